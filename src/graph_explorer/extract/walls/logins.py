@@ -11,6 +11,7 @@ from graph_explorer.extract.walls.login_addresses import (
     leads_back,
     route_of,
 )
+from graph_explorer.extract.walls.login_forms import edits_an_account
 from graph_explorer.extract.walls.outline import Outline, Shown, weight
 from graph_explorer.model.captures import VisitSummary
 
@@ -19,7 +20,7 @@ _LITTLE_TO_SAY = 700
 _NEXT_TO_NOTHING = 200
 _A_SENTENCE = 60
 _IDENTITY = re.compile(r"(?i)user(name|_?id)?|login(fmt|_?id)?|identifier|account")
-_LOGOUT = re.compile(r"(?i)(log|sign)[-_]?(out|off)")
+_LOGOUT = re.compile(r"(?i)(log|sign)[-_ ]?(out|off)")
 _SCRIPT_REDIRECT = re.compile(r"""location(?:\.href\s*=|\s*=|\.(?:replace|assign)\()\s*["'`]([^"'`]+)""")
 
 
@@ -74,7 +75,8 @@ def _was_sent_to_log_in(visit: VisitSummary, page: Outline) -> bool:
 
 
 def _passwords(page: Outline) -> list[Shown]:
-    return [each for each in page.fields if each.element.get("type", "").lower() == "password"]
+    passwords = (each for each in page.fields if each.element.get("type", "").lower() == "password")
+    return [each for each in passwords if not edits_an_account(page, each)]
 
 
 def _asks_for_password(page: Outline, *, suspect: bool) -> bool:
@@ -116,13 +118,17 @@ def _has_article(page: Outline) -> bool:
 
 
 def _offers_logout(page: Outline) -> bool:
-    return any(_LOGOUT.search(route_of(_target(each))) for each in page.tagged("a", "form"))
+    labels = (each.text for each in page.words if each.place.link or each.place.control)
+    routes = (route_of(_target(each)) for each in page.tagged("a", "form"))
+    return any(map(_LOGOUT.fullmatch, labels)) or any(map(_LOGOUT.search, routes))
 
 
 def _asks_who_you_are(page: Outline) -> bool:
     """The first step of a login that asks for the password later. A newsletter's box has none of these marks."""
     fields = [each for each in page.fields if not each.place.furniture]
     if len(fields) != 1 or fields[0].element.tag != "input" or _content_stands_apart(page, fields[0]):
+        return False
+    if edits_an_account(page, fields[0]):
         return False
     field, form = fields[0].element, fields[0].place.form
     if "username" in field.get("autocomplete", "") or (form is not None and is_login_address(form.get("action", ""))):
