@@ -2,16 +2,16 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
 import apsw
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
+from graph_explorer.home.connection import BUSY_TIMEOUT_S, Connection
 from graph_explorer.model.errors import GxError, InputError
 
-BUSY_TIMEOUT_S = 120
 Row = tuple[Any, ...]
 _UNUSABLE = (apsw.FullError, apsw.IOError, apsw.ReadOnlyError, apsw.BusyError, apsw.CorruptError, apsw.CantOpenError)
 
@@ -22,21 +22,19 @@ class Database:
     def __init__(self, path: Path, migrations: Sequence[str]) -> None:
         self.path = path
         self._local = threading.local()
+        # SQLite's own write lock is a POSIX lock too, and can be lost in the middle of a transaction. This one cannot.
+        self._write_lock = FileLock(path.with_name(f".{path.name}.lock"), BUSY_TIMEOUT_S, poll_interval=0.005)
         try:
             self._migrate(migrations)
         except (apsw.NotADBError, *_UNUSABLE) as error:
             raise GxError(f"{path} cannot be opened: {error}. It was left as it is.") from error
 
     @property
-    def connection(self) -> apsw.Connection:
+    def connection(self) -> Connection:
         if not hasattr(self._local, "connection"):
-            connection = apsw.Connection(str(self.path), statementcachesize=256)
-            connection.set_busy_timeout(BUSY_TIMEOUT_S * 1000)
-            # Otherwise a partial index makes SQLite plan a statement again for every bound value.
-            connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
-            connection.execute("PRAGMA foreign_keys = ON")
-            self._local.connection = connection
-        opened: apsw.Connection = self._local.connection
+            self._local.connection = Connection(self.path)
+            self._local.connection.hold_open()
+        opened: Connection = self._local.connection
         return opened
 
     def execute(self, sql: str, *values: Any) -> Iterator[Row]:
@@ -62,25 +60,44 @@ class Database:
             yield
             return
         try:
-            connection.execute("BEGIN IMMEDIATE")
-            yield
-            connection.execute("COMMIT")
+            with self._writing():
+                try:
+                    connection.execute("BEGIN IMMEDIATE")
+                    yield
+                    connection.execute("COMMIT")
+                finally:
+                    if not connection.get_autocommit():
+                        connection.execute("ROLLBACK")
         except _UNUSABLE as error:
             raise GxError(f"{self.path} could not be written: {error}. What was saved before is intact.") from error
-        finally:
-            if not connection.get_autocommit():
-                connection.execute("ROLLBACK")
+
+    def rewrite(self) -> bool:
+        """Rewrites the file without its free pages. Returns False if a reader kept the log from being emptied."""
+        try:
+            self.rows("VACUUM")
+            return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        except _UNUSABLE as error:
+            raise GxError(f"{self.path} could not be rewritten: {error}. What was saved before is intact.") from error
 
     def close(self) -> None:
         """Closes this thread's connection; the others close with their threads."""
         if connection := vars(self._local).pop("connection", None):
             connection.close()
 
+    def _writing(self) -> AbstractContextManager[object]:
+        try:
+            return self._write_lock.acquire()
+        except Timeout:
+            raise apsw.BusyError("database is locked") from None
+        except OSError as error:
+            raise apsw.CantOpenError(error.strerror) from error
+
     def _migrate(self, migrations: Sequence[str]) -> None:
         if self._version(len(migrations)) == len(migrations):
             return
-        with FileLock(self.path.with_name(f".{self.path.name}.lock")):
+        with self._writing():
             self.rows("PRAGMA journal_mode = WAL")
+            self.connection.hold_open()
             for version in range(self._version(len(migrations)), len(migrations)):
                 if version > 0:
                     self._back_up(self.path.with_name(f"{self.path.name}.v{version}.bak"))
