@@ -1,14 +1,13 @@
 """Evidence and values as they leave the project: masked if that was asked for, else as they are."""
 
-import os
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from graph_explorer.exchange.redaction import Redaction
+from graph_explorer.home.atomic import replacing_file
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.model.network_log import LoggedResponse, read_network_log
@@ -45,18 +44,14 @@ def replacing(file: Path) -> Iterator[Path]:
     """A temporary file beside `file`, which takes its place if the block ends well."""
     if file.is_dir():
         raise InputError(f"{file} is a folder. Give the name of a file.")
-    try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, name = tempfile.mkstemp(dir=file.parent, prefix=".", suffix=".partial")
-    except OSError as error:
-        raise InputError(f"{file} cannot be written: {error.strerror}. Choose another folder.") from None
-    os.close(descriptor)
-    partial = Path(name)
-    try:
-        yield partial
-        partial.chmod(0o644)
-        partial.replace(file)
-    except OSError as error:
-        raise GxError(f"{file} could not be written: {error.strerror}.") from error
-    finally:
-        partial.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            partial = stack.enter_context(replacing_file(file))
+        except OSError as error:
+            raise InputError(f"{file} cannot be written: {error.strerror}. Choose another folder.") from None
+        try:
+            yield partial
+            stack.close()
+        except OSError as error:
+            raise GxError(f"{file} could not be written: {error.strerror}.") from error

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from graph_explorer.home.atomic import write_atomically
+from graph_explorer.home.atomic import remove_partial_copies, write_atomically
 from graph_explorer.home.database import Database
 from graph_explorer.home.folder import Home
 from graph_explorer.home.operations_db import open_operations_db
@@ -130,6 +130,7 @@ class Profiles:
     def write(self, name: str, data: bytes) -> None:
         path = self.path(name)
         try:
+            remove_partial_copies(path)  # they can hold cookies that this state has dropped
             write_atomically(path, data, mode=0o600)
         except OSError as error:
             raise GxError(f"{path} could not be saved: {error.strerror}. What was saved before is intact.") from error
@@ -138,6 +139,7 @@ class Profiles:
         path = self.path(name)
         for file in (path, *path.parent.glob(f"{path.name}.damaged-*")):
             file.unlink(missing_ok=True)
+        remove_partial_copies(path)
         with self.database.transaction():
             self.database.execute("DELETE FROM profile_limits WHERE profile = ?", name)
             self.database.execute("DELETE FROM profile_checks WHERE profile = ?", name)

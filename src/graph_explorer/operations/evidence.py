@@ -1,14 +1,17 @@
 """Checking and reading evidence."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from graph_explorer.model import captures
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import Capture, View, capture_view
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.store.evidence import Evidence
 
 Hash = Annotated[str, Field(description="A capture's sha256")]
 
@@ -18,6 +21,7 @@ class Damage(View):
     problem: Literal["missing", "changed"]
     sha256: str
     url: str
+    restored: bool = Field(False, description="The true bytes were captured again, and `path` is the altered file")
 
 
 class Verification(View):
@@ -36,7 +40,11 @@ class CaptureText(View):
 @operation(Effect.READ)
 def verify_project(workspace: Workspace, /) -> Verification:
     """Hashes every evidence file again, and names each that is changed or missing."""
-    evidence = workspace.store.evidence
+    return verify_captures(workspace.store.evidence, workspace.store.captures)
+
+
+def verify_captures(evidence: Evidence, stored: Iterable[captures.Capture]) -> Verification:
+    """Checks the captures, and the responses that their network logs list."""
     seen: set[str] = set()
     problems: list[Damage] = []
 
@@ -45,12 +53,13 @@ def verify_project(workspace: Workspace, /) -> Verification:
             return False
         seen.add(sha256)
         if problem := evidence.problem_with(sha256):
-            problems.append(
-                Damage(path=str(evidence.path(sha256, media_type)), problem=problem, sha256=sha256, url=url)
-            )
+            path = evidence.path(sha256, media_type)
+            problems.append(Damage(path=str(path), problem=problem, sha256=sha256, url=url))
+        for path in evidence.altered_copies(sha256):
+            problems.append(Damage(path=str(path), problem="changed", sha256=sha256, url=url, restored=True))
         return problem is None
 
-    for capture in workspace.store.captures:
+    for capture in stored:
         if is_new_and_sound(capture.sha256, capture.url, capture.media_type) and capture.kind == "network":
             for response in read_network_log(evidence.read(capture.sha256)):
                 if response.sha256:

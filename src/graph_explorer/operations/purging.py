@@ -14,7 +14,7 @@ from graph_explorer.operations.nodes import NodeId
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import Capture, Node, View, capture_view, node_view
 from graph_explorer.operations.workspace import Workspace
-from graph_explorer.store import purge
+from graph_explorer.store import purge, purge_files
 from graph_explorer.store.store import Store
 
 WithFindings = Annotated[bool, Field(description="Also erase all that was found through this node")]
@@ -42,7 +42,7 @@ class _PreviewOnlyError(Exception):
 def preview_purge(workspace: Workspace, /, id: NodeId, with_findings: WithFindings = False) -> Purge:
     """What `purge_node` would erase, and what would stay."""
     with suppress(_PreviewOnlyError), workspace.store.db.transaction():
-        result = _erase(workspace, id, with_findings)[0]
+        result = _erase(workspace, id, with_findings)
         raise _PreviewOnlyError
     return result
 
@@ -51,40 +51,44 @@ def preview_purge(workspace: Workspace, /, id: NodeId, with_findings: WithFindin
 def purge_node(workspace: Workspace, /, id: NodeId, with_findings: WithFindings = False) -> Purge:
     """Erases for good a node's facts, links, tasks, search entries and backups, and evidence only it cites."""
     store = workspace.store
-    with store.db.transaction():
+    with purge_files.purging(store, parse_id("n", id)):
         if running := store.ledger.running():
             raise InputError(
                 f"The run r{running[0]} is still running. Wait for it, or stop it: `gx cancel r{running[0]}`."
             )
-        result, files = _erase(workspace, id, with_findings)
+        result = _erase(workspace, id, with_findings)
         for conversation in map(Path, result.conversations):
             if _is_in_use(conversation):
                 raise InputError(f"Echo is in the middle of a turn in {conversation.stem}. Purge when it has ended.")
-    for file in (*files, *map(Path, result.backups + result.conversations)):
-        file.unlink(missing_ok=True)
-    purge.wipe_free_space(store)
+        # These go first, because the names that find them are gone once the rows are.
+        for conversation in map(Path, result.conversations):
+            conversation.unlink(missing_ok=True)
     return result.model_copy(update={"purged": True})
 
 
-def _erase(workspace: Workspace, id: str, with_findings: bool) -> tuple[Purge, list[Path]]:
+def _erase(workspace: Workspace, id: str, with_findings: bool) -> Purge:
     store, asked = workspace.store, parse_id("n", id)
-    node = store.graph.nodes([asked]).get(asked) or store.graph.node(asked)  # a deleted node can be purged too
-    erasure = purge.erase_rows(store, store.graph.group(node.id), with_findings=with_findings)
-    files = purge.unreferenced_files(store)
-    result = Purge(
+    if purge_files.was_purged(store, asked):  # purging it again removes whatever an interruption left
+        view, erasure = Node(id=f"n{asked}", type="", label=purge.ERASED, metadata={}), purge.Erasure([asked])
+    else:
+        node = store.graph.nodes([asked]).get(asked) or store.graph.node(asked)  # a deleted node can be purged too
+        view, erasure = (
+            node_view(node),
+            purge.erase_rows(store, store.graph.group(node.id), with_findings=with_findings),
+        )
+    return Purge(
         purged=False,
-        node=node_view(node),
+        node=view,
         nodes=[f"n{each}" for each in erasure.nodes],
         facts=erasure.facts,
         links=erasure.links,
         tasks=erasure.tasks,
-        evidence_files=len(files),
-        backups=list(map(str, purge.backups(store))),
+        evidence_files=len(purge_files.unreferenced_files(store)),
+        backups=list(map(str, purge_files.backups(store))),
         conversations=list(map(str, _conversations_about(workspace, erasure))),
         kept_captures=[capture_view(store, capture) for capture in erasure.kept],
         still_named_in=_naming(store, erasure.names),
     )
-    return result, files
 
 
 def _is_in_use(conversation: Path) -> bool:
@@ -102,5 +106,6 @@ def _naming(store: Store, names: list[str]) -> list[Node]:
 def _conversations_about(workspace: Workspace, erasure: purge.Erasure) -> list[Path]:
     """A model paraphrases, so a conversation that touches the node goes whole."""
     pattern = purge.name_pattern([*erasure.names, *(f"n{node}" for node in erasure.nodes)])
-    files = sorted((workspace.folder / "conversations").glob("c*.json"))
-    return [file for file in files if pattern.search(re.sub(r"\\+[nt]", " ", file.read_text(encoding="utf-8")))]
+    folder = workspace.folder / "conversations"
+    files = sorted([*folder.glob("c*.json"), *folder.glob(".*.partial")])
+    return [file for file in files if pattern.search(re.sub(r"\\+[nt]", " ", file.read_text("utf-8", "replace")))]

@@ -11,7 +11,7 @@ from graph_explorer.model import captures
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.network_log import read_network_log
-from graph_explorer.operations.evidence import Hash, get_capture
+from graph_explorer.operations.evidence import Damage, Hash, get_capture, verify_captures
 from graph_explorer.operations.nodes import Neighbour, NodeId, node_row
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import Capture, Source, View, capture_view, link_view, node_view, source_views
@@ -48,6 +48,7 @@ class OpenedSource(View):
     passages: list[Passage] = Field(description="The text in order, with the value marked")
     found: bool = Field(description="Whether the text spells the value")
     shortened: bool
+    problems: list[Damage] = Field(description="The files of this visit that are changed or missing")
 
 
 class SavedPage(View):
@@ -126,6 +127,7 @@ def open_source(
         passages=_passages(text, spans),
         found=bool(spans),
         shortened=len(text) > SHOWN_CHARS,
+        problems=verify_captures(workspace.store.evidence, visit).problems,
     )
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from graph_explorer.home.folder import Home
 from graph_explorer.model.errors import InputError
+from graph_explorer.store import purge_files
 from graph_explorer.store.store import Store
 
 if TYPE_CHECKING:
@@ -69,6 +70,8 @@ class Workspace:
                 if not (self.folder / "graph.db").exists():
                     self._lay_out()
                 self._opened.store = Store(self.folder)
+                if (self.folder / purge_files.MARKER).exists():
+                    purge_files.finish_interrupted_purge(self._opened.store, self.notify)
             return self._opened.store
 
     @property

@@ -32,9 +32,11 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
         elif problem:
             summary["warnings"] = (*raw.warnings, problem)
     captures = [keep_part(evidence, part, raw.captured_at, raw.profile, raw.logged_in) for part in parts]
-    if raw.exchanges:
-        log = Part(kind="network", url=raw.final_url, data=_network_log(evidence, raw), media_type="application/json")
+    if responses := _keep_responses(evidence, raw):
+        log = Part(kind="network", url=raw.final_url, data=write_network_log(responses), media_type="application/json")
         captures.append(keep_part(evidence, log, raw.captured_at, raw.profile, raw.logged_in))
+    hashes = [*(each.sha256 for each in captures), *(each.sha256 for each in responses if each.sha256)]
+    summary["warnings"] = (*summary["warnings"], *evidence.alteration_warnings(hashes))
     return Visit(**summary, captures=tuple(captures))
 
 
@@ -50,8 +52,8 @@ def _text_of(content: Part, content_type: str) -> tuple[list[Part], str | None]:
     return [text] if read.text or content.kind == "dom" else [], read.problem
 
 
-def _network_log(evidence: Evidence, raw: RawVisit) -> bytes:
-    return write_network_log(
+def _keep_responses(evidence: Evidence, raw: RawVisit) -> list[LoggedResponse]:
+    return [
         LoggedResponse(
             url=each.url,
             method=each.method,
@@ -62,4 +64,4 @@ def _network_log(evidence: Evidence, raw: RawVisit) -> bytes:
             sha256=None if each.body is None else evidence.put(each.body),
         )
         for each in raw.exchanges
-    )
+    ]

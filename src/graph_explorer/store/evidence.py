@@ -1,11 +1,16 @@
 """Evidence files, each named by the SHA-256 of its bytes."""
 
 import hashlib
+import io
+import os
 import re
+import shutil
+from collections.abc import Iterable, Iterator
+from itertools import count, takewhile
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal
 
-from graph_explorer.home.atomic import write_atomically
+from graph_explorer.home.atomic import replacing_file
 from graph_explorer.model.errors import GxError, InputError
 
 # Pages get no suffix: opened by a double click, they would run their scripts and contact their site.
@@ -28,15 +33,25 @@ class Evidence:
     def put(self, data: bytes, media_type: str = "") -> str:
         """The bytes are on disk when this returns their hash."""
         sha256 = hashlib.sha256(data).hexdigest()
-        path = self.path(sha256, media_type)
-        if path.exists() and path.read_bytes() == data:
-            return sha256
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, data, sync=self._durable)
-        except OSError as error:
-            raise GxError(f"Evidence could not be written to {self.folder}: {error.strerror}.") from error
+        self._write(sha256, media_type, io.BytesIO(data))
         return sha256
+
+    def put_file(self, file: Path, sha256: str) -> None:
+        """Copies a file whose hash is known, without holding it in memory."""
+        with file.open("rb") as source:
+            self._write(sha256, "", source)
+
+    def altered_copies(self, sha256: str) -> list[Path]:
+        """The altered files that were found under this hash, and set aside when the true bytes were stored again."""
+        return list(takewhile(Path.exists, self._altered_names(sha256)))
+
+    def alteration_warnings(self, hashes: Iterable[str]) -> list[str]:
+        return [
+            f"The evidence file {sha256[:12]}… had been altered on disk. Its true bytes were stored again, and the "
+            f"altered file is kept as {copy}. `gx verify` lists that file until you remove it."
+            for sha256 in dict.fromkeys(hashes)
+            for copy in self.altered_copies(sha256)
+        ]
 
     def read(self, sha256: str) -> bytes:
         path = self.path(sha256)
@@ -53,3 +68,22 @@ class Evidence:
             return "missing"
         with path.open("rb") as file:
             return None if hashlib.file_digest(file, "sha256").hexdigest() == sha256 else "changed"
+
+    def _write(self, sha256: str, media_type: str, source: BinaryIO) -> None:
+        if (problem := self.problem_with(sha256)) is None:
+            return
+        path = self.path(sha256, media_type)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with replacing_file(path) as partial, partial.open("wb") as file:
+                shutil.copyfileobj(source, file)
+                if self._durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+                if problem == "changed":  # what somebody made of the file is evidence too
+                    shutil.copy2(path, next(each for each in self._altered_names(sha256) if not each.exists()))
+        except OSError as error:
+            raise GxError(f"Evidence could not be written to {self.folder}: {error.strerror}.") from error
+
+    def _altered_names(self, sha256: str) -> Iterator[Path]:
+        return (self.folder / sha256[:2] / f"{sha256}.altered-{number}" for number in count(1))

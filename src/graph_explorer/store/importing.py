@@ -1,19 +1,15 @@
 """What an import asks of the store, apart from writing observations. Its bookkeeping is on disk, not in memory."""
 
 import json
-import os
-import shutil
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.current import refresh
 from graph_explorer.store.facts import encode
 from graph_explorer.store.standing import Touched
-from graph_explorer.store.store import Store
 
 _SCRATCH = """
 CREATE TEMP TABLE import_handles (handle TEXT PRIMARY KEY, node INTEGER NOT NULL) WITHOUT ROWID;
@@ -127,20 +123,3 @@ def names_sharing_a_number(db: Database, run: int) -> list[list[str]]:
 def item_key(value: Any) -> str:
     """As `gather_rival_values` spells it."""
     return encode(value)
-
-
-def keep_file(store: Store, path: Path, sha256: str) -> None:
-    """Copies a file into the evidence folder without holding it in memory."""
-    if store.evidence.problem_with(sha256) is None:
-        return
-    kept = store.evidence.path(sha256)
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    partial = kept.with_name(f".{sha256}.{os.getpid()}.partial")
-    try:
-        with path.open("rb") as source, partial.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
-            copy.flush()
-            os.fsync(copy.fileno())
-        partial.replace(kept)
-    finally:
-        partial.unlink(missing_ok=True)

@@ -4,12 +4,9 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from graph_explorer.model.captures import Capture
-from graph_explorer.model.errors import GxError
-from graph_explorer.model.network_log import read_network_log
 from graph_explorer.store.current import refresh
 from graph_explorer.store.facts import MENTION, encode
 from graph_explorer.store.sources import stated_values
@@ -74,31 +71,6 @@ def erase_rows(store: Store, group: list[int], *, with_findings: bool) -> Erasur
         db.execute("DELETE FROM capture_words WHERE rowid = ?", capture)
     erasure.kept = list(store.captures.by_id(cited).values())
     return erasure
-
-
-def unreferenced_files(store: Store) -> list[Path]:
-    """Evidence that no row names, whether a purge freed it or a task died before its commit."""
-    wanted = set()
-    for capture in list(store.captures):
-        wanted.add(capture.sha256)
-        if capture.kind == "network" and store.evidence.problem_with(capture.sha256) is None:
-            wanted.update(each.sha256 for each in read_network_log(store.evidence.read(capture.sha256)) if each.sha256)
-    return [file for file in store.evidence.folder.glob("*/*") if file.stem not in wanted]
-
-
-def backups(store: Store) -> list[Path]:
-    return sorted(store.db.path.parent.glob(f"{store.db.path.name}.v*.bak*"))
-
-
-def wipe_free_space(store: Store) -> None:
-    """Deleted text lingers in the search index, in free pages and in the write-ahead log until this."""
-    db = store.db
-    with db.transaction():
-        for table in ("node_words", "capture_words"):
-            db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
-    db.rows("VACUUM")
-    if db.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
-        raise GxError("The node is erased, but traces stay in graph.db-wal until every program has closed the project.")
 
 
 def name_pattern(names: Iterable[str]) -> re.Pattern[str]:

@@ -14,6 +14,7 @@ import { CAPTURE_KINDS } from "../words/names";
 import { inUtc, t, when } from "../words/words";
 import { Changes } from "./Changes";
 import { SavedPage } from "./SavedPage";
+import { type Damage, DamageNotice } from "./VerifyDialog";
 
 interface Opened {
   page: string | null;
@@ -21,6 +22,7 @@ interface Opened {
   passages: { text: string; marked: boolean }[];
   found: boolean;
   shortened: boolean;
+  problems: Damage[];
 }
 interface Cited {
   node: string;
@@ -153,7 +155,10 @@ function Opening({ cited, about }: { cited: Cited; about?: preact.VNode }) {
             <code>{sha256}</code>
           </dd>
         </dl>
-        {opened && (
+        {opened?.problems.map((damage) => (
+          <DamageNotice key={damage.path} damage={damage} />
+        ))}
+        {opened?.problems.length === 0 && (
           <span class="row verified">
             <Icon of={ShieldCheck} />
             {t("The file matches its hash")}

@@ -5,7 +5,18 @@ import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { t } from "../words/words";
 
-type Verification = { ok: boolean; checked: number; problems: { path: string; url: string; problem: string }[] };
+export type Damage = { path: string; url: string; problem: string; restored: boolean };
+type Verification = { ok: boolean; checked: number; problems: Damage[] };
+
+export function DamageNotice({ damage }: { damage: Damage }) {
+  return (
+    <Notice tone="error">
+      <b>{damage.problem === "missing" ? t("Missing") : t("Changed")}</b> {damage.url}
+      {damage.restored && <p>{t("The true bytes have been captured again. The altered file is kept here:")}</p>}
+      <small>{damage.path}</small>
+    </Notice>
+  );
+}
 
 export function VerifyDialog() {
   const { value, error, loading } = useLoaded(() => call<Verification>("verify_project"), []);
@@ -19,11 +30,8 @@ export function VerifyDialog() {
             <p>{t("Files checked: {n}", { n: value.checked })}</p>
           </Blank>
         )}
-        {value?.problems.map(({ path, url, problem }) => (
-          <Notice key={path} tone="error">
-            <b>{problem === "missing" ? t("Missing") : t("Changed")}</b> {url}
-            <small>{path}</small>
-          </Notice>
+        {value?.problems.map((damage) => (
+          <DamageNotice key={damage.path} damage={damage} />
         ))}
       </div>
     </Dialog>

@@ -162,6 +162,8 @@ export const spanish = {
   "As served": "Tal como llegó",
   File: "Archivo",
   "Network log": "Registro de red",
+  "The true bytes have been captured again. The altered file is kept here:":
+    "Los bytes auténticos se han capturado de nuevo. El archivo alterado se guarda aquí:",
   "This screenshot is missing, or no longer matches its hash.": "Este pantallazo falta o ya no coincide con su hash.",
   "A copy that runs no script and makes no request": "Una copia que no ejecuta scripts ni hace peticiones",
   "This visit kept no screenshot": "Esta visita no guardó ningún pantallazo",

@@ -38,6 +38,8 @@ def verify(
 def _print_verification(result: "Verification | ArchiveVerification") -> None:
     for damage in result.problems:
         say(f"{damage.problem}  {damage.path}" + (f"  ({damage.url})" if damage.url else ""), "red")
+        if getattr(damage, "restored", False):
+            say("  The true bytes have been captured again. Remove this altered file when you no longer need it.")
     failed = len({damage.path for damage in result.problems})
     verdict = "each matches its hash" if result.ok else f"{failed:,} changed or missing"
     say(f"{plural(result.checked, 'file')} checked: {verdict}.")

@@ -69,6 +69,8 @@ def run_import(store: Store, reading: Reading, actor: str, types_file: Path, *, 
         if dry_run:
             raise _TakeBackError
         keep()
+        for warning in store.evidence.alteration_warnings([file.sha256]):
+            reading.remarks.warn(warning)
         if result.repeats is not None and reading.format != "json":  # which never writes a fact twice
             raise _TakeBackError
         own = (
@@ -130,7 +132,7 @@ def _write_items(store: Store, run: int, reading: Reading, result: Imported, _: 
         first = remarks.bad_rows[0] if remarks.bad_rows else None
         why = f"Line {first.line}: {first.problem}" if first else "It has no nodes."
         raise InputError(f"Nothing in {file.name} could be imported. {why} Check the file, or --format and --map.")
-    return partial(importing.keep_file, store, file.path, file.sha256)
+    return partial(store.evidence.put_file, file.path, file.sha256)
 
 
 def _write_lossless(store: Store, run: int, reading: Reading, result: Imported, types_file: Path) -> Callable[[], None]:

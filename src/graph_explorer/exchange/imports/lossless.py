@@ -13,7 +13,6 @@ from graph_explorer.model.captures import Capture
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.model.types import Types
 from graph_explorer.store.facts import LINK, MENTION, VISIT, encode
-from graph_explorer.store.importing import keep_file
 from graph_explorer.store.observation import Observer
 from graph_explorer.store.restore import Restorer, StoredFact
 from graph_explorer.store.store import Store
@@ -51,7 +50,7 @@ class LosslessImport:
     def keep_evidence(self) -> None:
         for sha256 in self._cited:
             if (path := self._sections.evidence(sha256)) and self._store.evidence.problem_with(sha256):
-                keep_file(self._store, path, sha256)
+                self._store.evidence.put_file(path, sha256)
                 self._restorer.index_text(sha256)
 
     def _here(self, name: str) -> int:
