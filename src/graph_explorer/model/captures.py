@@ -39,6 +39,8 @@ class VisitSummary:
     effort: tuple[str, ...] = ()  # `PageRequest.effort`, to tell whether this visit can stand in for another
     cut_short: str | None = None  # why a deadline or a cap ended the reading early
     warnings: tuple[str, ...] = ()
+    # What became of each request that may have held content and did not arrive, with its kind: data, script or frame.
+    failed_requests: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -41,7 +41,6 @@ async def _click_until_done(tab: Tab, call: Call, step: Click, clock: StepClock)
             tab.notes.cut_short(would_submit)
             return True
         before, since = await take_look(tab), await mark_action(tab)
-        tab.traffic.failure = None
         if aim["point"]:
             await tab.page.mouse.click(*aim["point"])
         await call("finishClick")
@@ -51,8 +50,6 @@ async def _click_until_done(tab: Tab, call: Call, step: Click, clock: StepClock)
         outcome = await call("judgeClick", after.text - before.text, changed)
         if outcome["stopped_form"]:
             tab.notes.cut_short(would_submit)
-        elif tab.traffic.failure:
-            tab.notes.cut_short(f"After a click on {step.selector!r}, {tab.traffic.failure}. Run this again later.")
         if settled.unfinished and (clock.has_run_out or not changed or not step.repeat):
             tab.notes.cut_short(f"After a click on {step.selector!r}: {settled.unfinished}")
         fruitless = 0 if changed else fruitless + 1

@@ -13,6 +13,7 @@ from graph_explorer.browser.page.errors import DocumentGoneError, MissingProofEr
 from graph_explorer.browser.page.limits import GRACE_S
 from graph_explorer.browser.page.look import Look, Stage, take_look
 from graph_explorer.browser.page.main_document import MainDocument
+from graph_explorer.browser.page.missing import why_incomplete
 from graph_explorer.browser.page.screenshot import take_screenshot
 from graph_explorer.browser.page.scroll_step import scroll
 from graph_explorer.browser.page.settle import mark_action, settle
@@ -33,6 +34,7 @@ class Reading:
         self._tab, self._main, self._request, self._timeout_s = tab, main, request, timeout_s
         self._deadline = time.monotonic() + timeout_s
         self._banner: str | None = None
+        tab.traffic.failures.wanted = request.responses
         self._doubt: str | None = None  # the page looked unfinished, but the steps may be what fills it
 
     @property
@@ -67,6 +69,7 @@ class Reading:
             raise MissingProofError(f"{self._request.url} does not show {proof!r}, the sign of a login.", dom)
 
     async def do_steps(self) -> None:
+        began = time.monotonic()
         for step in self._request.steps:
             if self._is_error_page:
                 return
@@ -80,13 +83,19 @@ class Reading:
             except TimeoutError:
                 self._tab.notes.cut_short("A step ran out of time. To go further, raise `-p timeout_s=`.")
                 await self._check_that_it_answers()
-        if self._doubt:
-            self._tab.looks_deceive = False
+        await self._judge_the_result(began)
+
+    async def _judge_the_result(self, steps_began: float) -> None:
+        tab, look = self._tab, None
+        failures = [] if self._is_error_page else tab.traffic.failures.since()
+        if self._doubt or failures:
+            tab.looks_deceive = False
             with suppress(DocumentGoneError, TimeoutError):
                 async with asyncio.timeout(GRACE_S):
-                    if (await take_look(self._tab)).stage > Stage.LOADING:
-                        return
-            self._tab.notes.cut_short(self._doubt)
+                    look = await take_look(tab)
+        if look is None or look.stage <= Stage.LOADING:
+            tab.notes.cut_short(self._doubt)
+        tab.notes.cut_short(why_incomplete(failures, look, steps_began))
 
     async def capture_dom(self) -> Dom:
         """The DOM and the body that the last hop is given belong to the same document."""

@@ -42,7 +42,6 @@ class _Scrolling:
     async def to_the_end(self, direction: int) -> str | None:
         """Returns why it stopped before the end."""
         tab, call = self.tab, self.call
-        tab.traffic.failure = None
         since = 0.0
         for _ in range(MAX_SCREENS):
             if reason := self._reason_to_stop():
@@ -58,8 +57,6 @@ class _Scrolling:
                 await settle(tab, self.clock.deadline, since=since, in_passing=True)
             self.state = await call("noteRows")
             if not moved and self.state == before:
-                if refusal := self._refusal():
-                    return refusal
                 if settled.only_by_its_look:
                     tab.notes.warn("The end of the list still shows a loading indicator, but nothing more came.")
                     return None
@@ -80,12 +77,8 @@ class _Scrolling:
         if state["rows"] >= MAX_ROWS:
             return f"Scrolling stopped at the limit of {MAX_ROWS:,} rows."
         if self.clock.has_run_out:
-            return self._refusal() or "Scrolling ran out of time. To reach the end, raise `-p timeout_s=`."
+            return "Scrolling ran out of time. To reach the end, raise `-p timeout_s=`."
         return None
-
-    def _refusal(self) -> str | None:
-        failure = self.tab.traffic.failure
-        return failure and f"The list may go on: {failure}. Run this again later."
 
     def _records(self) -> int:
         """The longest list that the type reads; with none, the rows of the page."""

@@ -68,6 +68,7 @@ async def settle(
 async def mark_action(tab: Tab) -> float:
     """Call before a click or a scroll, and pass the result to `settle`."""
     tab.traffic.forget_habits()
+    tab.traffic.failures.forget_arrivals()
     with suppress(DocumentGoneError):
         await tab.top.call("forgetFiredTimers", tab.channel)
     return time.monotonic()
@@ -104,7 +105,7 @@ def _is_live_feed(tab: Tab, progress: Progress, now: float) -> bool:
 def _verdict(tab: Tab, look: Look, since: float) -> Settled:
     if look.stage <= Stage.LOADING and (look.scripted or (look.has_spinner and look.stage is Stage.SHELL)):
         shows = "a loading indicator" if look.has_spinner else "an empty place for its content"
-        cause = f" ({tab.traffic.failure})" if tab.traffic.failure else ""
+        cause = next((f" ({each.text})" for each in tab.traffic.failures.since(since)), "")
         tab.looks_deceive = True  # steps need not wait for the same thing again
         if look.is_only_terse and not cause and not tab.traffic.waiting_for(Role.CONTENT, since):
             return Settled(look, warning=f"The page shows only headings, and nothing more arrived. {_NAME_IT}")
@@ -112,8 +113,6 @@ def _verdict(tab: Tab, look: Look, since: float) -> Settled:
         return Settled(look, message, only_by_its_look=not cause and not tab.traffic.waiting_for(Role.CONTENT, since))
     if tab.traffic.job_is_running and look.is_thin:
         return Settled(look, f"The site was still preparing the page. {_NAME_IT}")
-    if tab.traffic.failure and look.is_thin and not since:
-        return Settled(look, f"The page lacks its data: {tab.traffic.failure}. Run this again later.")
     if unanswered := tab.traffic.waiting_for(Role.CONTENT, since):
         message = f"The page was read before {unanswered[0].url} had answered. {_NAME_IT}"
         is_doubtful = look.ready == "loading" or (look.stage is Stage.GAPS and look.is_thin)

@@ -11,6 +11,8 @@ from urllib.parse import urlsplit
 
 from playwright.async_api import Page, Request, Response, WebSocket
 
+from graph_explorer.browser.page.failures import Failures
+
 DATA_TYPES = frozenset({"xhr", "fetch", "eventsource"})
 
 _LISTENING = re.compile(
@@ -20,6 +22,7 @@ _LISTENING = re.compile(
 _REPORTING = re.compile(r"(?i)(^|[^a-z])(beacon|collect|heartbeat|ping|telemetry|keep.?alive)([^a-z]|$)")
 _CACHE_BUSTER = re.compile(r"\d*\.\d{6,}|\d{10,}")
 _NEXT_QUESTION_S = 3.0
+_MOST_FAILURES = 50
 _JOB_IS_RUNNING = re.compile(
     rb'(?i)"(status|state)"\s*:\s*"(pending|processing|queued|in.?progress|working)"|"(done|ready|finished)"\s*:\s*false'
 )
@@ -50,7 +53,7 @@ class Traffic:
         self.has_reported = self.has_polled = False
         self._has_asked_by_script = False
         self.unread = 0  # bodies on their way to `note_data`
-        self.failure: str | None = None  # the latest data request, if it failed
+        self.failures = Failures(page)
         self._sockets: list[WebSocket] = []
         self._some_ended = asyncio.Event()
         self._asked: Counter[str] = Counter()
@@ -58,14 +61,14 @@ class Traffic:
         page.on("request", self._began)
         page.on("response", self._answered)
         page.on("requestfinished", self._ended)
-        page.on("requestfailed", self._failed)
+        page.on("requestfailed", self._ended)
         page.on("websocket", self._connected)
 
     def stop(self) -> None:
         self._page.remove_listener("request", self._began)
         self._page.remove_listener("response", self._answered)
         self._page.remove_listener("requestfinished", self._ended)
-        self._page.remove_listener("requestfailed", self._failed)
+        self._page.remove_listener("requestfailed", self._ended)
         self._page.remove_listener("websocket", self._connected)
 
     def forget_habits(self) -> None:
@@ -76,6 +79,16 @@ class Traffic:
 
     def waiting_for(self, role: Role, since: float = 0) -> list[OpenRequest]:
         return [each for each in self.open.values() if each.role is role and each.started >= since]
+
+    def not_arrived(self) -> dict[str, str]:
+        """As `VisitSummary.failed_requests`."""
+        unanswered = {
+            f"{each.url[:300]} had not answered": kind
+            for request, each in self.open.items()
+            if each.role is Role.CONTENT and (kind := self.failures.may_be_content(request))
+        }
+        failed = {each.text: each.kind for each in self.failures.since()}
+        return dict(list((failed | unanswered).items())[:_MOST_FAILURES])
 
     async def until_answered(self, since: float, longest_s: float) -> None:
         with suppress(TimeoutError):
@@ -138,29 +151,23 @@ class Traffic:
         request = response.request
         if not (waiting := self.open.get(request)):
             return
+        self.failures.answered(response)
         if waiting.role is Role.DOCUMENT and not 300 <= response.status < 400 and response.status != 204:
             self.open = {request: waiting}  # no end is reported for the requests of the document before
             self._running_jobs.clear()
+            self.failures.forget_all()
         elif response.headers.get("content-type", "").startswith("text/event-stream"):
             waiting.role = Role.LISTENING
-        elif request.resource_type in DATA_TYPES and waiting.role is Role.CONTENT:
-            refused = response.status >= 500 or response.status in (401, 403, 429)
-            self.failure = f"{response.url} answered {response.status}" if refused else None
 
     def _ended(self, request: Request) -> None:
         waiting = self.open.pop(request, None)
         self._some_ended.set()
+        if waiting:
+            self.failures.ended(request)
         if waiting and waiting.role in (Role.CONTENT, Role.LISTENING):
             self.last_answer = time.monotonic()
         elif waiting and waiting.role is Role.REPEATED:
             self.last_repeat = time.monotonic()
-
-    def _failed(self, request: Request) -> None:
-        waiting = self.open.get(request)
-        is_data = waiting and waiting.role is Role.CONTENT and request.resource_type in DATA_TYPES
-        if is_data and request.failure != "net::ERR_ABORTED":
-            self.failure = f"{request.url} could not be fetched"
-        self._ended(request)
 
     def _connected(self, socket: WebSocket) -> None:
         self._sockets = [*(each for each in self._sockets if not each.is_closed()), socket]

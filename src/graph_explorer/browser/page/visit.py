@@ -126,6 +126,7 @@ class _Visit:
         if self._proof:
             await reading.require(self._proof)
         await reading.do_steps()
+        failed_requests = self._tab.traffic.not_arrived()
         dom = await reading.capture_dom()
         if not dom.url.startswith("http"):
             raise TaskError(Outcome.FAILED, f"{request.url} left for {dom.url[:80]}. Try `gx run fetch_webpage`.")
@@ -149,6 +150,7 @@ class _Visit:
             consent=reading.consent,
             effort=request.effort,
             cut_short=notes.why_cut_short,
+            failed_requests=failed_requests,
             warnings=tuple(notes.warnings),
             parts=(
                 served.parts[0],
