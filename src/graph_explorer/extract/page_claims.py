@@ -1,14 +1,13 @@
 """What any capture says about its node: its type, title, status, language, author and date."""
 
-import re
 from collections.abc import Callable
 from urllib.parse import unquote, urlsplit
 
 from lxml.html import HtmlElement
 
+from graph_explorer.extract.byline import byline
 from graph_explorer.extract.documents import FRAME, element_text, parse_html
 from graph_explorer.extract.files import read_file
-from graph_explorer.extract.main_text import declares_article
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Claim, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
@@ -100,26 +99,8 @@ def _page_facts(root: HtmlElement, dom: Capture) -> Facts:
         texts = ((_text(each), path) for path in paths for each in root.xpath(path)[:1])
         if found := next((each for each in texts if each[0]), None):
             facts[name] = found[0], Citation(dom, found[1])
-    return facts | {name: (value, Citation(dom, "page metadata")) for name, value in _byline(root).items()}
+    return facts | {name: (value, Citation(dom, "page metadata")) for name, value in byline(root).items()}
 
 
 def _text(found: HtmlElement | str) -> str:
     return " ".join(found.split()) if isinstance(found, str) else element_text(found)
-
-
-def _byline(root: HtmlElement) -> dict[str, str | None]:
-    """Author and date. Only an article's body is searched: on a list they would be those of its first item."""
-    from graph_explorer.extract.libraries import trafilatura
-
-    if not declares_article(root) and root.xpath("count(//article)") != 1:
-        declared = root.xpath("//meta | //script[@type='application/ld+json']")
-        if not any(
-            re.search(r"(?i)author|creator|date|time|byl", str(each.attrib) + (each.text or "")) for each in declared
-        ):
-            return {}
-        root = parse_html(b"<html><head></head><body></body></html>")
-        root[0].extend(declared)
-    dates = {"extensive_search": False, "original_date": True, "min_date": "1900-01-01", "max_date": "2200-01-01"}
-    metadata = trafilatura.extract_metadata(root, date_config=dates)
-    stated = root.xpath("normalize-space(//meta[@name='author']/@content)")  # the library drops one-word names
-    return {"author": metadata.author or stated, "date": metadata.date}

@@ -14,6 +14,8 @@ _LABEL = (
 _LABELLED_NATIONAL = re.compile(rf"(?i){_LABEL}[^\d\n+]{{0,12}}(?<!\+)(?!00)\d(?:[ ().-]{{0,2}}\d){{6,11}}")
 _DIALLED_ABROAD = re.compile(r"(?<![\w.,/-])00(?= ?[1-9]\d{0,2}[ .-]\d)")
 _OLD_MEXICAN_MOBILE = re.compile(r"(\+52\)?[ -]?)1(?=(?:[ ().-]{0,2}\d){10}(?!\d))")  # as WhatsApp still writes them
+_DIGIT_RUN = re.compile(r"\(?\+?\d(?:[ \t\xa0().-]{0,3}\d){8,}")
+_MOST_GROUPS = 8
 _SPACES = str.maketrans("\u202f\u2009\u2007", "   ")
 
 
@@ -21,7 +23,9 @@ def phones(text: str, region: str | None) -> Iterator[Mention]:
     """Without `region`, only numbers written with their country code: a country is never guessed."""
     same_length = _DIALLED_ABROAD.sub(" +", text).translate(_SPACES)
     same_length = _OLD_MEXICAN_MOBILE.sub(r"\1 ", same_length)
-    for found in phonenumbers.PhoneNumberMatcher(same_length, region and region.upper(), max_tries=len(text)):
+    region = region and region.upper()
+    same_length = _DIGIT_RUN.sub(lambda run: _parted(run[0], region), same_length)
+    for found in phonenumbers.PhoneNumberMatcher(same_length, region, max_tries=len(text)):
         if is_amount(text, found.start, found.end):
             continue
         number = phonenumbers.format_number(found.number, phonenumbers.PhoneNumberFormat.E164)
@@ -29,6 +33,47 @@ def phones(text: str, region: str | None) -> Iterator[Mention]:
         start += same_length[start] == " "
         was_dialled = text[start] == "0" and same_length[start] == "+"
         yield Mention("Phone", number, start - was_dialled, found.end)
+
+
+def _parted(run: str, region: str | None) -> str:
+    """Puts line breaks around each number in a run of figures, as the cells of a table's row make one."""
+    if region is None and "+" not in run:
+        return run
+    words, gaps = re.split(r"[ \t\xa0]", run), [*re.findall(r"[ \t\xa0]", run), ""]
+    if len(words) <= _MOST_GROUPS and "\t" not in run and _is_number(words, region):
+        return run
+    start = 0
+    while start < len(words):
+        ends = range(min(len(words), start + _MOST_GROUPS), start, -1)
+        fitting = (end for end in ends if "\t" not in gaps[start : end - 1] and _is_number(words[start:end], region))
+        end = next((end for end in fitting if _is_usual(words[start:end], region)), None)
+        if end is None:
+            start += 1
+            continue
+        for at in (start - 1, end - 1):
+            gaps[at] = gaps[at] and "\n"
+        start = end
+    return "".join(word + gap for word, gap in zip(words, gaps, strict=True))
+
+
+def _is_number(words: list[str], region: str | None) -> bool:
+    written = " ".join(words)
+    if not 7 <= sum(map(str.isdigit, written)) <= 17 or written != written.strip():
+        return False
+    try:
+        return phonenumbers.is_valid_number(phonenumbers.parse(written, region))
+    except phonenumbers.NumberParseException:
+        return False
+
+
+def _is_usual(words: list[str], region: str | None) -> bool:
+    """In a row of figures, some digits or others always make a valid number. Only its grouping shows a real one."""
+    written = " ".join(words)
+    if written.lstrip("(").startswith("+"):
+        return True
+    found = phonenumbers.PhoneNumberMatcher(written, region, leniency=phonenumbers.Leniency.EXACT_GROUPING)
+    is_grouped = len(re.findall(r"\d+", written)) > 1
+    return is_grouped and any(each.raw_string == written for each in found)
 
 
 def count_national(text: str) -> int:

@@ -14,6 +14,7 @@ from graph_explorer.extract.json_text import embedded_json
 from graph_explorer.extract.reading.page import Page
 from graph_explorer.extract.selectors import SelectorError, select_css, select_xpath
 from graph_explorer.extract.values.setting import WrittenIn
+from graph_explorer.extract.values.typography import value_text
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.recipe import Rule
 
@@ -129,4 +130,6 @@ def _content(rule: Rule, match: Any) -> Any:
         return str(stated[0]).strip()
     if match.tag in ("meta", "input"):
         return " ".join(match.get("content", match.get("value", "")).split())
+    if rule.convert:
+        return value_text(match, rule.convert, visible=rule.visible)
     return element_text(match, visible=rule.visible)

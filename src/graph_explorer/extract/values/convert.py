@@ -9,6 +9,7 @@ from graph_explorer.extract.entities.addresses import emails, is_bare_domain
 from graph_explorer.extract.values.dates import to_date
 from graph_explorer.extract.values.numbers import to_number
 from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.extract.values.typography import RAISED_DIGITS
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_email, normalise_phone, normalise_url
 from graph_explorer.model.recipe import Conversion
@@ -22,7 +23,8 @@ def convert(value: Any, conversion: Conversion, setting: Setting) -> Any:
         raise ConversionError(f"is not a {conversion}")
     if conversion == "number" and not isinstance(value, str):
         return value
-    return _CONVERSIONS[conversion](str(value).strip(), setting)
+    text = str(value) if conversion in ("number", "url") else re.sub(f"[{RAISED_DIGITS}]", "", str(value))  # footnotes
+    return _CONVERSIONS[conversion](text.strip(), setting)
 
 
 def _to_url(text: str, setting: Setting) -> str:

@@ -19,6 +19,13 @@ _SPAN = re.compile(
     r"\d{3}0'?s\b|(?<![a-zA-Z])W\d|(?<![\d:.-])\d\d? ?[-–] ?\d\d? [^\W\d]{3}"
 )  # 1990s, 2021-W10, 3-5 May
 _VAGUE_ZONE = re.compile(r" \(?(?:[ECMP]T|[ACGI]ST)\b\)?")  # with or without summer time, or of several countries
+_ERAS = {"明治": 1867, "大正": 1911, "昭和": 1925, "平成": 1988, "令和": 2018, "民國": 1911, "民国": 1911}
+_HAN_DIGITS = str.maketrans("〇零元一二三四五六七八九", "001123456789")
+_FIGURES = r"([\d〇零元一二三四五六七八九十]+)"
+_YEAR_MONTH_DAY = re.compile(
+    rf"(?:(?:中[華华])?({'|'.join(_ERAS)}) ?)?{_FIGURES} ?[年년]"
+    rf"(?:$| ?{_FIGURES} ?[月월](?: ?{_FIGURES} ?[日일号號](?: ?\(\w{{1,3}}\))?|$))"
+)
 _LENGTHS = {"year": 4, "quarter": 4, "month": 7}
 _NOT_A_DATE = "is not a date; a `regex` can pick the date out of longer text"
 
@@ -28,6 +35,7 @@ def to_date(text: str, setting: Setting) -> str:
     if len(text) > _MAX_CHARS:
         raise ConversionError(_NOT_A_DATE)
     try:
+        text = _YEAR_MONTH_DAY.sub(lambda found: _without_signs(found, setting), text).strip()
         found = _machine_date(text) or _written_date(text, setting)
     except ConversionError:
         raise
@@ -35,7 +43,27 @@ def to_date(text: str, setting: Setting) -> str:
         raise ConversionError("is not a real date") from error
     if "2400" < found < "2700" or (found < "1500" and setting.language_code in ("fa", "ps", "ar")):
         raise ConversionError("could be in the Buddhist, Persian or Islamic calendar, which are not converted")
+    if not "1000" <= found < "2200":
+        raise ConversionError(f"would be in the year {int(found[:4])}, which is not plausible")
     return found
+
+
+def _without_signs(found: re.Match[str], setting: Setting) -> str:
+    """Chinese, Japanese and Korean put a sign after the year, the month and the day, so their order is certain."""
+    era, *written = found.groups()
+    year, *rest = (_han_number(each) for each in written if each)
+    if era:
+        year += _ERAS[era]
+    elif year < 1000:
+        if year > 99 or setting.language_code == "ja" or setting.region == "TW":
+            raise ConversionError("could count its year from an era that it does not name")
+        year = _year(f"{year:02}", setting)
+    return "-".join([str(year), *(f"{each:02}" for each in rest)]) + " "
+
+
+def _han_number(written: str) -> int:
+    tens, ten, units = written.translate(_HAN_DIGITS).rpartition("十")
+    return int(tens or 1) * 10 + int(units or 0) if ten else int(units)
 
 
 def _machine_date(text: str) -> str | None:
@@ -43,7 +71,7 @@ def _machine_date(text: str) -> str | None:
         return _with_time(datetime.fromisoformat(re.sub(r" (?=[Z+-])", "", text)), bool(found["seconds"]))
     if re.fullmatch(r"[12]\d{3}", text):
         return str(int(text))
-    if found := re.fullmatch(r"(?P<y>\d{4})[./-](?P<m>\d\d?)", text) or re.fullmatch(
+    if found := re.fullmatch(r"(?P<y>\d{4})(?:[/-]|\. ?)(?P<m>\d\d?)\.?", text) or re.fullmatch(
         r"(?P<m>\d\d?)[./-](?P<y>\d{4})", text
     ):
         return date(int(found["y"]), int(found["m"]), 1).isoformat()[:7]
@@ -141,6 +169,9 @@ def _absolute_date(text: str, base: datetime, languages: tuple[str, ...] | None)
     if found.date_obj is None:
         return None
     moment: datetime = found.date_obj
+    years = {int(each) for each in re.findall(r"(?<![\d:+-])\d{4}(?!\d)|(?<=[^\W\d]-)\d{4}(?!\d)", text)}
+    if years and moment.year not in years:
+        raise ConversionError(_NOT_A_DATE)
     if str(moment.year) not in re.sub(r"\d", lambda digit: str(int(digit[0])), text):
         # With no year it is the latest such day; but a month and a day must come from the text, not from today.
         another_day = end_of_day.replace(month=end_of_day.month % 12 + 1, day=end_of_day.day % 27 + 1)

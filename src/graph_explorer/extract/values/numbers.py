@@ -6,8 +6,10 @@ from decimal import Decimal
 
 from graph_explorer.extract.values.multiples import multiple_of
 from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.extract.values.typography import RAISED_DIGITS
 
 _NUMBER = re.compile(r"(?P<before>\D*?)(?P<digits>(?:(?<![\w.])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*)(?P<after>\D*)")
+_RAISED = re.compile(rf"(?P<whole>\d(?:[\d.,]*\d)?) ?(?P<mark>[.,$€£]?) ?(?P<raised>[{RAISED_DIGITS}]+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:_\d{3})+|[1-9]\d?(?:_\d\d)+_\d{3}")  # the second as in India
 _CURRENCY_CODE = re.compile(r"\b(?:USD|EUR|GBP|CHF)")
 _DECIMAL_POINT_LANGUAGES = frozenset(
@@ -33,15 +35,14 @@ _DECIMAL_POINT_LOCALES = frozenset(
 
 
 def to_number(text: str, setting: Setting) -> int | float:
-    text = re.sub(r"(?<=[^\W\d])[²³]", "", text)  # of a unit; after a digit it is a power or a footnote
-    text = re.sub("[⁰¹²³⁴-⁹]", r"^\g<0>", text)
+    is_money = any(unicodedata.category(each) == "Sc" for each in text) or bool(_CURRENCY_CODE.search(text))
+    text = _without_raised_digits(text, is_money=is_money) if len(text) <= 200 else text
     text = " ".join(unicodedata.normalize("NFKC", text).replace("٫", ".").replace("٬", "'").split())
     found = _NUMBER.fullmatch(text) if len(text) <= 200 else None
     if found is None:
         raise ConversionError("is not one number; a `regex` can pick the number out of longer text")
     before, after = found["before"], found["after"].strip()
     digits = re.sub(r"\d", lambda digit: str(int(digit[0])), found["digits"])
-    is_money = any(unicodedata.category(each) == "Sc" for each in text) or bool(_CURRENCY_CODE.search(text))
     if after == "-" or (is_money and text.startswith("(") and text.endswith(")")):
         raise ConversionError("could be negative, as accounts write it; a `regex` can pick the number out")
     multiple = multiple_of(found["after"], setting, is_money=is_money)
@@ -50,6 +51,22 @@ def to_number(text: str, setting: Setting) -> int | float:
     if re.search(r"(?<!\w)[-−–][^\w\s]?$|^[-−–]\W*$", before):
         number = -number
     return int(number) if number == number.to_integral_value() else float(number)
+
+
+def _without_raised_digits(text: str, *, is_money: bool) -> str:
+    """Two raised digits after a whole sum of money are its cents. Others are a footnote, or belong to a unit."""
+    if re.search(f"[⁻⁺]|\\d[-−][{RAISED_DIGITS}]", text):
+        raise ConversionError("is a power")
+    if found := _RAISED.search(text):
+        whole, mark, raised = found["whole"], found["mark"], unicodedata.normalize("NFKC", found["raised"])
+        has_fraction = re.search(r"[.,]\d\d?$", whole)
+        if not has_fraction and (mark in (".", ",") or (is_money and len(raised) == 2)):
+            point = mark if mark in (".", ",") else "," if "." in whole else "."
+            return f"{text[: found.start()]}{whole}{point}{raised}{mark.strip('.,')}{text[found.end() :]}"
+        could_be_power = not is_money and len(whole) < 3 and not mark
+        if could_be_power or (len(raised) > 1 and not has_fraction):
+            raise ConversionError("could have a power, cents or a footnote in its raised digits")
+    return re.sub(f"[{RAISED_DIGITS}]", "", text)
 
 
 def _decimal(digits: str, setting: Setting, *, is_count: bool) -> Decimal:
