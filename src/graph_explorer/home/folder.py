@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from graph_explorer.home.yaml_names import yaml_files
+
 if TYPE_CHECKING:
     from graph_explorer.home.settings import Settings
 
@@ -24,7 +26,7 @@ class Home:
         self.profiles = self.path / "browser_profiles"
         self.operations_db = self.path / "operations.db"
         self.config_file = self.path / "config.toml"
-        self.engines_file = self.path / "engines.yaml"
+        self.engines_file = yaml_files(self.path, "engines")[0]
         self.projects = self.path / "projects"
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.profiles.mkdir(mode=0o700, exist_ok=True)

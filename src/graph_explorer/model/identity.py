@@ -13,6 +13,7 @@ from graph_explorer.model.normalise import (
     trim_pasted,
 )
 from graph_explorer.model.types import NodeType
+from graph_explorer.model.url_keys import url_key
 
 MAX_LABEL_CHARS = 300
 
@@ -62,7 +63,8 @@ def _natural_identity(value: str, node_type: NodeType) -> tuple[str, str, dict[s
     assert node_type.natural_key is not None
     key = NORMALISERS[node_type.natural_key](value)
     match node_type.natural_key:
-        case "url":  # the key drops tracking parameters, but the address is fetched as given
+        case "url":  # the key drops tracking parameters and session ids, but the address is fetched as given
+            key = url_key(key)
             return key, key, {node_type.value_field: absolute_url(value)}
         case "text":
             return key.casefold(), key, {node_type.value_field: value.strip()}

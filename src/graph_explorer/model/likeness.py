@@ -4,13 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from typing import Any, NamedTuple
+from urllib.parse import unquote, unquote_plus
 
 from graph_explorer.model.identity import registry_key
+from graph_explorer.model.legal_forms import name_words, without_legal_form
+from graph_explorer.model.url_keys import url_key
 
-_NOISE_WORDS = frozenset(
-    {"inc", "incorporated", "ltd", "limited", "llc", "llp", "plc", "corp", "corporation", "co", "company", "the"}
-    | {"sa", "sl", "slu", "sas", "srl", "spa", "gmbh", "ag", "bv", "nv", "ab", "oy", "mr", "mrs", "ms", "dr", "prof"}
-)
+_NOISE_WORDS = frozenset({"the", "and", "mr", "mrs", "ms", "dr", "prof"})
+SAME_PAGE = "same page, apart from scheme, www, a last slash or a redirect"
+SAME_ADDRESS = "same address, spelled another way"
+_SESSION_LIKE = re.compile(r"(?i)(?:s|sid|sess(?:ion)?_?(?:id)?)=[\w-]{20,}")
 _IDENTIFYING_FIELDS = {"registry_number": 0.95, "email": 0.8, "url": 0.8, "phone": 0.5}
 _SHORTEST_FOR_TYPOS, _LONGEST_FOR_TYPOS = 8, 60
 
@@ -23,14 +26,14 @@ class Mark(NamedTuple):
 
 def marks_of_address(url: str, metadata: dict[str, Any]) -> Iterator[Mark]:
     for each in {url, metadata.get("final_url") or url}:
-        yield Mark("same page, apart from scheme, www, a last slash or a redirect", _loose_address(str(each)), 0.8)
+        yield Mark(SAME_PAGE, _loose_address(str(each)), 0.8)
+        yield Mark(SAME_ADDRESS, _respelled_address(str(each)), 0.7)
 
 
 def marks_of_name(family: str, label: str, metadata: dict[str, Any]) -> Iterator[Mark]:
-    unaccented = "".join(each for each in unicodedata.normalize("NFKD", label) if not unicodedata.combining(each))
-    surname_first = re.fullmatch(r"([^,]+),([^,]+)", unaccented) if family == "Person" else None
-    plain = f"{surname_first[2]} {surname_first[1]}" if surname_first else unaccented
-    words = re.findall(r"\w+", re.sub(r"(?<=\b\w)\.(?=\w\b)", "", plain.casefold()))
+    surname_first = re.fullmatch(r"([^,]+),([^,]+)", label) if family == "Person" else None
+    plain = f"{surname_first[2]} {surname_first[1]}" if surname_first else label
+    words = without_legal_form(plain) if family == "Organization" else name_words(plain)
     words = [word for word in words if word not in _NOISE_WORDS] or words
     if words:
         yield Mark("same name", " ".join(sorted(words)), 0.6)
@@ -57,3 +60,13 @@ def given_names_clash(one: str, other: str) -> bool:
 
 def _loose_address(url: str) -> str:
     return re.sub(r"^https?://(www\.)?|/(?=$|[?#])", "", url)
+
+
+def _respelled_address(url: str) -> str:
+    """Most servers, but not all, ignore these differences. That is why they make a pair and not one node."""
+    address, _, fragment = url_key(url).partition("#")
+    page, _, query = address.partition("?")
+    page = re.sub(r"(?<!:)/{2,}", "/", unquote(page).replace("\\", "/"))
+    page = re.sub(r"(?i)/(?:index|default)\.(?:html?|php|aspx?|jsp)$", "/", page)
+    pairs = sorted(unquote_plus(pair) for pair in query.split("&") if pair and not _SESSION_LIKE.fullmatch(pair))
+    return unicodedata.normalize("NFC", f"{_loose_address(page)}?{'&'.join(pairs)}#{unquote(fragment)}")

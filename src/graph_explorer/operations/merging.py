@@ -9,7 +9,14 @@ from pydantic import Field
 
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
-from graph_explorer.model.likeness import Mark, given_names_clash, marks_of_address, marks_of_name
+from graph_explorer.model.likeness import (
+    SAME_ADDRESS,
+    SAME_PAGE,
+    Mark,
+    given_names_clash,
+    marks_of_address,
+    marks_of_name,
+)
 from graph_explorer.operations.edits import Edit, edit_result, editing
 from graph_explorer.operations.nodes import Limit, NodeId, TypeFilter, node_row, type_names
 from graph_explorer.operations.operation import Effect, operation
@@ -103,6 +110,8 @@ def _marks(graph: Graph, node: NodeRow) -> set[Mark]:
 
 
 def _judged(a: NodeRow, b: NodeRow, reasons: dict[str, float]) -> Pair | None:
+    if SAME_PAGE in reasons:
+        reasons.pop(SAME_ADDRESS, None)
     if "same name" in reasons:
         reasons.pop("names differ by one letter", None)
     if "same name" in reasons or given_names_clash(a.label, b.label):

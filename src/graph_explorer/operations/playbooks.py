@@ -51,7 +51,7 @@ class PlaybookRun(Run):
 def list_playbooks(workspace: Workspace, /, type: TypeFilter = None) -> PlaybookList:
     """Lists the shipped playbooks and the project's own; with `type`, those that apply to it."""
     result, types = PlaybookList(playbooks=[], warnings=[]), workspace.types
-    for file in playbook_files(workspace.folder).values():
+    for file in playbook_files(workspace.folder, result.warnings.append).values():
         try:
             playbook = read_playbook(file, types)
         except InputError as error:

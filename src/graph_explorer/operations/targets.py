@@ -9,6 +9,7 @@ from graph_explorer.model.identity import Identity
 from graph_explorer.model.ids import is_id, parse_id
 from graph_explorer.model.recognise import recognise
 from graph_explorer.operations.edits import addresses_in, choose_type, identify_given
+from graph_explorer.operations.file_values import refuse_files
 from graph_explorer.operations.nodes import node_row
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.graph import NodeRow
@@ -68,6 +69,7 @@ def resolve_targets(workspace: Workspace, selection: Selection, user: str, appli
     if chosen is not None and not types.is_a(types[chosen].name, *applies_to):
         raise InputError(f"{takes}, and {chosen} extends none of them.")
     values = list(selection.targets)
+    refuse_files(workspace, values, chosen)
     if selection.from_file is not None:
         from graph_explorer.exchange.targets import read_targets
 

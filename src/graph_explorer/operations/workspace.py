@@ -10,6 +10,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Literal, Self
 
 from graph_explorer.home.folder import Home
+from graph_explorer.home.yaml_names import passed_over, yaml_files
 from graph_explorer.model.errors import InputError
 from graph_explorer.store import purge_files
 from graph_explorer.store.store import Store
@@ -52,7 +53,7 @@ class Workspace:
     ) -> None:
         self.home = home or Home()
         self.folder = locate_project(self.home, folder)
-        self.types_file = self.folder / "types.yaml"
+        self.types_file = yaml_files(self.folder, "types")[0]
         self.notify = notify
         self.actor: Actor = "person"
         self._opened = _Opened()
@@ -86,6 +87,9 @@ class Workspace:
                 written = file.read(MAX_BYTES + 1)  # enough to be refused
         with self._opened.lock:
             if self._opened.types is None or self._opened.types[0] != written:
+                for read, *others in (yaml_files(self.folder, "types"), yaml_files(self.home.path, "engines")):
+                    for other in others:
+                        self.notify(passed_over(other, read))
                 self._opened.types = written, load_types(written, str(self.types_file))
             return self._opened.types[1]
 

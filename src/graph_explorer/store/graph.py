@@ -10,6 +10,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.store import words
 from graph_explorer.store.facts import encode
+from graph_explorer.store.stored_keys import StoredKeys
 
 _NODE = "id, family, key, type, type_chosen, label, visible, metadata, tags, notes"
 _LINK = "id, from_node, relation, to_node, fields"
@@ -66,7 +67,8 @@ class Graph:
         return list({rows[each].id: rows[each] for each in ids if each in rows and rows[each].visible}.values())
 
     def with_identity(self, identity: Identity) -> NodeRow | None:
-        node = self._db.value("SELECT id FROM nodes WHERE family = ? AND key = ?", identity.family, identity.key)
+        key = StoredKeys(self._db).of(identity)
+        node = self._db.value("SELECT id FROM nodes WHERE family = ? AND key = ?", identity.family, key)
         return None if node is None else self.nodes([node])[node]
 
     def group(self, node: int) -> list[int]:

@@ -16,6 +16,7 @@ from graph_explorer.store.captures import Captures
 from graph_explorer.store.current import refresh
 from graph_explorer.store.facts import EDITORS, LINK, MENTION, VISIT, Origin, Rank, encode
 from graph_explorer.store.standing import Touched, restand
+from graph_explorer.store.stored_keys import StoredKeys
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +66,7 @@ class Observation:
             *(observer.run, observer.task, observer.node, observer.origin, observer.enricher, observer.profile),
             *(observer.complete, observer.observed_at or now(), encode(sorted(observer.looked_for))),
         )
+        self._keys = StoredKeys(db)
         self._cursor = db.connection.cursor()
         self._facts: list[tuple[Any, ...]] = []
         self._first_mentions: dict[int, list[Any]] = {}
@@ -168,7 +170,7 @@ class Observation:
     def _known_node(self, identity: Identity) -> tuple[int, bool] | None:
         """Its id, and whether it is visible."""
         sql = "SELECT id, visible FROM nodes WHERE family = ? AND key = ?"
-        known: tuple[int, bool] | None = self._cursor.execute(sql, (identity.family, identity.key)).get
+        known: tuple[int, bool] | None = self._cursor.execute(sql, (identity.family, self._keys.of(identity))).get
         return known
 
     def _known_link(self, ends: tuple[int, int], relation: str, key: str) -> int | None:

@@ -44,9 +44,11 @@ def run(
     cluster: options.Cluster = None,
 ) -> int:
     """Run a playbook, and say what is new since last time."""
+    from graph_explorer.home.yaml_names import yaml_stem
     from graph_explorer.operations.playbooks import start_playbook
 
-    file = Path(name) if name.endswith((".yaml", ".yml")) else None
+    is_path = yaml_stem(name) is not None and (Path(name).name != name or Path(name).exists())
+    file = Path(name) if is_path else None
     picks = {"type": type, "from_file": from_file, "all": all, "found_by": found_by, "tag": tag}
     pace = {"budget": budget, "concurrency": concurrency, "per_host": per_host, "delay_s": delay, "cluster": cluster}
     arguments = {"playbook": name, "file": file, "targets": targets, "params": assignments(params), **picks, **pace}

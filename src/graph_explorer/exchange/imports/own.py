@@ -11,6 +11,7 @@ from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify, shorten_label
 from graph_explorer.model.types import NodeType, Types
+from graph_explorer.model.url_keys import url_key
 from graph_explorer.store.facts import NOTE, TAG
 
 
@@ -68,6 +69,8 @@ class OwnNodes:
             return replace(identity, key=self._local_key(node_type.family, key)) if key else identity
         is_account = node_type.natural_key == "account"
         identity = identify(Ref(node_type.name, key or label if is_account else value), node_type, self._scope)
+        if node_type.natural_key == "url" and url_key(key) == identity.key:
+            return replace(identity, key=key)  # an older project can hold two spellings as two nodes
         return (
             replace(identity, fields={name: fields[name] for name in identity.fields if name in fields})
             if is_account

@@ -1,18 +1,19 @@
 """Reading a playbook's file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from graph_explorer.extract.language.entries import MAX_BYTES, Entry, decode, read_documents
+from graph_explorer.home.yaml_names import passed_over, yaml_stem
 from graph_explorer.model.errors import InputError, did_you_mean
 from graph_explorer.model.types import Types
 from graph_explorer.runs.catalogue import checked_params, find_enricher
 
 START, PREVIOUS = "start", "previous"
 DEFAULT_BUDGET, MAX_BUDGET, MAX_DEPTH, MAX_STEPS = 200, 200_000, 10, 100
-_SUFFIXES = (".yaml", ".yml")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,20 +45,26 @@ class Playbook:
         return list(dict.fromkeys(name for step in first for name in find_enricher(step.enricher).applies_to))
 
 
-def playbook_files(project_folder: Path) -> dict[str, Path]:
-    """By name. A project's own playbook replaces a shipped one of its name."""
-    folders = (Path(str(files(__package__) / "shipped")), project_folder / "playbooks")
-    return {
-        file.stem: file for folder in folders for file in sorted(folder.glob("*")) if file.suffix.lower() in _SUFFIXES
-    }
+def playbook_files(project_folder: Path, warn: Callable[[str], None] = lambda warning: None) -> dict[str, Path]:
+    """By name, in lower case. A project's own playbook replaces a shipped one of its name."""
+    shipped = {file.stem: file for file in sorted(Path(str(files(__package__) / "shipped")).glob("*.yaml"))}
+    own: dict[str, Path] = {}
+    found = project_folder.glob("[Pp][Ll][Aa][Yy][Bb][Oo][Oo][Kk][Ss]/[!.]*")
+    for file in sorted(found, key=lambda each: (each.suffix != ".yaml", each)):
+        if (stem := yaml_stem(file.name)) is None:
+            if file.is_file() and file.suffix.lower() != ".md":
+                warn(f"{file} is not read, because the name of a playbook ends in .yaml.")
+        elif (first := own.setdefault(stem.lower(), file)) != file:
+            warn(passed_over(file, first))
+    return shipped | own
 
 
 def find_playbook(project_folder: Path, name: str) -> Path:
     known = playbook_files(project_folder)
-    if name not in known:
+    if (wanted := (yaml_stem(name) or name).lower()) not in known:
         hint = did_you_mean(name, known) or f" There are: {', '.join(known)}."
         raise InputError(f"There is no playbook {name!r} in {project_folder / 'playbooks'}.{hint}")
-    return known[name]
+    return known[wanted]
 
 
 def read_playbook(file: Path, types: Types) -> Playbook:
@@ -76,7 +83,7 @@ def read_playbook(file: Path, types: Types) -> Playbook:
     for entry in given["steps"].items():
         steps.append(_read_step(entry, [step.name for step in steps], types))
     return Playbook(
-        name=file.stem,
+        name=yaml_stem(file.name) or file.stem,
         description=given["description"].text().strip() if "description" in given else "",
         depth=given["depth"].number(MAX_DEPTH) if "depth" in given else 1,
         budget=given["budget"].number(MAX_BUDGET) if "budget" in given else DEFAULT_BUDGET,
