@@ -10,6 +10,7 @@ from lxml.html import HtmlElement, HTMLParser, document_fromstring
 
 HIDDEN = "data-gx-hidden"
 FRAME = "gx-frame"
+LINE_END = "\u2029"
 
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
@@ -115,25 +116,26 @@ def is_shown(element: HtmlElement) -> bool:
 
 def element_text(element: HtmlElement, *, visible: bool = False) -> str:
     """Its whole text with white space collapsed. Blocks and line breaks part words; inner scripts are left out."""
-    return " ".join("".join(_pieces(element, visible)).split())
+    return " ".join("".join(text for text, _ in text_pieces(element, visible=visible)).split())
 
 
 def text_lines(element: HtmlElement) -> list[str]:
     """What is shown, one line for each block."""
-    text = "".join(_pieces(element, visible=True))
-    return [line for block in text.split("\u2029") if (line := " ".join(block.split()))]
+    text = "".join(text for text, _ in text_pieces(element, visible=True))
+    return [line for block in text.split(LINE_END) if (line := " ".join(block.split()))]
 
 
-def _pieces(top: HtmlElement, visible: bool) -> Iterator[str]:
-    pending: list[tuple[HtmlElement | str, bool]] = [(top, False)]  # no recursion, since pages nest deeply
+def text_pieces(top: HtmlElement, *, visible: bool) -> Iterator[tuple[str, HtmlElement]]:
+    """Each run of text in reading order, with the element that shows it. `LINE_END` parts the blocks."""
+    pending: list[tuple[HtmlElement | str, HtmlElement, bool]] = [(top, top, False)]  # pages nest too deeply to recurse
     while pending:
-        item, preformatted = pending.pop()
+        item, parent, preformatted = pending.pop()
         if isinstance(item, str):
-            yield item.replace("\n", "\u2029") if preformatted else item
+            yield item.replace("\n", LINE_END) if preformatted else item, parent
         elif item is top or not (item.tag in _NO_TEXT or (visible and hides_itself(item))):
-            gap = "\u2029" if item.tag in _BLOCKS else " " if item.tag in _CELLS else ""
+            gap = LINE_END if item.tag in _BLOCKS else " " if item.tag in _CELLS else ""
             inside = preformatted or item.tag == "pre"
-            pending += [(each, inside) for each in reversed([gap, *_content(item), gap])]
+            pending += [(each, item, inside) for each in reversed([gap, *_content(item), gap]) if each != ""]
 
 
 def _content(element: HtmlElement) -> list[HtmlElement | str]:

@@ -9,7 +9,7 @@ from graph_explorer.home.database import Database, Row
 from graph_explorer.model.captures import Capture, Visit, VisitSummary
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
-from graph_explorer.store.words import index_capture
+from graph_explorer.store.indexing import index_backlog, index_evidence
 
 _COLUMNS = "kind, url, sha256, size, media_type, captured_at, profile, logged_in"
 
@@ -18,6 +18,7 @@ class Captures:
     def __init__(self, db: Database, evidence: Evidence) -> None:
         self._db = db
         self._evidence = evidence
+        index_backlog(db, evidence)
 
     def record(self, capture: Capture) -> int:
         """The id of the capture's row, which is added if it is new."""
@@ -29,8 +30,7 @@ class Captures:
             return known
         values = (getattr(capture, column) for column in _COLUMNS.split(", "))
         added = self._db.insert(f"INSERT INTO captures ({_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *values)
-        if capture.kind == "text" and self._evidence.path(capture.sha256).exists():
-            index_capture(self._db, added, self._evidence.read(capture.sha256).decode(errors="replace"))
+        index_evidence(self._db, self._evidence, added, capture.kind, capture.sha256)
         return added
 
     def by_id(self, ids: Iterable[int]) -> dict[int, Capture]:

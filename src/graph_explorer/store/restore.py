@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 from graph_explorer.store.bulk import insert_rows
 from graph_explorer.store.current import refresh
 from graph_explorer.store.facts import LINK, MENTION, encode
+from graph_explorer.store.indexing import index_evidence
 from graph_explorer.store.observation import Observer
 from graph_explorer.store.parts import batched
 from graph_explorer.store.portable import local_key
 from graph_explorer.store.standing import Touched, restand
 from graph_explorer.store.store import Store
-from graph_explorer.store.words import index_capture
 
 _SCRATCH = """
 CREATE TEMP TABLE restored (name TEXT PRIMARY KEY, here INTEGER NOT NULL) WITHOUT ROWID;
@@ -106,9 +106,8 @@ class Restorer:
 
     def index_text(self, sha256: str) -> None:
         """For captures whose bytes arrived after their rows."""
-        for (capture,) in self._db.rows("SELECT id FROM captures WHERE sha256 = ? AND kind = 'text'", sha256):
-            self._db.execute("DELETE FROM capture_words WHERE rowid = ?", capture)
-            index_capture(self._db, capture, self._store.evidence.read(sha256).decode(errors="replace"))
+        for capture, kind in self._db.rows("SELECT id, kind FROM captures WHERE sha256 = ?", sha256):
+            index_evidence(self._db, self._store.evidence, capture, kind, sha256)
 
     def _name(self, name: str, here: int, was_shown: Any) -> None:
         self._db.execute("INSERT OR IGNORE INTO restored VALUES (?, ?)", name, here)

@@ -141,4 +141,13 @@ CREATE VIRTUAL TABLE capture_words USING fts5 (
 )
 """
 
-MIGRATIONS = (_FIRST,)
+# Search folds letters and covers all that a page shows. `store.indexing` works off the backlog.
+_FOLDED_SEARCH = """
+CREATE INDEX captures_by_moment ON captures (captured_at, url);
+CREATE TABLE unindexed_nodes (id INTEGER PRIMARY KEY);
+CREATE TABLE unindexed_captures (id INTEGER PRIMARY KEY);
+INSERT INTO unindexed_nodes SELECT id FROM nodes WHERE visible;
+INSERT INTO unindexed_captures SELECT id FROM captures WHERE kind IN ('text', 'dom')
+"""
+
+MIGRATIONS = (_FIRST, _FOLDED_SEARCH)
