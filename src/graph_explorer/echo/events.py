@@ -58,8 +58,9 @@ class Decision(View):
 class ToolResult(View):
     kind: Literal["tool_result"] = "tool_result"
     call: str
-    ok: bool
+    ok: bool = Field(description="False if the call failed, or if the work that it reports on did, even in part")
     summary: str
+    running: bool = Field(default=False, description="The work went on after the call")
 
 
 class Citation(View):

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from graph_explorer.home.settings import Settings
 from graph_explorer.model.errors import InputError, did_you_mean
@@ -42,7 +43,15 @@ class ModelChoice:
     api_key: str | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
-        return f"{self.provider}:{self.name}"
+        """Names the provider only if it is the one that answers: `openai` is also a protocol that others speak."""
+        if self.provider != "ollama" and self.base_url == _PROVIDERS[self.provider].url:
+            return f"{self.provider}:{self.name}"
+        return f"{self.name} at {self.server}"
+
+    @property
+    def server(self) -> str:
+        """The host and port that receive what Echo reads."""
+        return urlsplit(self.base_url).netloc.rpartition("@")[2]
 
     @property
     def key_variable(self) -> str:

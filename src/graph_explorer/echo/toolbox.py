@@ -12,10 +12,12 @@ from pydantic_ai.tools import ToolDefinition
 
 from graph_explorer.echo.events import Citation, Event, Progress, ToolCall, ToolResult
 from graph_explorer.mcp.replies import within
+from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 
 # One id, or several as in n3-n7 and n3/n4, but not the end of an address.
 _NODE_IDS = re.compile(r"(?<![A-Za-z0-9_/=.-])n[0-9]+(?:[/.-]+n[0-9]+)*(?![A-Za-z0-9_])")
 _SUMMARY_CHARS = 600
+_STOPPING_TOOLS = ("cancel_run", "undo_run")  # they have done their job however the run went
 
 
 class Toolbox:
@@ -41,8 +43,11 @@ class Toolbox:
         self._emit(ToolCall(id=id, name=call.tool_name, arguments=arguments))
         result = await self._client.call_tool(call.tool_name, arguments, progress_callback=on_progress)
         text = _text_of(result)
-        summary = text.partition(" Do not try")[0] if result.is_error else _summary(json.loads(text))
-        self._emit(ToolResult(call=id, ok=not result.is_error, summary=within(summary, _SUMMARY_CHARS)))
+        reply = {} if result.is_error else json.loads(text)
+        summary = within(text.partition(" Do not try")[0] if result.is_error else _summary(reply), _SUMMARY_CHARS)
+        ok = not result.is_error and (call.tool_name in _STOPPING_TOOLS or _went_well(reply))
+        running = reply.get("status") == "running" or reply.get("login") == "waiting"
+        self._emit(ToolResult(call=id, ok=ok, summary=summary, running=running))
         pictures = [
             BinaryContent(base64.b64decode(each.data), media_type=each.mime_type)
             for each in result.content
@@ -62,6 +67,17 @@ class Toolbox:
 
 def _text_of(result: types.CallToolResult) -> str:
     return "".join(each.text for each in result.content if isinstance(each, types.TextContent))
+
+
+def _went_well(reply: dict[str, Any]) -> bool:
+    """A tool also answers without an error when it reports on work that failed."""
+    good = {*SUCCEEDED, Outcome.PENDING} if reply.get("status") == "running" else SUCCEEDED
+    return (
+        all(Outcome(outcome) in good for outcome in reply.get("outcomes", ()))
+        and "incomplete" not in reply
+        and reply.get("login") != "failed"
+        and bool(reply.get("matched", True))
+    )
 
 
 def _summary(reply: dict[str, Any]) -> str:

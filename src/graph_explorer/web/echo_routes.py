@@ -7,7 +7,7 @@ from importlib import import_module
 
 from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from graph_explorer.echo.events import Approval
 from graph_explorer.echo.model_choice import choose_model
@@ -29,6 +29,7 @@ class Question(BaseModel):
 class EchoStatus(View):
     model: str | None
     problem: str | None
+    server: str | None = Field(default=None, description="The host that receives what Echo reads")
 
 
 def echo_routes() -> APIRouter:
@@ -49,7 +50,7 @@ def echo_routes() -> APIRouter:
             choice = choose_model(workspace.home.settings)
         except InputError as error:
             return EchoStatus(model=None, problem=str(error))
-        return EchoStatus(model=f"{choice.provider}:{choice.name}", problem=None)
+        return EchoStatus(model=f"{choice.provider}:{choice.name}", problem=None, server=choice.server)
 
     @router.post("/turn", response_class=StreamingResponse)
     async def echo_turn(workspace: Chosen, question: Question) -> StreamingResponse:
