@@ -66,16 +66,20 @@ def _as_visits(store: Store, loose: set[int], taken: set[int]) -> Iterator[Visit
             )
 
 
-def tasks_with_gaps(part: GraphPart) -> list[tuple[TaskRow, bool]]:
-    """The tasks on its nodes that failed, were cut short or found nothing, and whether a later try went well."""
-    columns = ", ".join(f"tried.{column}" for column in _TASK.split(", "))
+def tasks_with_gaps(part: GraphPart) -> list[TaskRow]:
+    """The tasks on its nodes that failed, were cut short or found nothing."""
     sql = f"""{_WITH_PART}
-        SELECT {columns}, EXISTS (SELECT 1 FROM tasks WHERE node = tried.node AND enricher = tried.enricher
-                                  AND id > tried.id AND outcome = 'ok' AND complete AND {_NOT_UNDONE})
-        FROM tasks AS tried WHERE (node IN members OR ?2) AND (outcome != 'ok' OR NOT complete) AND {_NOT_UNDONE}
+        SELECT {_TASK} FROM tasks WHERE (node IN members OR ?2) AND (outcome != 'ok' OR NOT complete) AND {_NOT_UNDONE}
         AND node IN (SELECT id FROM nodes WHERE visible OR merged_into IS NOT NULL) ORDER BY id"""
     rows = part.store.db.rows(sql, encode([] if part.is_whole else list(part.node_ids())), part.is_whole)
-    return [(_task(row[:-1]), bool(row[-1])) for row in rows]
+    return list(map(_task, rows))
+
+
+def later_successes(store: Store, task: TaskRow) -> list[TaskRow]:
+    """The tasks on the same node that ended well after this one. A resumed task ends later than its id suggests."""
+    sql = f"""SELECT {_TASK} FROM tasks WHERE node = ?1 AND outcome IN ('ok', 'empty') AND {_NOT_UNDONE}
+              AND iif(?2 IS NULL, id > ?3, finished_at > ?2)"""
+    return list(map(_task, store.db.rows(sql, task.node, task.finished_at, task.id)))
 
 
 def members_of(store: Store, nodes: Iterable[int]) -> dict[int, int]:

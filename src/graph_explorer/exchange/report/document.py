@@ -31,7 +31,7 @@ def compose(material: Material, exhibitor: Exhibitor, title: str, private_folder
     notes = notes_of(material)
     ties, more_ties = rare_ties(material)
     chapters = chapters_of(material)
-    gaps = gaps_of(material, private_folders)
+    gaps, made_good = gaps_of(material, private_folders)
     sources = material.bibliography.sources
     exhibits = [exhibitor.exhibit(source) for source in sources]
     times = sorted(source.time[:10] for source in sources if source.visit)
@@ -59,6 +59,7 @@ def compose(material: Material, exhibitor: Exhibitor, title: str, private_folder
             chapters=chapters,
             gaps=gaps,
             failures=failures,
+            made_good=made_good,
             exhibits=exhibits,
             logged_in=sum(source.visit.logged_in for source in sources if source.visit),
             is_redacted=material.outgoing.redaction is not None,

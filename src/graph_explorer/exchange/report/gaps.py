@@ -1,15 +1,16 @@
 """What was tried and failed, was cut short, or found nothing."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from graph_explorer.exchange.report.citations import Cited
 from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import moment, shortened
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.store.holdings import tasks_with_gaps
+from graph_explorer.model.outcomes import SUCCEEDED, Outcome
+from graph_explorer.runs.catalogue import all_enrichers
+from graph_explorer.store.holdings import later_successes, tasks_with_gaps
 from graph_explorer.store.importing import earlier_imports
 from graph_explorer.store.ledger import TaskRow
 
@@ -41,7 +42,6 @@ class Gap:
     message: str
     time: str
     cited: Cited
-    made_good: bool  # a later try went well
 
 
 @dataclass(frozen=True)
@@ -56,14 +56,32 @@ def without_local_paths(text: str, folders: Sequence[Path]) -> str:
     return re.sub(rf"(?:(?<![\w/.-])(?:{'|'.join(own)})|{_LOCAL_PATH}){_REST_OF_PATH}", "[a local file]", text)
 
 
-def gaps_of(material: Material, folders: Sequence[Path]) -> list[Gaps]:
-    tasks = tasks_with_gaps(material.part)
+def gaps_of(material: Material, folders: Sequence[Path]) -> tuple[list[Gaps], int]:
+    """The gaps that remain, and the number of failed attempts that a later one made good."""
+    tried = tasks_with_gaps(material.part)
+    exposures = {each.id: each.exposure for each in all_enrichers()[0]} if tried else {}
+    tasks = [task for task in tried if not _was_made_good(material, task, exposures)]
+    made_good = sum(task.outcome not in SUCCEEDED for task in tried) - sum(t.outcome not in SUCCEEDED for t in tasks)
     groups = []
     for outcome, meaning in _MEANINGS.items():
-        tries = [_gap(material, task, made_good, folders) for task, made_good in tasks if task.outcome == outcome]
+        tries = [_gap(material, task, folders) for task in tasks if task.outcome == outcome]
         tries += _imports_with_bad_rows(material) if outcome == Outcome.OK else []
         groups += [Gaps(outcome, meaning, tries)] if tries else []
-    return groups
+    return groups, made_good
+
+
+def _was_made_good(material: Material, task: TaskRow, exposures: Mapping[str, str]) -> bool:
+    """A later task answered the same question or, if this one never got its page, captured the page."""
+    never_arrived = task.outcome not in (*SUCCEEDED, Outcome.LAYOUT_CHANGED)
+    for later in later_successes(material.store, task):
+        if later.enricher == task.enricher and later.params.get("query") == task.params.get("query"):
+            if never_arrived or later.complete:
+                return True
+        elif never_arrived and exposures.get(task.enricher) == exposures.get(later.enricher, "target") == "target":
+            captures = material.store.captures.by_id(later.captures).values()
+            if any(each.captured_at > (task.finished_at or "") for each in captures):  # else it reused an older one
+                return True
+    return False
 
 
 def _imports_with_bad_rows(material: Material) -> list[Gap]:
@@ -78,14 +96,13 @@ def _imports_with_bad_rows(material: Material) -> list[Gap]:
             message=f"Rows or cells that could not be read: {spec['bad_row_count']:,}.",
             time=moment(cited[sha256].captured_at),
             cited=material.bibliography.cite_capture(cited[sha256]),
-            made_good=False,
         )
         for sha256, spec in specs.items()
         if sha256 in cited and spec.get("bad_row_count")
     ]
 
 
-def _gap(material: Material, task: TaskRow, made_good: bool, folders: Sequence[Path]) -> Gap:
+def _gap(material: Material, task: TaskRow, folders: Sequence[Path]) -> Gap:
     node = material.store.graph.nodes([task.node])[task.node]
     said = task.warnings if task.outcome == Outcome.OK else [task.message]
     message = " ".join(_ADVICE.sub("", each).strip() for each in said)
@@ -98,5 +115,4 @@ def _gap(material: Material, task: TaskRow, made_good: bool, folders: Sequence[P
         message=shortened(without_local_paths(material.outgoing.text(message), folders), 500),
         time=moment(task.finished_at) if task.finished_at else "",
         cited=material.bibliography.cite_capture(shown) if shown else Cited(),
-        made_good=made_good,
     )
