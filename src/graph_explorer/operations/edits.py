@@ -18,10 +18,12 @@ from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import NodeType
 from graph_explorer.operations.nodes import NodeId, node_row
 from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.renaming import rename
 from graph_explorer.operations.views import Link, Node, View, link_view, node_view
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.facts import LABEL, MENTION, NOTE, SAME_AS, TAG, Rank, encode
 from graph_explorer.store.graph import NodeRow
+from graph_explorer.store.members import Members, as_list
 from graph_explorer.store.observation import Observation, Observer, digest
 
 BY_HAND = "hand"  # the scope of nodes that a person typed in
@@ -69,20 +71,35 @@ def set_fields(
     id: NodeId,
     fields: Annotated[Fields, Field(description="Null removes a field; `label` renames the node")] = None,
     type: Annotated[str | None, Field(description="Another type of the same family")] = None,
+    append: Annotated[bool, Field(description="Keep a field's present values, and add these to them")] = False,
 ) -> Edit:
-    """Sets or removes fields, or chooses the type. No later run overwrites them."""
-    node, fields = node_row(workspace, id), fields or {}
+    """Sets or removes fields, or chooses the type. No later run overwrites them.
+
+    Renaming a node that stands for a value, such as an e-mail address, changes that value.
+    """
+    members, fields, warnings = _members(workspace, id), fields or {}, []
+    node = members.shown
     if not fields and type is None:
         raise InputError("Give a field to set, as in `gx set n12 role=director`, or a type.")
-    with editing(workspace, f"set {', '.join(fields) or 'the type'} of n{node.id}") as edit:
+    node_type = workspace.types[type or (node.type if node.type in workspace.types else node.family)]
+    with editing(workspace, f"set {', '.join(fields) or 'the type'} of n{members.named}") as edit:
         edit.support(node.id)
         if type is not None:
-            choose_type(edit, node, workspace.types[type])
-        _set_fields(
-            edit, node.id, workspace.types[node.family if node.type not in workspace.types else node.type], fields
-        )
+            choose_type(edit, node, node_type)
+            members.shown = replace(node, type_chosen=True)
+        for name, value in fields.items():
+            _check_field(node_type, name, value)
+            if name in ("label", node_type.value_field):
+                if append or isinstance(value, list | dict):
+                    raise InputError(f"A node has only one {name}. Put other names in a field such as aliases.")
+                warnings += rename(workspace.store, edit, members, node_type, None if value is None else str(value))
+                continue
+            if append and (held := as_list(node.metadata.get(name))):
+                value = held + [each for each in as_list(value) if each not in held]
+            for member, share in members.shares(name, value).items():
+                edit.set(member, name, share)
     workspace.grant(addresses_in([], fields))
-    return edit_result(workspace, edit, [node.id])
+    return edit_result(workspace, edit, [node.id], warnings=warnings)
 
 
 @operation(Effect.WRITE)
@@ -94,25 +111,35 @@ def tag_nodes(
     remove: bool = False,
 ) -> Edit:
     """Adds tags to nodes, or removes them."""
-    nodes, tags = [node_row(workspace, each).id for each in ids], list(map(normalise_text, tags))
+    nodes, tags = [_members(workspace, each) for each in ids], list(map(normalise_text, tags))
     with editing(workspace, f"{'untag' if remove else 'tag'} {', '.join(ids)}: {', '.join(tags)}") as edit:
-        for node in nodes:
-            edit.support(node)
+        for members in nodes:
+            edit.support(members.shown.id)
             for tag in tags:
-                edit.add_item(node, TAG, None if remove else tag, key=tag)
-    return edit_result(workspace, edit, nodes)
+                for member in members.holding_tag(tag) if remove else [members.named]:
+                    edit.add_item(member, TAG, None if remove else tag, key=tag)
+    return edit_result(workspace, edit, [members.shown.id for members in nodes])
 
 
 @operation(Effect.WRITE)
-def add_note(workspace: Workspace, /, id: NodeId, text: Text, remove: bool = False) -> Edit:
-    """Adds a note to a node, or removes the note that has this text."""
-    node, text = node_row(workspace, id), text.strip()
-    if not text or (remove and text not in node.notes):
-        raise InputError(f"n{node.id} has no such note." if text else "A note cannot be empty.")
-    with editing(workspace, f"{'remove a note from' if remove else 'note on'} n{node.id}") as edit:
-        edit.support(node.id)
-        edit.add_item(node.id, NOTE, None if remove else text, key=digest(text))
-    return edit_result(workspace, edit, [node.id])
+def add_note(
+    workspace: Workspace,
+    /,
+    id: Annotated[str | Annotated[list[str], Field(min_length=1)], Field(description="A node's id, or a list of ids")],
+    text: Text,
+    remove: bool = False,
+) -> Edit:
+    """Adds a note to one node or several, or removes the note that has this text."""
+    nodes, text = [_members(workspace, each) for each in as_list(id)], text.strip()
+    named = ", ".join(f"n{members.named}" for members in nodes)
+    if not text or (remove and not any(text in members.shown.notes for members in nodes)):
+        raise InputError(f"{named} has no such note." if text else "A note cannot be empty.")
+    with editing(workspace, f"{'remove a note from' if remove else 'note on'} {named}") as edit:
+        for members in nodes:
+            edit.support(members.shown.id)
+            for member in members.holding_note(text) if remove else [members.named]:
+                edit.add_item(member, NOTE, None if remove else text, key=digest(text))
+    return edit_result(workspace, edit, [members.shown.id for members in nodes])
 
 
 @operation(Effect.WRITE)
@@ -126,7 +153,7 @@ def link_nodes(
     with editing(workspace, f"link n{ends[0]} {relation} n{ends[1]}") as edit:
         for node in ends:
             edit.support(node)
-        link = edit.link(ends, relation, fields or {})
+        link = edit.link((parse_id("n", source), parse_id("n", target)), relation, fields or {})
     return edit_result(workspace, edit, list(ends), links=[link])
 
 
@@ -189,6 +216,10 @@ def choose_type(edit: Observation, node: NodeRow, node_type: NodeType) -> None:
     edit.retype(node.id, node_type.name, Rank.CHOSEN)
 
 
+def _members(workspace: Workspace, id: str) -> Members:
+    return Members(workspace.store, node_row(workspace, id), parse_id("n", id))
+
+
 def _unused(workspace: Workspace, identity: Identity) -> Identity:
     keys = (identity.key if number == 1 else f"{identity.key}\n{number}" for number in count(1))
     taken = workspace.store.sources.has_standing_facts
@@ -210,6 +241,6 @@ def _check_field(node_type: NodeType, name: str, value: JsonValue) -> None:
     if len(encode(value)) > MAX_VALUE_CHARS:
         raise InputError(f"The value of {name} is past the limit of {MAX_VALUE_CHARS:,} characters.")
     if name == node_type.value_field and (node_type.natural_key or value is None):
-        raise InputError(f"The {name} of a {node_type.name} is what identifies it. Add another node instead.")
+        raise InputError(f"The {name} of a {node_type.name} is what identifies it. Rename the node, or add another.")
     if node_type.family in ("Credential", "Account") and _SECRET_FIELD.fullmatch(name):
         raise InputError("A project never stores a password. Log in once with `gx profile login NAME URL` instead.")

@@ -92,6 +92,9 @@ class Canvas:
                 ((node, x, y) for node, (x, y) in positions.items()),
             )
 
+    def place_like(self, node: int, other: int) -> None:
+        self._db.execute("INSERT OR REPLACE INTO positions SELECT ?, x, y FROM positions WHERE node = ?", node, other)
+
     def captured_under(self, address: str, limit: int) -> list[int]:
         """Captured pages whose address starts so."""
         sql = """SELECT id FROM (SELECT id, type, visible FROM nodes WHERE family = 'Url' AND key >= ?1

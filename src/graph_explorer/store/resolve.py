@@ -108,7 +108,7 @@ def _captured_title(mentions: list[_Mention]) -> str | None:
 def _field_value(facts: list[Fact]) -> Any:
     decider = deciding(facts)
     if decider.item is None:
-        return None if decider.value is None else json.loads(decider.value)
+        return _shared_list(facts, decider) or (None if decider.value is None else json.loads(decider.value))
     order: list[str] = []
     latest: dict[str, str | None] = {}
     for _, observed in groupby(facts, key=lambda fact: fact.observation):
@@ -116,6 +116,17 @@ def _field_value(facts: list[Fact]) -> Any:
         order = weave(order, list(items))
         latest |= items
     return [json.loads(value) for item in order if (value := latest[item]) is not None] or None
+
+
+def _shared_list(facts: list[Fact], decider: Fact) -> list[Any]:
+    """An edit of merged nodes writes each node's share of a list on that node. This joins the shares again."""
+    if not decider.edited:
+        return []
+    shares = {fact.node: fact.value for fact in facts if fact.observation == decider.observation}
+    joined: list[Any] = []
+    for share in map(json.loads, filter(None, shares.values())) if len(shares) > 1 else ():
+        joined += [item for item in share if item not in joined] if isinstance(share, list) else []
+    return joined
 
 
 def weave(held: list[T], read: list[T]) -> list[T]:

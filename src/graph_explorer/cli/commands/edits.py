@@ -37,6 +37,7 @@ def set_(
     node: str,
     fields: Annotated[list[str] | None, typer.Argument(metavar="K=V...")] = None,
     type: Annotated[str | None, typer.Option(metavar="T", help="Choose the node's type.")] = None,
+    append: Annotated[bool, typer.Option("--append", help="Add to a field's values, and keep those.")] = False,
 ) -> None:
     """Set fields of a node.
 
@@ -45,7 +46,7 @@ def set_(
     from graph_explorer.operations.edits import set_fields
 
     values = {name: value or None for name, value in assignments(fields).items()}
-    cli.show(set_fields(cli.workspace, node, values, type), print_edit)
+    cli.show(set_fields(cli.workspace, node, values, type, append), print_edit)
 
 
 @command(app, "tag")
@@ -65,10 +66,11 @@ def tag(
 
 @command(app, "note")
 def note(cli: Invocation, node: str, text: list[str], remove: RemoveOption = False) -> None:
-    """Write a note on a node."""
+    """Write a note on a node, or on several, as in `gx note n1 n2 "Met in Lisbon"`."""
     from graph_explorer.operations.edits import add_note
 
-    cli.show(add_note(cli.workspace, node, " ".join(text), remove), print_edit)
+    others = text[:-1] if all(is_id("n", each) for each in text[:-1]) else []
+    cli.show(add_note(cli.workspace, [node, *others], " ".join(text[len(others) :]), remove), print_edit)
 
 
 @command(app, "link")
