@@ -14,7 +14,9 @@ from PIL import Image
 from warcio.archiveiterator import ArchiveIterator
 
 from graph_explorer import InputError
-from graph_explorer.exchange.redaction.spellings import Masker
+from graph_explorer.exchange.redaction.masker import Masker
+from graph_explorer.home.folder import Home
+from graph_explorer.home.profiles import ProfileLimits, Profiles
 from graph_explorer.operations.archiving import export_archive, verify_archive
 from graph_explorer.operations.reporting import write_report
 from graph_explorer.store.observation import Observer, Source
@@ -157,3 +159,43 @@ def test_a_name_in_a_search_query_or_a_profiles_name_does_not_leave_in_json(proj
     project.export(tmp_path / "case.json", redact_texts=["Quokka"])
     assert "quokka" not in (tmp_path / "case.json").read_text().lower()
     assert project.import_file(tmp_path / "case.json").node_count == 1
+
+
+@pytest.mark.parametrize(
+    ("term", "spellings"),
+    [
+        ("+34 600 333 444", ["+34600333444", "600 33 34 44", "0034-600-333-444", "34600333444", "%2B34600333444"]),
+        ("600 333 444", ["+34600333444", "+34 600 333 444", "600.333.444"]),
+        ("020 7946 0958", ["+442079460958", "+44 (0)20 7946 0958"]),
+        ("Call +44 20 7946 0958 now", ["02079460958"]),
+        (NAME, ["Zoë O’Rourke", "Zoe ORourke", "zoe-o-rourke", "zoe_orourke", "O&rsquo;Rourke, Zo\\u00eb"]),
+        ("Lukasz Sorensen", ["Łukasz Sørensen", "%C5%81ukasz%20S%C3%B8rensen", "lukasz.sorensen", "LukaszSorensen"]),
+        ("Jürgen Weiß", ["juergen-weiss", "J%FCrgen+Wei%DF", "Jur\u00adgen Weiss"]),
+        ("Ana@München.example", ["ana@xn--mnchen-3ya.example", "ana%40münchen.example"]),
+        ("ES91 2100 0418 4502 0005 1332", ["ES9121000418450200051332"]),
+        ("Renée", ["Rene\u0301e", "renee\u0301"]),
+    ],
+)
+def test_a_term_is_masked_in_every_spelling_that_means_the_same(term, spellings):
+    mask = Masker([], [term])
+    assert {each: mask(f"é /in/{each}/ é") for each in spellings} == dict.fromkeys(spellings, "é /in/REDACTED/ é")
+
+
+def test_a_term_inside_a_longer_word_or_number_stays():
+    text = "3ada9f Canada 96003334445 Lukaszewski"
+    assert Masker([], ["Ada", "600 333 444", "Łukasz"])(text) == text
+
+
+def test_a_redacted_report_names_no_profile_and_says_which_terms_did_nothing(project, site, tmp_path):
+    write_profile("night-owl", [{"name": "sid", "value": SECRET, "domain": site.host, "path": "/", "expires": -1}])
+    Profiles(Home()).set_limits("night-owl", ProfileLimits(sites=("harbour.example",)))
+    [task] = project.run("fetch_webpage_browser", [site.url("/zoe-orourke")], {"browser_profile": "night-owl"}).tasks
+    assert "night-owl" in task.message
+    project.add(["+34 600 333 444"])
+    project.merge([node.id for node in project.add(["Zoë O’Rourke", "Quokka Roe"], "Person").nodes][::-1])
+    terms = [NAME, "600 333 444", "Nobody Here"]
+    for name, write in (("report.html", project.report), ("graph.json", project.export)):
+        warnings = write(tmp_path / name, redact_texts=terms).warnings
+        written = (tmp_path / name).read_text().lower()
+        assert [each for each in ("night-owl", "rourke", "600333444", "quokka") if each in written] == []
+        assert [each.split("'")[1] for each in warnings if "matches nothing" in each] == ["Nobody Here"]

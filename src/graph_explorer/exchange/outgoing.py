@@ -30,8 +30,11 @@ class Outgoing:
     def text(self, text: str) -> str:
         return self.redaction.text(text) if self.redaction else text
 
-    def value(self, value: Any) -> Any:
-        return self.redaction.value(value) if self.redaction else value
+    def message(self, text: str) -> str:
+        return self.redaction.message(text) if self.redaction else text
+
+    def value(self, value: Any, name: str | None = None) -> Any:
+        return self.redaction.value(value, name) if self.redaction else value
 
     def responses(self, visit: Visit) -> list[LoggedResponse]:
         """As they were logged, not yet masked."""

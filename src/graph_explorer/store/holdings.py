@@ -86,3 +86,15 @@ def members_of(store: Store, nodes: Iterable[int]) -> dict[int, int]:
     """Each of these nodes and each that was merged into one, with the node that it counts as."""
     sql = f"{_WITH_PART} SELECT id, coalesce(merged_into, id) FROM nodes WHERE id IN members"
     return dict(store.db.rows(sql, encode(list(nodes))))
+
+
+def merged_labels(store: Store) -> list[list[str]]:
+    """The labels of each group of merged nodes."""
+    sql = """SELECT head.label, json_group_array(member.label) FROM nodes AS member
+             JOIN nodes AS head ON head.id = member.merged_into WHERE member.merged_into IS NOT NULL GROUP BY head.id"""
+    return [[label, *json.loads(others)] for label, others in store.db.rows(sql)]
+
+
+def profiles_used(store: Store) -> set[str]:
+    sql = "SELECT profile FROM captures UNION SELECT params ->> 'browser_profile' FROM tasks"
+    return {name for (name,) in store.db.rows(sql) if name}

@@ -67,8 +67,8 @@ class _VisitWriter:
             self._add_replay(visit)
         told = ("url", "final_url", "status", "captured_at", "logged_in", "cut_short")
         described: dict[str, Any] = {name: getattr(visit, name) for name in told}
-        for name in ("url", "final_url", "cut_short"):
-            described[name] = self._outgoing.value(described[name])
+        described |= {name: self._outgoing.text(described[name]) for name in ("url", "final_url")}
+        described["cut_short"] = visit.cut_short and self._outgoing.message(visit.cut_short)
         return described | {"captures": [self._add_capture(visit, capture) for capture in visit.captures]}
 
     def _add_capture(self, visit: Visit, capture: Capture) -> dict[str, Any]:

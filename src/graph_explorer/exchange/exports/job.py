@@ -27,12 +27,12 @@ class Job:
     link_count: int = 0
     warnings: list[str] = field(default_factory=list)
 
-    def masked(self, value: Any) -> Any:
-        return value if self.redaction is None else self.redaction.value(value)
+    def masked(self, value: Any, name: str | None = None) -> Any:
+        return value if self.redaction is None else self.redaction.value(value, name)
 
     def masked_values(self, values: Values) -> Values:
         """The names stay, since the file's header has them."""
-        return values if self.redaction is None else {name: self.masked(each) for name, each in values.items()}
+        return values if self.redaction is None else {name: self.masked(each, name) for name, each in values.items()}
 
     def nodes(self, *, for_table: bool = False) -> Iterator[tuple[NodeRow, Values]]:
         """Each node with its values by column. Those that it lacks are absent."""

@@ -63,7 +63,10 @@ def _masked(job: Job, records: Iterable[Record]) -> Iterable[Record]:
     if job.redaction is None:
         return records
     return (
-        {name: each if name in _AS_THEY_ARE else job.masked(each) for name, each in record.items()}
+        {
+            name: each if name in _AS_THEY_ARE else job.masked(each, record.get("field", name))
+            for name, each in record.items()
+        }
         for record in records
     )
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from graph_explorer.exchange.redaction import elements
 from graph_explorer.exchange.redaction.copies import Original, Redaction, decoded
-from graph_explorer.exchange.redaction.spellings import Masker
+from graph_explorer.exchange.redaction.masker import MASK, Masker
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
@@ -16,7 +16,7 @@ from graph_explorer.model.captures import Visit
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.store.evidence import Evidence
-from graph_explorer.store.holdings import has_logged_in_captures, visits_behind
+from graph_explorer.store.holdings import has_logged_in_captures, merged_labels, profiles_used, visits_behind
 from graph_explorer.store.parts import GraphPart
 
 # Sites also store addresses and whole messages, and masking those would erase the findings themselves.
@@ -56,13 +56,14 @@ def redaction_for(
         for name in sorted({visit.profile for visit in visits if visit.profile and visit.logged_in})
         if not profiles.secrets(name)
     ]
-    mask = Masker(secrets | found.tokens, {*texts, *found.texts})
+    mask = Masker(secrets | found.tokens, {*texts, *found.texts, *_merged_names(part, texts)})
     if not selectors and not texts and any(visit.logged_in for visit in visits):
         warnings.append(
             "Only the profile's secrets were masked. Pages captured while logged in can still show whose account "
             "it was: mask that with --redact-selector CSS or --redact-text NAME."
         )
-    return Redaction(evidence, originals, mask, selectors, found.pictures, warnings)
+    names = {*profiles.names(), *profiles_used(part.store)}
+    return Redaction(evidence, originals, mask, selectors, found.pictures, warnings, chosen_texts=texts, profiles=names)
 
 
 def login_warnings(part: GraphPart, redaction: Redaction | None) -> list[str]:
@@ -75,6 +76,12 @@ def login_warnings(part: GraphPart, redaction: Redaction | None) -> list[str]:
         "profile's secrets; --redact-selector CSS and --redact-text NAME also mask your name."
     )
     return [warning] if count else []
+
+
+def _merged_names(part: GraphPart, texts: Sequence[str]) -> set[str]:
+    """The other names of a node that a text names in full, and that was merged with others."""
+    mask = Masker([], texts)
+    return {label for labels in merged_labels(part.store) if MASK in map(mask, labels) for label in labels}
 
 
 class _Findings:

@@ -1,8 +1,9 @@
 """The masked copy of each evidence file."""
 
 import hashlib
+import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
@@ -11,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 from w3lib.encoding import html_to_unicode
 
 from graph_explorer.exchange.redaction.elements import without_elements
-from graph_explorer.exchange.redaction.spellings import Masker
+from graph_explorer.exchange.redaction.masker import MASK, Masker
 from graph_explorer.extract.files import read_file
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.network_log import read_network_log, write_network_log
@@ -50,11 +51,16 @@ class Redaction:
         selectors: Sequence[str],
         pictures: set[str],
         warnings: list[str],
+        *,
+        chosen_texts: Sequence[str],
+        profiles: Iterable[str],
     ) -> None:
         self._evidence, self._originals, self._mask = evidence, originals, mask
         self._selectors, self._pictures, self._warnings = selectors, pictures, warnings
+        self._chosen_texts, self._profile_names = chosen_texts, _profile_pattern(profiles)
         self._hashes: dict[str, str | None] = {}
         self._changes: dict[str, Change] = {}
+        self._stand_ins: dict[str, int] = {}
 
     @property
     def changes(self) -> list[Change]:
@@ -64,14 +70,27 @@ class Redaction:
     def warnings(self) -> list[str]:
         left_out = sum(change.exported_sha256 is None for change in self._changes.values())
         said = f"Files that show something masked and cannot be edited, such as pictures, are left out: {left_out}."
-        return self._warnings + [said] * bool(left_out)
+        unmatched = [
+            f"The text {each!r} matches nothing in what was written, so it masked nothing. Check its spelling."
+            for each in self._chosen_texts
+            if each not in self._mask.matched_terms
+        ]
+        return self._warnings + unmatched + [said] * bool(left_out)
 
     def text(self, text: str) -> str:
         return self._mask(text)
 
-    def value(self, value: Any) -> Any:
+    def message(self, text: str) -> str:
+        """Masks the product's own words, which can also name a profile."""
+        return self._mask(self._profile_names.sub(MASK, text))
+
+    def value(self, value: Any, name: object = None) -> Any:
+        """`name` is that of the field which holds the value."""
+        if name in ("profile", "browser_profile") and isinstance(value, str) and self._profile_names.fullmatch(value):
+            # Different profiles stay different, since each has its own readings of a page.
+            return f"{MASK}-{self._stand_ins.setdefault(value, len(self._stand_ins) + 1)}"
         if isinstance(value, dict):
-            return {self.value(name): self.value(each) for name, each in value.items()}
+            return {self.value(key): self.value(each, key) for key, each in value.items()}
         if isinstance(value, list | tuple):
             return [self.value(each) for each in value]
         if isinstance(value, int) and not isinstance(value, bool):  # an account's number, say
@@ -152,6 +171,12 @@ class Redaction:
 
 
 _NO_VISIT = Visit(url="", final_url="", status=None, captured_at="")
+
+
+def _profile_pattern(profiles: Iterable[str]) -> re.Pattern[str]:
+    """A profile is often named after its site, so a name inside an address is left alone."""
+    names = sorted(set(profiles) - {"default"}, key=len, reverse=True)
+    return re.compile(rf"(?<![\w./-])(?:{'|'.join(map(re.escape, names)) or '(?!)'})(?![\w/-]|\.\w)")
 
 
 def _zipped_texts(data: bytes) -> list[str] | None:

@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 from lxml.html import HtmlElement, tostring
 
-from graph_explorer.exchange.redaction.spellings import MASK
+from graph_explorer.exchange.redaction.masker import MASK
 from graph_explorer.extract.documents import HIDDEN, element_text, parse_html
 from graph_explorer.extract.selectors import SelectorError, check_css, check_xpath, is_xpath, select_css, select_xpath
 from graph_explorer.model.errors import InputError

@@ -148,11 +148,12 @@ class _Reader:
         values = value if isinstance(value, list) else [value]
         whole = sayers.pop(encode(value), [])
         items = [
-            Item(self._told(each), self._cite(whole + sayers.get(encode(each), []))) for each in values[: self._cap]
+            Item(self._told(each, name), self._cite(whole + sayers.get(encode(each), [])))
+            for each in values[: self._cap]
         ]
         if not isinstance(value, list):
             others = [rows for rows in sayers.values() if rows[0].capture and rows[0].value != self._node.label]
-            items += [Item(self._told(rows[0].value), self._cite(rows), disagrees=True) for rows in others[:3]]
+            items += [Item(self._told(rows[0].value, name), self._cite(rows), disagrees=True) for rows in others[:3]]
         return Statement(words(self._material.outgoing.text(name)), items, max(0, len(values) - self._cap))
 
     def _links(self) -> Iterator[Statement]:
@@ -172,8 +173,8 @@ class _Reader:
             self._told(self._material.fields_of(link)),
         )
 
-    def _told(self, value: Any) -> str:
-        masked = self._material.outgoing.value(value)  # before it is shortened, which could cut a secret in two
+    def _told(self, value: Any, name: str | None = None) -> str:
+        masked = self._material.outgoing.value(value, name)  # before it is shortened, which could cut a secret in two
         return told(masked, _BRIEF_CHARACTERS) if self._brief else told(masked)
 
 

@@ -112,7 +112,7 @@ def _gap(material: Material, task: TaskRow, folders: Sequence[Path]) -> Gap:
         target=material.outgoing.text(str(node.metadata.get("url") or node.label)),
         node=node.id if node.id in material.nodes else None,
         enricher=task.enricher,
-        message=shortened(without_local_paths(material.outgoing.text(message), folders), 500),
+        message=shortened(without_local_paths(material.outgoing.message(message), folders), 500),
         time=moment(task.finished_at) if task.finished_at else "",
         cited=material.bibliography.cite_capture(shown) if shown else Cited(),
     )
