@@ -23,7 +23,8 @@ class Masker:
         for secret in self._secrets:
             if len(text) >= secret.shortest and secret.may_be_in(read):
                 text = secret.pattern.sub(MASK, text)
-        parts, done = [], 0
+        parts: list[str] = []
+        done = 0
         for start, end in self._spans_of_terms(text):
             if end > done:
                 parts += (text[done:start], MASK * (start >= done), *self._tags_in(text[max(start, done) : end]))
