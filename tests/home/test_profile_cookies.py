@@ -86,3 +86,11 @@ def test_an_export_imports_as_the_same_cookie(name, value, secure, host_only, ex
     cookie = one(name=name, value=value, secure=secure, hostOnly=host_only, expires=expires)
     assert read_cookie_file(write_netscape([cookie]).decode()).state.cookies == [cookie]
     assert read_cookie_file(json.dumps([as_extension_cookie(cookie)])).state.cookies == [cookie]
+
+
+@pytest.mark.parametrize("gap", ["\t", " "])
+def test_a_line_of_six_fields_lacks_its_value_or_its_path(gap):
+    lines = ["a.example FALSE /x FALSE 0 blank", "#HttpOnly_a.example FALSE FALSE 0 sid 7", "a.example FALSE / FALSE 0"]
+    read = read_cookie_file("\r\n".join(lines).replace(" ", gap))
+    found = [(each["name"], each["value"], each["path"]) for each in read.state.cookies]
+    assert found == [("blank", "", "/x"), ("sid", "7", "/")] and read.skipped.total() == 1

@@ -6,12 +6,16 @@ from graph_explorer.browser.open_profile import Surroundings
 from graph_explorer.browser.sitting import Sitting, Visitor, sit
 from graph_explorer.home.cool_downs import end_cool_downs
 from graph_explorer.model.context import SavedLogin
-from graph_explorer.net.policy import AddressPolicy
+from graph_explorer.model.errors import TaskError
+from graph_explorer.model.outcomes import Outcome
+from graph_explorer.net.dialer import Router
+from graph_explorer.net.policy import AddressPolicy, endpoint_of
 
 
 async def log_in(
     around: Surroundings, name: str, url: str, *, timeout_s: float, stealth: bool, policy: AddressPolicy
 ) -> SavedLogin:
+    await _check_allowed(policy.through(around.profiles.limits(name).proxy), url)
     visitor = Visitor(purpose="a login window", policy=policy, stealth=stealth, login_url=url)
     opened: Sitting | None = None
     try:
@@ -32,6 +36,15 @@ async def log_in(
             around.notify(_finish(around, opened, url).message)
         raise
     return _finish(around, sitting, url)
+
+
+async def _check_allowed(policy: AddressPolicy, url: str) -> None:
+    """No window opens for an address that would be refused. The window itself reports other failures."""
+    try:
+        await Router().route(policy, *endpoint_of(url))
+    except TaskError as error:
+        if error.outcome is Outcome.REFUSED:
+            raise
 
 
 def _finish(around: Surroundings, sitting: Sitting, url: str) -> SavedLogin:

@@ -95,11 +95,21 @@ class _Talk:
             self.printer.line("  Declined: there is no terminal in which to ask. Run `gx echo --continue` in one.")
             self.exit_code = _NEEDS_A_PERSON
             return False
-        if sys.platform != "win32":
-            import termios
-
-            termios.tcflush(sys.stdin, termios.TCIFLUSH)  # what was typed before the question is no answer to it
+        _discard_type_ahead()
         return (_typed("  Allow? [y/N] ") or "").strip().casefold() in _YES
+
+
+def _discard_type_ahead() -> None:
+    """What was typed before a question is no answer to it."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        while msvcrt.kbhit():
+            msvcrt.getwch()
+    else:
+        import termios
+
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
 
 
 def _prompts() -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The `gx` program."""
 
+import errno
 import gc
 import io
 import json
@@ -80,14 +81,14 @@ def _run(arguments: list[str]) -> int:
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return _fail(arguments, "Interrupted.", INTERRUPTED)
-    except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except GxError as error:
         return _fail(arguments, str(error), 2 if isinstance(error, InputError) else 1)
     except UnicodeEncodeError:
         return _fail(arguments, "An argument is not valid text. Check the encoding of the terminal.", 2)
     except OSError as error:
+        if _is_closed_pipe(error):  # as after `| head`
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         return _fail(arguments, f"{error.filename or 'A file'} could not be used: {error.strerror or error}.", 1)
     except typer.TyperException as error:
         if error.format_message().startswith("Usage:"):
@@ -95,6 +96,16 @@ def _run(arguments: list[str]) -> int:
             return 2
         return _fail(arguments, f"{error.format_message().rstrip('.')}. Add --help to see the usage.", 2)
     return code if isinstance(code, int) else 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument. That has other causes too, so the output is tried once more."""
+    if error.errno == errno.EINVAL and error.filename is None:
+        try:
+            print(flush=True)
+        except OSError:
+            return True
+    return isinstance(error, BrokenPipeError)
 
 
 def _fail(arguments: list[str], message: str, code: int) -> int:

@@ -33,7 +33,9 @@ class CertificateParams(Params):
 async def lookup_certificates(node: Subject, params: CertificateParams, ctx: Context) -> AsyncIterator[Claim]:
     """Find a domain's subdomains in certificate transparency logs, through crt.sh."""
     domain = normalise_domain(node.metadata["name"])
-    query = {"q": f"%.{domain}", "output": "json"} | ({} if params.expired else {"exclude": "expired"})
+    # Left to choose, crt.sh takes a hyphen as the sign of a full-text search, in which % is no wildcard.
+    query = {"q": f"%.{domain}", "output": "json", "match": "ILIKE"}
+    query |= {} if params.expired else {"exclude": "expired"}
     rows, capture = _CRTSH.read(ctx, await _CRTSH.ask(ctx, f"{_CRTSH.base(ctx)}/?{urlencode(query)}"), list)
     if not all(isinstance(row, dict) and "name_value" in row for row in rows):
         raise _CRTSH.unexpected_reply()

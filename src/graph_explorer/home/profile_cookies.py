@@ -146,6 +146,10 @@ def _netscape_lines(text: str) -> list[Any]:
 def _from_netscape(line: str) -> dict[str, Any]:
     body = line.removeprefix(_HTTP_ONLY)
     fields = body.split("\t") if "\t" in body else body.split(maxsplit=6)  # pasting turns tabs into spaces
+    if len(fields) > 2 and fields[2].strip().lower() in ("true", "false"):
+        fields.insert(2, "/")  # old writers leave out the path, as curl allows
+    if len(fields) == 6:
+        fields.append("")  # an empty value, whose tab was trimmed
     if len(fields) < 7 or any(map(str.strip, fields[7:])):
         raise UnusableCookieError("a line without its seven fields")
     domain, subdomains, path, secure, expires, name, value = map(str.strip, fields[:7])

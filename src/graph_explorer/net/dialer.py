@@ -8,7 +8,7 @@ from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.addresses import Address, authority, is_private, is_private_name, literal_address
 from graph_explorer.net.lookup import look_up
-from graph_explorer.net.policy import AddressPolicy, refusal
+from graph_explorer.net.policy import AddressPolicy, refusal, unapproved_login
 from graph_explorer.net.upstream import Streams, Upstream
 
 CONNECT_TIMEOUT_S = 60
@@ -32,6 +32,8 @@ class Router:
         self._public_names: set[str] = set()
 
     async def route(self, policy: AddressPolicy, host: str, port: int) -> Route:
+        if site := policy.withheld_site(host):
+            raise unapproved_login(site)
         upstream = policy.upstream_for(host, port)
         if upstream is not None:
             return await self._behind(upstream, policy, host, port)
@@ -72,12 +74,18 @@ async def dial(route: Route, *, tunnel: bool) -> Streams:
                 return await route.upstream.open()
             return await route.upstream.tunnel(route.host, route.port)
     except OSError as error:
-        cause = os.strerror(error.errno).lower() if error.errno else "no answer"
+        cause = _cause(error)
         if route.upstream is not None:
             raise route.upstream.failure(f"could not reach {place} ({cause})") from error
         raise TaskError(
             Outcome.FAILED, f"Could not connect to {place}: {cause}. Check the address, then run `gx resume`."
         ) from error
+
+
+def _cause(error: OSError) -> str:
+    if getattr(error, "winerror", None):  # whose errno is only "invalid argument"
+        return str(error.strerror).rstrip(".").lower()
+    return os.strerror(error.errno).lower() if error.errno else "no answer"
 
 
 async def _first_to_answer(route: Route) -> Streams:

@@ -1,6 +1,7 @@
 """Plain HTTP. It goes through an egress proxy as the browser does, so one piece of code enforces the policy."""
 
 import asyncio
+import ssl
 import sys
 from dataclasses import dataclass, field
 from urllib.parse import urljoin
@@ -118,13 +119,22 @@ class HttpClient:
             return TaskError(Outcome.FAILED, f"{url} cannot be asked for: {cause}. Check the address.")
         if isinstance(error, httpx2.DecodingError):
             return TaskError(Outcome.FAILED, f"{url} sent a damaged compressed body: {cause}. Try `gx resume` later.")
-        if "[SSL" in cause:
+        if _stems_from_tls(error):
             return TaskError(
                 Outcome.FAILED,
                 f"No secure connection to {url}: {cause}. If you trust its certificate authority, "
                 "set SSL_CERT_FILE to its certificate and run `gx resume`.",
             )
         return DroppedConnectionError(f"{url} broke off its answer: {cause}. Try again with `gx resume`.")
+
+
+def _stems_from_tls(error: BaseException | None) -> bool:
+    """By type, since macOS and Windows check certificates themselves, and word the error in the user's language."""
+    while error is not None:
+        if isinstance(error, ssl.SSLError):  # the other kinds are a dropped connection, or no failure at all
+            return type(error) in (ssl.SSLError, ssl.SSLCertVerificationError)
+        error = error.__cause__ or error.__context__
+    return False
 
 
 def _after_redirects(failure: TaskError, chain: _Chain) -> TaskError:

@@ -1,6 +1,5 @@
 """Which hosts may be reached, and by which route. No I/O."""
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -21,6 +20,7 @@ from graph_explorer.net.addresses import (
 )
 from graph_explorer.net.dns import server_address
 from graph_explorer.net.host_patterns import HostPattern
+from graph_explorer.net.system_proxy import SystemProxy, system_proxy
 from graph_explorer.net.upstream import Upstream
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class AddressPolicy:
     proxy: str | None = field(default=None, repr=False)  # can hold a password
     no_proxy: tuple[str, ...] = ()  # hosts that go round a proxy which the system named
     dns_server: str | None = None
+    withheld: frozenset[str] = frozenset()  # logged-in sites that the person has not let a model's run visit
 
     def granting(self, url: str) -> "AddressPolicy":
         return replace(self, granted=self.granted | {endpoint_of(url)})
@@ -63,6 +64,20 @@ class AddressPolicy:
             return None
         address = literal_address(host)
         return None if address is not None and is_private(address) else Upstream.parse(self.proxy)
+
+    def proxy_warning(self, url: str) -> str | None:
+        """Says so when NO_PROXY takes a public address round the proxy."""
+        host, port = endpoint_of(url)
+        if (
+            self.upstream_for(host, port)
+            or is_private_name(host)
+            or not self.through(self.proxy).upstream_for(host, port)
+        ):
+            return None
+        return f"{host} was reached without the proxy, because NO_PROXY covers it. GX_PROXY makes no exceptions."
+
+    def withheld_site(self, host: str) -> str | None:
+        return next((site for site in self.withheld if f".{host}".endswith(f".{site}")), None)
 
     def names_own_network(self, host: str, port: int) -> bool:
         """Whether the person gave this name as a private one, so that looking it up here betrays nothing."""
@@ -93,11 +108,19 @@ def refusal(host: str, port: int) -> TaskError:
     )
 
 
+def unapproved_login(site: str) -> TaskError:
+    return TaskError(
+        Outcome.REFUSED,
+        f"The page leads to {site}, where the profile has a login that Echo was not allowed to use. "
+        "Resuming the run in Echo asks for that approval.",
+    )
+
+
 def policy_for(settings: "Settings", granted: Iterable[Endpoint] = ()) -> AddressPolicy:
     """The proxy is GX_PROXY, else the system's. A mistake in any of these settings raises InputError."""
-    proxy, no_proxy = (settings.proxy, ()) if settings.proxy else _system_proxy()
-    if proxy is not None:
-        Upstream.parse(proxy)
+    proxy = SystemProxy(settings.proxy) if settings.proxy else system_proxy()
+    if proxy.url is not None:
+        Upstream.parse(proxy.url)
     for entry in settings.allow_hosts:
         try:
             HostPattern.parse(entry)
@@ -107,13 +130,4 @@ def policy_for(settings: "Settings", granted: Iterable[Endpoint] = ()) -> Addres
         server_address(settings.dns_server)
     chosen = (url for name, url in settings.services.items() if f"{name}_url" in settings.model_fields_set)
     endpoints = frozenset(granted) | {endpoint_of(url) for url in chosen}
-    return AddressPolicy(settings.allow_hosts, endpoints, proxy, no_proxy, settings.dns_server)
-
-
-def _system_proxy() -> tuple[str | None, tuple[str, ...]]:
-    """One proxy carries every scheme: a variable that was left unset must not open a direct route."""
-    from urllib.request import getproxies
-
-    found = getproxies()
-    proxy = next((found[scheme] for scheme in ("https", "all", "http", "socks") if found.get(scheme)), None)
-    return proxy, tuple(re.findall(r"[^,\s]+", found.get("no", ""))) if proxy else ()
+    return AddressPolicy(settings.allow_hosts, endpoints, proxy.url, proxy.exceptions, settings.dns_server)

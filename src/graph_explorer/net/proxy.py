@@ -11,6 +11,7 @@ from typing import Literal
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.net.addresses import Endpoint, endpoint_of
 from graph_explorer.net.dialer import Route, Router, dial
+from graph_explorer.net.listener import Client, Listener
 from graph_explorer.net.policy import AddressPolicy
 from graph_explorer.net.proxy_wire import CHUNK_BYTES, ERROR_HEADER, RequestHead, error_reply, relay, relay_body
 from graph_explorer.net.upstream import Streams
@@ -28,19 +29,16 @@ class EgressProxy:
         self._before_connect = before_connect
         self._router = Router()
         self._failures: dict[Endpoint, TaskError] = {}
-        self._clients: dict[asyncio.Task[None], asyncio.StreamWriter] = {}
-        self._server: asyncio.Server
+        self._listener = Listener(self._serve)
 
     @classmethod
     async def start(cls, policy: AddressPolicy, before_connect: BeforeConnect | None = None) -> "EgressProxy":
         """`before_connect` is awaited before each request or tunnel goes out."""
-        proxy = cls(policy, before_connect)
-        proxy._server = await asyncio.start_server(proxy._accept, "127.0.0.1", 0, limit=2 * CHUNK_BYTES, backlog=1024)
-        return proxy
+        return cls(policy, before_connect)
 
     @property
     def url(self) -> str:
-        return f"http://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
+        return f"http://127.0.0.1:{self._listener.port}"
 
     @property
     def policy(self) -> AddressPolicy:
@@ -52,7 +50,7 @@ class EgressProxy:
         earlier, self._policy = self._policy, policy
         if not policy.only_adds_to(earlier):
             self._failures.clear()
-            self._hang_up()
+            self._listener.hang_up()
 
     def failure_for(self, url: str) -> TaskError | None:
         """Why the latest connection to that host and port failed. A browser only learns that it did."""
@@ -63,45 +61,34 @@ class EgressProxy:
         return failure and TaskError(failure.outcome, str(failure))
 
     async def aclose(self) -> None:
-        self._server.close()
-        self._hang_up()
-        await asyncio.gather(*self._clients, return_exceptions=True)
+        await self._listener.aclose()
 
-    def _hang_up(self) -> None:
-        for task, writer in self._clients.items():
-            writer.transport.abort()
-            task.cancel()
-
-    def _accept(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        task = asyncio.create_task(self._serve(reader, writer))
-        self._clients[task] = writer
-        task.add_done_callback(self._clients.pop)
-
-    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    async def _serve(self, client: Client) -> None:
         """A client may send request after request, and each may be for another host."""
         link: _Link | None = None
         try:
             while True:
-                head = RequestHead.parse(await reader.readuntil(b"\r\n\r\n"))
+                head = RequestHead.parse(await client.reader.readuntil(b"\r\n\r\n"))
+                client.asked()
                 if self._before_connect is not None:
                     await self._before_connect("https" if head.is_tunnel else "http", head.host, head.port)
                 if link is None or not link.carries(head):
                     if link is not None:
                         link.close()
-                    link = await self._link(head, writer)
-                await link.send(head, reader)
+                    link = await self._link(head, client)
+                await link.send(head)
                 if head.is_tunnel or head.header(b"upgrade"):
                     return
         except TaskError as error:
-            writer.write(error_reply(error))
+            client.writer.write(error_reply(error))
         except _HUNG_UP_OR_GARBLED:
             pass
         finally:
             if link is not None:
                 link.close()
-            writer.close()
+            client.writer.close()
 
-    async def _link(self, head: RequestHead, client: asyncio.StreamWriter) -> "_Link":
+    async def _link(self, head: RequestHead, client: Client) -> "_Link":
         endpoint = head.host, head.port
         try:
             route = await self._router.route(self._policy, *endpoint)
@@ -111,7 +98,7 @@ class EgressProxy:
             raise
         self._failures.pop(endpoint, None)
         if head.is_tunnel:
-            client.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
+            client.writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
         return _Link(route, streams, client, lambda error: self._remember(endpoint, error))
 
     def _remember(self, endpoint: Endpoint, error: TaskError) -> None:
@@ -124,9 +111,7 @@ class EgressProxy:
 class _Link:
     """One connection onwards. Whatever comes back goes to the client, whose connection ends with this one."""
 
-    def __init__(
-        self, route: Route, streams: Streams, client: asyncio.StreamWriter, on_failure: Callable[[TaskError], None]
-    ) -> None:
+    def __init__(self, route: Route, streams: Streams, client: Client, on_failure: Callable[[TaskError], None]) -> None:
         self._route, self._client, self._on_failure = route, client, on_failure
         self._reader, self._writer = streams
         self._replies = asyncio.create_task(self._relay_replies())
@@ -134,13 +119,13 @@ class _Link:
     def carries(self, head: RequestHead) -> bool:
         return not head.is_tunnel and (head.host, head.port) == (self._route.host, self._route.port)
 
-    async def send(self, head: RequestHead, client: asyncio.StreamReader) -> None:
+    async def send(self, head: RequestHead) -> None:
         if not head.is_tunnel:
             self._writer.write(head.forwarded(self._route.upstream))
         if head.is_tunnel or head.header(b"upgrade"):
-            await relay(client, self._writer)
+            await relay(self._client.reader, self._writer, self._client.asked)
         else:
-            await relay_body(head, client, self._writer)
+            await relay_body(head, self._client.reader, self._writer)
 
     def close(self) -> None:
         self._replies.cancel()
@@ -152,8 +137,9 @@ class _Link:
             if self._route.upstream is not None and first.startswith((b"HTTP/1.1 407", b"HTTP/1.0 407")):
                 failure = self._route.upstream.failure("wants another user name or password")
                 self._on_failure(failure)
-                self._client.write(error_reply(failure))
+                self._client.writer.write(error_reply(failure))
             else:
-                self._client.write(first)
-                await relay(self._reader, self._client)
-        self._client.close()
+                self._client.writer.write(first)
+                self._client.was_answered()
+                await relay(self._reader, self._client.writer, self._client.was_answered)
+        self._client.writer.close()

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from html import escape
 
@@ -55,8 +56,9 @@ class RequestHead:
         return b"\r\n".join([b"%s %s HTTP/1.1" % (self.method, target), *self.lines, extra]) + b"\r\n"
 
 
-async def relay(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def relay(reader: asyncio.StreamReader, writer: asyncio.StreamWriter, on_data: Callable[[], None]) -> None:
     while data := await reader.read(CHUNK_BYTES):
+        on_data()
         writer.write(data)
         await writer.drain()
 

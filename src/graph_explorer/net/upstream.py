@@ -67,6 +67,8 @@ class Upstream:
         context = ssl.create_default_context() if self.scheme == "https" else None
         try:
             return await asyncio.open_connection(self.host, self.port, ssl=context)
+        except ssl.SSLCertVerificationError as error:
+            raise self.failure("has a certificate that is not trusted") from error
         except OSError as error:
             raise self.failure("cannot be reached") from error
 

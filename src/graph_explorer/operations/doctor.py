@@ -19,6 +19,7 @@ from graph_explorer.operations.workspace import Workspace
 
 Status = Literal["ok", "note", "failed"]
 _Finding = tuple[Status, str]
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 class Check(View):
@@ -102,16 +103,29 @@ async def _started_version(workspace: Workspace) -> str:
 def _route(workspace: Workspace) -> _Finding:
     import psutil
 
+    from graph_explorer.net.system_proxy import system_proxy
     from graph_explorer.net.upstream import Upstream
 
     untried = "`gx doctor --url ADDRESS` tries a real site."
-    if address := policy_for(workspace.home.settings, frozenset()).proxy:
-        proxy = Upstream.parse(address)
+    policy = policy_for(workspace.home.settings, frozenset())
+    if policy.proxy:
+        proxy = Upstream.parse(policy.proxy)
         try:
             socket.create_connection((proxy.host, proxy.port), timeout=5).close()
         except OSError as error:
             return "failed", f"The proxy {proxy} does not answer ({error}). Start it, or unset GX_PROXY."
+        if exceptions := [entry for entry in policy.no_proxy if entry not in _THIS_MACHINE]:
+            which = "every site" if "*" in exceptions else ", ".join(exceptions)
+            return "note", (
+                f"NO_PROXY takes {which} round the proxy {proxy}, and those sites see this machine's address. "
+                "To send everything through the proxy, name it in GX_PROXY."
+            )
         return "ok", f"All traffic goes through the proxy {proxy}, which accepts connections. {untried}"
+    if system_proxy().has_script:
+        return "note", (
+            "The system chooses its proxy with a script (a PAC file), which gx does not run, so sites see this "
+            "machine's address. Name the proxy in GX_PROXY."
+        )
     addresses = (each for named in psutil.net_if_addrs().values() for each in named)
     if any(each.family == socket.AF_INET and not each.address.startswith("127.") for each in addresses):
         return "ok", f"Direct, so sites see this machine's address; GX_PROXY changes that. {untried}"

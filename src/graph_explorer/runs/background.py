@@ -1,6 +1,7 @@
 """The thread in which all runs of a process do their waiting, and the browser that they share."""
 
 import asyncio
+import sys
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
@@ -14,13 +15,27 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
+def new_event_loop() -> asyncio.AbstractEventLoop:
+    if sys.platform != "win32":
+        return asyncio.new_event_loop()
+    loop = asyncio.ProactorEventLoop()  # notebooks choose another kind, which cannot start a browser
+    loop.set_exception_handler(_report_unless_reset)
+    return loop
+
+
+def _report_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """Windows' loop prints a traceback whenever it closes a connection that the other end has reset."""
+    if not isinstance(context.get("exception"), ConnectionResetError):
+        loop.default_exception_handler(context)
+
+
 class Background:
     """Its own event loop, so that callers can be synchronous or inside another loop."""
 
     def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
         self._home, self._notify = home, notify
         self._pool: BrowserPool | None = None
-        self._loop = asyncio.new_event_loop()
+        self._loop = new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, name="gx-runs", daemon=True)
         self._thread.start()
 
