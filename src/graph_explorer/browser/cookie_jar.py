@@ -45,28 +45,41 @@ class CookieJar:
     async def collect(self, hosts_in_use: Iterable[str]) -> bool:
         """Brings the state up to date with the browser, and says whether that changed it."""
         async with self._one_at_a_time:
-            reply = await self._devtools.send("Storage.getCookies", {"browserContextId": self._context_id})
-            live = {cookie_key(cookie): cookie for cookie in map(_from_devtools, reply["cookies"])}
+            live = await self._live()
             if live.pop(cookie_key(_WITNESS), None) is None:
                 if len(live) < _EVICTION_LEVEL:
                     raise ConnectionError("The browser has lost its cookies.")
                 await self._set([_WITNESS])
             before, hosts = self._state.cookies, set(hosts_in_use)
             self._parked -= live.keys()
-            evicted = self._evicted(live, hosts)
+            evicted = self._evicted(live, hosts) if len(live) >= _EVICTION_LEVEL else []
             self._parked.update(map(cookie_key, evicted))
             same = [each for each in before if cookie_key(each) in self._parked or live.get(cookie_key(each)) == each]
             unchanged = set(map(cookie_key, same))
             self._state.cookies = self._capped(same + [each for key, each in live.items() if key not in unchanged])
             if len(live) > CROWDED:
                 await self._make_room(len(live) - LOADED_COOKIES, hosts)
+                evicted += await self._evicted_meanwhile(hosts)
             await self._unpark([each for each in evicted if self._is_login(each)])
             return self._state.cookies != before
 
+    async def _live(self) -> dict[CookieKey, Cookie]:
+        reply = await self._devtools.send("Storage.getCookies", {"browserContextId": self._context_id})
+        return {cookie_key(cookie): cookie for cookie in map(_from_devtools, reply["cookies"])}
+
+    async def _evicted_meanwhile(self, hosts: set[str]) -> list[Cookie]:
+        """A page may have filled the jar since it was read. With room made, nothing later would show that it had."""
+        live = await self._live()
+        if not live:
+            raise ConnectionError("The browser has lost its cookies.")
+        if cookie_key(_WITNESS) not in live:
+            await self._set([_WITNESS])
+        evicted = self._evicted(live, hosts)
+        self._parked.update(map(cookie_key, evicted))
+        return evicted
+
     def _evicted(self, live: dict[CookieKey, Cookie], hosts: set[str]) -> list[Cookie]:
         """Gone from a full jar, though nothing spoke to their site: that is no logout."""
-        if len(live) < _EVICTION_LEVEL:
-            return []
         gone = (each for each in self._state.cookies if cookie_key(each) not in live)
         return [each for each in gone if cookie_key(each) not in self._parked and not _is_sent_to(each, hosts)]
 
