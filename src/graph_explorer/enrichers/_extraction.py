@@ -3,11 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
+from itertools import islice
 
+from graph_explorer.enrichers._completeness import fits_the_page, lost_fields, reasons_for_doubt, unexplained_absences
 from graph_explorer.enrichers._pages import describe, settled_type
+from graph_explorer.enrichers._recapture import displaced_page_fields, no_longer_stale
 from graph_explorer.enrichers._traversal import Traversal
 from graph_explorer.enrichers._visits import Visits, counted
-from graph_explorer.extract.page_claims import PAGE_TOPIC, type_of
+from graph_explorer.extract.page_claims import type_of
 from graph_explorer.extract.reading.claims import FIELD_TOPIC, field_claims
 from graph_explorer.extract.reading.page import Page
 from graph_explorer.extract.reading.plan import knowing, planned, stops_at_known
@@ -18,12 +21,14 @@ from graph_explorer.model.claims import Claim, Link, Reading, Ref
 from graph_explorer.model.context import Context
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.page_fields import PAGE_TOPIC
 from graph_explorer.model.requests import PageRequest
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import NodeType
 
 # A topic for each file, so that one that cannot be fetched again keeps what is known of it.
 _FILE_TOPIC = "file:"
+_MOST_DOUBTS = 3
 
 
 async def extraction(node: Subject, visits: Visits, ctx: Context) -> AsyncIterator[Claim]:
@@ -50,7 +55,7 @@ async def extraction(node: Subject, visits: Visits, ctx: Context) -> AsyncIterat
         claims = await _selected(node, node_type, visit, results, traversal)
     else:
         claims = await _structured(node_type, visit, visits, ctx)
-    for claim in claims:
+    for claim in (*claims, *no_longer_stale(node)):
         yield claim
     if error := traversal.stopped_by:
         raise TaskError(
@@ -88,18 +93,23 @@ async def _selected(
     ctx, age = traversal.ctx, traversal.visits.age_note()
     for warning in warnings_of(results, traversal.problems):
         ctx.warn(warning)
-    if not _any_matched(results):
+    for reason in islice(reasons_for_doubt(results, node.metadata, traversal.visits.used), _MOST_DOUBTS):
+        ctx.cut_short(reason)
+    if not fits_the_page(results):
         message = (
             f"No selector of {node_type.name} matched. The page is kept, and earlier values stand. "
             f"`gx types try {node_type.name} {node.id}` shows what each selector gives. {age}"
         )
         raise TaskError(Outcome.LAYOUT_CHANGED, message.strip(), keep=True)
-    for name, result in results.items():
-        rules = result.field.rules
-        is_expected = result.field.many and rules[0].fields and not any(rule.optional for rule in rules)
-        if is_expected and not result.matched and node.metadata.get(name):
-            ctx.cut_short(f"The earlier records of {name} stand. If that list can be empty, mark it `optional`.")
+    for reason in unexplained_absences(results, node.metadata):
+        ctx.cut_short(reason)
+    if not _any_matched(results) and lost_fields(results, node.metadata):
+        ctx.warn(
+            f"No selector of {node_type.name} matched, and all of them are `optional`. "
+            f"If the site has a new layout, check them with `gx types try {node_type.name} {node.id}`."
+        )
     claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url)
+    claims += displaced_page_fields(results, visit)
     for url, download in traversal.downloads.items():
         if download is not None:
             described = await describe(download, Ref("Url", url), ctx)

@@ -61,6 +61,13 @@ async def describe(visit: Visit, node: Subject | Ref, ctx: Context) -> list[Clai
     return await asyncio.to_thread(page_claims, visit, ctx.read, ctx.types, chosen=settled_type(node, ctx.types))
 
 
+async def capture_claims(visit: Visit, node: Subject, ctx: Context) -> list[Claim]:
+    """For an enricher that only captures its target. The fields that were read from it before follow the capture."""
+    from graph_explorer.enrichers._recapture import revised_fields
+
+    return [*await describe(visit, node, ctx), *await revised_fields(visit, node, ctx)]
+
+
 def settled_type(node: Subject, types: Types) -> str | None:
     """The type that holds whatever a visit shows: the person's choice, a `match`, or the `node` of a record."""
     from graph_explorer.extract.page_claims import matching_type

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 
+from graph_explorer.enrichers._completeness import fits_the_page
 from graph_explorer.enrichers._visits import Visits
 from graph_explorer.extract.reading.page import Page
 from graph_explorer.extract.reading.paging import next_page, with_records_of_their_own
@@ -119,10 +120,18 @@ class Traversal:
         self._followed[url, type_name] = {}
         if visit := visit or self.visits.keep_last(url):  # else its record would seem to have lost those fields
             results = self._followed[url, type_name] = await self.read(visit, request, recipe)
-            if not any(result.matched for result in results.values()):
+            if fits_the_page(results):
+                self._doubt(results, visit)
+            else:
                 self.ctx.cut_short(
                     f"No selector of {type_name} matched on {url}. `gx types try` shows what each gives."
                 )
+
+    def _doubt(self, results: Results, visit: Visit) -> None:
+        """What an empty field of a linked page held before is not known here, so any failed request counts."""
+        if visit.failed_requests and not visit.cut_short and not all(each.items for each in results.values()):
+            failure = next(iter(visit.failed_requests))
+            self.ctx.cut_short(f"Values of {visit.url} may be missing: {failure}. Run this again later.")
 
     async def _visit_link(self, request: PageRequest, what: str, *, needed: bool = True) -> Visit | None:
         if len(self.downloads) + len(self._followed) < MAX_FOLLOWED:

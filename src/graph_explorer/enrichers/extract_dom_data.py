@@ -7,6 +7,7 @@ from graph_explorer.model.captures import Visit
 from graph_explorer.model.claims import Claim
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
+from graph_explorer.model.page_fields import GONE_STATUSES, recorded_name
 from graph_explorer.model.subject import Subject
 
 
@@ -29,14 +30,14 @@ async def extract_dom_data(node: Subject, params: ExtractParams, ctx: Context) -
     from graph_explorer.enrichers._extraction import extraction
     from graph_explorer.enrichers._visits import Visits
 
-    visits = Visits(node.url, params, ctx, _reusable(node, params), node.visits)
+    visits = Visits(node.url, params, ctx, _reusable(node, params, ctx), node.visits)
     async for claim in extraction(node, visits, ctx):
         yield claim
 
 
-def _reusable(node: Subject, params: ExtractParams) -> tuple[Visit, ...]:
+def _reusable(node: Subject, params: ExtractParams, ctx: Context) -> tuple[Visit, ...]:
     """With no profile named, any profile's captures do; otherwise only that one's."""
-    if params.refresh:
+    if params.refresh or node.metadata.get(recorded_name("status", node.type, ctx.types)) in GONE_STATUSES:
         return ()
     if params.browser_profile == "default":
         return node.visits

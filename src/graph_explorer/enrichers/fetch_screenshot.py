@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._pages import VisitParams, describe
+from graph_explorer.enrichers._pages import VisitParams, capture_claims
 from graph_explorer.model.claims import Claim
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
@@ -35,7 +35,7 @@ async def fetch_screenshot(node: Subject, params: ScreenshotParams, ctx: Context
             resources=False,
         )
     )
-    for claim in await describe(visit, node, ctx):
+    for claim in await capture_claims(visit, node, ctx):
         yield claim
     if not visit.capture("screenshot"):
         download = "the address is a download, which is kept as a Document."

@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._pages import describe
+from graph_explorer.enrichers._pages import capture_claims
 from graph_explorer.model.claims import Claim
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
@@ -27,5 +27,5 @@ async def fetch_webpage(node: Subject, params: FetchParams, ctx: Context) -> Asy
 
     Keeps the response and the main text. A download becomes a Document.
     """
-    for claim in await describe(await ctx.fetch(HttpRequest(node.url, timeout_s=params.timeout_s)), node, ctx):
+    for claim in await capture_claims(await ctx.fetch(HttpRequest(node.url, timeout_s=params.timeout_s)), node, ctx):
         yield claim

@@ -1,6 +1,6 @@
 from collections.abc import AsyncIterator
 
-from graph_explorer.enrichers._pages import PageParams, describe, page_request, visit_page
+from graph_explorer.enrichers._pages import PageParams, capture_claims, page_request, visit_page
 from graph_explorer.model.claims import Claim
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
@@ -19,5 +19,5 @@ async def fetch_webpage_browser(node: Subject, params: PageParams, ctx: Context)
 
     Keeps the response, the DOM, the main text and what a replay needs. A download becomes a Document.
     """
-    for claim in await describe(await visit_page(page_request(node.url, params), params, ctx), node, ctx):
+    for claim in await capture_claims(await visit_page(page_request(node.url, params), params, ctx), node, ctx):
         yield claim

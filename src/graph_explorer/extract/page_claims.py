@@ -12,10 +12,10 @@ from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Claim, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_url
+from graph_explorer.model.page_fields import PAGE_TOPIC, recorded_name
 from graph_explorer.model.recipe import address_matches
 from graph_explorer.model.types import Types
 
-PAGE_TOPIC = "page"
 _MAX_LABEL_CHARS = 300
 
 Facts = dict[str, tuple[object, Citation]]
@@ -24,7 +24,7 @@ Facts = dict[str, tuple[object, Citation]]
 def page_claims(
     visit: Visit, read: Callable[[Capture], bytes], types: Types, node: Ref | None = None, *, chosen: str | None = None
 ) -> list[Claim]:
-    """`chosen` is the type that a person gave the node. Fields that the type has selectors for are left to those."""
+    """`chosen` is the type that a person gave the node."""
     type_name = chosen or type_of(visit, types)
     facts: Facts = {}
     if served := visit.capture("file", "response", "dom"):
@@ -37,15 +37,13 @@ def page_claims(
     if dom and visit.consent and not visit.consent.endswith("no banner"):
         facts["consent"] = visit.consent, Citation(dom, "cookie banner")
     label = next((str(facts[name][0]) for name in ("title", "filename") if name in facts and facts[name][0]), "")
-    selected = {field.name for field in types[type_name].recipe.fields} if type_name in types else set()
-    return [
-        Reading(visit, node, type=type_name, label=label[:_MAX_LABEL_CHARS] or None, topic=PAGE_TOPIC),
-        *(
-            Value(name, value, citation, node=node, volatile=("*",) if name == "consent" else (), topic=PAGE_TOPIC)
-            for name, (value, citation) in facts.items()
-            if value not in (None, "") and name not in selected
-        ),
-    ]
+    claims: list[Claim] = [Reading(visit, node, type_name, label[:_MAX_LABEL_CHARS] or None, PAGE_TOPIC)]
+    for name, (value, citation) in facts.items():
+        field = recorded_name(name, type_name, types)
+        is_news = name == "status" or field == name != "consent"  # a `page_title` changes along with the `title`
+        if value not in (None, ""):
+            claims.append(Value(field, value, citation, node, volatile=() if is_news else ("*",), topic=PAGE_TOPIC))
+    return claims
 
 
 def type_of(visit: Visit, types: Types) -> str:

@@ -57,6 +57,11 @@ class Value:
 
 
 @dataclass(frozen=True)
+class NoValue(Value):
+    """The field is empty, whatever another enricher said of it before. Only a complete reading can say so."""
+
+
+@dataclass(frozen=True)
 class Link:
     """A link from `source` to `target`; None at either end is the task's target.
 
@@ -86,4 +91,17 @@ class Reading:
     topic: str = ""
 
 
-Claim = Found | Value | Link | Reading
+@dataclass(frozen=True)
+class Revision:
+    """What another enricher would now say of the target, on the topics of `claims` and those in `looked_for`.
+
+    It is committed in that enricher's name, and so replaces what that enricher said before.
+    """
+
+    enricher: str
+    claims: tuple["Claim", ...]
+    looked_for: tuple[str, ...] = ()
+    citation: None = None
+
+
+Claim = Found | Value | Link | Reading | Revision

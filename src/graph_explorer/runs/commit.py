@@ -1,7 +1,9 @@
 """One task's claims and its outcome, in one transaction."""
 
+from dataclasses import replace
+
 from graph_explorer.model.captures import Capture
-from graph_explorer.model.claims import Reading
+from graph_explorer.model.claims import Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
 from graph_explorer.runs.job import Report
@@ -28,11 +30,19 @@ def _commit(store: Store, types: Types, task: TaskRow, report: Report) -> None:
     with store.db.transaction():
         if report.claims or report.outcome in SUCCEEDED:
             target = store.graph.nodes([task.node])[task.node]
-            with store.observe(_observer(task, report, captures)) as observation:
-                observation.support(task.node)
-                writer = ClaimWriter(observation, types, scope=digest(f"{target.family} {target.key}"))
-                writer.write(report.claims)
-            found, warnings = [node for node in writer.found if node != task.node], [*warnings, *writer.warnings]
+            own = _observer(task, report, captures)
+            revisions = [
+                (replace(own, enricher=each.enricher, complete=True, looked_for=each.looked_for), each.claims)
+                for each in report.claims
+                if isinstance(each, Revision)
+            ]
+            for observer, claims in [(own, tuple(report.claims)), *revisions]:
+                with store.observe(observer) as observation:
+                    observation.support(task.node)
+                    writer = ClaimWriter(observation, types, scope=digest(f"{target.family} {target.key}"))
+                    writer.write(claims)
+                found += [node for node in writer.found if node != task.node]
+                warnings += writer.warnings
         if len(warnings) > MAX_WARNINGS:
             warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS} more warnings."]
         store.ledger.end_task(

@@ -4,13 +4,15 @@ import asyncio
 import logging
 from typing import Protocol
 
-from graph_explorer.model.claims import Claim
+from graph_explorer.model.claims import Citation, Claim, Value
 from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.page_fields import GONE_STATUSES, PAGE_TOPIC, recorded_name
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.runs.catalogue import checked_params
 from graph_explorer.runs.context import TaskContext
+from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
 from graph_explorer.runs.job import Job, Report
 from graph_explorer.store.evidence import Evidence
@@ -62,6 +64,7 @@ async def perform(
         await _collect_claims(enricher, job, context)
     except TaskError as error:
         _fail(report, error.outcome, str(error), keep=error.keep)
+        report.claims += _gone(error, job, report)
     except GxError as error:
         _fail(report, Outcome.FAILED, str(error))
     except Exception as error:
@@ -87,6 +90,18 @@ async def _collect_claims(enricher: Enricher, job: Job, context: TaskContext) ->
         if not isinstance(claim, Claim):
             raise TypeError(f"it yielded a {type(claim).__name__}, not a claim")
         context.report.claims.append(claim)
+
+
+def _gone(error: TaskError, job: Job, report: Report) -> list[Claim]:
+    """A page that was captured before, and now answers 404 or 410, shows that status beside what it last held."""
+    visit, subject = error.visit if isinstance(error, FetchError) else None, job.subject
+    if visit is None or visit.status not in GONE_STATUSES or visit.url != subject.metadata.get("url"):
+        return []
+    answer = next((each for each in report.captures if each.captured_at == visit.captured_at), None)
+    if answer is None or "final_url" not in subject.metadata:
+        return []
+    name = recorded_name("status", subject.type, job.types)
+    return [Value(name, visit.status, Citation(answer, "HTTP status"), topic=PAGE_TOPIC)]
 
 
 def _fail(report: Report, outcome: Outcome, message: str, *, keep: bool = False) -> None:

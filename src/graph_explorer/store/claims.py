@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from graph_explorer.model.claims import Citation, Claim, Found, Link, Reading, Ref, Value
+from graph_explorer.model.claims import Citation, Claim, Found, Link, NoValue, Reading, Ref, Revision, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
 from graph_explorer.model.types import Types
@@ -38,6 +38,8 @@ class ClaimWriter:
         if isinstance(claim, Reading):
             self._write_reading(claim)
             return
+        if isinstance(claim, Revision):
+            return  # it is an observation of its own
         source = Source(claim.citation, claim.topic)
         match claim:
             case Found():
@@ -53,7 +55,7 @@ class ClaimWriter:
     def _write_value(self, claim: Value, source: Source) -> None:
         node = self._node(claim.node, source)
         field = claim.field.lstrip("@")
-        if claim.value is None:
+        if claim.value is None and not (isinstance(claim, NoValue) and self._observation.observer.complete):
             return
         if claim.many:
             self._observation.add_item(node, field, claim.value, source, key=claim.item_key, volatile=claim.volatile)

@@ -24,6 +24,7 @@ class Key(NamedTuple):
 
 
 _TITLE = Key(TITLE, None, None)
+_PAGE_ONE = Key(VISIT, None, None)
 
 
 @dataclass(frozen=True)
@@ -109,9 +110,9 @@ class _Held:
         order = self._order[stream]
         missing = [key for key in order if key not in said and self._by_key[key][stream].topic in (covered or ())]
         gone = set(missing) if step.complete else _missing_inside_range(order, list(said))
-        step.unchecked = [key for key in missing if key not in gone and key.item is not None]
+        step.unchecked = [key for key in missing if key not in gone and key.item is not None and key.field != VISIT]
         with_edits = step.origin in EDITORS
-        if _TITLE in said and (with_edits or Key(VISIT, None, None) in said):
+        if _TITLE in said and (with_edits or _PAGE_ONE in said):
             self._first_hand.add(said[_TITLE].order)
         for key in [*said, *(key for key in order if key in gone)]:
             before = self._latest(key, with_edits)
@@ -133,7 +134,7 @@ class _Held:
 def _missing_inside_range(held: list[Key], read: list[Key]) -> set[Key]:
     """A partial reading proves an item gone only if it saw held items on both sides of it, in their old order."""
     gone: set[Key] = set()
-    for name in {key.field for key in read if key.item is not None}:
+    for name in {key.field for key in read if key.item is not None} - {VISIT}:
         items = [key for key in held if key.field == name]
         place = {key: index for index, key in enumerate(items)}
         seen = [place[key] for key in read if key in place]
@@ -154,8 +155,11 @@ def _facts_by_observation(db: Database, group: Sequence[int]) -> dict[int, dict[
         encode(group),
     ):
         said = facts.setdefault(observation, {})
-        key = Key(name, None if name == VISIT else item, link)
-        if name != MENTION and not (name == VISIT and key in said):  # page one stands for a reading's text
+        if name == VISIT:  # later pages and attachments are paired by their address
+            item = item.partition(" ")[2] if _PAGE_ONE in said else None
+        if name != MENTION:
             unstable = tuple(json.loads(volatile or "[]"))
-            said[key] = Said(order, topic, json.loads(value or "null"), unstable, capture, origin in EDITORS)
+            said[Key(name, item, link)] = Said(
+                order, topic, json.loads(value or "null"), unstable, capture, origin in EDITORS
+            )
     return facts

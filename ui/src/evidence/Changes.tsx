@@ -55,13 +55,13 @@ export function Changes({ node, visits }: { node: { id: string }; visits: Visit[
 const contentOf = (visit?: Visit) =>
   ["dom", "text", "file"].map((kind) => visit?.captures.find((each) => each.kind === kind)?.sha256).find(Boolean);
 
-/** Two visits of one address, the older first. Page two of a list is not a later state of page one. */
+/** The last two visits of one address, the older first. Of a list's pages and attachments, one that changed. */
 function latestPair(visits: Visit[]): string[] | undefined {
-  for (const [after, { url }] of visits.entries()) {
-    const before = visits.findIndex((visit, index) => index > after && visit.url === url);
-    if (before >= 0) return [String(before), String(after)];
-  }
-  return undefined;
+  const pairs = [...new Set(visits.map((visit) => visit.url))]
+    .map((url) => visits.flatMap((visit, index) => (visit.url === url ? [index] : [])).slice(0, 2))
+    .filter((pair) => pair.length === 2);
+  const differs = (pair: number[]) => new Set(pair.map((index) => contentOf(visits[index]))).size > 1;
+  return (pairs.find(differs) ?? pairs[0])?.toReversed().map(String);
 }
 
 function Comparison({ visits, latest }: { visits: Visit[]; latest: string[] }) {

@@ -1,6 +1,5 @@
 """Commands that show what changed."""
 
-from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -15,6 +14,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 _MOST_FAILURES = 20
+_MOST_PRINTED = 500
 
 
 @command(app, "history")
@@ -30,11 +30,16 @@ def diff(
     cli: Invocation,
     node: Annotated[str | None, typer.Argument(help="Default: every node that was read.")] = None,
     since: Annotated[str | None, typer.Option(metavar="RUN", help="Everything that came after this run.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=0, help="The most changes to list. Default: 500, or 10,000 in JSON.")
+    ] = None,
 ) -> None:
     """Show what the latest reading added, edited or removed."""
     from graph_explorer.operations import changes
 
-    cli.show(changes.diff(cli.workspace, node, since), _print_diff)
+    if limit is None:
+        limit = changes.MOST_CHANGES if cli.as_json else _MOST_PRINTED
+    cli.show(changes.diff(cli.workspace, node, since, limit), _print_diff)
 
 
 def _print_history(result: "History") -> None:
@@ -49,7 +54,9 @@ def _print_history(result: "History") -> None:
 
 
 def _print_diff(result: "Diff") -> None:
-    print_changes_by_node(result.changes, result.not_checked)
+    print_changes_by_node(result.changes, result.not_checked, most=len(result.changes))
+    if result.total > len(result.changes):
+        say(f"These are the first {len(result.changes):,} of {result.total:,} changes; --limit N lists more.", "yellow")
     for each in result.not_read[:_MOST_FAILURES]:
         how = "was read only in part" if each.outcome in SUCCEEDED else f"ended {each.outcome}"
         say(f"  not checked: {each.node}, which {how} in {each.run}. {each.message}".rstrip(), "yellow")
@@ -58,5 +65,5 @@ def _print_diff(result: "Diff") -> None:
     if not result.runs:
         say("Nothing was read in that span, so there is nothing to compare. `gx runs` shows how each run ended.")
         return
-    counts = ", ".join(f"{count:,} {verb}" for verb, count in Counter(each.change for each in result.changes).items())
+    counts = ", ".join(f"{count:,} {verb}" for verb, count in result.totals.items())
     say(f"In {', '.join(result.runs)}: {counts or 'no change'}.", "bold")

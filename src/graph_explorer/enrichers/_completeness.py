@@ -1,0 +1,43 @@
+"""Whether a value that a reading lacks is gone from the page, or only did not arrive."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from graph_explorer.extract.reading.results import Results
+from graph_explorer.model.captures import Visit
+
+
+def lost_fields(results: Results, held: Mapping[str, Any]) -> list[str]:
+    """The fields that had a value and now have none."""
+    return [name for name, result in results.items() if not result.items and held.get(name) not in (None, [])]
+
+
+def shortened_lists(results: Results, held: Mapping[str, Any]) -> list[str]:
+    counts = {name: len(value) for name, value in held.items() if isinstance(value, list)}
+    return [name for name, result in results.items() if result.field.many and len(result.items) < counts.get(name, 0)]
+
+
+def reasons_for_doubt(results: Results, held: Mapping[str, Any], visits: Iterable[Visit]) -> Iterator[str]:
+    """The requests that did not arrive and may have held what the reading lacks."""
+    empty = [name for name, result in results.items() if result.field.many and not result.matched]
+    lost = lost_fields(results, held)
+    for visit in visits:
+        for failure, kind in visit.failed_requests.items():
+            lacking = [*lost, *empty, *(shortened_lists(results, held) if kind == "data" else ())]
+            if lacking and failure not in (visit.cut_short or ""):
+                yield f"Values of {', '.join(dict.fromkeys(lacking))} may be missing: {failure}. Run this again later."
+
+
+def unexplained_absences(results: Results, held: Mapping[str, Any]) -> Iterator[str]:
+    """A list of records that is not `optional` has more likely moved than emptied."""
+    for name, result in results.items():
+        rules = result.field.rules
+        is_expected = result.field.many and rules[0].fields and not any(rule.optional for rule in rules)
+        if is_expected and not result.matched and held.get(name):
+            yield f"The earlier records of {name} stand. If that list can be empty, mark it `optional`."
+
+
+def fits_the_page(results: Results) -> bool:
+    """Some selector matched, or none had to."""
+    is_optional = (any(rule.optional for rule in result.field.rules) for result in results.values())
+    return any(result.matched for result in results.values()) or all(is_optional)

@@ -1,0 +1,86 @@
+"""What a new capture does to the fields that extract_dom_data read from an earlier one."""
+
+import asyncio
+
+from graph_explorer.enrichers._completeness import fits_the_page, lost_fields, shortened_lists
+from graph_explorer.extract.reading.claims import FIELD_TOPIC, field_claims
+from graph_explorer.extract.reading.page import Page
+from graph_explorer.extract.reading.reader import Problem, read_fields
+from graph_explorer.extract.reading.results import Results
+from graph_explorer.extract.reading.review import drop_repeats
+from graph_explorer.model.captures import Visit
+from graph_explorer.model.claims import Citation, Claim, NoValue, Revision, Value
+from graph_explorer.model.context import Context
+from graph_explorer.model.page_fields import PAGE_FIELDS, STALE_FIELDS
+from graph_explorer.model.recipe import Recipe, all_rules
+from graph_explorer.model.subject import Subject
+
+_READER = "extract_dom_data"
+
+
+async def revised_fields(visit: Visit, node: Subject, ctx: Context) -> list[Claim]:
+    """The fields are read again if this one capture holds them all, and are otherwise marked as stale."""
+    recipe = ctx.types[node.type].recipe if node.type in ctx.types else Recipe()
+    held = [each.name for each in recipe.fields if each.name in node.metadata and _was_selected(each.name, node)]
+    shown = visit.capture("dom", "file")
+    if not held or shown is None:
+        return []
+    if _is_enough(visit, recipe, node):
+        results = await asyncio.to_thread(_read, Page(visit, ctx.read), recipe)
+        if results and _can_replace(results, visit, node):
+            claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url)
+            claims += displaced_page_fields(results, visit)
+            return [Revision(_READER, tuple(claims), (f"{FIELD_TOPIC}*", STALE_FIELDS))]
+    if any(earlier.sha256 == shown.sha256 for each in node.visits[:1] for earlier in each.captures):
+        return []
+    ctx.warn(
+        f"The fields {', '.join(held)} are from an earlier capture and may be out of date. "
+        f"`gx run {_READER} {node.id} -p refresh=true` reads them again."
+    )
+    return [Revision(_READER, (Value(STALE_FIELDS, held, Citation(shown), volatile=("*",), topic=STALE_FIELDS),))]
+
+
+def no_longer_stale(node: Subject) -> list[Claim]:
+    return [Revision(_READER, (), (STALE_FIELDS,))] if STALE_FIELDS in node.metadata else []
+
+
+def displaced_page_fields(results: Results, visit: Visit) -> list[Claim]:
+    """Without these, an HTTP status from before the type was taught would pass for its empty `status` field."""
+    shown = visit.capture("dom", "file")
+    return [
+        NoValue(name, None, shown and Citation(shown), topic=FIELD_TOPIC + name)
+        for name, result in results.items()
+        if name in PAGE_FIELDS and not result.items
+    ]
+
+
+def _was_selected(name: str, node: Subject) -> bool:
+    """A page that was only captured has a `title` too, but none that a selector has displaced."""
+    return name not in PAGE_FIELDS or ("http_status" if name == "status" else f"page_{name}") in node.metadata
+
+
+def _is_enough(visit: Visit, recipe: Recipe, node: Subject) -> bool:
+    reads_more = recipe.steps or recipe.next_page or any(r.follow or r.response for r in all_rules(recipe.fields))
+    did_less = any(
+        not set(each.effort) <= set(visit.effort) or each.profile not in (None, "default", visit.profile)
+        for each in node.visits
+    )
+    return not (reads_more or did_less or visit.cut_short)
+
+
+def _read(page: Page, recipe: Recipe) -> Results | None:
+    if not page.visit.rendered and page.root.xpath("//script[not(contains(@type, 'json'))]"):
+        return None  # plain HTTP did not run the scripts that may fill the fields
+    problems: list[Problem] = []
+    results = read_fields(page, recipe.fields, problems)
+    drop_repeats(results, problems)
+    return None if page.slow_patterns else results
+
+
+def _can_replace(results: Results, visit: Visit, node: Subject) -> bool:
+    """A value is withdrawn only if it is `optional`, or one of a list, and nothing can have kept it from the page."""
+    lost = lost_fields(results, node.metadata)
+    if not fits_the_page(results) or not all(any(rule.optional for rule in results[n].field.rules) for n in lost):
+        return False
+    is_doubtful = visit.failed_requests or visit.warnings
+    return not (is_doubtful and (lost or shortened_lists(results, node.metadata)))
