@@ -25,6 +25,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GX_PROJECT", str(tmp_path / "project"))
     monkeypatch.setenv("GX_DELAY_S", "0")
     monkeypatch.setenv("GX_LOGIN_DELAY_S", "0")
+    monkeypatch.setenv("GX_CHALLENGE_WAIT_S", "0")
     monkeypatch.setenv("COLUMNS", "160")
 
 

@@ -136,8 +136,8 @@ def test_the_html_edition_pages_with_its_token_and_keeps_what_it_read(project, s
     site.serve("/ddg", partial(engines.ddg, total=25))
     [task] = search(project, "a b", enricher="web_search", limit=99)
     assert (urls(task), task.complete) == (addresses("a b", 25), True)
-    assert [request.method for request in site.hits("/ddg")] == ["GET", "POST", "POST"]
-    site.serve("/ddg", lambda request: engines.DDG_CHALLENGE if request.body else engines.ddg(request, 25))
+    assert [request.method for request in site.hits("/ddg")] == ["POST"] * 3
+    site.serve("/ddg", lambda request: engines.DDG_CHALLENGE if "s" in request.query else engines.ddg(request, 25))
     [partly] = search(project, "c d", enricher="web_search", limit=20)
     assert (partly.outcome, partly.complete, len(partly.nodes)) == ("ok", False, 10)
     [blocked] = search(project, "e f", enricher="web_search")
@@ -183,7 +183,7 @@ def test_a_saved_page_through_the_browser(project, site, sample):
     html = read_sample(next(SHARED_DATA.glob(f"serp/{sample}.html*")))
     site.serve(f"/{expected['engine']}", Reply(html, headers=OFFLINE_HEADERS))
     [task] = search(project, "a b", engine=expected["engine"])
-    assert (urls(task), task.complete) == ([each["url"] for each in expected["results"]], True)
+    assert (urls(task), task.complete) == ([each["url"] for each in expected["results"]], True), task.warnings
 
 
 def test_a_repeated_search_replaces_only_the_ranks_that_it_read(project, site):

@@ -3,10 +3,11 @@ import re
 
 import pytest
 
-from graph_explorer.enrichers._engine_client import EngineClient, engines_of
+from graph_explorer.enrichers._engines import client_for, engines_of
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.extract.engines import configured_addresses
-from graph_explorer.extract.engines.addresses import locale_params, search_address, unwrap
+from graph_explorer.extract.engines.addresses import search_address, unwrap
+from graph_explorer.extract.engines.locales import locale_for
 from graph_explorer.extract.engines.pages import read_page
 from graph_explorer.model.context import Configuration
 from graph_explorer.model.errors import InputError
@@ -151,7 +152,7 @@ def test_a_moved_engine_sends_nothing_to_its_usual_host():
     forms = '<form action="https://consent.google.com/save"><button id="usual">Reject all</button></form>'
     forms += '<form action="/save?continue=https://www.google.com/"><button id="moved">Reject all</button></form>'
     for engine, buttons in ((ENGINES["google"], ["usual", "moved"]), (engines["google"], ["moved"])):
-        selector = EngineClient(engine, None, "default")._reject_button
+        selector = client_for(engine, None, "default")._reject_button
         assert [each.get("id") for each in parse_html(forms.encode()).xpath(selector)] == buttons
     assert engines["ddg"].html_url is None
     assert engines["ddg"].link == ENGINES["ddg"].link
@@ -165,11 +166,20 @@ def test_a_moved_engine_sends_nothing_to_its_usual_host():
         ("ddg", "es", None, {"kl": "es-es"}),
         ("ddg", None, "MX", {"kl": "mx-es"}),
         ("ddg", None, "UK", {"kl": "uk-en"}),
-        ("bing", "pt-BR", None, {"setlang": "pt", "cc": "BR", "mkt": "pt-BR"}),
+        ("bing", "pt-BR", None, {"setlang": "pt-br", "cc": "BR", "mkt": "pt-BR"}),
+        ("bing", "zh", "TW", {"setlang": "zh-hant", "cc": "TW", "mkt": "zh-TW"}),
+        ("google", "he", None, {"hl": "iw", "lr": "lang_iw"}),
+        ("google", "zh", None, {"hl": "zh-CN", "lr": "lang_zh-CN"}),
+        *(("ddg", each, None, {"kl": code}) for each, code in (("ja", "jp-jp"), ("ar", "xa-ar"), ("uk", "ua-uk"))),
+        *(("ddg", None, each, {"kl": code}) for each, code in (("TW", "tw-tzh"), ("IN", "in-en"), ("SI", "sl-sl"))),
+        ("ddg", "en", "DE", {"kl": "de-de"}),
+        ("ddg", "es", "VE", {}),
+        ("brave_api", "ja", "JP", {"search_lang": "jp", "country": "JP"}),
+        ("brave_api", "es", "VE", {"search_lang": "es"}),
     ],
 )
 def test_language_and_region(engine, language, region, params):
-    assert locale_params(ENGINES[engine], language, region) == params
+    assert locale_for(ENGINES[engine], language, region).params == params
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,8 @@ def point_engines_at(site, delay_s=0, extra=""):
     """Moves every engine, so that no search can fall through to a real one. An unserved engine answers 404."""
     home = Path(os.environ["GX_HOME"])
     home.mkdir(parents=True, exist_ok=True)
-    engines = (f'{name}:\n  url: "{site.url(f"/{name}")}?q={{query}}"\n  delay_s: {delay_s}\n' for name in NAMES)
+    moved = (*NAMES, "brave_api")
+    engines = (f'{name}:\n  url: "{site.url(f"/{name}")}?q={{query}}"\n  delay_s: {delay_s}\n' for name in moved)
     (home / "engines.yaml").write_text("".join(engines) + extra, encoding="utf-8")
 
 

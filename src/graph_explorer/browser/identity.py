@@ -5,6 +5,7 @@ import platform
 import re
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from playwright.async_api import Page
@@ -86,6 +87,12 @@ async def read_identity(page: Page) -> Identity:
     async with stubbed(page):
         await go_to_stub(page, "http://identity.localhost")
         return Identity(**await page.evaluate(script("read_identity")), from_window=True)
+
+
+async def read_headless_identity(page: Page) -> Identity:
+    """What a full Chromium would say in a window. Without one, only its product name and its screen differ."""
+    own = await read_identity(page)
+    return replace(own, user_agent=own.user_agent.replace("HeadlessChrome", "Chrome"), screen=None)
 
 
 async def present(page: Page, identity: Identity) -> None:

@@ -11,7 +11,7 @@ from playwright.async_api import Browser, BrowserContext, CDPSession, Playwright
 from graph_explorer.browser.display import has_display, no_display
 from graph_explorer.browser.executables import Executable, candidates
 from graph_explorer.browser.finishing import quietly
-from graph_explorer.browser.identity import ordinary_identity, version_of
+from graph_explorer.browser.identity import ordinary_identity, read_headless_identity, version_of
 from graph_explorer.browser.install import Installer, is_root
 from graph_explorer.browser.launch_flags import NO_ROUTE, launch_flags
 from graph_explorer.home.folder import Home
@@ -31,6 +31,7 @@ class Running:
     browser: Browser
     devtools: CDPSession
     headless: bool
+    full: bool  # whether the full browser was asked for
     asked_for: Identity | None
     identity: Identity | None
     users: int = 0
@@ -55,7 +56,9 @@ class Running:
 
 class Launcher:
     def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
-        self._home = home
+        self._home, self._notify = home, notify
+        self._has_only_a_shell = False
+        self._own_identities: dict[Executable, Identity] = {}
         self._installer = Installer(home, notify)
         self._playwright: Playwright | None = None
         self._running: list[Running] = []
@@ -63,19 +66,29 @@ class Launcher:
         self._one_at_a_time = asyncio.Lock()
         self._will_not_start: dict[Executable, str] = {}
 
-    async def borrow(self, *, headless: bool, identity: Identity | None) -> Running:
-        """With no `identity`, a window is left as it is, and a headless browser passes for an ordinary one."""
+    async def borrow(self, *, headless: bool, identity: Identity | None, full: bool = False) -> Running:
+        """With no `identity`, a window is left as it is, and a headless browser passes for an ordinary one.
+
+        `full` asks for the browser that opens windows even where the headless shell would do.
+        """
+        full = full or needs_full(headless, identity)
         if not headless and not has_display():
             raise no_display()
         async with self._one_at_a_time:
-            fitting = (each for each in self._running if (each.headless, each.asked_for) == (headless, identity))
+            fitting = (
+                each
+                for each in self._running
+                if (each.headless, each.full, each.asked_for) == (headless, full, identity)
+            )
             running = next((each for each in fitting if not each.is_worn), None)
             if running is None:
-                await self._install_if_needed(_needs_full(headless, identity))
-                starting = asyncio.create_task(self._start(headless, identity))
+                use_full = needs_full(headless, identity) or (full and await self._can_have_full())
+                await self._install_if_needed(use_full)
+                starting = asyncio.create_task(self._start(headless, identity, use_full))
                 self._starting.add(starting)
                 running = await asyncio.shield(starting)  # a launch that is abandoned would leave a process behind
                 self._starting.discard(starting)
+                running.full = full
             running.users += 1
             return running
 
@@ -110,14 +123,24 @@ class Launcher:
             except GxError as error:
                 raise TaskError(Outcome.FAILED, " ".join((*self._will_not_start.values(), str(error)))) from None
 
-    async def _start(self, headless: bool, identity: Identity | None) -> Running:
-        full = _needs_full(headless, identity)
+    async def _can_have_full(self) -> bool:
+        if not self._has_only_a_shell:
+            try:
+                await self._install_if_needed(True)
+            except TaskError as error:
+                if self._next_candidate(False) is None:
+                    raise
+                self._has_only_a_shell = True
+                self._notify(f"The headless shell is used in place of a full browser, and sites can tell. {error}")
+        return not self._has_only_a_shell
+
+    async def _start(self, headless: bool, identity: Identity | None, full: bool) -> Running:
         while True:
             await self._install_if_needed(full)
             executable = self._next_candidate(full)
             assert executable is not None
             try:
-                return await self._launch(executable, headless, identity)
+                return await self._launch(executable, headless, identity, full)
             except Exception as error:
                 if re.search(r"Missing X server|without having a XServer|Failed to connect to Wayland", str(error)):
                     raise no_display() from None
@@ -133,9 +156,11 @@ class Launcher:
                     raise TaskError(Outcome.FAILED, f"{problem} GX_BROWSER can name another Chromium.") from None
                 self._will_not_start[executable] = problem
 
-    async def _launch(self, executable: Executable, headless: bool, asked_for: Identity | None) -> Running:
+    async def _launch(self, executable: Executable, headless: bool, asked_for: Identity | None, full: bool) -> Running:
         identity = asked_for
-        if headless and identity is None:
+        if headless and identity is None and full:
+            identity = await self._own_identity(executable)
+        elif headless and identity is None:
             version, _ = await asyncio.gather(version_of(executable), self._driver(), return_exceptions=True)
             if not isinstance(version, str):
                 probe = await self._open(executable, True, None)
@@ -143,9 +168,18 @@ class Launcher:
                 await probe.close()
             identity = ordinary_identity(executable, version)
         browser = await self._open(executable, headless, identity)
-        running = Running(browser, await browser.new_browser_cdp_session(), headless, asked_for, identity)
+        running = Running(browser, await browser.new_browser_cdp_session(), headless, full, asked_for, identity)
         self._running.append(running)
         return running
+
+    async def _own_identity(self, executable: Executable) -> Identity:
+        if executable not in self._own_identities:
+            probe = await self._open(executable, True, None)
+            try:
+                self._own_identities[executable] = await read_headless_identity(await probe.new_page())
+            finally:
+                await quietly(probe.close())
+        return self._own_identities[executable]
 
     async def _driver(self) -> Playwright:
         if self._playwright is None:
@@ -156,7 +190,7 @@ class Launcher:
         return await (await self._driver()).chromium.launch(
             executable_path=executable.path,
             headless=headless,
-            args=launch_flags(identity, for_a_person=_needs_full(headless, identity), shell=executable.is_shell),
+            args=launch_flags(identity, for_a_person=needs_full(headless, identity), shell=executable.is_shell),
             proxy={"server": NO_ROUTE},
             chromium_sandbox=not is_root(),
             timeout=_START_TIMEOUT_S * 1000,
@@ -164,7 +198,7 @@ class Launcher:
         )
 
 
-def _needs_full(headless: bool, identity: Identity | None) -> bool:
+def needs_full(headless: bool, identity: Identity | None) -> bool:
     return not headless or (identity is not None and identity.from_window)
 
 

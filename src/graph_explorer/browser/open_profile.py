@@ -4,17 +4,17 @@ import asyncio
 import uuid
 from collections.abc import Callable
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
 
-from playwright.async_api import BrowserContext, Page
+from playwright.async_api import BrowserContext, Error, Page
 
 from graph_explorer.browser.cookie_jar import CookieJar
 from graph_explorer.browser.finishing import quietly
-from graph_explorer.browser.identity import present, stealth_script
+from graph_explorer.browser.identity import present, read_identity, stealth_script
 from graph_explorer.browser.launcher import Launcher, Running
-from graph_explorer.browser.page.closing import close_pop_ups_of
+from graph_explorer.browser.page.closing import close_pop_ups_of, close_tab
 from graph_explorer.browser.page.idle_tabs import IdleTabs
 from graph_explorer.browser.site_storage import SiteStorage
 from graph_explorer.browser.stub_page import origin_from
@@ -45,6 +45,8 @@ class OpenProfile:
     proxy: EgressProxy
     storage: SiteStorage
     idle_tabs: IdleTabs
+    window_tab: Page | None = None  # the person's tab, in a window that a run has offered
+    _window_identity: Identity
     _jar: CookieJar
     _context_id: str
 
@@ -57,11 +59,13 @@ class OpenProfile:
         self._unsaved = not around.profiles.path(name).exists()
         self._hosts_since_save: set[str] = set()
 
-    async def open(self, policy: AddressPolicy, *, headless: bool, identity: Identity | None, attended: bool) -> None:
+    async def open(
+        self, policy: AddressPolicy, *, headless: bool, identity: Identity | None, attended: bool, full: bool = False
+    ) -> None:
         try:
             self.proxy = await EgressProxy.start(policy, self._before_connect)
             self._to_close.push_async_callback(self.proxy.aclose)
-            await self._open_context(headless, identity, attended)
+            await self._open_context(headless, identity, attended, full)
             if not attended:
                 close_pop_ups_of(self.context)
             self.storage = SiteStorage(
@@ -72,6 +76,34 @@ class OpenProfile:
         except BaseException:
             await self._to_close.aclose()
             raise
+
+    async def open_window(self, policy: AddressPolicy) -> None:
+        """As in a login window, an identity that no login relies on catches up with the browser's release."""
+        known = self.state.identity
+        identity = known if known and (self.state.logins or not known.from_window) else None
+        await self.open(policy, headless=False, identity=identity, attended=True)
+        try:
+            tab = await self.context.new_page()
+            tab.on("dialog", lambda _: None)  # or Playwright would answer for the person
+            self._window_identity = replace(identity, from_window=True) if identity else await read_identity(tab)
+            await self.dress(tab, stealth=False)
+            self.window_tab = tab
+        except BaseException as error:
+            await self._to_close.aclose()
+            if isinstance(error, Error):
+                raise TaskError(Outcome.FAILED, "The window closed before it showed a page.") from None
+            raise
+
+    def keep_window_identity(self) -> None:
+        """Later visits present the browser in which the person answered."""
+        self.state.identity = self._window_identity
+
+    async def close_window(self) -> None:
+        await asyncio.gather(*map(close_tab, self.context.pages))
+
+    @property
+    def has_window(self) -> bool:
+        return self.is_alive and self.window_tab is not None and not self.window_tab.is_closed()
 
     @property
     def is_alive(self) -> bool:
@@ -128,11 +160,11 @@ class OpenProfile:
             self._is_closed = True
             await self._to_close.aclose()
 
-    async def _open_context(self, headless: bool, identity: Identity | None, attended: bool) -> None:
+    async def _open_context(self, headless: bool, identity: Identity | None, attended: bool, full: bool) -> None:
         """A warm browser may have died unnoticed, so a second one is tried."""
         launcher = self._around.launcher
         for _ in range(2):
-            self.running = await launcher.borrow(headless=headless, identity=identity)
+            self.running = await launcher.borrow(headless=headless, identity=identity, full=full)
             self._to_close.push_async_callback(launcher.give_back, self.running)
             if await quietly(self._fill_context(_context_options(identity, headless, attended)), 2 * _ANSWER_TIMEOUT_S):
                 return

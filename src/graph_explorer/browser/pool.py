@@ -8,6 +8,7 @@ from typing import Any
 
 from playwright.async_api import Page
 
+from graph_explorer.browser.challenge_window import wait_for_person
 from graph_explorer.browser.finishing import quietly
 from graph_explorer.browser.hand_capture import Keeper, browse
 from graph_explorer.browser.launcher import Launcher
@@ -15,6 +16,7 @@ from graph_explorer.browser.login import log_in
 from graph_explorer.browser.open_profile import OpenProfile, Surroundings
 from graph_explorer.browser.page.visit import visit_page
 from graph_explorer.browser.shared_profile import SharedProfile
+from graph_explorer.browser.temporary_cookies import temporary_cookies
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profile_state import host_of
 from graph_explorer.home.profiles import Profiles
@@ -22,7 +24,7 @@ from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.context import SavedLogin
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import PageRequest
+from graph_explorer.model.requests import PageRequest, WindowRequest
 from graph_explorer.net.policy import AddressPolicy
 
 _PULSE_S = 0.5
@@ -37,6 +39,17 @@ class HeldProfile:
     async def visit(
         self, request: PageRequest, timeout_s: float, logged_in: bool = False, proof: str | None = None
     ) -> RawVisit:
+        async with temporary_cookies(self._opened.context, request.url, request.cookies):
+            return await self._visit(request, timeout_s, logged_in, proof)
+
+    async def was_closed_by_person(self) -> bool:
+        """Whether the page was in an offered window that is now closed. The next lease does without the window."""
+        if self._opened.window_tab is None:
+            return False
+        await asyncio.sleep(_PULSE_S)  # a window's tabs close one by one
+        return not self._opened.has_window
+
+    async def _visit(self, request: PageRequest, timeout_s: float, logged_in: bool, proof: str | None) -> RawVisit:
         opened = self._opened
         may_share_tabs = opened.running.headless and not (logged_in or proof or self._stealth)
 
@@ -101,16 +114,29 @@ class BrowserPool:
 
     @asynccontextmanager
     async def lease(
-        self, profile: str, *, headless: bool = True, stealth: bool = False, policy: AddressPolicy
+        self, profile: str, *, headless: bool = True, stealth: bool = False, full: bool = False, policy: AddressPolicy
     ) -> AsyncIterator[HeldProfile]:
-        self._around.profiles.check_name(profile)
-        if profile not in self._shared:
-            self._shared[profile] = SharedProfile(self._around, profile)
-        shared = self._shared[profile]
-        opened = await shared.enter(policy.through(self._around.profiles.limits(profile).proxy), headless=headless)
+        shared = self._share(profile)
+        opened = await shared.enter(self._route(profile, policy), headless=headless, full=full)
         try:
             yield HeldProfile(shared, opened, stealth=stealth)
         finally:
+            shared.leave()
+
+    async def offer_window(self, profile: str, request: WindowRequest, wait_s: float, policy: AddressPolicy) -> bool:
+        """Returns whether the person answered. If so, the window stays open for the run's further pages."""
+        shared = self._share(profile)
+        opened = await shared.enter(self._route(profile, policy), headless=False, full=True, for_a_person=True)
+        answered = False
+        try:
+            answered = await wait_for_person(opened, request, wait_s, shared.close_requested)
+            if answered:
+                opened.keep_window_identity()
+                await opened.save()
+            return answered
+        finally:
+            if not answered:
+                await opened.close_window()
             shared.leave()
 
     async def login(
@@ -149,6 +175,15 @@ class BrowserPool:
             )
         finally:
             await self._around.launcher.aclose()
+
+    def _share(self, profile: str) -> SharedProfile:
+        self._around.profiles.check_name(profile)
+        if profile not in self._shared:
+            self._shared[profile] = SharedProfile(self._around, profile)
+        return self._shared[profile]
+
+    def _route(self, profile: str, policy: AddressPolicy) -> AddressPolicy:
+        return policy.through(self._around.profiles.limits(profile).proxy)
 
     @contextmanager
     def _window(self) -> Iterator[None]:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from graph_explorer.browser.finishing import to_the_end
+from graph_explorer.browser.launcher import needs_full
 from graph_explorer.browser.open_profile import OpenProfile, Surroundings
 from graph_explorer.home.profile_locks import ProfileBusyError, ProfileLock
 from graph_explorer.home.profile_state import ProfileState
@@ -39,20 +40,28 @@ class SharedProfile:
         self._was_closed = False
         self._busy: ProfileBusyError | None = None
 
-    async def enter(self, policy: AddressPolicy, *, headless: bool) -> OpenProfile:
+    async def enter(
+        self, policy: AddressPolicy, *, headless: bool, full: bool = False, for_a_person: bool = False
+    ) -> OpenProfile:
+        """`for_a_person` opens a window that stays between pages, and then serves all that need the `full` browser."""
         async with self._gate:
             if self._was_closed:
                 raise TaskError(
                     Outcome.PENDING, f"`gx profile close` closed the profile {self._name!r}. `gx resume` goes on."
                 )
-            if self._opened is not None and not self._suits(self._opened, policy, headless):
+            if self._opened is not None and not self._suits(self._opened, policy, headless, full, for_a_person):
                 await self._close_context()
             if self._lock is None:
                 await self._take()
             self._last_used = time.monotonic()
             if self._opened is None:
                 opened = OpenProfile(self._around, self._name, self._state)
-                await opened.open(policy, headless=headless, identity=self._state.identity, attended=False)
+                if for_a_person:
+                    await opened.open_window(policy)
+                else:
+                    await opened.open(
+                        policy, headless=headless, identity=self._state.identity, attended=False, full=full
+                    )
                 self._opened, self._pages = opened, 0
             elif self._users:  # whose pages still need what they were granted
                 self._opened.proxy.policy = replace(policy, granted=policy.granted | self._opened.proxy.policy.granted)
@@ -69,6 +78,9 @@ class SharedProfile:
         self._last_used = time.monotonic()
         if not self._users:
             self._nobody_inside.set()
+
+    def close_requested(self) -> bool:
+        return self._lock is not None and self._lock.close_requested()
 
     def retire_context(self) -> None:
         self._pages = PAGES_PER_CONTEXT
@@ -88,11 +100,16 @@ class SharedProfile:
             async with self._gate:
                 await self._let_go()
 
-    def _suits(self, opened: OpenProfile, policy: AddressPolicy, headless: bool) -> bool:
+    def _suits(
+        self, opened: OpenProfile, policy: AddressPolicy, headless: bool, full: bool, for_a_person: bool
+    ) -> bool:
         same_route = replace(opened.proxy.policy, granted=policy.granted) == policy
-        return (
-            opened.is_alive and opened.running.headless == headless and same_route and self._pages < PAGES_PER_CONTEXT
-        )
+        if opened.window_tab is not None:
+            same_browser = full and opened.has_window
+        else:
+            wanted = (headless, full or needs_full(headless, self._state.identity))
+            same_browser = not for_a_person and (opened.running.headless, opened.running.full) == wanted
+        return opened.is_alive and same_browser and same_route and self._pages < PAGES_PER_CONTEXT
 
     async def _take(self) -> None:
         lock = ProfileLock(self._around.profiles, self._name)
@@ -132,7 +149,7 @@ class SharedProfile:
                 saved_at = time.monotonic()
 
     def _should_let_go(self, lock: ProfileLock, taken_at: float) -> bool:
-        idle = not self._users and not self._gate.locked()
+        idle = not (self._users or self._gate.locked() or (self._opened and self._opened.has_window))
         if self._was_closed or (idle and time.monotonic() - self._last_used >= IDLE_S):
             return True
         return time.monotonic() - taken_at >= SHORTEST_TURN_S and lock.is_wanted()

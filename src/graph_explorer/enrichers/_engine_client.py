@@ -1,40 +1,37 @@
-"""Single requests to one engine: paced, one at a time, and none after a challenge."""
+"""Single requests to one engine: paced, one at a time, and none after a challenge that nobody answered."""
 
 import asyncio
 import random
-import shlex
+import re
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
-from importlib.resources import files
-from urllib.parse import parse_qsl, urlsplit
+from dataclasses import dataclass, field, replace
 
-from graph_explorer.extract.engines.addresses import is_challenge_address, is_detour, search_address, unwrap
-from graph_explorer.extract.engines.description import NamedEngine, any_of
-from graph_explorer.extract.engines.loading import load_engines
-from graph_explorer.extract.engines.pages import NETWORK_CHALLENGES, ResultPage, read_page
+from graph_explorer.extract.engines.addresses import is_challenge_address, is_detour, unwrap
+from graph_explorer.extract.engines.description import NamedEngine
+from graph_explorer.extract.engines.pages import ResultPage, read_page
 from graph_explorer.model.captures import Capture, Visit
-from graph_explorer.model.context import Configuration, Context
-from graph_explorer.model.domains import site_of
-from graph_explorer.model.errors import InputError, TaskError, did_you_mean
+from graph_explorer.model.context import Context
+from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import Click, HttpRequest, PageRequest, Step
+from graph_explorer.model.requests import HttpRequest
 
 _JITTER = 0.4  # a pause is up to this much longer than `delay_s`, and never shorter
 _LINK_DELAY_S = 1.0
-_PATIENCE_S = 8.0  # for a loaded page to show any known mark
+_BANG = re.compile(r"(?<!\S)!+[^\s!]\S*")
 
 
-def engines_of(configuration: Configuration) -> dict[str, NamedEngine]:
-    shipped = files("graph_explorer.enrichers").joinpath("engines.yaml").read_text(encoding="utf-8")
-    return load_engines(shipped, configuration.engines_yaml)
+@dataclass(frozen=True)
+class Query:
+    """The request for one page of results."""
 
-
-def choose_engine(engines: dict[str, NamedEngine], name: str) -> NamedEngine:
-    if name not in engines:
-        hint = did_you_mean("ddg" if name.lower() == "duckduckgo" else name, engines)
-        raise InputError(f"There is no engine {name!r}.{hint} The engines are {', '.join(engines)}.")
-    return engines[name]
+    text: str
+    params: dict[str, str] = field(default_factory=dict)
+    cookies: dict[str, str] = field(default_factory=dict)
+    is_later_page: bool = False
+    post: bool = False  # the pager that offered this page is a form that posts
+    more: int = 0  # how often to press the engine's "more results" button
 
 
 @dataclass(frozen=True)
@@ -44,26 +41,21 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class EngineClient:
-    """`profile` names the browser profile that searches; None means plain HTTP."""
+class EngineClient(ABC):
+    """Each subclass is one way to reach an engine: the browser, plain HTTP or an API."""
 
     engine: NamedEngine
     ctx: Context
-    profile: str | None
 
-    async def ask(self, query: str, params: dict[str, str], *, post: bool = False, more: int = 0) -> Answer:
-        """One page, whatever it shows. `more` is how often to press the engine's "more results" button."""
-        if len(query) > self.engine.max_query_chars:
+    async def ask(self, query: Query) -> Answer:
+        """One page, whatever it shows."""
+        if self.engine.bangs:
+            query = replace(query, text=_BANG.sub(r"'\g<0>'", query.text))
+        if len(query.text) > self.engine.max_query_chars:
             raise TaskError(Outcome.REFUSED, f"it takes {self.engine.max_query_chars} characters. Shorten the query.")
-        url = search_address(self._address, query, params)
         async with self._turn("queries", self.engine.delay_s):
-            if self.profile is None:
-                form = dict(parse_qsl(urlsplit(url).query)) if post else None
-                visit = await self.ctx.fetch(HttpRequest(url, "POST" if post else "GET", form, judge="none"))
-            else:
-                visit = await self.ctx.render(self._page_request(url, more))
-            answer = await self._read(visit)
-            if answer.page.kind == "blocked":
+            answer = await self._ask(query)
+            if answer.page.kind == "blocked" and not answer.page.blocked_upstream:
                 self._leave_alone(answer.page.why)
         return answer
 
@@ -84,15 +76,37 @@ class EngineClient:
             return TaskError(Outcome.BLOCKED, f"{page.why}. {self._cure}")
         return TaskError(page.kind, f"{page.why}. `gx engines check {self.engine.name}` tries its selectors.")
 
+    @property
+    def name(self) -> str:
+        return self.engine.name
+
+    @abstractmethod
+    async def _ask(self, query: Query) -> Answer: ...
+
+    @property
+    @abstractmethod
+    def _cure(self) -> str:
+        """What the person can do about a challenge."""
+
+    @property
+    def _address(self) -> str:
+        return self.engine.url
+
+    @property
+    def _scope(self) -> str:
+        return self.engine.name
+
     @asynccontextmanager
     async def _turn(self, kind: str, delay_s: float) -> AsyncIterator[None]:
-        clock = f"engine:{self.engine.name}:{kind}"
         async with self.ctx.alone(f"engine:{self.engine.name}"):
             self._refuse_while_cooling()
-            await self.ctx.wait_turn(clock, delay_s * random.uniform(1, 1 + _JITTER))
+            await self._wait_turn(kind, delay_s)
             self._refuse_while_cooling()  # another process may have been challenged meanwhile
             yield
-            await self.ctx.wait_turn(clock, 0)  # the pause runs from the answer, however long the browser took
+            await self._wait_turn(kind, 0)  # the pause runs from the answer, however long the browser took
+
+    async def _wait_turn(self, kind: str, delay_s: float) -> None:
+        await self.ctx.wait_turn(f"engine:{self.engine.name}:{kind}", delay_s * random.uniform(1, 1 + _JITTER))
 
     def _refuse_while_cooling(self) -> None:
         if cooling := self.ctx.cool_down(self._address, self._scope):
@@ -102,54 +116,14 @@ class EngineClient:
     def _leave_alone(self, reason: str) -> None:
         self.ctx.start_cool_down(self._address, self.engine.cool_down_s, reason, self._scope)
 
-    @property
-    def _address(self) -> str:
-        return self.engine.url if self.profile else self.engine.html_url or self.engine.url
-
-    @property
-    def _scope(self) -> str:
-        """A challenge to plain HTTP says nothing of how the browser will be received."""
-        return self.engine.name if self.profile else f"{self.engine.name}:html"
-
-    @property
-    def _cure(self) -> str:
-        if self.profile is None:
-            return "Use `gx run web_search_browser`, where a challenge can be answered with `gx profile login`."
-        login = shlex.join(["gx", "profile", "login", self.profile, search_address(self.engine.url, "news", {})])
-        return f"To answer it yourself, run `{login}`, then `gx resume`."
-
-    def _page_request(self, url: str, more: int) -> PageRequest:
-        engine = self.engine
-        known_marks = (*engine.link, *engine.empty, *engine.blocked, *engine.consent, *NETWORK_CHALLENGES)
-        steps: list[Step] = []
-        if engine.consent_reject:
-            steps += [Click(selector=self._reject_button, optional=True, submit=True)]
-        if engine.more:
-            steps += [Click(selector=any_of(*engine.more), optional=True)] * more
-        return PageRequest(
-            url,
-            wait="domcontentloaded",
-            wait_for=any_of(*known_marks),
-            patience_s=_PATIENCE_S,
-            consent="leave",
-            steps=tuple(steps),
-            screenshot=None,
-            resources=False,
-            judge=False,
-        )
-
-    @property
-    def _reject_button(self) -> str:
-        buttons = any_of(*self.engine.consent_reject)
-        if site_of(self.engine.url) == self.engine.usual_site:
-            return buttons
-        # A moved engine's page can still hold a form that posts to the usual host.
-        host = "substring-before(concat(substring-after(substring-before(concat(@action, '?'), '?'), '//'), '/'), '/')"
-        return f"{buttons}[not(ancestor::form[contains({host}, '{self.engine.usual_site}')])]"
-
     async def _read(self, visit: Visit) -> Answer:
+        capture = self._capture_of(visit)
+        page = await asyncio.to_thread(read_page, self.engine, self.ctx.read(capture), visit.final_url, visit.status)
+        return Answer(page, capture)
+
+    @staticmethod
+    def _capture_of(visit: Visit) -> Capture:
         capture = visit.capture("dom", "response", "file", "network")
         if capture is None:
             raise TaskError(Outcome.FAILED, f"it answered HTTP {visit.status} with no page.")
-        page = await asyncio.to_thread(read_page, self.engine, self.ctx.read(capture), visit.final_url, visit.status)
-        return Answer(page, capture)
+        return capture

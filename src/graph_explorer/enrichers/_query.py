@@ -4,6 +4,7 @@ import re
 
 from pydantic import Field, field_validator
 
+from graph_explorer.model.context import Configuration
 from graph_explorer.model.errors import TaskError, did_you_mean
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import Params
@@ -16,6 +17,11 @@ _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 class SearchParams(Params):
     limit: int = Field(default=10, ge=1, le=1000, description="The most results; above 10, pages are turned")
     query: str = Field(default="{label}", description='A template over the node\'s fields: "{label}" "{employer}"')
+    engine: str
+    language: str | None = Field(
+        default=None, pattern=r"^[A-Za-z]{2,3}([-_][A-Za-z]{2})?$", description="A language code, such as es or pt-BR"
+    )
+    region: str | None = Field(default=None, pattern=r"^[A-Za-z]{2}$", description="A country code, such as MX")
 
     @field_validator("query")
     @classmethod
@@ -25,6 +31,12 @@ class SearchParams(Params):
         if re.search("[{}]", _BRACES.sub("", query)):
             raise ValueError("write a field as {name}, and a brace itself as {{ or }}")
         return query
+
+
+def check_engine_param(params: SearchParams, configuration: Configuration) -> None:
+    from graph_explorer.enrichers._engines import check_engine
+
+    check_engine(params.engine, configuration)
 
 
 def fill_query(template: str, node: Subject) -> str:

@@ -4,10 +4,11 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
 
-from graph_explorer.enrichers._engine_client import Answer, EngineClient
-from graph_explorer.extract.engines.addresses import locale_params
+from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
+from graph_explorer.extract.engines.locales import Locale, locale_for
 from graph_explorer.extract.engines.pages import Result
 from graph_explorer.extract.engines.paging import ONE_PAGE, Turn, next_turn
+from graph_explorer.extract.engines.relevance import are_unrelated
 from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
 from graph_explorer.model.context import Context
 from graph_explorer.model.errors import InputError, TaskError
@@ -69,31 +70,41 @@ class _Results:
 
     async def collect(self) -> None:
         engine, ctx, question = self.client.engine, self.client.ctx, self.question
-        locale = locale_params(engine, question.language, question.region)
-        answer = await self.client.ask(question.query, locale, more=ceil(question.limit / ONE_PAGE) - 1)
+        locale = locale_for(engine, question.language, question.region)
+        more = ceil(question.limit / ONE_PAGE) - 1
+        answer = await self.client.ask(Query(question.query, locale.params, locale.cookies, more=more))
         if answer.page.kind not in ("results", "empty"):
             raise self.client.error_for(answer.page)
-        if (question.language or question.region) and not locale:
-            ctx.warn(f"{engine.name} takes no language or region in its address; its own settings applied.")
+        if locale.ignored:
+            ctx.warn(f"{engine.name} cannot be told {' or '.join(locale.ignored)}, so its own settings applied.")
         if answer.page.notice:
             ctx.warn(f"{engine.name} says: {answer.page.notice}")
         try:
             await self._read_on(answer, locale)
         except TaskError as error:
             ctx.cut_short(f"{engine.name} stopped after {len(self.found)} results ({error.outcome}): {error}")
+        if self.found and are_unrelated(question.query, (result for result, _ in self.found.values())):
+            ctx.warn(
+                f"{engine.name}'s results seem unrelated to the query, since they hardly have its words. "
+                "Check them, or try another engine."
+            )
         if unresolved := sum(result.unresolved for result, _ in self.found.values()):
             ctx.cut_short(
                 f"{engine.name} did not say where {unresolved} of its links lead; they are kept `unresolved`."
             )
 
-    async def _read_on(self, answer: Answer, locale: dict[str, str]) -> None:
+    async def _read_on(self, answer: Answer, locale: Locale) -> None:
         turn, limit, pages = Turn(), self.question.limit, 1
         while (is_new := await self._take(answer)) and len(self.found) < limit > ONE_PAGE:
             following = next_turn(self.client.engine, answer.page, turn)
             if following is None:
                 break
             turn, pages = following, pages + 1
-            answer = await self.client.ask(self.question.query, turn.params | locale, post=turn.post)
+            answer = await self.client.ask(
+                Query(
+                    self.question.query, turn.params | locale.params, locale.cookies, is_later_page=True, post=turn.post
+                )
+            )
             if turn.guessed and answer.page.kind == "layout_changed":  # it may only be past the end
                 self.end_is_unknown = True
                 self.client.ctx.warn(f"{self.client.engine.name} offered no page {pages}, and none could be read.")

@@ -4,8 +4,10 @@
 
 google:
   url: "https://www.google.com/search?q={query}"
+  fallback: true
   delay_s: 8
   locale: {hl: "{language}", lr: "lang_{language}", gl: "{region}", cr: "country{REGION}"}
+  languages: {zh: zh-CN, zh-TW: zh-TW, zh-HK: zh-TW, he: iw, nb: "no", fil: tl}
   paging: {param: start, second: 10, step: 10}
   next_page: ["a#pnnext", "#main > footer a[href*='start=']"]
   link:
@@ -53,10 +55,14 @@ google:
 
 ddg:
   url: "https://duckduckgo.com/?q={query}&ia=web"
-  html_url: "https://html.duckduckgo.com/html/?q={query}"
+  html_url: "https://html.duckduckgo.com/html/"
+  html_form: {q: "{query}", b: ""}
+  fallback: true
+  bangs: true
   delay_s: 4
   max_query_chars: 499
   locale: {kl: "{ddg_market}"}
+  locale_cookies: {kl: "{ddg_market}"}
   paging: {param: s, second: 10, step: 15}
   next_page: [".nav-link form", form.next_form]
   more: "#more-results"
@@ -79,8 +85,10 @@ ddg:
 
 bing:
   url: "https://www.bing.com/search?q={query}"
+  fallback: true
   delay_s: 4
   locale: {setlang: "{language}", cc: "{REGION}", mkt: "{market}"}
+  languages: {zh: zh-hans, zh-TW: zh-hant, zh-HK: zh-hant, pt-BR: pt-br, pt-PT: pt-pt, "no": nb}
   paging: {param: first, second: 11, step: 10}
   next_page: a.sb_pagN
   link: ["#b_results li.b_algo h2 a", "#b_results li.b_algo .b_algoheader > a"]
@@ -96,7 +104,13 @@ bing:
 
 brave:
   url: "https://search.brave.com/search?q={query}&source=web"
+  fallback: true
+  bangs: true
   delay_s: 6
+  locale_cookies: {country: "{region}", ui_lang: "{lower_market}", useLocation: "0"}
+  regions: &brave_regions
+    [AR, AT, AU, BE, BR, CA, CH, CL, CN, DE, DK, ES, FI, FR, GB, HK, ID, IN, IT, JP, KR, MX, MY, NL, "NO", NZ, PH, PL, PT,
+     RU, SA, SE, TR, TW, US, ZA]
   paging: {param: offset, second: 1, step: 1}
   next_page: "#pagination a[href*='offset=']"
   link: "//div[@data-type='web']/descendant::a[.//div[contains(concat(' ', @class, ' '), ' title ')]][1]"
@@ -113,3 +127,23 @@ brave:
     - {text: "Verifying you're not a bot"}
     - {text: Quick check before you continue searching}
   blocked_urls: ["/captcha"]
+
+brave_api:
+  api: brave
+  url: "https://api.search.brave.com/res/v1/web/search?q={query}"
+  delay_s: 1
+  cool_down_s: 60
+  max_query_chars: 400
+  locale: {search_lang: "{language}", country: "{REGION}"}
+  languages: {ja: jp, zh: zh-hans, zh-TW: zh-hant, zh-HK: zh-hant, pt: pt-pt, pt-BR: pt-br, en-GB: en-gb, "no": nb}
+  regions: *brave_regions
+  paging: {param: offset, second: 1, step: 1}
+
+# It becomes an engine when the app folder's engines.yaml gives it a `url`.
+searxng:
+  api: searxng
+  bangs: true
+  delay_s: 4
+  cool_down_s: 60
+  locale: {language: "{tag}"}
+  paging: {param: pageno, second: 2, step: 1}

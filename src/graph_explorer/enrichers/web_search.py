@@ -1,16 +1,16 @@
 from collections.abc import AsyncIterator
 
-from graph_explorer.enrichers._query import SEARCHABLE, SearchParams, fill_query
+from pydantic import Field
+
+from graph_explorer.enrichers._query import SEARCHABLE, SearchParams, check_engine_param, fill_query
 from graph_explorer.model.claims import Claim
-from graph_explorer.model.context import Configuration, Context
+from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
 from graph_explorer.model.subject import Subject
 
 
-def _check(params: SearchParams, configuration: Configuration) -> None:
-    from graph_explorer.enrichers._engine_client import engines_of
-
-    engines_of(configuration)
+class PlainSearchParams(SearchParams):
+    engine: str = Field(default="ddg", description="ddg, brave_api, searxng, or one from your engines.yaml")
 
 
 @enricher(
@@ -18,14 +18,15 @@ def _check(params: SearchParams, configuration: Configuration) -> None:
     applies_to=SEARCHABLE,
     produces=["Url"],
     exposure="third_party",
-    params=SearchParams,
-    check=_check,
+    params=PlainSearchParams,
+    check=check_engine_param,
 )
-async def web_search(node: Subject, params: SearchParams, ctx: Context) -> AsyncIterator[Claim]:
-    """Searches DuckDuckGo's HTML edition with no browser, and links the organic results in rank order."""
-    from graph_explorer.enrichers._engine_client import EngineClient, engines_of
+async def web_search(node: Subject, params: PlainSearchParams, ctx: Context) -> AsyncIterator[Claim]:
+    """Searches DuckDuckGo, Brave's API or your SearXNG with no browser, and links the organic results in rank order."""
+    from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of
     from graph_explorer.enrichers._search import Question, search
 
-    client = EngineClient(engines_of(ctx.configuration)["ddg"], ctx, profile=None)
-    async for claim in search(Question(fill_query(params.query, node), params.limit), [client], ctx):
+    question = Question(fill_query(params.query, node), params.limit, params.language, params.region)
+    client = client_for(choose_engine(engines_of(ctx.configuration), params.engine), ctx, profile=None)
+    async for claim in search(question, [client], ctx):
         yield claim

@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from graph_explorer.model.errors import InputError, did_you_mean
@@ -26,6 +26,10 @@ class Settings(BaseSettings):
     rdap_url: str = Field(default="https://rdap.org", description="The base address of RDAP look-ups")
     crtsh_url: str = Field(default="https://crt.sh", description="The base address of certificate searches")
     wayback_url: str = Field(default="https://web.archive.org", description="The base address of the Wayback Machine")
+    challenge_wait_s: float = Field(
+        default=120, ge=0, le=86_400, description="How long a search waits for you to answer a challenge; 0 never asks"
+    )
+    brave_api_key: SecretStr | None = Field(default=None, description="Your key for the search engine `brave_api`")
     entity_model: str = Field(default="", description="The name or folder of another named-entity model")
     model: str | None = Field(default=None, description="Echo's model, as `provider:name`")
     model_url: str | None = Field(default=None, description="The base address of an OpenAI-compatible server")
@@ -47,6 +51,12 @@ class Settings(BaseSettings):
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         return env_settings, init_settings
+
+    @property
+    def api_keys(self) -> dict[str, str]:
+        """The keys that have a value, by the name of their setting."""
+        keys = {name: value.get_secret_value().strip() for name, value in self if isinstance(value, SecretStr)}
+        return {name: key for name, key in keys.items() if key}
 
     @property
     def services(self) -> dict[str, str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from graph_explorer.model.captures import Capture, CaptureKind, Visit
-from graph_explorer.model.requests import HttpRequest, PageRequest
+from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
 from graph_explorer.model.types import Types
 
 
@@ -16,6 +16,7 @@ class Configuration:
     services: dict[str, str] = field(default_factory=dict)  # base addresses: "rdap", "crtsh", "wayback"
     engines_yaml: str = ""  # the text of the app folder's engines.yaml
     entity_model: str = ""  # a model's name or folder; empty for the default
+    api_keys: frozenset[str] = frozenset()  # the names of the key settings that have a value
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +59,13 @@ class Context(Protocol):
 
     async def login(self, url: str) -> SavedLogin:
         """Opens a window, and returns when the person has closed it."""
+
+    async def offer_window(self, request: WindowRequest) -> bool:
+        """Shows a challenge to the person, and says whether the page is worth asking for again.
+
+        It is false when there is no screen or nobody answers in time. After an answer, the site's cool-down has
+        ended, and the run's `full_browser` pages open in that window for as long as the person leaves it open.
+        """
 
     def alone(self, key: str) -> AbstractAsyncContextManager[None]:
         """Only one task of the run at a time is inside `async with ctx.alone(key)`."""

@@ -1,5 +1,6 @@
 """What an enricher can ask of the network."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -76,12 +77,31 @@ class PageRequest:
     screenshot: Screenshot | Literal["if_logged_in"] | None = "if_logged_in"
     resources: bool = True  # keep what a replay needs
     judge: bool = True  # False: hand back error pages, challenges and walls, with no retry
+    full_browser: bool = False  # the browser of a login window, which sites can tell from the quicker headless shell
+    cookies: dict[str, str] = field(default_factory=dict, hash=False)  # for this visit; the profile keeps its own
 
     @property
     def effort(self) -> tuple[str, ...]:
         """What is done beyond loading the page. A stored visit serves a request whose effort it covers."""
         waits = () if self.wait_for is None else (WaitFor(selector=self.wait_for),)
         return (*map(repr, (*waits, *self.steps)), *self.responses)
+
+
+@dataclass(frozen=True, kw_only=True)
+class WindowRequest:
+    """A page whose challenge only a person can answer."""
+
+    url: str
+    notice: str  # tells the person why a window has opened
+    is_passed: Callable[[bytes, str, int], bool]  # is given the DOM, the address and the status of what is shown
+
+
+@dataclass(frozen=True, kw_only=True)
+class ApiKey:
+    """Names a key without holding it. The fetcher adds its value, and removes it from the answer."""
+
+    setting: str
+    header: str
 
 
 @dataclass(frozen=True)
@@ -97,3 +117,4 @@ class HttpRequest:
     # "page": error statuses, challenges, login walls and empty shells end the task.
     # "service": only a 429 or a server error that outlasts the retries does. "none": nothing does, and no retry.
     judge: Literal["page", "service", "none"] = "page"
+    api_key: ApiKey | None = None

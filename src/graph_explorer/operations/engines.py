@@ -58,17 +58,19 @@ def check_engines(
     headless: bool = True,
 ) -> EngineChecks:
     """Searches each engine and says which selector broke, or when the first challenge came. Nothing is stored."""
-    from graph_explorer.enrichers._engine_client import EngineClient, choose_engine, engines_of
+    from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of, missing_key
 
     Profiles(workspace.home).check_name(browser_profile)
-    known = engines_of(workspace.runner.configuration())
-    chosen = [choose_engine(known, name) for name in dict.fromkeys(engines or known)]
+    configuration = workspace.runner.configuration()
+    known = engines_of(configuration)
+    usable = [name for name, each in known.items() if not missing_key(each, configuration)]
+    chosen = [choose_engine(known, name) for name in dict.fromkeys(engines or usable)]
     everyday = [f"{topic} {angle}" for angle in _ANGLES for topic in _TOPICS]
     queries = [query or everyday[number % len(everyday)] for number in range(repeat)]
 
     async def work(ctx: Context) -> list[EngineCheck]:
-        clients = [EngineClient(each, ctx, browser_profile) for each in chosen]
-        clients += [EngineClient(each, ctx, None) for each in chosen if each.name == "ddg" and each.html_url]
+        clients = [client_for(each, ctx, browser_profile) for each in chosen]
+        clients += [client_for(each, ctx, None) for each in chosen if each.name == "ddg" and each.html_url]
         return [await _search_in_a_row(each, queries, workspace) for each in clients]
 
     browser = BrowserParams(browser_profile=browser_profile, headless=headless)
@@ -83,12 +85,12 @@ def check_saved_page(
     engine: Annotated[str | None, Field(description="Default: whichever recognises the page")] = None,
 ) -> EngineChecks:
     """Reads a saved result page as a search would, with no network."""
-    from graph_explorer.enrichers._engine_client import choose_engine, engines_of
+    from graph_explorer.enrichers._engines import choose_engine, engines_of
     from graph_explorer.extract.engines.addresses import search_address
     from graph_explorer.extract.engines.pages import read_page
 
     known, html = engines_of(workspace.runner.configuration()), _read_saved(file)
-    candidates = [choose_engine(known, engine)] if engine else known.values()
+    candidates = [choose_engine(known, engine)] if engine else [each for each in known.values() if not each.api]
     pages = {each.name: read_page(each, html, search_address(each.url, "", {})) for each in candidates}
     checks = [_judge(name, page) for name, page in pages.items()]
     recognised = [each for each in checks if each.kind != "layout_changed"]
@@ -113,12 +115,14 @@ def _read_saved(file: Path) -> bytes:
 
 
 async def _search_in_a_row(client: "EngineClient", queries: list[str], workspace: Workspace) -> EngineCheck:
-    name = client.engine.name if client.profile else f"{client.engine.name} (HTML edition)"
+    from graph_explorer.enrichers._engine_client import Query
+
+    name = client.name
     for number, query in enumerate(queries, 1):
         workspace.notify(f"{name}: search {number} of {len(queries)}")
         try:
-            page = (await client.ask(query, {})).page
-            check = _judge(name, page)
+            page = (await client.ask(Query(query))).page
+            check = _judge(name, page, has_selectors=not client.engine.api)
             if page.kind not in ("results", "empty"):
                 check.ok, check.message = False, str(client.error_for(page)) if not check.broken else check.message
             elif number == 1 and page.results and page.results[0].unresolved:
@@ -143,11 +147,11 @@ async def _try_resolving(client: "EngineClient", check: EngineCheck) -> None:
         check.message += " `wrappers` broke: the engine did not say where its first link leads."
 
 
-def _judge(name: str, page: "ResultPage") -> EngineCheck:
+def _judge(name: str, page: "ResultPage", *, has_selectors: bool = True) -> EngineCheck:
     broken = []
-    if page.kind == "layout_changed":
+    if page.kind == "layout_changed" and has_selectors:
         broken = ["wrappers" if page.unreadable_links else "link"]
-    elif page.results:
+    elif page.results and has_selectors:
         lacking = {
             "title": page.matches.get("title") == 0 or not any(each.title for each in page.results),
             "snippet": "snippet" in page.matches and not any(each.snippet for each in page.results),

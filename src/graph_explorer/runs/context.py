@@ -10,7 +10,7 @@ from graph_explorer.model.context import Configuration, CoolDown, DnsAnswer, Sav
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import BrowserParams
-from graph_explorer.model.requests import HttpRequest, PageRequest
+from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
 from graph_explorer.model.types import Types
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
@@ -45,6 +45,9 @@ class TaskContext:
 
     async def login(self, url: str) -> SavedLogin:
         return await self.fetcher.login(url, self.browser)
+
+    async def offer_window(self, request: WindowRequest) -> bool:
+        return await self.fetcher.offer_window(request, self.browser)
 
     def alone(self, key: str) -> asyncio.Lock:
         return self.locks.setdefault(key, asyncio.Lock())

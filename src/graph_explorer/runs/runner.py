@@ -52,7 +52,12 @@ class Runner:
             engines = file.read_text(encoding="utf-8-sig") if file.exists() else ""
         except UnicodeDecodeError as error:
             raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
-        return Configuration(services=settings.services, engines_yaml=engines, entity_model=settings.entity_model)
+        return Configuration(
+            services=settings.services,
+            engines_yaml=engines,
+            entity_model=settings.entity_model,
+            api_keys=frozenset(settings.api_keys),
+        )
 
     def policy(self, granting: Iterable[str] = ()) -> AddressPolicy:
         """What this project may reach, and the addresses of `granting` for this once."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from urllib.parse import parse_qsl, quote, quote_plus, urlencode, urljoin, urlsplit
 
-from graph_explorer.extract.engines.description import PLACEHOLDER, NamedEngine, Wrapper
+from graph_explorer.extract.engines.description import NamedEngine, Wrapper
 from graph_explorer.model.domains import registrable_domain, site_of
 
 
@@ -21,33 +21,6 @@ def search_address(template: str, query: str, params: dict[str, str]) -> str:
     parts = urlsplit(template.replace("{query}", quote_plus(query) if in_query_string else quote(query, safe="")))
     kept = [pair for pair in parts.query.split("&") if pair and pair.partition("=")[0] not in params]
     return parts._replace(query="&".join([*kept, urlencode(params)] if params else kept)).geturl()
-
-
-def locale_params(engine: NamedEngine, language: str | None, region: str | None) -> dict[str, str]:
-    """Those of the engine's `locale` parameters for which every placeholder has a value."""
-    if not language and not region:
-        return {}
-    language, _, dialect = (language or "").lower().replace("_", "-").partition("-")
-    region = (region or dialect).lower().replace("uk", "gb")
-    values = {"language": language, "region": region, "REGION": region.upper()}
-    spoken, country = _market(language, region)
-    if spoken and country:
-        values |= {"market": f"{spoken}-{country.upper()}", "ddg_market": f"{country.replace('gb', 'uk')}-{spoken}"}
-    return {
-        name: template.format_map(values)
-        for name, template in engine.locale.items()
-        if all(values.get(each) for each in PLACEHOLDER.findall(template))
-    }
-
-
-def _market(language: str, region: str) -> tuple[str, str]:
-    """Some engines take only a pair, so the missing half is the likeliest one."""
-    from babel.core import get_global
-
-    likely = get_global("likely_subtags").get(language or f"und_{region.upper()}")
-    if likely is None:
-        return language or "en", region  # the table leaves out the regions whose likeliest language is English
-    return language or likely.split("_")[0], region or likely.split("_")[-1].lower()
 
 
 def unwrap(engine: NamedEngine, href: str, page_url: str) -> Destination | None:

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from graph_explorer.model.normalise import normalise_url
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
-LOCALE_PLACEHOLDERS = ("language", "region", "REGION", "market", "ddg_market")
+LOCALE_PLACEHOLDERS = ("language", "region", "REGION", "market", "lower_market", "tag", "ddg_market")
 _NOT_SHOWN = "ancestor::script or ancestor::style or ancestor::textarea or ancestor::a"
 
 
@@ -50,6 +50,12 @@ def _search_address(url: str) -> str:
     return url
 
 
+def _form_address(url: str) -> str:
+    """The query may travel in `html_form` alone."""
+    _search_address(url if "{query}" in url else f"{url}#{{query}}")
+    return url
+
+
 def _locale_template(template: str) -> str:
     for name in set(PLACEHOLDER.findall(template)) - set(LOCALE_PLACEHOLDERS):
         raise ValueError(f"there is no {{{name}}}; use one of {', '.join(LOCALE_PLACEHOLDERS)}")
@@ -59,6 +65,7 @@ def _locale_template(template: str) -> str:
 Selectors = Annotated[tuple[str, ...], BeforeValidator(_selectors)]
 Texts = Annotated[tuple[str, ...], BeforeValidator(_as_list)]
 SearchAddress = Annotated[str, AfterValidator(_search_address)]
+LocaleTemplates = dict[str, Annotated[str, AfterValidator(_locale_template)]]
 
 
 class _Strict(BaseModel):
@@ -84,11 +91,18 @@ class Wrapper(_Strict):
 
 class Engine(_Strict):
     url: SearchAddress
-    html_url: SearchAddress | None = None
+    html_url: Annotated[str, AfterValidator(_form_address)] | None = None
+    html_form: dict[str, str] = {}
+    api: Literal["brave", "searxng"] | None = None
+    fallback: bool = False
+    bangs: bool = False
     delay_s: float = Field(default=5, ge=0, le=86_400)
     cool_down_s: float = Field(default=1800, ge=0, le=30 * 86_400)
     max_query_chars: int = Field(default=2000, gt=0)
-    locale: dict[str, Annotated[str, AfterValidator(_locale_template)]] = {}
+    locale: LocaleTemplates = {}
+    locale_cookies: LocaleTemplates = {}
+    languages: dict[str, str] = {}
+    regions: Texts = ()
     paging: Paging | None = None
     next_page: Selectors = ()
     more: Selectors = ()
@@ -106,6 +120,10 @@ class Engine(_Strict):
     script_wall: Selectors = ()
     consent: Selectors = ()
     consent_reject: Selectors = ()
+
+
+class ApiEngine(Engine):
+    link: Selectors = ()
 
 
 class NamedEngine(Engine):

@@ -7,12 +7,13 @@ from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
-from graph_explorer.extract.engines.description import Engine, NamedEngine
+from graph_explorer.extract.engines.description import ApiEngine, Engine, NamedEngine
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import InputError, did_you_mean
 from graph_explorer.model.normalise import normalise_url
 
 _ADDRESS_KEYS = ("url", "html_url")
+_API_PATHS = {"brave": "/res/v1/web/search", "searxng": "/search"}
 
 
 def load_engines(shipped_yaml: str, own_yaml: str = "") -> dict[str, NamedEngine]:
@@ -20,17 +21,41 @@ def load_engines(shipped_yaml: str, own_yaml: str = "") -> dict[str, NamedEngine
     own = _read_own(own_yaml)
     engines = {}
     for name in {**shipped, **own}:
-        usual, changes = shipped.get(name, {}), own.get(name) or {}
+        changes = own.get(name) or {}
+        usual = _usual_keys(name, changes, shipped)
         merged = {**usual, **changes}
+        if "url" not in merged and name not in own:
+            continue  # SearXNG has no address until the person gives one
+        if merged.get("api") and isinstance(merged.get("url"), str):
+            merged["url"] = _api_address(merged["url"], str(merged["api"]))
         if changes.get("url", usual.get("url")) != usual.get("url") and "html_url" not in changes:
             merged.pop("html_url", None)  # whoever moves an engine means all of its traffic
         try:
-            engine = Engine.model_validate(merged)
+            engine = (ApiEngine if merged.get("api") else Engine).model_validate(merged)
         except ValidationError as error:
             raise _explain(error, name, own, shipped) from None
+        if "{query}" not in "".join([engine.html_url or engine.url, *engine.html_form.values()]):
+            raise _mistake(_line_of(own, name), f"{name} needs {{query}} in `html_url` or in `html_form`.")
         usual_site = site_of(usual.get("url", engine.url))
         engines[name] = NamedEngine.model_construct(name=name, usual_site=usual_site, **dict(engine))
     return engines
+
+
+def _usual_keys(name: str, changes: dict[str, Any], shipped: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    """An entry that names an `api` starts from that API's keys. One with a `link` reads pages, whatever its name."""
+    if changes.get("api"):
+        return next((each for each in shipped.values() if each.get("api") == changes["api"]), {})
+    usual = shipped.get(name, {})
+    return {} if "api" in usual and "link" in changes else usual
+
+
+def _api_address(url: str, api: str) -> str:
+    """The address of an instance is enough, with or without the path of its search."""
+    if "{" in url or not url.lower().startswith(("http://", "https://")):
+        return url
+    base, _, params = url.partition("?")
+    path = "" if base.rstrip("/").endswith("/search") else _API_PATHS.get(api, "")
+    return f"{base.rstrip('/')}{path}?q={{query}}&{params}".rstrip("&")
 
 
 def written_addresses(own_yaml: str) -> list[str]:

@@ -43,6 +43,9 @@ class ResultPage:
     unreadable_links: int = 0
     notice: str = ""  # what the engine says of the query, such as having corrected it
     pager: tuple[NextPage, ...] = ()
+    is_last: bool = False  # an API says that no page follows
+    may_pass: bool = False  # an API refuses only for the moment
+    blocked_upstream: bool = False  # it was the engines behind a SearXNG that were blocked
     matches: dict[str, int] = field(default_factory=dict)  # how many elements each key of the engine selects
 
 
@@ -62,6 +65,15 @@ def read_page(engine: NamedEngine, html: bytes, url: str, status: int | None = 2
         pager=tuple(map(_next_page, _select(root, engine.next_page))),
         matches=matches,
     )
+
+
+def is_past_challenge(engine: NamedEngine, html: bytes, url: str, status: int) -> bool:
+    """Whether a person's tab shows results, or a page such as "Thank you" that has nothing more to ask."""
+    kind = read_page(engine, html, url, status).kind
+    if kind != "layout_changed":
+        return kind in ("results", "empty")
+    root = parse_html(html, url)
+    return bool(element_text(root)) and not _select(root, ("//script", "//form", "//iframe", "//button", "//a[@href]"))
 
 
 def _without_results(

@@ -21,7 +21,7 @@ class Turn:
 
 def next_turn(engine: NamedEngine, page: ResultPage, this: Turn) -> Turn | None:
     """What the page's own pager sends, since it can hold a token. Without a pager, a full page is counted on from."""
-    if engine.paging is None:
+    if engine.paging is None or page.is_last:
         return None
     param = engine.paging.param
     position = int(this.params[param]) if param in this.params else None

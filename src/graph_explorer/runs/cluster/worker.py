@@ -97,7 +97,9 @@ class _Station(WorkerPlugin):
     def _fetcher(self, worker: Worker, terms: Terms) -> Fetcher:
         """The coordinator's policy and pace. A worker's own proxy replaces the coordinator's, but none is dropped."""
         home, own, news = copy.copy(self._home), self._own_policy, list[tuple[str, str, Any]]()
-        home.settings = home.settings.model_copy(update=terms.settings)
+        home.settings = home.settings.model_copy(
+            update=terms.settings | {"challenge_wait_s": 0}
+        )  # nobody watches a worker
         policy = replace(terms.policy, proxy=own.proxy, no_proxy=own.no_proxy) if own.proxy else terms.policy
 
         def lane(name: str) -> SharedLane:

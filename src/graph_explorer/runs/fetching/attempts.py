@@ -45,6 +45,9 @@ class Lanes:
         """Ends this run's requests to the whole site of `url`."""
         self._site(url).close(why)
 
+    def resume_asking(self, url: str) -> None:
+        self._site(url).reopen()
+
     def check_open(self, url: str) -> None:
         self._site(url).check_open()
 

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from graph_explorer.browser.display import has_display
 from graph_explorer.home import cool_downs
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
@@ -14,11 +15,12 @@ from graph_explorer.model.context import CoolDown, SavedLogin
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import BrowserParams
-from graph_explorer.model.requests import HttpRequest, PageRequest
+from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
 from graph_explorer.net.dns import RawDnsAnswer, query
 from graph_explorer.net.policy import AddressPolicy
 from graph_explorer.net.targets import as_dialled
 from graph_explorer.runs.fetching.accounts import Accounts
+from graph_explorer.runs.fetching.api_keys import fetch_with_key
 from graph_explorer.runs.fetching.attempts import Answer, Errand, Lanes
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.judging import judge_page, judge_service
@@ -47,7 +49,8 @@ class Fetcher:
         make_lane: Callable[[str], Lane] = lambda name: Lane(),
     ) -> None:
         self.policy = policy
-        self._home, self._browsers, self._pace = home, browsers, pace
+        self._home, self._browsers, self._pace, self._notify = home, browsers, pace, notify
+        self._nobody_answers = False
         self._profiles = Profiles(home)
         self._accounts = Accounts(self._profiles, notify)
         self._lanes = Lanes(notify, make_lane)
@@ -59,7 +62,7 @@ class Fetcher:
         as_dialled(request.url)
 
         async def ask() -> Answer:
-            visit = await (await self._http()).fetch(request)
+            visit = await fetch_with_key((await self._http()).fetch, request, self._home.settings)
             if request.judge == "none" or (not request.follow_redirects and "location" in visit.headers):
                 return visit, None
             if request.judge == "service":
@@ -110,6 +113,25 @@ class Fetcher:
         return await self._browser_pool().login(
             params.browser_profile, url, timeout_s=params.timeout_s, stealth=params.stealth, policy=self.policy
         )
+
+    async def offer_window(self, request: WindowRequest, params: BrowserParams) -> bool:
+        """Once an offer has gone unanswered, the run makes no other, so it waits at most once for nobody."""
+        wait_s = self._home.settings.challenge_wait_s
+        if self._nobody_answers or not wait_s or not has_display():
+            return False
+        self._notify(f"{request.notice} The run waits up to {wait_s:g} s for you, and then goes on in that window.")
+        try:
+            answered = await self._browser_pool().offer_window(params.browser_profile, request, wait_s, self.policy)
+            trouble = "Nobody answered in the window, so the run goes on without it."
+        except TaskError as error:
+            answered, trouble = False, f"The window could not be opened, so the run goes on without it. {error}"
+        if answered:
+            cool_downs.end_cool_downs(self._home, request.url)
+            self._lanes.resume_asking(request.url)
+        else:
+            self._nobody_answers = True
+            self._notify(trouble)
+        return answered
 
     async def resolve(self, name: str, record_type: str) -> RawDnsAnswer:
         if self.policy.proxy is not None:

@@ -59,6 +59,9 @@ class Lane:
         self._closed_because = self._closed_because or why
         self._changed.set()
 
+    def reopen(self) -> None:
+        self._closed_because = None
+
     def check_open(self) -> None:
         if self._closed_because is not None:
             raise TaskError(Outcome.PENDING, self._closed_because)

@@ -77,7 +77,11 @@ class Rendering:
         while True:
             await self.allowance.wait()
             lease = self.pool.lease(
-                self.profile, headless=params.headless, stealth=params.stealth, policy=self.policy()
+                self.profile,
+                headless=params.headless,
+                stealth=params.stealth,
+                policy=self.policy(),
+                full=self.request.full_browser,
             )
             async with lease as held:
                 self.lanes.check_open(self.request.url)
@@ -85,6 +89,9 @@ class Rendering:
                     continue
                 try:
                     return await held.visit(self.request, params.timeout_s, self.logged_in, self.proof)
+                except Exception:
+                    if not await held.was_closed_by_person():
+                        raise
                 finally:
                     self.allowance.page_ended()
                     secrets |= secrets_of(self.profiles, self.profile)

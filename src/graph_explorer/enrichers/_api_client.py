@@ -1,0 +1,44 @@
+"""Asks an engine that answers in JSON: the Brave Search API, or a SearXNG instance."""
+
+import asyncio
+from dataclasses import dataclass
+
+from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
+from graph_explorer.extract.engines.addresses import search_address
+from graph_explorer.extract.engines.api_replies import read_reply
+from graph_explorer.extract.engines.pages import ResultPage
+from graph_explorer.model.errors import TaskError
+from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.requests import ApiKey, HttpRequest
+
+KEYS = {"brave": ApiKey(setting="brave_api_key", header="X-Subscription-Token")}
+_FIXED_PARAMS = {"brave": {"count": "20"}, "searxng": {"format": "json"}}
+_BACKOFF_S = (1.0, 3.0)
+
+
+@dataclass(frozen=True)
+class ApiClient(EngineClient):
+    async def _ask(self, query: Query) -> Answer:
+        answer = await self._ask_once(query)
+        for pause_s in _BACKOFF_S:
+            if answer.page.may_pass:
+                await asyncio.sleep(max(pause_s, self.engine.delay_s))
+                answer = await self._ask_once(query)
+        return answer
+
+    async def _ask_once(self, query: Query) -> Answer:
+        api = self.engine.api or ""
+        url = search_address(self.engine.url, query.text, _FIXED_PARAMS[api] | query.params)
+        request = HttpRequest(url, headers={"Accept": "application/json"}, judge="none", api_key=KEYS.get(api))
+        visit = await self.ctx.fetch(request)
+        if "location" in visit.headers and 300 <= (visit.status or 0) < 400:
+            raise TaskError(Outcome.FAILED, "it answered with a redirect, which a key never follows. Check its `url`.")
+        capture = self._capture_of(visit)
+        return Answer(read_reply(self.engine, self.ctx.read(capture), url, visit.status or 200), capture)
+
+    def error_for(self, page: ResultPage) -> TaskError:
+        return TaskError(page.kind, f"{page.why}. {self._cure}")
+
+    @property
+    def _cure(self) -> str:
+        return "`gx resume` tries again."

@@ -1,0 +1,76 @@
+"""Asks an engine in the full browser, and shows its challenges to the person."""
+
+import shlex
+from dataclasses import dataclass
+
+from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
+from graph_explorer.extract.engines.addresses import search_address
+from graph_explorer.extract.engines.description import any_of
+from graph_explorer.extract.engines.pages import NETWORK_CHALLENGES, is_past_challenge
+from graph_explorer.model.domains import site_of
+from graph_explorer.model.requests import Click, PageRequest, Step, WindowRequest
+
+_PATIENCE_S = 8.0  # for a loaded page to show any known mark
+
+
+@dataclass(frozen=True)
+class BrowserClient(EngineClient):
+    profile: str
+    offer_window: bool
+
+    async def _ask(self, query: Query) -> Answer:
+        request = self._page_request(query)
+        answer = await self._read(await self.ctx.render(request))
+        if self.offer_window and answer.page.kind in ("blocked", "consent"):
+            if answer.page.kind == "blocked":
+                self._leave_alone(answer.page.why)  # other processes must not ask while the person is waited for
+            if await self.ctx.offer_window(self._window_request(request.url)):
+                await self._wait_turn("queries", 0)
+                await self._wait_turn("queries", self.engine.delay_s)  # the window has just made this search too
+                answer = await self._read(await self.ctx.render(request))
+        return answer
+
+    def _window_request(self, url: str) -> WindowRequest:
+        """The search is opened, not the challenge that it led to, whose address can be good for one visit only."""
+        return WindowRequest(
+            url=url,
+            notice=f"{self.engine.name} asks for a person. Answer it in the window that is opening, or close that "
+            "window to skip it.",
+            is_passed=lambda dom, shown_url, status: is_past_challenge(self.engine, dom, shown_url, status),
+        )
+
+    @property
+    def _cure(self) -> str:
+        login = shlex.join(["gx", "profile", "login", self.profile, search_address(self.engine.url, "news", {})])
+        return f"To answer it yourself, run `{login}`, then `gx resume`."
+
+    def _page_request(self, query: Query) -> PageRequest:
+        engine = self.engine
+        known_marks = (*engine.link, *engine.empty, *engine.blocked, *engine.consent, *NETWORK_CHALLENGES)
+        steps: list[Step] = []
+        if engine.consent_reject:
+            steps += [Click(selector=self._reject_button, optional=True, submit=True)]
+        if engine.more:
+            steps += [Click(selector=any_of(*engine.more), optional=True)] * query.more
+        return PageRequest(
+            search_address(engine.url, query.text, query.params),
+            wait="domcontentloaded",
+            wait_for=any_of(*known_marks),
+            patience_s=_PATIENCE_S,
+            consent="leave",
+            steps=tuple(steps),
+            screenshot=None,
+            resources=False,
+            judge=False,
+            full_browser=True,
+            cookies=query.cookies,
+        )
+
+    @property
+    def _reject_button(self) -> str:
+        buttons = any_of(*self.engine.consent_reject)
+        if site_of(self.engine.url) == self.engine.usual_site:
+            return buttons
+        # A moved engine's page can still hold a form that posts to the usual host.
+        host = "substring-before(concat(substring-after(substring-before(concat(@action, '?'), '?'), '//'), '/'), '/')"
+        return f"{buttons}[not(ancestor::form[contains({host}, '{self.engine.usual_site}')])]"

@@ -1,0 +1,47 @@
+"""Which engines there are, and which of them one search may ask."""
+
+from importlib.resources import files
+
+from graph_explorer.enrichers._api_client import KEYS, ApiClient
+from graph_explorer.enrichers._browser_client import BrowserClient
+from graph_explorer.enrichers._engine_client import EngineClient
+from graph_explorer.enrichers._html_client import HtmlClient
+from graph_explorer.extract.engines.description import NamedEngine
+from graph_explorer.extract.engines.loading import load_engines
+from graph_explorer.model.context import Configuration, Context
+from graph_explorer.model.errors import InputError, did_you_mean
+
+
+def engines_of(configuration: Configuration) -> dict[str, NamedEngine]:
+    shipped = files("graph_explorer.enrichers").joinpath("engines.yaml").read_text(encoding="utf-8")
+    return load_engines(shipped, configuration.engines_yaml)
+
+
+def choose_engine(engines: dict[str, NamedEngine], name: str) -> NamedEngine:
+    if name in engines:
+        return engines[name]
+    if name == "searxng":
+        raise InputError(
+            "The engine 'searxng' needs the address of your own instance. Add this line to engines.yaml in the app "
+            'folder: searxng: {url: "http://localhost:8080"}'
+        )
+    hint = did_you_mean("ddg" if name.lower() == "duckduckgo" else name, [*engines, "searxng"])
+    raise InputError(f"There is no engine {name!r}.{hint} The engines are {', '.join(engines)}.")
+
+
+def missing_key(engine: NamedEngine, configuration: Configuration) -> str | None:
+    """The setting that the engine needs and that has no value."""
+    key = KEYS.get(engine.api or "")
+    return key.setting if key and key.setting not in configuration.api_keys else None
+
+
+def check_engine(name: str, configuration: Configuration) -> None:
+    if setting := missing_key(choose_engine(engines_of(configuration), name), configuration):
+        raise InputError(f"The engine {name!r} needs your key. Set GX_{setting.upper()}, or {setting} in config.toml.")
+
+
+def client_for(engine: NamedEngine, ctx: Context, profile: str | None, *, offer_window: bool = False) -> EngineClient:
+    """`profile` names the browser profile that searches; None means plain HTTP. An API needs no browser."""
+    if engine.api:
+        return ApiClient(engine, ctx)
+    return HtmlClient(engine, ctx) if profile is None else BrowserClient(engine, ctx, profile, offer_window)

@@ -1,0 +1,135 @@
+"""Reads the JSON of the engines that answer by API. A reply of any other shape is never taken for "no results"."""
+
+from typing import Any, Literal
+from urllib.parse import parse_qsl, urlsplit
+
+from pydantic import BaseModel, ValidationError
+
+from graph_explorer.extract.documents import element_text, parse_html
+from graph_explorer.extract.engines.description import NamedEngine
+from graph_explorer.extract.engines.pages import NextPage, Result, ResultPage
+
+_BRAVE_LAST_OFFSET = 9
+
+
+class _Hit(BaseModel):
+    url: str | None = None
+    title: str | None = None
+    description: str | None = None  # Brave's snippet, in HTML
+    content: str | None = None  # SearXNG's snippet, in plain text
+    score: float | None = None
+
+
+class _BraveQuery(BaseModel):
+    altered: str | None = None
+    bad_results: bool | None = None
+    more_results_available: bool | None = None
+
+
+class _BraveWeb(BaseModel):
+    results: list[_Hit]
+
+
+class _BraveReply(BaseModel):
+    type: Literal["search"]
+    query: _BraveQuery = _BraveQuery()
+    web: _BraveWeb | None = None
+
+
+class _BraveError(BaseModel):
+    code: str = ""
+    detail: str = ""
+    meta: dict[str, Any] | None = None
+
+
+class _BraveRefusal(BaseModel):
+    error: _BraveError
+
+
+class _SearxngReply(BaseModel):
+    results: list[_Hit]
+    unresponsive_engines: list[list[Any]] = []
+
+
+def read_reply(engine: NamedEngine, body: bytes, url: str, status: int) -> ResultPage:
+    asked = dict(parse_qsl(urlsplit(url).query))
+    try:
+        return (_read_brave if engine.api == "brave" else _read_searxng)(body, asked, status)
+    except ValidationError:
+        if status != 200:
+            return ResultPage(kind="blocked" if status == 429 else "failed", why=f"it answered HTTP {status}")
+        return ResultPage(kind="layout_changed", why="its answer is not the JSON of a search. Check its `url`")
+
+
+def _read_brave(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
+    if status != 200 or b'"ErrorResponse"' in body[:100]:
+        return _brave_refusal(_BraveRefusal.model_validate_json(body).error, status)
+    reply, offset = _BraveReply.model_validate_json(body), int(asked.get("offset", 0))
+    hits = reply.web.results if reply.web else []
+    results = [
+        Result(url=url, title=_text(each.title), snippet=_text(each.description), locator=f"web.results[{index}]")
+        for index, each in enumerate(hits)
+        if (url := _web_address(each))
+    ]
+    notices = [f"It searched for {reply.query.altered} instead."] if reply.query.altered else []
+    notices += ["Few results match the query."] if reply.query.bad_results and results else []
+    has_more = reply.query.more_results_available and offset < _BRAVE_LAST_OFFSET
+    return _page(results, len(hits), " ".join(notices), {"offset": str(offset + 1)} if has_more else None)
+
+
+def _brave_refusal(error: _BraveError, status: int) -> ResultPage:
+    meta, said = error.meta or {}, error.detail.rstrip(".") or error.code
+    used, quota = meta.get("quota_current"), meta.get("quota_limit")
+    if "QUOTA" in error.code or (isinstance(used, int) and isinstance(quota, int) and 0 < quota <= used):
+        return ResultPage(kind="blocked", why="the quota of the key's plan is used up")
+    if status == 429:
+        return ResultPage(kind="blocked", why="it was asked faster than the key's plan allows", may_pass=True)
+    if status in (401, 403) or "TOKEN" in error.code:
+        return ResultPage(kind="failed", why=f"it refused the key ({said}). Check GX_BRAVE_API_KEY")
+    hint = ". It may not know this `language` or `region`" if status == 422 else ""
+    return ResultPage(kind="failed", why=f"it answered HTTP {status} ({said}){hint}")
+
+
+def _read_searxng(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
+    if status == 403:
+        why = "it answered HTTP 403, as SearXNG does until `json` is added to `search.formats` in its settings.yml"
+        return ResultPage(kind="failed", why=why)
+    if status == 429:
+        return ResultPage(
+            kind="blocked", why="its limiter answered HTTP 429. Turn off `server.limiter` in settings.yml"
+        )
+    if status != 200:
+        return ResultPage(kind="failed", why=f"it answered HTTP {status}")
+    reply = _SearxngReply.model_validate_json(body)
+    silent = ", ".join(": ".join(map(str, each)) for each in reply.unresponsive_engines)
+    if silent and not reply.results:
+        why = f"it has no results, and some of its engines did not answer ({silent})"
+        return ResultPage(kind="blocked", why=why, blocked_upstream=True)
+    results = [
+        Result(url=url, title=each.title or "", snippet=each.content or "", locator=f"results[{index}]")
+        for index, each in sorted(enumerate(reply.results), key=lambda pair: -(pair[1].score or 0))
+        if (url := _web_address(each))
+    ]
+    notice = f"Some of its engines did not answer ({silent}), so results may be missing." if silent else ""
+    return _page(results, len(reply.results), notice, {"pageno": str(int(asked.get("pageno", 1)) + 1)})
+
+
+def _page(results: list[Result], hits: int, notice: str, following: dict[str, str] | None) -> ResultPage:
+    if hits and not results:
+        return ResultPage(kind="layout_changed", why=f"none of its {hits} results has a web address")
+    return ResultPage(
+        kind="results" if results else "empty",
+        results=tuple(results),
+        unreadable_links=hits - len(results),
+        notice=notice,
+        pager=(NextPage(params=following),) if following else (),
+        is_last=following is None,
+    )
+
+
+def _web_address(hit: _Hit) -> str | None:
+    return hit.url if hit.url and hit.url.lower().startswith(("http://", "https://")) else None
+
+
+def _text(html: str | None) -> str:
+    return element_text(parse_html(f"<p>{html}".encode())) if html else ""
