@@ -138,6 +138,75 @@ def google_replies():
         yield Reply(iter([f"data: {json.dumps(chunk)}\n\n"]), headers=EVENTS)
 
 
+def responses_reply(item, deltas=(), whole=True):
+    response = {"id": "resp_1", "object": "response", "created_at": 1, "model": "gpt-6.1-sol", "output": []}
+    events = [
+        {"type": "response.created", "response": response | {"status": "in_progress"}},
+        {"type": "response.output_item.added", "output_index": 0, "item": item},
+        *({"item_id": item["id"], "output_index": 0, "content_index": 0} | delta for delta in deltas),
+        *[{"type": "response.completed", "response": response | {"status": "completed"}}] * whole,
+    ]
+    return sse(*(event | {"sequence_number": number} for number, event in enumerate(events)))
+
+
+def test_openais_responses_api(assistant, site, project, monkeypatch):
+    use = {"type": "function_call", "id": "fc_1", "call_id": "call_1", "name": "add_nodes", "arguments": ""}
+    message = {"type": "message", "id": "msg_1", "role": "assistant", "status": "in_progress", "content": []}
+
+    def adding(value, **more):
+        arguments = {"type": "response.function_call_arguments.delta", "delta": json.dumps({"values": [value]})}
+        return responses_reply(use, [arguments], **more)
+
+    words = responses_reply(message, [{"type": "response.output_text.delta", "delta": "Added n1", "logprobs": []}])
+    script = iter([adding("a.example"), words, adding("b.example", whole=False)])
+    site.serve("/v1/responses", lambda _: next(script))
+    monkeypatch.setenv("GX_MODEL", "openai-responses:gpt-6.1-sol")
+    monkeypatch.setenv("GX_MODEL_URL", site.url(""))
+    assert assistant.turn("Add a.example").text == "Added n1"
+    sent = json.loads(site.requests[1].body)
+    assert sent["store"] is False and "reasoning.encrypted_content" in sent["include"]
+    assert "WORKFLOW" in sent["instructions"] and sent["input"][-1]["type"] == "function_call_output"
+    assert "broke off" in assistant.turn("Again", end=False).of_kind("error")[0].message
+    assert project.nodes().total == 1
+
+
+@pytest.mark.parametrize(
+    ("model", "url", "expected"),
+    [
+        ("openai:a", None, True),
+        ("openai:a", "https://eu.api.openai.com/v1", True),
+        ("openai-chat:a", None, False),
+        ("openai:a", "http://box:8080/v1", False),
+    ],
+)
+def test_only_openai_itself_is_asked_through_the_responses_api(monkeypatch, model, url, expected):
+    monkeypatch.setenv("OPENAI_API_KEY", "k")
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    assert choose_model(Settings(model=model, model_url=url)).uses_responses_api is expected
+
+
+@pytest.mark.parametrize(
+    ("context", "counted", "is_cut"), [(4096, 3000, True), (None, 4096, True), (32768, 4096, False), (None, 900, False)]
+)
+def test_a_context_too_small_in_ollama_is_named(assistant, provider, project, monkeypatch, context, counted, is_cut):
+    monkeypatch.setenv("GX_MODEL", "ollama:qwen3")
+    provider.usage = {"prompt_tokens": counted, "completion_tokens": 9, "total_tokens": counted + 9}
+    if context:
+        loaded = [{"name": "other:8b", "context_length": 2048}, {"name": "qwen3:latest", "context_length": context}]
+        provider.site.serve("/api/ps", {"models": loaded})
+    assistant.turn("Add it", call("add_nodes", values=["a.example"]), say("Done."), end=False)
+    assert ["OLLAMA_CONTEXT_LENGTH=32768" in each.message for each in assistant.of_kind("error")] == [True] * is_cut
+    assert project.nodes().total == (0 if is_cut else 1)
+
+
+def test_the_model_is_told_of_nodes_that_were_left_out(assistant, provider, project, site):
+    links = f'<a href="{site.serve("/a", page("<p>Three berths were awarded.</p>" * 20))}">A</a>'
+    url = site.serve("/", page(f'{"<p>Berths were awarded.</p>" * 20}{links}<a href="mailto:ada@a.example">Ada</a>'))
+    project.run("extract_links", [url])
+    assistant.turn("Read them", call("run_enricher", enricher="fetch_webpage", found_by="r1"))
+    assert "1 of the 2 picked nodes are left out" in provider.tool_replies()[0]["notices"][0]
+
+
 @pytest.mark.parametrize(("name", "replies"), [("anthropic", anthropic_replies), ("google", google_replies)])
 def test_the_other_providers_own_protocols(assistant, site, project, monkeypatch, name, replies):
     script = replies()

@@ -17,6 +17,7 @@ _COMMANDS = (
     *("chromium", "chromium-browser", "google-chrome-stable", "google-chrome", "chrome"),
     *("microsoft-edge-stable", "microsoft-edge", "msedge"),
 )
+_SCRIPT_BYTES = 8192
 _MAC_APPS = ("Chromium", "Google Chrome", "Microsoft Edge")
 _WINDOWS_PROGRAMS = (
     "Chromium/Application/chrome.exe",
@@ -38,6 +39,16 @@ class Executable:
     def is_shell(self) -> bool:
         """The headless shell is quicker than a full Chromium, and has no windows."""
         return "headless" in self.path.name.lower()
+
+    @property
+    def is_snap(self) -> bool:
+        """Ubuntu's `chromium` links to the snap program, and its `chromium-browser` is a script that runs that."""
+        try:
+            with self.path.open("rb") as file:
+                start = file.read(_SCRIPT_BYTES)
+        except OSError:
+            return False
+        return self.path.resolve().name == "snap" or (start.startswith(b"#!") and b"/snap/bin/" in start)
 
 
 def find_browser(home: Home, *, full: bool = False, platform: str = sys.platform) -> Executable | None:
@@ -62,7 +73,8 @@ def candidates(home: Home, *, full: bool, platform: str = sys.platform) -> Itera
         yield from (Executable(path, "Playwright") for path in _downloaded(name, platform))
     commands = _COMMANDS if full else _SHELL_COMMANDS + _COMMANDS
     paths = [*(Path(found) for found in map(shutil.which, commands) if found), *_usual_places(platform)]
-    yield from (Executable(path, "installed") for path in paths if path.is_file())
+    installed = (Executable(path, "installed") for path in paths if path.is_file())
+    yield from sorted(installed, key=lambda each: each.is_snap)
 
 
 def download_folder(name: str, platform: str = sys.platform) -> Path:

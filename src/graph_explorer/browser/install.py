@@ -3,12 +3,12 @@
 import asyncio
 import os
 import re
-import shlex
 import shutil
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from platform import freedesktop_os_release
 
 import psutil
 from filelock import AsyncFileLock
@@ -16,6 +16,8 @@ from filelock import AsyncFileLock
 from graph_explorer.browser.executables import candidates
 from graph_explorer.home.folder import Home
 from graph_explorer.model.errors import GxError
+from graph_explorer.model.shell import command_line
+from graph_explorer.net.system_proxy import system_proxy
 
 Command = tuple[str, ...]
 DOWNLOAD: Command = (sys.executable, "-m", "playwright", "install", "chromium")
@@ -29,7 +31,7 @@ class PackageManager:
     needs_root: bool = True
 
     def as_typed(self) -> str:
-        return " && ".join(("sudo " if self.needs_root else "") + shlex.join(each) for each in self.commands)
+        return " && ".join(("sudo " if self.needs_root else "") + command_line(*each) for each in self.commands)
 
 
 _MANAGERS = {
@@ -53,7 +55,7 @@ _MANAGERS = {
 def install_command(platform: str = sys.platform) -> str:
     """What a person can type to get a browser."""
     manager = _package_manager(platform)
-    return manager.as_typed() if manager else shlex.join(DOWNLOAD)
+    return manager.as_typed() if manager else command_line(*DOWNLOAD)
 
 
 def is_root() -> bool:
@@ -85,6 +87,9 @@ class Installer:
     def _found(self, full: bool) -> set[object]:
         return set(candidates(self._home, full=full, platform=self._platform))
 
+    def _proxy(self) -> str | None:
+        return self._home.settings.proxy or system_proxy().url
+
     async def _by_download(self) -> None:
         self._notify("A browser is needed. Downloading Chromium (about 300 MB, once)...")
         if problem := await self._run(self._download):
@@ -97,7 +102,7 @@ class Installer:
         prefix: Command = ("sudo", "-n") if manager.needs_root and not is_root() else ()
         if prefix and await self._run((*prefix, "true"), quiet=True):
             self._failures.append("The package manager needs a password.")
-        elif prefix == () or self._home.settings.proxy is None:
+        elif prefix == () or self._proxy() is None:
             self._notify(f"Installing a browser: {manager.as_typed()}")
             problems = [await self._run((*prefix, *command)) for command in manager.commands]
             if problems[-1]:
@@ -108,7 +113,7 @@ class Installer:
     async def _run(self, command: Sequence[str], *, quiet: bool = False) -> str | None:
         """Reports its progress, and returns what went wrong."""
         environment = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
-        if proxy := self._home.settings.proxy:
+        if proxy := self._proxy():
             names = ("http_proxy", "https_proxy", "all_proxy")
             environment |= dict.fromkeys((*names, *map(str.upper, names)), proxy) | {"no_proxy": "", "NO_PROXY": ""}
         pipes = asyncio.subprocess
@@ -146,5 +151,8 @@ class Installer:
 
 
 def _package_manager(platform: str) -> PackageManager | None:
+    with suppress(OSError):
+        if platform == "linux" and freedesktop_os_release()["ID"] == "ubuntu":
+            return None  # its package of Chromium only installs the snap
     managers = _MANAGERS.get(platform, _MANAGERS["linux"])
     return next((manager for manager in managers if shutil.which(manager.commands[0][0])), None)

@@ -1,28 +1,33 @@
 """The steps of one turn: ask the model, call the tools that it asks for, and again until it has answered."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pydantic_ai.direct import model_request_stream
 from pydantic_ai.messages import (
     InstructionPart,
+    ModelMessage,
     ModelResponse,
     ModelResponsePart,
     PartDeltaEvent,
     PartStartEvent,
     TextPart,
     TextPartDelta,
+    ToolCallPart,
+    ToolReturnPart,
 )
 from pydantic_ai.models import ModelRequestParameters
 
 from graph_explorer.echo.events import Event, Failure, Text
 from graph_explorer.echo.history import History
+from graph_explorer.echo.ollama import context_problem
 from graph_explorer.echo.prompt import PROMPT
 from graph_explorer.echo.providers import Connection
 from graph_explorer.echo.toolbox import Toolbox
 
-_CHARS_A_TOKEN = 4  # for a server that reports no usage
+_CHARS_A_TOKEN = 4  # an estimate, for where a server's own count is missing or was cut
 _CALLS_A_STEP = 20
 
 
@@ -84,8 +89,11 @@ class Dialogue:
                     self.tokens += pieces
                     return self._at_limit()
             response = stream.get()
-        written = len(PROMPT) + len(str([message.parts for message in (*messages, response)]))
-        self.tokens += response.usage.total_tokens or written // _CHARS_A_TOKEN
+        sent = _tokens_of_instructions(parameters) + _tokens_in(messages)
+        self.tokens += response.usage.total_tokens or sent + _tokens_in([response])
+        connection = self.connection
+        if problem := await context_problem(connection.choice, connection.client, sent, response.usage.input_tokens):
+            return Failure(cause="provider", message=problem)
         return self._cut_short(response) or replace(
             response, provider_url=None, parts=list(map(_mended, response.parts))
         )
@@ -96,11 +104,12 @@ class Dialogue:
             self.emit(Text(text=text))
 
     def _cut_short(self, response: ModelResponse) -> Failure | None:
+        has_ended = response.finish_reason is not None or "finish_reason" in (response.provider_details or {})
         if response.finish_reason == "length":
             why = "reached the provider's limit on length"
         elif response.finish_reason == "content_filter":
             why = "was stopped by the provider's filter"
-        elif response.finish_reason == "error" or (response.finish_reason is None and not response.provider_details):
+        elif response.finish_reason == "error" or not has_ended:
             why = "broke off"
         elif not response.tool_calls and not self.said[-1]:
             why = "was empty"
@@ -112,6 +121,22 @@ class Dialogue:
         what, limit = ("tokens", self.max_tokens) if self.tokens >= self.max_tokens else ("steps", self.max_steps)
         message = f"The turn reached its limit of {limit:,} {what}, which GX_ECHO_MAX_{what.upper()} sets."
         return Failure(cause="limit", message=message)
+
+
+def _tokens_of_instructions(parameters: ModelRequestParameters) -> int:
+    tools = [(tool.name, tool.description, tool.parameters_json_schema) for tool in parameters.function_tools]
+    return len(PROMPT + json.dumps(tools, separators=(",", ":"))) // _CHARS_A_TOKEN
+
+
+def _tokens_in(messages: Iterable[ModelMessage]) -> int:
+    """An estimate from the text alone, without pictures."""
+
+    def text_of(part: object) -> str:
+        if isinstance(part, ToolReturnPart):
+            return part.model_response_str()
+        return str(part.args if isinstance(part, ToolCallPart) else getattr(part, "content", ""))
+
+    return sum(len(text_of(part)) for message in messages for part in message.parts) // _CHARS_A_TOKEN
 
 
 def _storable(text: str) -> str:

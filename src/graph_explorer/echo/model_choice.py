@@ -32,7 +32,7 @@ _PROVIDERS = {
     ),
     "ollama": _Provider("http://localhost:11434/v1", "OLLAMA_BASE_URL", ("OLLAMA_API_KEY",)),
 }
-_ALSO_CALLED = {"openai-chat": "openai", "google-gla": "google", "gemini": "google"}
+_ALSO_CALLED = {"openai-chat": "openai", "openai-responses": "openai", "google-gla": "google", "gemini": "google"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class ModelChoice:
     name: str
     base_url: str
     api_key: str | None = field(default=None, repr=False)
+    uses_responses_api: bool = False
 
     def __str__(self) -> str:
         """Names the provider only if it is the one that answers: `openai` is also a protocol that others speak."""
@@ -68,7 +69,15 @@ def choose_model(settings: Settings) -> ModelChoice:
     key = next((value for each in known.key_variables if (value := os.environ.get(each, "").strip())), None)
     if key is None and not own_url and provider != "ollama":
         raise InputError(f"{settings.model} needs a key. Set {known.key_variables[0]}, and run the command again.")
-    return ModelChoice(provider, name, _base_url(own_url or known.url, provider), key)
+    url = _base_url(own_url or known.url, provider)
+    return ModelChoice(provider, name, url, key, provider == "openai" and _speaks_responses(settings.model, url))
+
+
+def _speaks_responses(model: str, url: str) -> bool:
+    """OpenAI's newest models take tools only through its Responses API, which few compatible servers have."""
+    prefix = model.strip().partition(":")[0].lower()
+    is_openai = f".{urlsplit(url).hostname}".endswith(".api.openai.com")  # or a regional host, such as eu.
+    return prefix == "openai-responses" or (is_openai and prefix != "openai-chat")
 
 
 def _split(model: str, has_server: bool) -> tuple[str, str]:

@@ -24,6 +24,7 @@ class Connection:
     choice: ModelChoice
     model: Model
     proxy: EgressProxy | None
+    client: httpx2.AsyncClient
 
     def explain(self, error: Exception) -> str:
         """The cause and its cure. Providers quote the key in some errors."""
@@ -65,7 +66,7 @@ async def connect(choice: ModelChoice, policy: AddressPolicy) -> AsyncIterator[C
         # With a transport of its own, the client ignores the proxy variables, which the policy has already weighed.
         transport = httpx2.AsyncHTTPTransport(proxy=proxy.url if proxy else None)
         client = await stack.enter_async_context(httpx2.AsyncClient(transport=transport, timeout=_TIMEOUT))
-        yield Connection(choice, _model(choice, client), proxy)
+        yield Connection(choice, _model(choice, client), proxy, client)
 
 
 def _model(choice: ModelChoice, client: httpx2.AsyncClient) -> Model:
@@ -84,12 +85,15 @@ def _model(choice: ModelChoice, client: httpx2.AsyncClient) -> Model:
         retries = HttpRetryOptions(attempts=_ATTEMPTS)
         google = GoogleProvider(api_key=key, base_url=url, http_client=client, retry_options=retries)
         return GoogleModel(choice.name, provider=google)
-    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.ollama import OllamaProvider
     from pydantic_ai.providers.openai import OpenAIProvider
 
     provider = (OllamaProvider if choice.provider == "ollama" else OpenAIProvider)(url, key, http_client=client)
+    if choice.uses_responses_api:
+        private = OpenAIResponsesModelSettings(openai_store=False)  # or OpenAI keeps each step for later retrieval
+        return OpenAIResponsesModel(choice.name, provider=provider, settings=private)
     # Otherwise a stream that is cut between two chunks passes for a whole answer.
     profile = OpenAIModelProfile(openai_chat_streaming_requires_finish_reason=True)
     return OpenAIChatModel(choice.name, provider=provider, profile=profile)

@@ -3,11 +3,24 @@
 import glob
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
+T = TypeVar("T")
+_PAUSES_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.8, 1.6)
 _RANDOM_PART = "?" * 8  # as tempfile makes it
+
+
+def once_free(action: Callable[[], T]) -> T:
+    """Tries for three seconds. Windows denies replacing a file that a reader or a virus scanner has open."""
+    for pause in _PAUSES_S:
+        with suppress(PermissionError):
+            return action()
+        time.sleep(pause)
+    return action()
 
 
 @contextmanager
@@ -19,7 +32,7 @@ def replacing_file(path: Path, *, mode: int = 0o644) -> Iterator[Path]:
     try:
         yield partial
         partial.chmod(mode)
-        partial.replace(path)
+        once_free(lambda: partial.replace(path))
     finally:
         partial.unlink(missing_ok=True)
 

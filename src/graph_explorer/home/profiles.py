@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
@@ -9,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from graph_explorer.home.atomic import remove_partial_copies, write_atomically
+from graph_explorer.home.atomic import once_free, remove_partial_copies, write_atomically
 from graph_explorer.home.database import Database
 from graph_explorer.home.folder import Home
 from graph_explorer.home.operations_db import open_operations_db
@@ -93,7 +94,9 @@ class Profiles:
             details = path.stat()
             if details.st_size > MAX_PROFILE_BYTES:
                 raise InputError(f"it is larger than {MAX_PROFILE_BYTES >> 20} MB")
-            return parse_state(path.read_bytes(), stamp(datetime.fromtimestamp(details.st_mtime, UTC)))
+            # Windows also denies opening a file while another process replaces it.
+            data = once_free(path.read_bytes) if sys.platform == "win32" else path.read_bytes()
+            return parse_state(data, stamp(datetime.fromtimestamp(details.st_mtime, UTC)))
         except FileNotFoundError:
             return ProfileState()
         except InputError as error:
@@ -120,7 +123,7 @@ class Profiles:
         except DamagedProfileError as damage:
             path = self.path(name)
             aside = path.with_name(f"{path.name}.damaged-{re.sub(r'[-:.]', '', now())}")
-            path.rename(aside)
+            once_free(lambda: path.rename(aside))
             aside.chmod(0o600)
             return ProfileState(), (
                 f"The file of the profile {name!r} is damaged: {damage}. It was set aside as {aside}, and the profile "

@@ -66,7 +66,7 @@ class ToolServer:
         secrets = await asyncio.to_thread(Secrets, self._profiles)
         try:
             tool = _tool_named(request.name)
-            arguments = await asyncio.to_thread(tool.checked, self._workspace, request.arguments or {})
+            arguments, notices = await asyncio.to_thread(self._checked, tool, request.arguments or {})
             if self._gate is not None:
                 await self._gate(tool, arguments)
             call = Call(
@@ -76,7 +76,7 @@ class ToolServer:
                 patience_s=self._patience_s,
                 started=self._started,
             )
-            return await _with_progress(context, call, partial(_answer, tool, call, arguments))
+            return await _with_progress(context, call, partial(_answer, tool, call, arguments, notices))
         except GxError as error:
             problem = str(error)
         except Exception as error:
@@ -84,6 +84,18 @@ class ToolServer:
             problem = f"{request.name} has a fault ({type(error).__name__}: {error}). Report it."
         text = within(secrets.hidden_in(problem.encode(errors="replace").decode()), _ERROR_CHARS)
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+
+    def _checked(self, tool: Tool, given: Arguments) -> tuple[Arguments, list[str]]:
+        """Also what the person is told meanwhile, such as that nodes were left out, since the model must know too."""
+        notices: list[str] = []
+
+        def notify(notice: str) -> None:
+            notices.append(notice)
+            self._workspace.notify(notice)
+
+        workspace = self._workspace.acting_as("model")
+        workspace.notify = notify
+        return tool.checked(workspace, given), list(notices)
 
 
 def _tool_named(name: str) -> Tool:
@@ -106,9 +118,11 @@ async def _with_progress(
         working.cancel()
 
 
-def _answer(tool: Tool, call: Call, arguments: Arguments) -> types.CallToolResult:
+def _answer(tool: Tool, call: Call, arguments: Arguments, notices: list[str]) -> types.CallToolResult:
     answer = tool.handler(call, **arguments)
     reply = answer.about if isinstance(answer, Picture) else answer
+    if notices:
+        reply = reply | {"notices": [*notices, *reply.get("notices", ())]}
     marked = ({"untrusted": UNTRUSTED} if tool.shows_pages else {}) | call.secrets.hidden_in(reply)
     content: list[types.ContentBlock] = [types.TextContent(text=as_text(within(marked, MAX_REPLY_CHARS)))]
     if isinstance(answer, Picture):

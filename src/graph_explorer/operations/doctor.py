@@ -83,11 +83,16 @@ def _project(workspace: Workspace) -> _Finding:
 def _browser(workspace: Workspace) -> _Finding:
     from graph_explorer.browser.executables import find_browser
     from graph_explorer.browser.install import install_command
+    from graph_explorer.browser.sandbox import SNAP_ADVICE
 
     found = find_browser(workspace.home)
     if found is None:
         return "failed", f"No Chromium was found. The first run that needs one installs it, or: {install_command()}"
-    return "ok", f"{found.path} starts, version {workspace.background.call(_started_version(workspace))}"
+    try:
+        started = f"{found.path} starts, version {workspace.background.call(_started_version(workspace))}"
+    except GxError as error:
+        return "failed", f"{error} {SNAP_ADVICE}" if found.is_snap else str(error)
+    return ("note", f"{started}. {SNAP_ADVICE}") if found.is_snap else ("ok", started)
 
 
 async def _started_version(workspace: Workspace) -> str:

@@ -1,7 +1,6 @@
 """The limits of `gx profile set`, which hold across runs and processes."""
 
 import asyncio
-from shlex import quote
 
 from graph_explorer.home.database import Database
 from graph_explorer.home.page_counts import count_page, pages_today
@@ -10,6 +9,7 @@ from graph_explorer.home.turns import restart_pause, seconds_until_turn, take_tu
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.shell import quote
 
 
 class Allowance:
