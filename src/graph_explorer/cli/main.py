@@ -14,6 +14,7 @@ import typer
 
 from graph_explorer.cli import commands
 from graph_explorer.cli.terminal import printable
+from graph_explorer.messages import rewritten
 from graph_explorer.model.errors import GxError, InputError
 
 INTERRUPTED = 130
@@ -111,5 +112,7 @@ def _is_closed_pipe(error: OSError) -> bool:
 def _fail(arguments: list[str], message: str, code: int) -> int:
     print(f"gx: {printable(message)}", file=sys.stderr)
     if "--json" in arguments:
-        print(json.dumps({"error": message}))
+        from graph_explorer.operations.message_views import Refusal
+
+        print(json.dumps(Refusal(error=rewritten(message, printable)).model_dump()))
     return code

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.nodes import Limit, Offset
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.type_runs import restoring_types
@@ -19,29 +20,29 @@ RunId = Annotated[str, Field(description="A run's id, such as r3")]
 _POLL_S = 0.2
 
 
-class RunSummary(View):
+class RunSummary(ViewWithMessages):
     id: str
     kind: RunKind
     status: RunStatus
-    title: str
+    title: Text
     actor: str = Field(description="Who started it: person or model")
     project: str
     started_at: str
     finished_at: str | None
     outcomes: dict[Outcome, int] = Field(description="How many tasks have each outcome")
     incomplete: int = Field(description="How many of the ok and empty tasks read only a part")
-    notices: list[str] = Field(description="What the person should know of the run as a whole")
+    notices: list[Text] = Field(description="What the person should know of the run as a whole")
 
 
-class Task(View):
+class Task(ViewWithMessages):
     id: str
     enricher: str
     params: dict[str, Any]
     target: Node
     outcome: Outcome
     complete: bool
-    message: str
-    warnings: list[str]
+    message: Text
+    warnings: list[Text]
     nodes: list[Node]
     captures: list[Capture]
 

@@ -9,6 +9,8 @@ from typing import Any, Literal
 from filelock import BaseFileLock, FileLock, Timeout
 
 from graph_explorer.home.database import Database, Row
+from graph_explorer.messages import message
+from graph_explorer.messages.coded import from_json, to_json
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.outcomes import Outcome
@@ -17,8 +19,9 @@ from graph_explorer.store.facts import encode
 
 RunKind = Literal["enricher", "playbook", "import", "edit"]
 RunStatus = Literal["running", "interrupted", "finished", "undone"]
-_RUN = "id, kind, status, title, actor, started_at, finished_at, spec"
-_TASK = "id, run, step, enricher, node, message, finished_at, outcome, complete, params, warnings, found, captures"
+_RUN = "id, kind, status, title, actor, started_at, finished_at, spec, coded"
+_TASK = """id, run, step, enricher, node, message, finished_at, outcome, complete, params, warnings, found, captures,
+           coded"""
 _UNFINISHED = "outcome NOT IN ('ok', 'empty')"
 
 
@@ -59,8 +62,8 @@ class Ledger:
 
     def add_run(self, kind: RunKind, title: str, actor: str, spec: dict[str, Any] | None = None) -> int:
         """A finished run. One that goes on after this transaction is then passed to `take`."""
-        sql = "INSERT INTO runs VALUES (NULL, ?1, 'finished', ?2, ?3, ?4, ?5, ?5, 0)"
-        return self._db.insert(sql, kind, title, actor, encode(spec or {}), now())
+        sql = "INSERT INTO runs VALUES (NULL, ?1, 'finished', ?2, ?3, ?4, ?5, ?5, 0, ?6)"
+        return self._db.insert(sql, kind, title, actor, encode(spec or {}), now(), _coded(title=title))
 
     def take(self, run: int) -> BaseFileLock:
         """Makes this process the run's owner, until the lock is released."""
@@ -68,7 +71,7 @@ class Ledger:
         try:
             with self._db.transaction():
                 if self._stored_run(run).status == "undone":
-                    raise InputError(f"The run r{run} was undone. Start a new run instead.")
+                    raise InputError(message("run.undone", run=f"r{run}"))
                 self.set_status(run, "running")
         except BaseException:
             lock.release()
@@ -80,7 +83,7 @@ class Ledger:
         try:
             lock.acquire(timeout=0.5)  # a reader holds it for a moment to see whether the owner lives
         except Timeout:
-            raise InputError(f"The run r{run} is still running. Wait for it, or stop it: `gx cancel r{run}`.") from None
+            raise InputError(message("run.still_running", run=f"r{run}")) from None
         return lock
 
     def set_status(self, run: int, status: RunStatus) -> None:
@@ -91,7 +94,8 @@ class Ledger:
             next_revision(self._db)
 
     def set_spec(self, run: int, spec: dict[str, Any]) -> None:
-        self._db.execute("UPDATE runs SET spec = ? WHERE id = ?", encode(spec), run)
+        sql = "UPDATE runs SET spec = ?, coded = json_patch(coalesce(coded, '{}'), ?) WHERE id = ?"
+        self._db.execute(sql, encode(spec), _coded(notices=spec.get("notices", [])), run)
 
     def request_cancel(self, run: int) -> None:
         with self._db.transaction():
@@ -137,10 +141,8 @@ class Ledger:
     def reopen_tasks(self, run: int) -> None:
         """Every task that is not `ok` or `empty` is to be tried again."""
         with self._db.transaction():
-            sql = (
-                "UPDATE tasks SET outcome = 'pending', complete = 0, message = '', warnings = '[]', finished_at = NULL"
-            )
-            self._db.execute(f"{sql} WHERE run = ? AND {_UNFINISHED}", run)
+            blank = "outcome = 'pending', complete = 0, message = '', warnings = '[]', coded = NULL, finished_at = NULL"
+            self._db.execute(f"UPDATE tasks SET {blank} WHERE run = ? AND {_UNFINISHED}", run)
 
     def end_task(
         self,
@@ -156,9 +158,9 @@ class Ledger:
         with self._db.transaction():
             self._db.execute(
                 """UPDATE tasks SET outcome = ?, message = ? ->> '$', complete = ?, warnings = ?, found = ?,
-                   captures = ?, finished_at = ? WHERE id = ?""",
+                   captures = ?, finished_at = ?, coded = ? WHERE id = ?""",
                 *(outcome.value, encode(message), complete, encode(warnings), encode(found), encode(captures)),
-                *(now(), task),
+                *(now(), _coded(message=message, warnings=warnings), task),
             )
             next_revision(self._db)
 
@@ -194,9 +196,10 @@ class Ledger:
     def _stored_run(self, run: int) -> RunRow:
         rows = self._db.rows(f"SELECT {_RUN} FROM runs WHERE id = ?", run)
         if not rows:
-            raise InputError(f"There is no run r{run} in this project. `gx runs` lists them.")
-        values: list[Any] = [*rows[0][:-1], json.loads(rows[0][-1])]
-        return RunRow(*values)
+            raise InputError(message("run.unknown", run=f"r{run}"))
+        values: list[Any] = [*rows[0][:-2], json.loads(rows[0][-2])]
+        stored, coded = RunRow(*values), from_json(json.loads(rows[0][-1] or "{}"))
+        return replace(stored, title=coded.pop("title", stored.title), spec=stored.spec | coded)
 
     def _lock_of(self, run: int) -> BaseFileLock:
         self._locks.mkdir(exist_ok=True)
@@ -204,5 +207,10 @@ class Ledger:
 
 
 def _task(row: Row) -> TaskRow:
-    values: list[Any] = [*row[:7], Outcome(row[7]), bool(row[8]), *map(json.loads, row[9:])]
-    return TaskRow(*values)
+    values: list[Any] = [*row[:7], Outcome(row[7]), bool(row[8]), *map(json.loads, row[9:-1])]
+    return replace(TaskRow(*values), **from_json(json.loads(row[-1] or "{}")))
+
+
+def _coded(**texts: str | Sequence[str]) -> str:
+    """The value of a `coded` column: those of the texts that hold a message with a code."""
+    return encode({name: data for name, text in texts.items() if "@message" in encode(data := to_json(text))})

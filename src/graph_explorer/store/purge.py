@@ -106,10 +106,10 @@ def _erase_nodes(store: Store, erasure: Erasure, touched: Touched) -> None:
 
 def _scrub_text(store: Store, pattern: re.Pattern[str], observations: set[int]) -> None:
     db = store.db
-    db.execute(
-        f"UPDATE runs SET title = ?2 WHERE kind = 'edit' AND id IN (SELECT run FROM observations WHERE id {_IN_LIST})",
-        *(encode(list(observations)), ERASED),
-    )
+    edits = f"kind = 'edit' AND id IN (SELECT run FROM observations WHERE id {_IN_LIST})"
+    db.execute(f"UPDATE runs SET title = ?2, coded = NULL WHERE {edits}", encode(list(observations)), ERASED)
+    for table in ("runs", "tasks"):
+        db.execute(f"UPDATE {table} SET coded = NULL WHERE coded != scrub(coded)")
     db.execute("UPDATE runs SET title = scrub(title) WHERE kind != 'enricher' AND title != scrub(title)")
     db.execute("UPDATE tasks SET message = scrub(message) WHERE message != scrub(message)")
     for table, column in (("tasks", "warnings"), ("tasks", "params"), ("runs", "spec")):

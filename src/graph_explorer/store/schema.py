@@ -150,4 +150,10 @@ INSERT INTO unindexed_nodes SELECT id FROM nodes WHERE visible;
 INSERT INTO unindexed_captures SELECT id FROM captures WHERE kind IN ('text', 'dom')
 """
 
-MIGRATIONS = (_FIRST, _FOLDED_SEARCH)
+# The messages of a task or a run with their codes, as JSON. The older columns keep the English text.
+_CODED_MESSAGES = """
+ALTER TABLE tasks ADD COLUMN coded TEXT;
+ALTER TABLE runs ADD COLUMN coded TEXT
+"""
+
+MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES)
