@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.errors import GxError, InputError, TaskError
     from graph_explorer.model.outcomes import Outcome
     from graph_explorer.model.params import BrowserParams, Params
-    from graph_explorer.model.requests import HttpRequest, PageRequest
+    from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
     from graph_explorer.model.subject import Subject
     from graph_explorer.operations.project import Project
 
@@ -36,6 +36,7 @@ __all__ = [
     "Subject",
     "TaskError",
     "Value",
+    "WindowRequest",
     "enricher",
     "open_session",
 ]
@@ -48,7 +49,7 @@ _MODULES = {
     "model.errors": "GxError InputError TaskError",
     "model.outcomes": "Outcome",
     "model.params": "BrowserParams Params",
-    "model.requests": "HttpRequest PageRequest",
+    "model.requests": "HttpRequest PageRequest WindowRequest",
     "model.subject": "Subject",
     "operations.project": "Project",
 }

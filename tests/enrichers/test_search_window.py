@@ -69,7 +69,7 @@ def test_fifty_searches_finish_in_the_window_where_a_person_answered(screen, sit
     try:
         answer(screen)
         wait_until(lambda: len(engine.answered) > 30, 180)
-        assert screen.windows("query")
+        wait_until(lambda: screen.windows("query"))
         output, said = running.communicate(timeout=300)
     finally:
         running.kill()

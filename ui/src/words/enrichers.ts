@@ -40,8 +40,8 @@ const ENRICHERS = new Map<string, { name: Both; does: Both }>(
     web_search: {
       name: ["Search without a browser", "Buscar sin navegador"],
       does: [
-        "Searches DuckDuckGo, and links the results in their order, without the ads.",
-        "Busca en DuckDuckGo y vincula los resultados en su orden, sin los anuncios.",
+        "Searches DuckDuckGo, Brave's API or your SearXNG, and links the results in their order, without the ads.",
+        "Busca en DuckDuckGo, la API de Brave o tu SearXNG y vincula los resultados en su orden, sin los anuncios.",
       ],
     },
     extract_links: {
@@ -118,7 +118,13 @@ const PARAMS = new Map<string, Both>([
   ["browser_profile", ["Use the logins of this profile", "Usar las sesiones de este perfil"]],
   ["changes_only", ["Skip copies equal to the one before", "Omitir las copias iguales a la anterior"]],
   ["consent", ["Answer to a cookie banner", "Respuesta al aviso de cookies"]],
-  ["engine", ["Search engine: google, ddg, bing or brave", "Buscador: google, ddg, bing o brave"]],
+  [
+    "engine",
+    [
+      "Search engine: google, ddg, bing, brave, brave_api or searxng",
+      "Buscador: google, ddg, bing, brave, brave_api o searxng",
+    ],
+  ],
   ["expired", ["Include expired certificates", "Incluir los certificados caducados"]],
   ["fallback", ["If it fails, try the other engines", "Si falla, probar los otros buscadores"]],
   ["full_page", ["The whole page, not only its top", "Toda la página, no solo el principio"]],
@@ -126,6 +132,10 @@ const PARAMS = new Map<string, Both>([
   ["language", ["Language code, such as es or pt-BR", "Código de idioma, como es o pt-BR"]],
   ["limit", ["At most this many results", "Máximo de resultados"]],
   ["names", ["Look for names, if a model is installed", "Buscar nombres, si hay un modelo instalado"]],
+  [
+    "offer_window",
+    ["Show me a challenge, so that I can answer it", "Mostrarme la verificación para que yo la resuelva"],
+  ],
   ["plain_first", ["Try without a browser first", "Probar primero sin navegador"]],
   ["query", ["Search for ({label} is the node's name)", "Qué buscar ({label} es el nombre del nodo)"]],
   ["refresh", ["Capture the page again", "Capturar la página de nuevo"]],

@@ -87,7 +87,8 @@ class Reading:
 
     async def _judge_the_result(self, steps_began: float) -> None:
         tab, look = self._tab, None
-        failures = [] if self._is_error_page else tab.traffic.failures.since()
+        is_judged = self._request.judge and not self._is_error_page  # or the caller knows what the page must hold
+        failures = tab.traffic.failures.since() if is_judged else []
         if self._doubt or failures:
             tab.looks_deceive = False
             with suppress(DocumentGoneError, TimeoutError):

@@ -43,7 +43,7 @@ def _search(request: Request) -> Reply:
     query = request.query.get("q", "")
     form = f'<h1>Search</h1><form><input name="q" title="Query" value="{escape(query)}"> <button>Go</button></form>'
     if not (words := _folded(query).replace('"', " ").split()):
-        how = "To use <code>-p engine=demo -p fallback=false</code>, put this in the app folder's engines.yaml:"
+        how = "To use <code>-p engine=demo</code>, put this in the app folder's engines.yaml:"
         return layout("Search", f"{form}<p>{how}</p><pre>{escape(engines_yaml(request.origin))}</pre>")
     hits = [each for each in _entries() if all(word in _folded(" ".join(each[1:])) for word in words)]
     hits.sort(key=lambda each: -sum(word in _folded(each[1]) for word in words))

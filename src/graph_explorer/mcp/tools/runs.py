@@ -157,7 +157,8 @@ def _task(call: Call, task: runs.Task, *, alone: bool) -> Reply:
 
 def _advice(run: runs.Run) -> str:
     if run.status == "running":
-        return f'It goes on in the background. Poll get_run(id="{run.id}", wait_s=20); cancel_run stops it.'
+        poll = f'It goes on in the background. Poll get_run(id="{run.id}", wait_s=20); cancel_run stops it.'
+        return f"{poll} Pass its notices on to the person, for whom it may be waiting." if run.notices else poll
     if run.status == "undone":
         return "It was taken back."
     cures = [cure for outcome, cure in _CURES.items() if outcome in run.outcomes]
