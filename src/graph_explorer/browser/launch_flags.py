@@ -25,10 +25,16 @@ _PLAYWRIGHTS = (
 _CALLS_HOME = "AutofillServerCommunication,Translate"
 # With this, each document gets a new frame and compositor: a fifth of the cost of a page in a tab that is used again.
 _COSTLY = "RenderDocument"
+# Chromium recognises every undeclared encoding but UTF-8, for which it takes its default. Only the last
+# --blink-settings counts, so this one repeats the mouse that Playwright gives to a browser without a window.
+_BLINK = (
+    "defaultTextEncodingName=UTF-8,"
+    "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"
+)
 
 
 def launch_flags(identity: Identity | None, *, for_a_person: bool, shell: bool = False) -> list[str]:
-    flags = [*_CONFINEMENT, f"--disable-features={_PLAYWRIGHTS},{_CALLS_HOME},{_COSTLY}"]
+    flags = [*_CONFINEMENT, f"--disable-features={_PLAYWRIGHTS},{_CALLS_HOME},{_COSTLY}", f"--blink-settings={_BLINK}"]
     if identity is not None:
         # Unlike a context's option, the flag reaches service workers.
         flags += [f"--user-agent={identity.user_agent}", f"--accept-lang={','.join(identity.languages)}"]

@@ -9,6 +9,7 @@ from graph_explorer.enrichers._content import stored_or_fetched
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
 from graph_explorer.model.context import Context
+from graph_explorer.model.decoding import decode
 from graph_explorer.model.domains import registrable_domain
 from graph_explorer.model.enricher import enricher
 from graph_explorer.model.errors import TaskError
@@ -93,7 +94,7 @@ def _of_ads_txt(file: Capture | None, params: TrackerParams, ctx: Context) -> It
 
     if file is None:
         return
-    ads_txt = read_ads_txt(ctx.read(file).decode("utf-8-sig", "replace"))
+    ads_txt = read_ads_txt(decode(ctx.read(file)).text)
     for line, seller, relationship in ads_txt.sellers:
         if relationship == "DIRECT" or params.resellers:
             fields = {"relationship": relationship}

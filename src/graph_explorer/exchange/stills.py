@@ -37,7 +37,7 @@ def still_html(dom: bytes) -> bytes:
 
 
 def _put_in_its_frame(content: HtmlElement) -> None:
-    frame, url = content.getprevious(), content.get("data-url", "")
+    frame, url = content.getprevious(), content.get("data-base") or content.get("data-url", "")
     if frame is not None and frame.tag == "iframe":
         base = f'<base href="{escape(url)}">' if url.startswith("http") else ""
         frame.attrib.pop("src", None)

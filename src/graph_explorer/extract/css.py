@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from cssselect.parser import Element
 from cssselect.xpath import XPathExpr
 from parsel.csstranslator import HTMLTranslator
 
@@ -11,6 +12,10 @@ _OWN_TAG = "gx-own-tag"
 _SIBLING_COUNT = re.compile(rf"count\((preceding|following)-sibling::{_OWN_TAG}\)")
 _NEGATION = re.compile(r"""("[^"]*"|'[^']*')|:not\(((?:"[^"]*"|'[^']*'|[^()"'])*)\)""")
 _ALTERNATIVE = re.compile(r"""(?:"[^"]*"|'[^']*'|[^,])+""")
+# What a `dom` capture adds among an element's children, and a browser does not count.
+WRAPPER = "@shadowrootmode or @data-gx-adopted or self::gx-frame"
+_SIBLINGS = re.compile(r"""("[^"]*"|'[^']*')|(?:preceding|following)-sibling::\*""")
+_HOST_AND_ROOT = "*[1]/ancestor-or-self::*[position() = 2 or (position() = 1 and @shadowrootmode)]"
 
 
 def _like_siblings(context: Any, side: str) -> int:
@@ -41,8 +46,27 @@ class _Translator(HTMLTranslator):
     xpath_nth_last_of_type_function = _for_any_tag(HTMLTranslator.xpath_nth_last_of_type_function)
 
 
-def css_to_xpath(css: str, axis: str) -> str:
-    return _Translator().css_to_xpath(_NEGATION.sub(_one_negation_each, css), prefix=axis)
+class _ShadowTranslator(_Translator):
+    """The elements at the top of a shadow root are children of its host too."""
+
+    def xpath_element(self, selector: Element) -> XPathExpr:
+        xpath = super().xpath_element(selector)
+        return xpath.add_condition("not(@shadowrootmode)") if xpath.element == "*" else xpath
+
+    def xpath_child_combinator(self, left: XPathExpr, right: XPathExpr) -> XPathExpr:
+        return left.join(f"/{_HOST_AND_ROOT}/", right)
+
+    def xpath_relation_child_combinator(self, right: XPathExpr) -> str:
+        return f"{_HOST_AND_ROOT}/{right}"
+
+
+def css_to_xpath(css: str, axis: str, *, has_wrappers: bool = False) -> str:
+    """`has_wrappers` gives a slower path that sees through the elements that a `dom` capture adds."""
+    css = _NEGATION.sub(_one_negation_each, css)
+    if not has_wrappers:
+        return _Translator().css_to_xpath(css, prefix=axis)
+    xpath = _ShadowTranslator().css_to_xpath(css, prefix=axis)
+    return _SIBLINGS.sub(lambda found: found[1] or f"{found[0]}[not({WRAPPER})]", xpath)
 
 
 def _one_negation_each(found: re.Match[str]) -> str:

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import dropwhile
-from urllib.parse import urljoin
 
 from lxml import etree
 from lxml.html import HtmlElement, HTMLParser, document_fromstring
+
+from graph_explorer.extract.controls import shown_in
+from graph_explorer.extract.urls import resolve_url
 
 HIDDEN = "data-gx-hidden"
 FRAME = "gx-frame"
@@ -25,7 +27,7 @@ _CLOSES_EARLY = re.compile(
 )
 _METADATA = frozenset({"base", "link", "meta", "noscript", "script", "style", "template", "title"})
 _NO_TEXT = frozenset({"script", "style", "noscript", "iframe", "head", "title"})
-_CELLS = frozenset({"td", "th", "button", "option", "select", "textarea"})
+_CELLS = frozenset({"td", "th", "button", "input", "option", "select", "textarea"})
 _BLOCKS = frozenset(
     "address article aside blockquote body br caption dd details dialog div dl dt fieldset figcaption figure footer "  # noqa: SIM905
     "form gx-frame h1 h2 h3 h4 h5 h6 header hr legend li main nav ol p pre section summary table tr ul".split()
@@ -45,7 +47,7 @@ def parse_html(dom: bytes, url: str = "") -> HtmlElement:
         root: HtmlElement = document_fromstring(markup.encode(), parser=parser)
     except etree.ParserError:  # nothing but white space or comments
         root = document_fromstring(b"<html><body></body></html>", parser=parser)
-    root.getroottree().docinfo.URL = url or None
+    root.getroottree().docinfo.URL = _document_base(root, url) or None
     for element in root.iter() if is_exact else ():
         if re.fullmatch(rf"{_KEPT_OPEN}[a-z1-6]+", element.tag):
             element.tag = element.tag.removeprefix(_KEPT_OPEN)
@@ -86,17 +88,19 @@ def _put_in_tbody(row: HtmlElement) -> None:
 
 
 def base_url(element: HtmlElement) -> str:
-    """What a relative address in `element` is relative to: its frame's address or the page's, then any <base>."""
-    frame = next(element.iterancestors(FRAME), None)
-    scope = element.getroottree().getroot() if frame is None else frame
-    url = str(scope.get("data-url") or element.getroottree().docinfo.URL or "")
-    if frame is not None and not url.startswith(("http:", "https:")):
-        url = base_url(frame)  # about:blank and srcdoc frames take their parent's
-    for base in scope.xpath("head/base[@href] | base[@href] | */head/base[@href]")[:1]:
-        try:
-            return urljoin(url, base.get("href").strip())
-        except ValueError:
-            break
+    """What a relative address in `element` is relative to. A blank or `srcdoc` frame takes its parent's."""
+    for frame in element.iterancestors(FRAME):
+        if (url := str(frame.get("data-base") or frame.get("data-url", ""))).startswith(("http:", "https:")):
+            return url
+    return str(element.getroottree().docinfo.URL or "")
+
+
+def _document_base(root: HtmlElement, url: str) -> str:
+    """The first <base> counts, wherever it stands."""
+    for base in root.iter("base"):
+        if "href" in base.attrib and next(base.iterancestors(FRAME, "template", "svg", "noscript"), None) is None:
+            resolved = resolve_url(url, base.get("href"))
+            return resolved if resolved.startswith(("http:", "https:")) else url
     return url
 
 
@@ -140,6 +144,8 @@ def text_pieces(top: HtmlElement, *, visible: bool) -> Iterator[tuple[str, HtmlE
 
 def _content(element: HtmlElement) -> list[HtmlElement | str]:
     """Text and children in order. A shadow host's own children stand where its slots put them."""
+    if element.tag in ("input", "select") and (shown := shown_in(element)) is not None:
+        return shown
     if element.tag == "slot":
         shadow = next(element.iterancestors("template"), None)
         if shadow is not None and (assigned := _assigned(shadow.getparent(), element.get("name", ""))):

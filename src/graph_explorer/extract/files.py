@@ -6,10 +6,11 @@ import re
 import threading
 import zipfile
 from dataclasses import dataclass, replace
-from typing import Any
 from urllib.parse import urlsplit
 
 from lxml import etree
+
+from graph_explorer.model.decoding import decode, decode_served
 
 MAX_TEXT_CHARS = 20_000_000
 _MAX_UNPACKED_BYTES = 100_000_000
@@ -28,6 +29,7 @@ class FileContent:
     author: str | None = None
     date: str | None = None
     problem: str | None = None  # why there is no text, or not all of it
+    warning: str | None = None  # why the text may be wrong
 
 
 def read_file(
@@ -54,33 +56,33 @@ def _content(data: bytes, media_type: str, name: str, with_text: bool, charset: 
     if is_packed or _OFFICE_TYPES.fullmatch(media_type):
         return _office_document(data)
     if media_type.endswith("octet-stream") or _TEXT_TYPES.fullmatch(media_type) or "excel" in media_type:
-        from charset_normalizer import from_bytes
-
-        # Servers name a charset by default, so UTF-8 stays in the running.
-        is_legacy = charset not in (None, "utf-8")
-        among: dict[str, Any] = {"cp_isolation": ["utf_8", "utf_16", charset], "threshold": 1} if is_legacy else {}
-        if (decoded := from_bytes(data, **among).best()) is not None:
-            return FileContent(text=str(decoded))
+        decoded = decode(data, charset) if charset else decode_served(data)
+        if decoded.encoding is not None:
+            return FileContent(text=decoded.text, warning=decoded.doubt)
         if not media_type.endswith("octet-stream"):
-            return FileContent(problem="The file is kept, but its bytes could not be read as text.")
+            return FileContent(problem="The file is kept, but its bytes could not be decoded as text.")
     return FileContent()
 
 
 def _pdf(data: bytes, with_text: bool) -> FileContent:
     import pypdfium2
 
+    from graph_explorer.extract.pdf.pages import page_texts
+
     with PDFIUM_LOCK:
         try:
             with pypdfium2.PdfDocument(data) as document:
                 properties = document.get_metadata_dict(skip_empty=True)
-                pages = [page.get_textpage().get_text_bounded() for page in document] if with_text else []
+                is_xfa = document.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL
+                pages = page_texts(document) if with_text else []
         except (pypdfium2.PdfiumError, UnicodeDecodeError) as error:
             return FileContent(problem=f"The PDF is kept, but it could not be opened: {error}")
     created = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", properties.get("CreationDate", ""))
-    text = "\n\n".join(pages).replace("\r\n", "\n").strip()
+    text = "\n\n".join(pages).strip()
     return FileContent(
         text=text,
         problem="The PDF is kept, but has no text to read: it may be a scan." if with_text and not text else None,
+        warning="The PDF is an XFA form, whose fields are not read. Open it in a PDF reader." if is_xfa else None,
         title=properties.get("Title"),
         author=properties.get("Author"),
         date="-".join(created.groups()) if created else None,

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
+from urllib.parse import quote, unquote, urldefrag, urlsplit
 
 from lxml.html import HtmlElement
 
-from graph_explorer.extract.documents import base_url, element_text, parse_html
+from graph_explorer.extract.documents import FRAME, base_url, element_text, parse_html
 from graph_explorer.extract.entities.addresses import emails, urls
+from graph_explorer.extract.urls import resolve_url
 from graph_explorer.model.normalise import (
     absolute_url,
     normalise_account,
@@ -31,16 +32,16 @@ class Anchor:
 def anchors_of(dom: bytes, url: str) -> Iterator[Anchor]:
     """In the order of the page, without those that only jump within it."""
     root = parse_html(dom, url)
-    page_base = base_url(root)
     for number, element in enumerate(root.xpath("//a[@href] | //area[@href]"), 1):
         href = element.get("href").strip()
-        in_frame = next(element.iterancestors("gx-frame"), None) is not None
         try:
-            address = urljoin(base_url(element) if in_frame else page_base, href)
+            address = resolve_url(base_url(element), href)
             page, fragment = urldefrag(address)
         except ValueError:
             continue
-        stays_here = not href or href.startswith("#") or (fragment and page == urldefrag(url).url)
+        frame = next(element.iterancestors(FRAME), None)
+        own = url if frame is None or not frame.get("data-url", "").startswith("http") else frame.get("data-url")
+        stays_here = href in ("", "#") or (fragment and page in (resolve_url(own, ""), resolve_url(url, "")))
         if fragment.startswith(_ROUTE_MARKS) or not stays_here:
             yield Anchor(_revealed(address), _anchor_text(element), f"(//a[@href] | //area[@href])[{number}]")
 

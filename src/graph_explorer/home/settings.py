@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
+from graph_explorer.model.decoding import decode_unicode
 from graph_explorer.model.errors import InputError, did_you_mean
 
 
@@ -65,10 +66,9 @@ class Settings(BaseSettings):
 
 
 def load_settings(config_file: Path) -> Settings:
+    data = config_file.read_bytes() if config_file.exists() else b""
     try:
-        written = tomllib.loads(config_file.read_text(encoding="utf-8-sig")) if config_file.exists() else {}
-    except UnicodeDecodeError as error:
-        raise InputError(f"{config_file} is not UTF-8 text. Save it as UTF-8.") from error
+        written = tomllib.loads(decode_unicode(data, str(config_file)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{config_file} is not valid TOML: {error}") from error
     for name in written.keys() - Settings.model_fields.keys():

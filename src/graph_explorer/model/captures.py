@@ -83,6 +83,7 @@ class RawVisit(VisitSummary):
 
     parts: tuple[Part, ...] = ()
     exchanges: tuple[Exchange, ...] = ()
+    declined: str | None = None  # a sentence about a confirm() or prompt() that the browser cancelled
 
     def part(self, *kinds: CaptureKind) -> Part | None:
         return next((each for kind in kinds for each in self.parts if each.kind == kind), None)

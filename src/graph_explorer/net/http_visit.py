@@ -5,10 +5,11 @@ from email.message import Message
 from pathlib import PureWindowsPath
 from urllib.parse import unquote, urlsplit
 
-from w3lib.encoding import html_to_unicode
-
 from graph_explorer.model.captures import Exchange, Part, RawVisit
+from graph_explorer.model.decoding import decode_served
+from graph_explorer.model.errors import TaskError
 from graph_explorer.model.headers import storable_headers
+from graph_explorer.model.outcomes import Outcome
 
 _HTML = ("text/html", "application/xhtml+xml")
 _PDF = b"%PDF-"
@@ -57,9 +58,14 @@ class Hop:
 def visit_of(url: str, hops: list[Hop], cut_short: str | None) -> RawVisit:
     last, body = hops[-1], bytes(hops[-1].body)
     parts = [Part(kind="response" if last.is_page else "file", url=last.url, data=body, media_type=last.media_type)]
+    doubt = None
     if last.is_page:
-        html = html_to_unicode(last.headers.get("content-type"), body)[1]
-        parts.append(Part(kind="dom", url=last.url, data=html.encode(errors="replace"), media_type="text/html"))
+        html = decode_served(body, last.headers.get("content-type"))
+        if html.encoding is None and last.status < 300:
+            cause = f"{last.url} calls its answer a page, but sent binary data that cannot be decoded as text."
+            raise TaskError(Outcome.FAILED, f"{cause} If you need it, save it with your own browser.")
+        doubt = html.doubt
+        parts.append(Part(kind="dom", url=last.url, data=html.text.encode(errors="replace"), media_type="text/html"))
     return RawVisit(
         url=url,
         final_url=last.url,
@@ -70,6 +76,7 @@ def visit_of(url: str, hops: list[Hop], cut_short: str | None) -> RawVisit:
         redirects=tuple(hop.url for hop in hops[:-1]),
         filename=None if last.is_page else last.filename,
         cut_short=cut_short,
+        warnings=(doubt,) if doubt else (),
         parts=tuple(parts),
         exchanges=tuple(_exchange(hop, body if hop is last else None) for hop in hops),
     )

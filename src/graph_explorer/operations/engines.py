@@ -9,6 +9,7 @@ from pydantic import Field
 
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.context import Context
+from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.operations.operation import Effect, operation
@@ -99,8 +100,6 @@ def check_saved_page(
 
 
 def _read_saved(file: Path) -> bytes:
-    from w3lib.encoding import html_to_unicode
-
     try:
         with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as opened:
             data = opened.read(_MAX_PAGE_BYTES + 1)
@@ -108,7 +107,7 @@ def _read_saved(file: Path) -> bytes:
         raise InputError(f"{file} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
     if len(data) > _MAX_PAGE_BYTES:
         raise InputError(f"{file} is larger than {_MAX_PAGE_BYTES:,} bytes, which no result page is.")
-    text = html_to_unicode(None, data)[1]
+    text = decode_served(data).text
     if not text.lstrip().startswith("<") or "\0" in text:
         raise InputError(f'{file} is not an HTML page. In the browser, save it as "Web page, complete" or "HTML only".')
     return text.encode()

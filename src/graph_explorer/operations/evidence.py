@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from graph_explorer.model import captures
+from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.operations.operation import Effect, operation
@@ -87,7 +88,8 @@ def read_capture(
     """A part of a capture, as UTF-8 text. The bytes are checked against their hash first."""
     capture = get_capture(workspace, sha256)
     data = workspace.store.evidence.read(sha256)
-    if b"\0" in data[:4096] or capture.media_type == "application/pdf":
+    decoded = decode_served(data)
+    if decoded.encoding is None or capture.media_type == "application/pdf":
         raise InputError(f"This {capture.kind} capture is {capture.media_type}, not text. Read its `text` capture.")
-    text = data.decode(errors="replace")
+    text = decoded.text
     return CaptureText(capture=capture, text=text[offset : offset + length], offset=offset, total=len(text))

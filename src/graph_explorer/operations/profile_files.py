@@ -16,6 +16,7 @@ from graph_explorer.home.profile_cookies import (
 )
 from graph_explorer.home.profile_state import DamagedProfileError, ProfileState, dump_state
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.model.decoding import decode
 from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.profile_views import Profile, describe
@@ -105,17 +106,15 @@ def export_cookies(
 
 
 def _read(file: Path) -> CookieFile:
-    from charset_normalizer import from_bytes
-
     try:
         with file.open("rb") as opened:
             data = opened.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise InputError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
-        text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"], threshold=1).best()
-        if text is None:
+        decoded = decode(data)
+        if decoded.encoding is None:
             raise InputError("it is not text. Export the cookies with a browser extension, as cookies.txt or JSON")
-        return read_cookie_file(str(text))
+        return read_cookie_file(decoded.text)
     except OSError as error:
         raise InputError(f"{file} cannot be read: {error.strerror}.") from error
     except InputError as error:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, JsonValue
 
 from graph_explorer.model import captures
+from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.network_log import read_network_log
@@ -215,14 +216,8 @@ def _lines_of(workspace: Workspace, capture: captures.Capture) -> list[str]:
 
 def _decoded(workspace: Workspace, capture: captures.Capture) -> str:
     """Empty for what is not text."""
-    from charset_normalizer import from_bytes
-
     data = workspace.store.evidence.read(capture.sha256)
-    if capture.kind in ("text", "dom", "network"):
-        return data.decode(errors="replace")
-    if data.startswith((b"%PDF", b"\x89PNG", b"PK\x03", b"\xd0\xcf")):
-        return ""
-    return str(from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=0.5).best() or "")
+    return "" if data.startswith((b"%PDF", b"PK\x03")) else decode_served(data).text
 
 
 def _passages(text: str, spans: list[tuple[int, int]]) -> list[Passage]:

@@ -25,12 +25,13 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
     summary = {each.name: getattr(raw, each.name) for each in fields(VisitSummary)}
     parts = list(raw.parts)
     if with_text and (content := raw.part("dom", "file")):
-        texts, problem = _text_of(content, raw.headers.get("content-type", ""))
+        texts, problem, doubts = _text_of(content, raw.headers.get("content-type", ""))
         parts += texts
+        summary["warnings"] = (*raw.warnings, *doubts)
         if problem and texts:
             summary["cut_short"] = raw.cut_short or problem
         elif problem:
-            summary["warnings"] = (*raw.warnings, problem)
+            summary["warnings"] = (*summary["warnings"], problem)
     captures = [keep_part(evidence, part, raw.captured_at, raw.profile, raw.logged_in) for part in parts]
     if responses := _keep_responses(evidence, raw):
         log = Part(kind="network", url=raw.final_url, data=write_network_log(responses), media_type="application/json")
@@ -40,16 +41,19 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
     return Visit(**summary, captures=tuple(captures))
 
 
-def _text_of(content: Part, content_type: str) -> tuple[list[Part], str | None]:
-    """Also why there is none, or not all of it."""
+def _text_of(content: Part, content_type: str) -> tuple[list[Part], str | None, list[str]]:
+    """Also why there is none or not all of it, and warnings about what it gets wrong or leaves out."""
+    from graph_explorer.extract.embedded_files import embedded_file_warnings
     from graph_explorer.extract.main_text import main_text
 
     try:
         read = main_text(content, content_type)
+        doubts = embedded_file_warnings(content.data, content.url) if content.kind == "dom" else []
     except Exception as error:  # the page is evidence even when a parser chokes on it
-        return [], f"Its text could not be read: {error}"
+        return [], f"Its text could not be read: {error}", []
     text = Part(kind="text", url=content.url, data=read.text.encode(errors="replace"), media_type="text/plain")
-    return [text] if read.text or content.kind == "dom" else [], read.problem
+    doubts += [read.warning] if read.warning else []
+    return [text] if read.text or content.kind == "dom" else [], read.problem, doubts
 
 
 def _keep_responses(evidence: Evidence, raw: RawVisit) -> list[LoggedResponse]:

@@ -14,7 +14,7 @@ from graph_explorer.home.folder import Home
 from graph_explorer.home.grants import granted
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.context import Configuration, Context
-from graph_explorer.model.errors import InputError
+from graph_explorer.model.decoding import decode_unicode
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.model.types import Types
 from graph_explorer.net.policy import AddressPolicy, endpoint_of, policy_for
@@ -48,10 +48,7 @@ class Runner:
 
     def configuration(self) -> Configuration:
         settings, file = self._home.settings, self._home.engines_file
-        try:
-            engines = file.read_text(encoding="utf-8-sig") if file.exists() else ""
-        except UnicodeDecodeError as error:
-            raise InputError(f"{file} is not UTF-8 text. Save it as UTF-8.") from error
+        engines = decode_unicode(file.read_bytes(), str(file)) if file.exists() else ""
         return Configuration(
             services=settings.services,
             engines_yaml=engines,

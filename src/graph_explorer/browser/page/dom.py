@@ -16,6 +16,8 @@ from graph_explorer.model.outcomes import Outcome
 class Dom:
     html: str
     url: str
+    base: str  # what its links are relative to
+    encoding: str  # that the browser read it in
 
 
 async def read_dom(tab: Tab, *, by_hand: bool = False) -> Dom:
@@ -44,7 +46,7 @@ class _DomReader:
         for index in range(1, len(pieces), 2):
             number, _, hidden_mark = pieces[index].partition(" ")
             pieces[index] = await self._frame(world, int(number), hidden_mark, depth + 1)
-        return Dom("".join(pieces), written["url"])
+        return Dom("".join(pieces), written["url"], written["base"], written["encoding"])
 
     async def _frame(self, parent: World, number: int, hidden_mark: str, depth: int) -> str:
         tab = self.tab
@@ -60,7 +62,8 @@ class _DomReader:
                 async with tab.passing_over(world):
                     inner = await self.document(world, depth)
                     if not inner.url.startswith("chrome-"):
-                        attributes = f'data-url="{escape(inner.url)}" {hidden_mark}'.rstrip()
+                        base = "" if inner.base == inner.url else f' data-base="{escape(inner.base)}"'
+                        attributes = f'data-url="{escape(inner.url)}"{base} {hidden_mark}'.rstrip()
                         return f"<gx-frame {attributes}>{inner.html}</gx-frame>"
             if not hidden_mark:
                 report = tab.notes.cut_short if world.frame_id in tab.silent_frames else tab.notes.warn

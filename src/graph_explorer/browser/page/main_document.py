@@ -12,11 +12,13 @@ from playwright.async_api import Download, Error
 from graph_explorer.browser.page.bodies import announced_size, built_file, bytes_of, download, too_large
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.limits import MAX_KEPT_BYTES, MAX_RESOURCE_BYTES, MAX_RESOURCE_STREAM_BYTES
+from graph_explorer.browser.page.load_errors import UNDECODABLE, load_failure
 from graph_explorer.browser.page.look import take_look
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.browser.page.traffic import Role
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError
+from graph_explorer.model.headers import password_prompt
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.http_client import MAX_PAGE_BYTES, MAX_REDIRECTS
 from graph_explorer.net.http_visit import Hop
@@ -73,8 +75,7 @@ class MainDocument:
         if code == "net::ERR_UNSAFE_REDIRECT":
             message = f"{url} redirects to an address that is not http or https, and only those are fetched."
             return TaskError(Outcome.REFUSED, message)
-        message = f"{url} could not be loaded ({code}). Check the address, or try again with `gx resume`."
-        return self._failure_for(url) or TaskError(Outcome.FAILED, message)
+        return self._failure_for(url) or TaskError(Outcome.FAILED, load_failure(url, code))
 
     async def read_body(self) -> None:
         """Fills in the body of the last hop, or as much of it as has arrived."""
@@ -155,7 +156,8 @@ class MainDocument:
         self.is_downloading = True
         try:
             if not await download(self._tab.session, paused_id, hop):
-                self.end(self.error_for(hop.url, "the download broke off"))
+                or_else = ", or its compressed bytes could not be decoded" * ("content-encoding" in hop.headers)
+                self.end(self.error_for(hop.url, f"the download broke off{or_else}"))
         except TaskError as error:
             self.end(error)
         self.is_downloading = False
@@ -206,6 +208,10 @@ class MainDocument:
     def _heard(self, event: Any) -> None:
         if event["requestId"] == self._navigation:
             self._statuses[self._navigation] = event
+            hop = _hop_of(self._urls[self._navigation], event["statusCode"], event["headers"])
+            if hop.status == 401 and password_prompt(hop.headers):  # a window would wait for someone to answer it
+                self._add(hop, self._navigation)
+                self.end()
 
     def _arrived(self, event: Any) -> None:
         request_id = event["requestId"]
@@ -229,7 +235,7 @@ class MainDocument:
                 heard = self._statuses[request_id]
                 self._add(_hop_of(url, heard["statusCode"], heard["headers"]), request_id)
             self.end()
-        elif self._received[request_id]:
+        elif self._received[request_id] and code not in UNDECODABLE:
             self._tab.notes.cut_short(f"The page broke off while it was arriving ({code}). Run this again.")
         else:
             self.end(self.error_for(url, code))

@@ -10,6 +10,8 @@ from urllib.parse import urldefrag, urlsplit
 from playwright.async_api import BrowserContext, Error, Page
 
 from graph_explorer.browser.page.closing import close_tab
+from graph_explorer.browser.page.dialogs import Dialogs
+from graph_explorer.browser.page.encoding import as_written
 from graph_explorer.browser.page.idle_tabs import IdleTabs
 from graph_explorer.browser.page.limits import GRACE_S, MAX_POP_UPS, STEP_TIMEOUTS
 from graph_explorer.browser.page.main_document import MainDocument
@@ -92,6 +94,7 @@ class _Visit:
         if idle_tabs:
             await idle_tabs.lend_world(tab)
         self._recorder = Recorder(tab, request, logged_in=self._logged_in)
+        self._dialogs = Dialogs(tab)
         self._main = MainDocument(tab, failure_for, self._recorder.too_large)
         crashed = TaskError(Outcome.FAILED, f"The browser's tab crashed on {request.url}. `gx resume` tries again.")
         tab.on("crash", lambda _: self._main.end(crashed))
@@ -105,6 +108,16 @@ class _Visit:
         await self._probe.enter_async_context(await self._tab.page.add_init_script(self._tab.probe))
 
     async def run(self) -> RawVisit:
+        try:
+            return replace(await self._read_until_ended(), declined=self._dialogs.declined)
+        except TaskError as error:
+            if error.outcome is Outcome.TIMEOUT and (endless := self._dialogs.endless):
+                raise TaskError(error.outcome, f"{self._request.url} {endless}. Try `gx run fetch_webpage`.") from error
+            if self._dialogs.declined:
+                error.args = (f"{self._dialogs.declined} {error}",)
+            raise
+
+    async def _read_until_ended(self) -> RawVisit:
         reading = asyncio.create_task(self._read())
         either: list[asyncio.Future[Any]] = [reading, self._main.ended]
         try:
@@ -139,6 +152,7 @@ class _Visit:
         pictures = await reading.screenshot(wanted) if isinstance(wanted, Screenshot) else []
         exchanges, asked_for = await self._recorder.finish()
         served = visit_of(request.url, hops, None)
+        html = as_written(dom, hops[-1], notes)
         moved_by_script = urldefrag(dom.url).url != hops[-1].url
         return replace(
             served,
@@ -154,7 +168,7 @@ class _Visit:
             warnings=tuple(notes.warnings),
             parts=(
                 served.parts[0],
-                Part(kind="dom", url=dom.url, data=dom.html.encode(), media_type="text/html"),
+                Part(kind="dom", url=dom.url, data=html.encode(), media_type="text/html"),
                 *(Part(kind="screenshot", url=dom.url, data=each, media_type="image/png") for each in pictures),
                 *asked_for,
             ),

@@ -2,7 +2,6 @@
 
 import codecs
 import hashlib
-import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,20 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from graph_explorer.model.decoding import SAMPLE_BYTES, beyond_ascii, encoding_of, is_wide_or_binary
 from graph_explorer.model.errors import InputError
 
 MAX_FILE_BYTES = 4 * 1024**3
 MAX_LINE_CHARS = 10_000_000
 _CHUNK = 1 << 20
-_SAMPLE_BYTES = 100_000
-# What spreadsheets and editors save, of the hundred encodings that the detector knows.
-_ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp932", "gb18030", "cp949", "big5"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp874", "mac-roman", "cp850"),
-)
-# A few names say little, and most files that are not UTF-8 come from a Western Excel.
-_ODDS: dict[str | None, float] = {"Windows-1252": 3.3}
-_CELL = re.compile(rb'[^,;\t\r\n"]+')
 
 
 @dataclass
@@ -43,15 +34,9 @@ class InputFile:
     def encoding(self) -> str:
         if self.chosen_encoding:
             return self.chosen_encoding
-        if not self._sample:
-            return "utf-8"
-        import chardet
-
-        guesses = chardet.detect_all(self._sample, ignore_threshold=True, include_encodings=_ENCODINGS)
-        found = max(guesses, key=lambda each: each["confidence"] * _ODDS.get(each["encoding"], 1))["encoding"]
-        if found is None:
+        if (found := encoding_of(self._sample)) is None:
             raise InputError(f"{self.name} is not a text file. Check the file, or name its format with --format.")
-        return codecs.lookup(found).name
+        return found
 
     def lines(self) -> Iterator[str]:
         """With their ends, of whichever kind."""
@@ -77,15 +62,15 @@ class InputFile:
 
     @cached_property
     def _sample(self) -> bytes:
-        """The cells that are not ASCII: only they tell encodings apart, and the first may come late."""
-        if self.head.count(0) * 20 > len(self.head) or self.head.startswith((codecs.BOM_LE, codecs.BOM_BE)):
+        """What tells the encoding of a file that is too large to read at once."""
+        if is_wide_or_binary(self.head):
             return self.head
         sample = b""
         with self.path.open("rb") as file:
-            while len(sample) < _SAMPLE_BYTES and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
+            while len(sample) < SAMPLE_BYTES and (chunk := file.read(_CHUNK) + file.readline(_CHUNK)):
                 if not chunk.isascii():
-                    sample += b"".join(cell + b"\n" for cell in _CELL.findall(chunk) if not cell.isascii())
-        return sample.replace(b"\0", b"")
+                    sample += beyond_ascii(chunk)
+        return sample
 
 
 @contextmanager

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, NoReturn, TextIO
 
 from graph_explorer.exchange.imports.input_file import InputFile
+from graph_explorer.model.decoding import is_wide_or_binary
 from graph_explorer.model.errors import InputError
 
 MAX_RECORD_CHARS = 300_000_000
@@ -95,7 +96,8 @@ class JsonStream:
 
 @contextmanager
 def json_stream(file: InputFile) -> Iterator[JsonStream]:
-    file.chosen_encoding = file.chosen_encoding or json.detect_encoding(file.head)
+    if not file.chosen_encoding:  # JSON is Unicode, so no older encoding is guessed
+        file.chosen_encoding = file.encoding if is_wide_or_binary(file.head) else "utf-8-sig"
     try:
         with file.path.open(encoding=file.encoding) as text:
             yield JsonStream(text, file.name)

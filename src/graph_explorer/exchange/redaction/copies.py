@@ -3,18 +3,18 @@
 import hashlib
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
-from w3lib.encoding import html_to_unicode
-
 from graph_explorer.exchange.redaction.elements import without_elements
 from graph_explorer.exchange.redaction.masker import MASK, Masker
 from graph_explorer.extract.files import read_file
 from graph_explorer.model.captures import Visit
+from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.network_log import read_network_log, write_network_log
 from graph_explorer.store.evidence import Evidence
 
@@ -198,7 +198,7 @@ def _zipped_texts(data: bytes) -> list[str] | None:
 
 def decoded(data: bytes, original: Original) -> tuple[str, str]:
     """The encoding and the text. UTF-8 is read as such whatever the page declares, or a name in it would be missed."""
-    try:
-        return "utf-8", data.decode()
-    except UnicodeDecodeError:
-        return html_to_unicode(original.content_type, data)
+    found = decode_served(data, original.content_type)
+    if found.encoding is None:
+        return "utf-8", data.decode(errors="replace")
+    return "utf-8-sig" if data.startswith(BOM_UTF8) else found.encoding, found.text

@@ -12,6 +12,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
+from graph_explorer.model.decoding import decode_unicode
 from graph_explorer.model.errors import InputError, did_you_mean
 
 MAX_BYTES = 1_000_000
@@ -140,11 +141,7 @@ class Entry:
 def decode(data: bytes, name: str) -> str:
     if len(data) > MAX_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{name}, line {line}: This is not UTF-8. Save the file as UTF-8.") from error
+    return decode_unicode(data, name)
 
 
 def read_documents(text: str, name: str) -> list[Entry]:

@@ -4,6 +4,8 @@ import re
 
 from lxml.html import HtmlElement
 
+from graph_explorer.extract.css import WRAPPER
+
 _IDENTIFIER = re.compile(r"-?[A-Za-z_][\w-]*")
 _MEANINGFUL = ("itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "property", "rel", "slot")
 _GENERATED = re.compile(
@@ -55,6 +57,7 @@ def marks(element: HtmlElement) -> list[str]:
 def position(element: HtmlElement) -> str:
     tag, parent = tag_of(element), element.getparent()
     alike = [each for each in ([element] if parent is None else parent) if tag in ("*", each.tag)]
+    alike = [each for each in alike if tag != "*" or each is element or not each.xpath(f"boolean({WRAPPER})")]
     if len(alike) == 1:
         return tag
     return f"{tag}:{'nth-child' if tag == '*' else 'nth-of-type'}({alike.index(element) + 1})"

@@ -7,6 +7,7 @@ from urllib.parse import urldefrag, urljoin
 
 from w3lib.url import safe_url_string
 
+from graph_explorer.model.decoding import decode
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.network_log import LoggedResponse
 
@@ -32,7 +33,7 @@ class Resources:
 
     def sheet(self, address: str, base: str, depth: int = 0) -> str:
         found = self._body(address, base) if depth < _MAX_IMPORT_DEPTH else None
-        return self.css(found[1].decode("utf-8-sig", "replace"), found[0].url, depth + 1) if found else ""
+        return self.css(decode(found[1]).text, found[0].url, depth + 1) if found else ""
 
     def css(self, text: str, base: str, depth: int = 0) -> str:
         def embedded(reference: re.Match[str]) -> str:

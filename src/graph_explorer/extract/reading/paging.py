@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from urllib.parse import urljoin
 
 from lxml.html import HtmlElement
 
@@ -11,6 +10,7 @@ from graph_explorer.extract.reading.page import Page
 from graph_explorer.extract.reading.reader import read_fields
 from graph_explorer.extract.reading.results import Results, all_items
 from graph_explorer.extract.selectors import SelectorError, select_css, select_xpath
+from graph_explorer.extract.urls import resolve_url
 from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.recipe import Field, Rule
 
@@ -45,7 +45,7 @@ def with_records_of_their_own(
     base, linked, known = base_url(linked_from.root), set(), _listed(results)
     for href in linked_from.root.xpath("//a/@href"):
         with suppress(ValueError):
-            linked.add(normalise_url(urljoin(base, href.strip())))
+            linked.add(normalise_url(resolve_url(base, href)))
     candidates = (url for url in pages if url in linked - followed)
     return next((url for url in candidates if _listed(read_fields(pages[url], fields, [])) - known), None)
 

@@ -9,6 +9,7 @@ import jmespath
 from jmespath.exceptions import JMESPathError
 from lxml.html import HtmlElement
 
+from graph_explorer.extract.controls import value_of
 from graph_explorer.extract.documents import element_text, is_shown
 from graph_explorer.extract.json_text import embedded_json
 from graph_explorer.extract.reading.page import Page
@@ -120,7 +121,7 @@ def _content(rule: Rule, match: Any) -> Any:
     if not isinstance(match, HtmlElement):
         return match if isinstance(match, bool) or rule.json else " ".join(match.split())
     if rule.attr:
-        value = match.get(rule.attr, match.get(rule.attr.lower()))
+        value = value_of(match) if rule.attr == "value" else match.get(rule.attr, match.get(rule.attr.lower()))
         return value and value.strip()
     if rule.json is not None:
         return match.text_content()

@@ -2,15 +2,14 @@
 
 import hashlib
 
-from w3lib.encoding import html_to_unicode
-
 from graph_explorer.extract.reading.page import Page
 from graph_explorer.model.captures import Capture, CaptureKind, Visit
+from graph_explorer.model.decoding import decode_served
 
 
 def saved_page(data: bytes, url: str, media_type: str, captured_at: str) -> Page:
     kind: CaptureKind = "file" if media_type == "application/json" else "dom"
-    data = html_to_unicode(None, data)[1].encode()
+    data = decode_served(data).text.encode()
     capture = Capture(
         kind=kind,
         url=url,

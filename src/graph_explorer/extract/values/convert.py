@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from typing import Any
-from urllib.parse import unquote, urljoin
+from urllib.parse import unquote
 
 from graph_explorer.extract.entities.addresses import emails, is_bare_domain
+from graph_explorer.extract.urls import resolve_url
 from graph_explorer.extract.values.dates import to_date
 from graph_explorer.extract.values.numbers import to_number
 from graph_explorer.extract.values.setting import ConversionError, Setting
@@ -35,7 +36,7 @@ def _to_url(text: str, setting: Setting) -> str:
     if text == "#" or (is_words and not lacks_scheme):
         raise ConversionError("is not an address")
     try:
-        url = f"https://{text}" if lacks_scheme else urljoin(setting.base_url, text)
+        url = f"https://{text}" if lacks_scheme else resolve_url(setting.base_url, text)
         normalise_url(url if "://" in url else "relative:")
     except ValueError as error:
         raise ConversionError("is not an http or https address") from error

@@ -1,12 +1,13 @@
 """Whether a visit brought the page that was asked for, and what to tell the person if it did not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from http import HTTPStatus
 from shlex import quote
 from urllib.parse import urlsplit
 
 from graph_explorer.extract.walls import Wall, find_wall
 from graph_explorer.model.captures import RawVisit
+from graph_explorer.model.headers import password_prompt
 from graph_explorer.model.outcomes import Outcome
 
 _TURNED_AWAY = frozenset({403, 451, 999})
@@ -30,8 +31,20 @@ def login_command(profile: str, url: str) -> str:
 
 def judge_page(visit: RawVisit, profile: str | None) -> Verdict | None:
     """None for the real page. `profile` is None over plain HTTP."""
+    verdict = _verdict(visit, profile)
+    return replace(verdict, cause=f"{visit.declined} {verdict.cause}") if verdict and visit.declined else verdict
+
+
+def _verdict(visit: RawVisit, profile: str | None) -> Verdict | None:
+    if visit.status == 401 and (scheme := password_prompt(visit.headers)):
+        cause = f"{visit.url} answered 401 Unauthorized, and prompts for a password with HTTP {scheme} authentication."
+        step = "A profile cannot keep that kind of login. Open the page in your own browser, and save it there."
+        return Verdict(Outcome.LOGIN_REQUIRED, cause, step)
     dom = visit.part("dom")
     wall = find_wall(visit, dom.data if dom else None)
+    if visit.declined and wall and wall.kind in ("blank", "shell"):
+        step = f"To answer it yourself, run `gx browse {quote(profile or 'default')} {quote(visit.url)}`."
+        return Verdict(Outcome.FAILED, f"{visit.url} then showed nothing.", step)
     if wall is not None and wall.kind in ("challenge", "login"):
         return _needs_a_person(visit, wall, profile)
     if visit.status is not None and visit.status >= 300 and visit.status != 304:

@@ -28,7 +28,8 @@ function serialise(byHand) {
   const root = document.documentElement;
   const html = root ? doctype + elementHtml(root, 0, false) : "";
   if (html.length > LIMITS.domCharacters) return { too_large: true };
-  return { html: html.toWellFormed(), url: location.href, too_deep: writing.tooDeep };
+  const { baseURI: base, characterSet: encoding } = document;
+  return { html: html.toWellFormed(), url: location.href, base, encoding, too_deep: writing.tooDeep };
 }
 
 function nodeHtml(node, depth, inHidden) {
@@ -59,6 +60,7 @@ function elementHtml(element, depth, inHidden) {
 function contentHtml(element, depth, inHidden) {
   const tag = element.localName;
   if (INERT_TAGS.has(tag) || (writing.byHand && isTypedInto(element))) return "";
+  if (tag === "textarea") return escapeText(element.value ?? "");
   if (tag === "script") return rawText(element.textContent, tag);
   if (tag === "style") return rawText(styleText(element), tag);
   const shadow = shadowOf(element);
@@ -85,11 +87,13 @@ function attributesHtml(element) {
   const tag = element.localName;
   const isTextBox = tag === "input" && element.matches(":read-write");
   const isSecret = tag === "input" && (element.type === "password" || (writing.byHand && isTextBox));
+  const state = controlState(element);
   let html = "";
-  for (const name of element.getAttributeNames()) {
+  for (const name of new Set([...element.getAttributeNames(), ...state.keys()])) {
     const forged = name === "data-gx-hidden" || tag === "gx-frame";
     if (forged || (isSecret && /value/.test(name))) continue;
-    let value = element.getAttribute(name) ?? "";
+    if (state.get(name) === null) continue;
+    let value = state.get(name) ?? element.getAttribute(name) ?? "";
     if (tag === "meta" && name === "charset") value = "utf-8";
     if (tag === "meta" && /^content-type$/i.test(element.httpEquiv) && name === "content") {
       value = "text/html; charset=utf-8";
@@ -97,6 +101,18 @@ function attributesHtml(element) {
     html += ` ${name}="${escapeValue(value)}"`;
   }
   return html;
+}
+
+// A control's attributes say how it was served. These say how it is now; null stands for no attribute.
+function controlState(element) {
+  const state = new Map();
+  const flag = (name, isOn) => state.set(name, isOn ? (element.getAttribute(name) ?? "") : null);
+  if (element instanceof HTMLOptionElement) flag("selected", element.selected);
+  if (element instanceof HTMLInputElement) {
+    if (element.type === "checkbox" || element.type === "radio") flag("checked", element.checked);
+    else if (!writing.byHand && element.value !== element.defaultValue) state.set("value", element.value);
+  }
+  return state;
 }
 
 // Scripts add rules to a sheet without changing its element's text.
@@ -109,7 +125,9 @@ function styleText(element) {
 }
 
 const adoptedStyles = (root) =>
-  root.adoptedStyleSheets.map((sheet) => `<style>${rawText(rulesOf(sheet), "style")}</style>`).join("");
+  root.adoptedStyleSheets
+    .map((sheet) => `<style data-gx-adopted>${rawText(rulesOf(sheet), "style")}</style>`)
+    .join("");
 
 function isHidden(element) {
   const tag = element.localName;
