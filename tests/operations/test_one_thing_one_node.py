@@ -103,6 +103,8 @@ def test_a_file_is_called_a_file(workspace, tmp_path, monkeypatch):
         (tmp_path / name).write_text("x")
     for value in ("bundle.zip", "notes.md", "my leads.pdf", str(tmp_path), "./gone", "C:\\Users\\a b.doc", "in/a.pdf"):
         with pytest.raises(InputError, match="a file"):
+            add_nodes(workspace, [value])
+        with pytest.raises(InputError, match="a file"):
             resolve_targets(workspace, Selection(targets=[value]), "extract_text_entities", ["Url", "text"])
     add_nodes(workspace, ["port.example", "gov.md", "port.example/a.pdf", "/r/shipping", "Tern filetype:pdf"])
     add_nodes(workspace, ["bundle.zip"], "Domain")

@@ -60,7 +60,7 @@ def read_targets(
     if not values:
         raise InputError(f"{file} holds no {' or '.join(families)}. `gx import {file} --dry-run` shows what it holds.")
     for bad in reading.remarks.bad_rows:
-        notify(f"{opened.name}, line {bad.line} was left out: {bad.problem}")
+        notify(f"{opened.name}, line {bad.line}{' was left out' * bad.left_out}: {bad.problem}")
     return list(dict.fromkeys(values))
 
 

@@ -16,6 +16,7 @@ from graph_explorer.model.ids import is_id, parse_id
 from graph_explorer.model.normalise import MAX_VALUE_CHARS, normalise_text
 from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import NodeType
+from graph_explorer.operations.file_values import refuse_files
 from graph_explorer.operations.nodes import NodeId, node_row
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.renaming import rename
@@ -50,6 +51,7 @@ def add_nodes(
 ) -> Edit:
     """Adds nodes. A value with a natural key that is already there stays one node; a namesake is a new one."""
     fields, nodes, warnings = fields or {}, [], []
+    refuse_files(workspace, values, type)
     node_types = [workspace.types[type or recognise(value)] for value in values]
     identities = [identify_given(value, kind, fields) for value, kind in zip(values, node_types, strict=True)]
     with editing(workspace, f"add {', '.join(values)}") as edit:

@@ -148,6 +148,8 @@ function Columns(props: {
     .flatMap(withStyles)
     .map((each) => [each, types.value.has(each) ? typeName(each) : (roles.get(each) ?? spaced(each))] as const);
   const chosen = new Map(Object.entries(mapping));
+  // Two sheets can have the same heading, and a choice is for one of them.
+  const keyOf = (name: string, sheet: string | null) => (sheet === null ? name : `${sheet}!${name}`);
   return of.columns.length ? (
     <table class="grid columns">
       <thead>
@@ -167,9 +169,9 @@ function Columns(props: {
               <Choice
                 bare
                 label={name}
-                value={chosen.get(name) ?? read_as}
+                value={chosen.get(keyOf(name, sheet)) ?? read_as}
                 options={options}
-                onChange={(as) => onChange({ ...mapping, [name]: as })}
+                onChange={(as) => onChange({ ...mapping, [keyOf(name, sheet)]: as })}
               />
             </td>
             <td class="faint">{samples.join(" · ")}</td>

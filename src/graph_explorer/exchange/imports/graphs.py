@@ -1,5 +1,6 @@
 """Importing a GraphML or GEXF file."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +12,7 @@ from graph_explorer.exchange.imports.headings import field_name
 from graph_explorer.exchange.imports.items import Entity, Item, Tie
 from graph_explorer.exchange.imports.reading import Reading
 from graph_explorer.exchange.imports.values import natural_identity, type_named
-from graph_explorer.exchange.imports.xml_graphs import Part, graph_parts
+from graph_explorer.exchange.imports.xml_graphs import DESCRIPTION, Part, add_value, graph_parts
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify
@@ -24,7 +25,7 @@ _RELATIONS = ("relation", "relationship", "predicate", "label", "edge_label", "e
 
 
 def graph_items(reading: Reading) -> Iterator[Item]:
-    for part in graph_parts(reading.file):
+    for part in graph_parts(reading.file, reading.remarks.warn):
         reading.remarks.rows += 1
         try:
             if part.ends is not None:
@@ -41,8 +42,17 @@ def graph_items(reading: Reading) -> Iterator[Item]:
 
 
 def _named(values: dict[str, Any]) -> dict[str, Any]:
-    cleaned = ((field_name(name), clean(each) if isinstance(each, str) else each) for name, each in values.items())
-    return {name: value for name, value in cleaned if name and value not in ("", [])}
+    named: dict[str, Any] = {}
+    for name, each in values.items():
+        if (value := clean(each) if isinstance(each, str) else each) not in ("", []):
+            add_value(named, field_name(name) or "attribute", value)
+    return named
+
+
+def _brief_description(values: dict[str, Any], most_words: int) -> str | None:
+    """A short description serves as a name where the file gives no other."""
+    text = str(values.get(DESCRIPTION, ""))
+    return text if text and "\n" not in text and len(text.split()) <= most_words else None
 
 
 def _take(values: dict[str, Any], names: tuple[str, ...]) -> str | None:
@@ -63,7 +73,7 @@ def _entity(part: Part, handle: str, reading: Reading) -> Entity:
     if not reading.lineage.scope:
         reading.lineage.settle(_telling_texts(reading))
     values, types, locator = _named(part.values), reading.types, f"line {part.line}, node {handle}"
-    label = _take(values, _LABELS) or handle
+    label = _take(values, _LABELS) or _brief_description(values, 10) or handle
     stated = (type_named(str(values[name]).lstrip(":"), types) for name in _TYPES if name in values)
     chosen = types[reading.choices.type] if reading.choices.type else None
     node_type = next(filter(None, stated), None) or chosen or types[recognise(label[:2000])]
@@ -94,5 +104,8 @@ def _tie(part: Part, ends: tuple[str, str], is_ours: bool) -> Tie:
         fields = {flat.field_of(name): each for name, each in values.items() if name not in flat.LINK_COLUMNS}
         return Tie(ends[0], str(values.get("relation") or "related_to"), ends[1], fields, locator, part.line)
     fields = _named(part.values)
-    relation = field_name(_take(fields, _RELATIONS) or "") or "related_to"
+    stated = _take(fields, _RELATIONS)
+    relation = field_name(stated or _brief_description(fields, 4) or "") or "related_to"
+    if stated and re.sub(r"[\s-]+", "_", stated.lower()) != relation:  # as `owns 12.5%` would lose its marks
+        add_value(fields, "label", stated)
     return Tie(ends[0], relation, ends[1], fields, locator, part.line)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from statistics import median_low
 
 from graph_explorer.exchange import flat
 from graph_explorer.exchange.imports.cells import NOTHING, clean
@@ -10,9 +11,10 @@ from graph_explorer.exchange.imports.columns import ANY, Column, map_column, rec
 from graph_explorer.exchange.imports.header import ROWS_TO_SEARCH, find_header
 from graph_explorer.exchange.imports.headings import field_name, is_known, suggested
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.items import Choices, Remarks
+from graph_explorer.exchange.imports.items import BadRow, Choices, Remarks
 from graph_explorer.exchange.imports.sheets import Row, Sheet, text_sheet
 from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import Types
 
 MAX_COLUMNS = 2_000
@@ -25,6 +27,8 @@ class Table:
     sheet: Sheet
     header_line: int  # 0 when there is no header
     columns: list[Column]
+    written: list[str]  # the header's cells
+    usual_length: int  # of a row, with any empty cells that the program adds at its end
 
     @property
     def is_ours(self) -> bool:
@@ -36,7 +40,7 @@ class Table:
     def rows(self, remarks: Remarks | None = None) -> Iterator[Row]:
         """Cleaned, and as wide as the header. Rows that hold no data are left out, and told to `remarks`."""
         width, first, last_line, second_table = len(self.columns), True, self.header_line, 0
-        heading_cells = [each.heading.casefold() for each in self.columns]
+        heading_cells = [each.casefold() for each in self.written]
         for line, raw in self.raw_rows():
             cells = list(map(clean, raw))
             problem = _not_data(cells, width, first and self.header_line > 0)
@@ -49,6 +53,11 @@ class Table:
                 second_table = line
             if second_table:
                 problem = f"It belongs to another table, which --header {second_table} reads."
+            if problem is None and (doubt := self._wrong_length(raw)):
+                if self._has_shifted(cells):
+                    problem = doubt
+                elif remarks is not None:
+                    remarks.bad(BadRow(line=line, problem=doubt, left_out=False))
             if remarks is not None:
                 remarks.rows += 1
             if problem is None:
@@ -56,8 +65,31 @@ class Table:
             elif remarks is not None:
                 remarks.leave_out(line, problem, self.sheet.name)
 
+    def _wrong_length(self, raw: list[str]) -> str | None:
+        """Text does not say which cell a row lacks, or has too many, so any of its values may have moved."""
+        if not self.header_line or self.sheet.name is not None or len(raw) == len(self.written):
+            return None
+        named = max((at for at, heading in enumerate(self.written, 1) if heading), default=0)
+        if named <= len(raw) <= max(len(self.written), self.usual_length):
+            return None
+        if len(raw) < named and recognise(raw[-1][:2000]) == suggested(self.columns[len(raw) - 1].heading):
+            return None  # its last value is in the right column, so only empty cells are missing
+        return (
+            f"It has {len(raw)} {'cell' if len(raw) == 1 else 'cells'} and the header has {named}, "
+            "so its values may be in the wrong columns. Check its separators."
+        )
+
+    def _has_shifted(self, cells: list[str]) -> bool:
+        """Whether an address or a phone number stands outside the column that its heading gives to such values."""
+        meant = [suggested(each.heading) for each in self.columns]
+        kinds = [recognise(cell[:2000]) for cell in cells]
+        misplaced = {kind for kind, heading in zip(kinds, meant, strict=True) if kind != heading and heading}
+        return any(heading in misplaced and kind != heading for kind, heading in zip(kinds, meant, strict=True))
+
     def column(self, name: str) -> Column | None:
-        """By its heading in any letter case, or by its number."""
+        """By its heading in any letter case, or by its number. In a workbook, `Sheet!Heading` names one sheet's."""
+        if self.sheet.name is not None:
+            name = name.removeprefix(f"{self.sheet.name}!")
         wanted = field_name(name)
         exact = (each for each in self.columns if each.heading == name.strip())
         near = (each for each in self.columns if wanted and wanted in (field_name(each.heading), each.name))
@@ -129,17 +161,23 @@ def _with_header(sheet: Sheet, choices: Choices, remarks: Remarks) -> Table:
         written = top[found][1] if flat.KEY in top[found][1] else [" ".join(clean(c).split()) for c in top[found][1]]
     if len(written) > MAX_COLUMNS and any(written[MAX_COLUMNS:]):
         raise InputError(f"The table has more than the limit of {MAX_COLUMNS:,} columns.")
-    return Table(sheet, 0 if found is None else top[found][0], _columns(written[:MAX_COLUMNS]))
+    written, lengths = written[:MAX_COLUMNS], [len(cells) for _, cells in top[(found or 0) + 1 :]]
+    columns = _columns(written, remarks)
+    return Table(sheet, 0 if found is None else top[found][0], columns, written, median_low(lengths or [0]))
 
 
-def _columns(written: list[str]) -> list[Column]:
+def _columns(written: list[str], remarks: Remarks) -> list[Column]:
+    """Each gets a heading of its own, since a mapping names a column by that."""
     columns: dict[str, Column] = {}
     for index, heading in enumerate(written):
         name = base = field_name(heading) or f"column_{index + 1}"
         repeat = 1
         while name in columns:
             name = f"{base}_{(repeat := repeat + 1)}"
-        columns[name] = Column(index, heading or f"column {index + 1}", name)
+        own = f"{heading} ({repeat})" if heading and heading in written[:index] else heading
+        if own != heading:
+            remarks.warn(f"Column {index + 1} repeats the heading {heading!r}, so it is called {own!r}.")
+        columns[name] = Column(index, own or f"column {index + 1}", name)
     return list(columns.values())
 
 
@@ -157,9 +195,18 @@ def _understand(table: Table, types: Types, choices: Choices, remarks: Remarks) 
             map_column(column, mapped[column], types, remarks, table.sheet.writes_decimal_point)
         else:
             recognise_column(column, types, remarks, table.sheet.writes_decimal_point)
+    _one_field_each(table.columns)
     used = [each for each in table.columns if each.samples]
     if len(used) == 1 and not used[0].mapped and (not table.header_line or suggested(used[0].heading) == ANY):
         used[0].become(ANY, types)
+
+
+def _one_field_each(columns: list[Column]) -> None:
+    """Two headings can mean one field, as `CIF` and `LEI` do. The later column must not overwrite the earlier."""
+    filled = [each for each in columns if each.samples and not each.mapped]
+    for at, column in enumerate(filled):
+        if any(earlier.name == column.name for earlier in filled[:at]):
+            column.name = field_name(column.heading)
 
 
 def _not_data(cells: list[str], width: int, is_first: bool) -> str | None:

@@ -5,13 +5,14 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date, datetime, time
 from functools import partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from graph_explorer.exchange.imports.cell_formats import Formats, FormatsError, cell_formats, column_number
 from graph_explorer.exchange.imports.input_file import InputFile
 from graph_explorer.exchange.imports.items import Remarks
+from graph_explorer.exchange.imports.number_formats import currency_of, plain_text, shown_text
 from graph_explorer.exchange.imports.sheets import Row, Sheet
 from graph_explorer.exchange.imports.unread import sheet_chunks, unread_parts
 from graph_explorer.model.errors import InputError, did_you_mean
@@ -28,13 +29,12 @@ def workbook_sheets(file: InputFile, only: str | None, remarks: Remarks) -> list
         with file.path.open("rb") as opened:
             book = CalamineWorkbook.from_filelike(opened)
         loaded = {name: book.get_sheet_by_name(name) for name in _wanted(book, only, file.name, remarks)}
-        sheets = [
-            Sheet(partial(_rows, each), name, writes_decimal_point=True) for name, each in loaded.items() if each.start
-        ]
-        if file.head.startswith(b"PK"):
-            with zipfile.ZipFile(file.path) as archive:
-                for warning in unread_parts(archive, sheets):
-                    remarks.warn(warning)
+        formats, sheets = _formats(file, remarks), []
+        for name, each in loaded.items():
+            rows = partial(_rows, each, _without_one_currency(formats.get(name, {}), name, remarks))
+            sheets += [Sheet(rows, name, writes_decimal_point=True)] if each.start else []
+        for warning in unread_parts(file, sheets):
+            remarks.warn(warning)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
         raise InputError(
             f"{file.name} cannot be opened as a workbook: {error}. If it has a password, save a copy without one."
@@ -62,7 +62,7 @@ def _check_size(file: InputFile) -> None:
         for member in (name for name in archive.namelist() if "sheet" in name.lower()):
             width = height = 0
             for cells in map(_FILLED_CELL.findall, sheet_chunks(archive, member)):
-                width = max(width, *map(_column_number, {column for column, _ in cells}), 0)
+                width = max(width, *map(column_number, {column.decode() for column, _ in cells}), 0)
                 height = max(height, int(cells[-1][1]) if cells else 0)
             if width * height > MAX_CELLS:
                 raise InputError(
@@ -71,11 +71,33 @@ def _check_size(file: InputFile) -> None:
                 )
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters[:4])))
+def _formats(file: InputFile, remarks: Remarks) -> dict[str, Formats]:
+    try:
+        return cell_formats(file.path)
+    except FormatsError as error:
+        remarks.warn(
+            f"The number formats of the cells could not be read ({error}), so leading zeros, units and per cent signs "
+            "may be missing. Open the file in a spreadsheet and save it as .xlsx."
+        )
+        return {}
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _without_one_currency(formats: Formats, sheet: str, remarks: Remarks) -> Formats:
+    """Sums of money stay numbers, unless their column mixes currencies."""
+    kept = {}
+    for column, codes in formats.items():
+        currencies = set(map(currency_of, set(codes.values()))) - {""}
+        if len(currencies) == 1:
+            remarks.warn(
+                f"Column {column + 1} of the sheet {sheet!r} shows its sums in {currencies.pop()}. "
+                "They were read as numbers, without the currency."
+            )
+            codes = {row: code for row, code in codes.items() if not currency_of(code)}
+        kept[column] = codes
+    return kept
+
+
+def _rows(sheet: CalamineSheet, formats: Formats) -> Iterator[Row]:
     """Columns count from the first that is used. A cell merged downwards counts for each of its rows."""
     left = sheet.start[1] if sheet.start else 0
     merged: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -83,7 +105,10 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
         merged[top].append((column - left, bottom))
     carried: dict[int, tuple[int, str]] = {}
     for index, values in enumerate(sheet.iter_rows()):
-        cells = [value if isinstance(value, str) else _text(value) for value in values]
+        cells = [value if isinstance(value, str) else plain_text(value) for value in values]
+        for column, codes in formats.items():
+            if index in codes and 0 <= column - left < len(cells):
+                cells[column - left] = shown_text(values[column - left], codes[index])
         if not any(map(str.strip, cells)):
             continue
         for column, (bottom, text) in carried.items():
@@ -91,16 +116,3 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
                 cells[column] = text
         carried |= {at: (bottom, cells[at]) for at, bottom in merged.get(index, ()) if 0 <= at < len(cells)}
         yield index + 1, cells
-
-
-def _text(value: object) -> str:
-    match value:
-        case bool():
-            return str(value).lower()
-        case float():
-            return str(int(value)) if value.is_integer() and abs(value) < 1e21 else f"{value:.15g}"
-        case datetime() if value.time() == time():
-            return value.date().isoformat()
-        case date() | time():
-            return value.isoformat()
-    return str(value)

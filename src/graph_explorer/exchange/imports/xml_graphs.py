@@ -2,9 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
+from itertools import count
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -14,7 +16,11 @@ from graph_explorer.model.errors import InputError
 
 _LIST_ITEM = re.compile(r"""\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,]+))\s*,?""")
 _WHOLE, _REAL = ("int", "integer", "long", "short", "byte", "biginteger"), ("float", "double", "bigdecimal")
-_GEXF_OWN = ("label", "weight", "kind", "start", "end")
+_GEXF_OWN = ("weight", "kind", "start", "end")  # attributes that networkx uses without declaring them
+_STRUCTURE = re.compile(r"id|source|target|directed|type|parse\..*|\{.*")
+_TWO_WAY = ("undirected", "mutual")
+_TIMES = ("start", "end", "startopen", "endopen", "timestamp")
+DESCRIPTION = "description"
 
 
 class Part(NamedTuple):
@@ -34,14 +40,20 @@ class _Declared:
     defaults: dict[str, Any] = field(default_factory=dict)
 
 
-def graph_parts(file: InputFile) -> Iterator[Part]:
+def graph_parts(file: InputFile, warn: Callable[[str], None] = lambda warning: None) -> Iterator[Part]:
     declared = {"node": _Declared(), "edge": _Declared()}
     for tag, element in _elements(file):
         if tag in ("key", "attribute"):
             _declare(element, declared)
             continue
+        if tag in ("graph", "graphml", "meta"):
+            for warning in _about_the_graph(element):
+                warn(warning)
+            continue
         line: int = element.sourceline or 0
         values = declared[tag].defaults | _values(element, declared[tag], file.name) if tag in declared else {}
+        if tag == "edge" and (element.get("directed") in ("false", "0") or element.get("type") in _TWO_WAY):
+            add_value(values, "directed", False)
         ends = (element.get("source", ""), element.get("target", "")) if tag == "edge" else None
         yield Part(line, None if tag == "hyperedge" else element.get("id"), ends, values)
         element.clear()
@@ -50,13 +62,13 @@ def graph_parts(file: InputFile) -> Iterator[Part]:
 
 
 def _elements(file: InputFile) -> Iterator[tuple[str, Any]]:
-    tags = [f"{{*}}{name}" for name in ("key", "attribute", "node", "edge", "hyperedge")]
+    tags = [f"{{*}}{name}" for name in ("key", "attribute", "node", "edge", "hyperedge", "graph", "graphml", "meta")]
     with file.path.open("rb") as opened:
         opened.seek(len(file.head) - len(file.head.lstrip()))
         events: Any = etree.iterparse(opened, tag=tags, resolve_entities=False, no_network=True, remove_comments=True)
         try:
-            for count, (_, element) in enumerate(events):
-                if count == 0:
+            for number, (_, element) in enumerate(events):
+                if number == 0:
                     _check_document(element.getroottree(), file.name)
                 yield _name(element), element
         except etree.XMLSyntaxError as error:
@@ -86,26 +98,79 @@ def _declare(element: Any, declared: dict[str, _Declared]) -> None:
             each.defaults[name] = _typed(default.strip(), kind)
 
 
+def _about_the_graph(element: Any) -> Iterator[str]:
+    """A project has no place for what a file says of its graph as a whole."""
+    if _name(element) == "graph" and _name(element.getparent()) == "node":
+        return
+    said = (_words(each) for each in element if _name(each) in ("desc", "data", "description", "keywords"))
+    if text := "; ".join(filter(None, said)):
+        yield f"What the file says of the graph as a whole is only in the kept copy of the file: {text[:200]}"
+    if "undirected" in (element.get("edgedefault"), element.get("defaultedgetype")):
+        yield "The file's edges have no direction. Each link points from the end that the file names first."
+
+
+def add_value(values: dict[str, Any], name: str, value: Any) -> None:
+    """A second value under one name goes to `name_2`, and so on."""
+    names = (name if number == 1 else f"{name}_{number}" for number in count(1))
+    values[next(each for each in names if values.get(each, value) == value)] = value
+
+
+def _words(element: Any) -> str:
+    return " ".join(" ".join(element.itertext()).split())
+
+
+def _times(element: Any) -> dict[str, str]:
+    return {name: element.get(name) for name in _TIMES if element.get(name)}
+
+
 def _values(element: Any, declared: _Declared, file_name: str) -> dict[str, Any]:
-    values: dict[str, Any] = {name: text for name, text in element.items() if text and name in _GEXF_OWN}
+    values: dict[str, Any] = {name: text for name, text in element.items() if text and not _STRUCTURE.fullmatch(name)}
+    if element.get("type") not in (None, "directed", *_TWO_WAY):
+        values["type"] = element.get("type")
     if "weight" in values:
         values["weight"] = _typed(values["weight"], "double")
+    over_time: dict[str, list[Any]] = {}
+    drawn: list[str] = []
     for each in _value_elements(element):
         given = dict(each.items())
         key = given.get("key") or given.get("for") or given.get("id") or ""
-        if key not in declared.by_id and key not in _GEXF_OWN[1:]:
+        if key not in declared.by_id and key not in _GEXF_OWN:
             raise InputError(
                 f"{file_name}, line {each.sourceline}: The key {key!r} is used, but the file does not declare it. "
                 "Add its declaration at the top, or export the file again."
             )
         name, kind = declared.by_id.get(key, (key, "double"))
-        if len(each):  # a drawing, as yEd writes, of which only the label is data
-            labels = (label.text for label in each.iter("{*}NodeLabel", "{*}EdgeLabel") if label.text)
-            if label := next(labels, "").strip():
-                values.setdefault("label", label)
-        elif text := given.get("value", each.text):
-            values[name] = _typed(text, kind)
+        if any("yworks" in str(inner.tag) for inner in each):  # a drawing by yEd, of which only the labels are data
+            labels = (label.text.strip() for label in each.iter("{*}NodeLabel", "{*}EdgeLabel") if label.text)
+            drawn += filter(None, labels)
+        elif text := _words(each) if len(each) else given.get("value", each.text):
+            if times := _times(each):
+                over_time.setdefault(name, []).append({"value": _typed(text, kind), **times})
+            else:
+                add_value(values, name, _typed(text, kind))
+    for name, value in (*over_time.items(), *(("label", each) for each in drawn), *_described(element)):
+        add_value(values, name, value)
     return values
+
+
+def _described(element: Any) -> Iterator[tuple[str, Any]]:
+    """What a node or an edge says in elements of its own, and by its place inside another node."""
+    for child in element:
+        match _name(child):
+            case "desc" if text := "".join(child.itertext()).strip():
+                yield DESCRIPTION, text
+            case "spells" | "slices":
+                yield "spells", [times for each in child if (times := _times(each))]
+            case "parents":
+                yield "parents", [each.get("for") for each in child if each.get("for")]
+            case "port":
+                yield "port", f"{child.get('name', '')} {_words(child)}".strip()
+            case "locator":
+                yield "locator", child.get("{http://www.w3.org/1999/xlink}href", "")
+            case "graph":
+                yield from ((DESCRIPTION, _words(each)) for each in child if _name(each) in ("desc", "data"))
+    if _name(element) == "node" and (outer := next(element.iterancestors("{*}node"), None)) is not None:
+        yield "parent", outer.get("id", "")
 
 
 def _value_elements(element: Any) -> Iterator[Any]:
@@ -128,7 +193,7 @@ def _typed(text: str, kind: str) -> Any:
         if kind in _WHOLE:
             return int(text)
         if kind in _REAL and math.isfinite(number := float(text)):
-            return number
+            return number if kind != "bigdecimal" or Decimal(repr(number)) == Decimal(text) else text
     return text
 
 
