@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from graph_explorer.extract.reading.results import Results
+from graph_explorer.extract.reading.results import Result, Results
 from graph_explorer.model.captures import Visit
 
 
@@ -13,17 +13,28 @@ def lost_fields(results: Results, held: Mapping[str, Any]) -> list[str]:
 
 
 def shortened_lists(results: Results, held: Mapping[str, Any]) -> list[str]:
-    counts = {name: len(value) for name, value in held.items() if isinstance(value, list)}
-    return [name for name, result in results.items() if result.field.many and len(result.items) < counts.get(name, 0)]
+    """The lists that have fewer items than before, or lack a record that has a key."""
+    lists = {name: value for name, value in held.items() if name in results and isinstance(value, list)}
+    return [name for name, before in lists.items() if results[name].field.many and _has_lost(results[name], before)]
+
+
+def _has_lost(result: Result, before: list[Any]) -> bool:
+    key = result.field.rules[0].key
+    old, new = (
+        {repr([record.get(name) for name in key]) for record in records if isinstance(record, dict)}
+        for records in (before, result.data)
+    )
+    return len(result.items) < len(before) or not old <= new
 
 
 def reasons_for_doubt(results: Results, held: Mapping[str, Any], visits: Iterable[Visit]) -> Iterator[str]:
     """The requests that did not arrive and may have held what the reading lacks."""
     empty = [name for name, result in results.items() if result.field.many and not result.matched]
     lost = lost_fields(results, held)
+    unmatched = [name for name, result in results.items() if not result.matched]
     for visit in visits:
         for failure, kind in visit.failed_requests.items():
-            lacking = [*lost, *empty, *(shortened_lists(results, held) if kind == "data" else ())]
+            lacking = [*lost, *([*unmatched, *shortened_lists(results, held)] if kind == "data" else empty)]
             if lacking and failure not in (visit.cut_short or ""):
                 yield f"Values of {', '.join(dict.fromkeys(lacking))} may be missing: {failure}. Run this again later."
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from itertools import takewhile
+from math import inf
 from typing import Annotated
 
 from pydantic import Field
@@ -10,12 +11,13 @@ from pydantic import Field
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.operations.differences import Change as Change
-from graph_explorer.operations.differences import Pairs, Verb, differences
+from graph_explorer.operations.differences import Pairs, Verb, differences, verb_for
 from graph_explorer.operations.nodes import NodeId, node_row
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import Node, View, node_view
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.graph import NodeRow
+from graph_explorer.store.imported_changes import imported_changes
 from graph_explorer.store.ledger import RunRow, TaskRow
 from graph_explorer.store.replay import Key, Step, latest_reading_run, observed_nodes, replay
 from graph_explorer.store.store import Store
@@ -136,31 +138,37 @@ def _runs_newest_first(store: Store) -> Iterator[RunRow]:
 def diff_of_runs(
     store: Store, first: int, last: int, nodes: list[NodeRow] | None = None, limit: int | None = None
 ) -> Diff:
+    """Lists `limit` changes and counts all. A link's change is told at the first of its ends."""
     result, runs, links = Diff(runs=[], changes=[], not_checked=[]), set[int](), set[int]()
     totals: Counter[Verb] = Counter()
-    for node in _observed(store, first, last) if nodes is None else nodes:
-        steps = [step for step in replay(store.db, store.graph.group(node.id)) if first <= step.run <= last]
-        runs.update(step.run for step in steps if step.changes)
-        net = _net_changes(steps)
-        untold = {key: pair for key, pair in net.items() if key.link not in links}
-        for verb, describe in differences(store, node, untold, all(step.complete for step in steps[-1:])):
-            totals[verb] += 1
-            if limit is None or len(result.changes) < limit:
-                result.changes.append(describe())
-        result.not_checked += _not_checked(node, {key for step in steps for key in step.unchecked} - net.keys())
-        links.update(key.link for key in net if key.link is not None)
+    ids = observed_nodes(store.db, first, last) if nodes is None else [node.id for node in nodes]
+    for start in range(0, len(ids), _NODES_AT_ONCE):
+        batch = ids[start : start + _NODES_AT_ONCE]
+        imported = imported_changes(store.db, batch, first, last)
+        for id in batch:
+            room = inf if limit is None else limit - len(result.changes)
+            stated = imported.get(id)
+            verbs = [
+                verb_for(each.before, each.after) for each in stated or () if each.link not in links and each.differs
+            ]
+            if stated is not None and not (verbs and room):  # nothing of it is listed, so it needs no replay
+                totals.update(verbs)
+                runs.update(run for each in stated for run in each.runs)
+                links.update(each.link for each in stated if each.link is not None)
+                continue
+            node = store.graph.node(id)
+            steps = [step for step in replay(store.db, store.graph.group(node.id)) if first <= step.run <= last]
+            runs.update(step.run for step in steps if step.changes)
+            net = _net_changes(steps)
+            untold = {key: pair for key, pair in net.items() if key.link not in links}
+            found = list(differences(store, node, untold, all(step.complete for step in steps[-1:])))
+            totals.update(verb for verb, _ in found)
+            result.changes += [describe() for index, (_, describe) in enumerate(found) if index < room]
+            result.not_checked += _not_checked(node, {key for step in steps for key in step.unchecked} - net.keys())
+            links.update(key.link for key in net if key.link is not None)
     result.runs = [f"r{run}" for run in sorted(runs)]
     result.total, result.totals = totals.total(), dict(totals)
     return result
-
-
-def _observed(store: Store, first: int, last: int) -> Iterator[NodeRow]:
-    ids, seen = observed_nodes(store.db, first, last), set[int]()
-    for start in range(0, len(ids), _NODES_AT_ONCE):
-        for node in store.graph.visible(ids[start : start + _NODES_AT_ONCE]):
-            if node.id not in seen:  # two merged nodes are one
-                seen.add(node.id)
-                yield node
 
 
 def _net_changes(steps: list[Step]) -> Pairs:

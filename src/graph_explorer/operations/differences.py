@@ -49,14 +49,14 @@ def differences(
             continue
         if key.field != VISIT:
             if _lasting(before, either.volatile) != _lasting(after, either.volatile):
-                yield _verb(before, after), partial(_value_change, store, node, key, before, after)
+                yield verb_for(before, after), partial(_value_change, store, node, key, before, after)
         elif before and after:
             is_noise = bool(listed) or has_counters
             for change in _visit_changes(store, node, key, before, after, complete=complete, text_is_noise=is_noise):
                 yield change.change, change.model_copy
 
 
-def _verb(before: Said | None, after: Said | None) -> Verb:
+def verb_for(before: object, after: object) -> Verb:
     return "added" if before is None else "removed" if after is None else "edited"
 
 
@@ -145,7 +145,7 @@ def _change(store: Store, node: NodeRow, before: Said | None, after: Said | None
         kind="text",
         field="text",
         key=None,
-        change=_verb(before, after),
+        change=verb_for(before, after),
         before=None,
         after=None,
         before_capture=old,

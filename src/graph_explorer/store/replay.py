@@ -69,11 +69,15 @@ def replay(db: Database, group: Sequence[int]) -> Iterator[Step]:
 
 
 def observed_nodes(db: Database, first_run: int, last_run: int) -> list[int]:
-    """The targets of the tasks of these runs, and the nodes that their edits and imports named."""
+    """The targets of the tasks of these runs, and the nodes that their edits and imports named, as now visible."""
     rows = db.rows(
-        """SELECT node FROM observations WHERE run BETWEEN ?1 AND ?2 AND node IS NOT NULL AND NOT withdrawn UNION
-           SELECT facts.node FROM observations JOIN facts ON observation = observations.id
-           WHERE run BETWEEN ?1 AND ?2 AND observations.node IS NULL AND facts.node IS NOT NULL AND NOT withdrawn""",
+        """SELECT head.id FROM (
+               SELECT node FROM observations WHERE run BETWEEN ?1 AND ?2 AND node IS NOT NULL AND NOT withdrawn UNION
+               SELECT facts.node FROM observations JOIN facts ON observation = observations.id
+               WHERE run BETWEEN ?1 AND ?2 AND observations.node IS NULL AND facts.node IS NOT NULL AND NOT withdrawn)
+           CROSS JOIN nodes AS named ON named.id = node
+           CROSS JOIN nodes AS head ON head.id = coalesce(named.merged_into, named.id) AND head.visible
+           GROUP BY head.id ORDER BY min(node)""",
         *(first_run, last_run),
     )
     return [row[0] for row in rows]

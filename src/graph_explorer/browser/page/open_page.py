@@ -62,6 +62,7 @@ async def capture_open_page(page: Page, *, logged_in: bool, recording: Recording
         seen = RawVisit(url=dom.url, final_url=dom.url, status=status, captured_at=now(), media_type="text/html")
         if recording:
             seen = await recording.add_to(seen, logged_in=logged_in)
+            tab.notes.cut_short(seen.cut_short)
         shown = (
             Part(kind="dom", url=dom.url, data=dom.html.encode(), media_type="text/html"),
             Part(kind="screenshot", url=dom.url, data=screen, media_type="image/png"),

@@ -2,11 +2,14 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from math import inf
 
 from playwright.async_api import Error, Page, Request, Response
 
 from graph_explorer.browser.page.limits import MAX_EXCHANGES, MAX_KEPT_BYTES, MAX_RESOURCE_BYTES
+from graph_explorer.browser.page.missing import why_incomplete
 from graph_explorer.browser.page.recorder import Keeping, exchange_of, part_of
+from graph_explorer.browser.page.traffic import Traffic
 from graph_explorer.model.captures import Exchange, RawVisit
 
 
@@ -14,7 +17,7 @@ class Recording:
     """Only the current document's. Bodies stay in the browser until a capture asks for them."""
 
     def __init__(self, page: Page) -> None:
-        self._page = page
+        self._page, self._traffic = page, Traffic(page)
         self._responses: dict[Request, tuple[Response, Exchange]] = {}
         self._finished: set[Request] = set()
         self.patterns: tuple[str, ...] = ()  # as `PageRequest.responses`
@@ -43,6 +46,10 @@ class Recording:
                 visit = replace(visit, status=exchange.status, headers=exchange.headers)
             if exchange.body is not None and (is_main or keeping.is_asked_for(exchange.url)):
                 parts.append(part_of(exchange, exchange.body))
+        outages = [each for each in self._traffic.failures.since() if each.is_own and each.is_outage]
+        visit = replace(
+            visit, cut_short=why_incomplete(outages, None, inf), failed_requests=self._traffic.not_arrived()
+        )
         return replace(visit, parts=tuple(parts), exchanges=tuple(exchanges))
 
     def _is_main_document(self, request: Request) -> bool:
