@@ -7,7 +7,7 @@ def test_a_capped_diff_of_imports_counts_what_the_whole_one_lists(project, tmp_p
         (tmp_path / "rows.csv").write_text("\n".join(["name,email,company,birth_date", *lines]))
         project.import_file(tmp_path / "rows.csv")
         if not number:
-            project.merge(["n1", "n2"])
+            project.merge([each.id for each in project.nodes(type="Person").nodes[21:23]])
     for since in (None, "r1"):
         whole, capped = project.diff(since=since), project.diff(since=since, limit=3)
         assert whole.totals == capped.totals == Counter(change.change for change in whole.changes)

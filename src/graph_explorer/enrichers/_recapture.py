@@ -48,7 +48,7 @@ def displaced_page_fields(results: Results, visit: Visit) -> list[Claim]:
     """Without these, an HTTP status from before the type was taught would pass for its empty `status` field."""
     shown = visit.capture("dom", "file")
     return [
-        NoValue(name, None, shown and Citation(shown), topic=FIELD_TOPIC + name)
+        NoValue(name, None, Citation(shown) if shown else None, topic=FIELD_TOPIC + name)
         for name, result in results.items()
         if name in PAGE_FIELDS and not result.items
     ]

@@ -101,7 +101,8 @@ class Revision:
     enricher: str
     claims: tuple["Claim", ...]
     looked_for: tuple[str, ...] = ()
-    citation: None = None
+    citation: None = None  # its claims have their own citations and topics
+    topic: str = ""
 
 
 Claim = Found | Value | Link | Reading | Revision

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from graph_explorer.model.claims import Citation, Claim, Found, Link, NoValue, Reading, Ref, Revision, Value
+from graph_explorer.model.claims import Citation, Claim, Found, Link, NoValue, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
 from graph_explorer.model.types import Types
@@ -38,8 +38,6 @@ class ClaimWriter:
         if isinstance(claim, Reading):
             self._write_reading(claim)
             return
-        if isinstance(claim, Revision):
-            return  # it is an observation of its own
         source = Source(claim.citation, claim.topic)
         match claim:
             case Found():

@@ -64,6 +64,8 @@ const IN_SPANISH = new Map(
     filename: "nombre del archivo",
     final_url: "url final",
     handle: "alias",
+    http_status: "estado HTTP",
+    stale_fields: "campos desactualizados",
     has_email: "tiene correo",
     has_phone: "tiene teléfono",
     has_subdomain: "tiene subdominio",
@@ -108,7 +110,7 @@ export function typeName(name: string): string {
   return phrase ? t(phrase) : name;
 }
 
-const ABOUT_THE_VISIT = ["title", "url", "final_url", "status", "language"];
+const ABOUT_THE_VISIT = ["title", "url", "final_url", "status", "http_status", "language"];
 
 /** What was extracted comes before what every page has. */
 export const fieldRank = (name: string) => ABOUT_THE_VISIT.indexOf(name);
