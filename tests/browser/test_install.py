@@ -1,6 +1,7 @@
 """Finding and installing, with stand-ins for every program. Nothing is downloaded."""
 
 import asyncio
+import sys
 
 import pytest
 
@@ -25,9 +26,12 @@ def makes(path):
 @pytest.fixture
 def programs(tmp_path, monkeypatch):
     """A machine with no browser, and nothing on its PATH but this folder."""
+    if sys.platform != "linux":
+        pytest.skip("it simulates a Linux machine with shell scripts")
     monkeypatch.delenv("GX_BROWSER", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path / "downloads"))
+    monkeypatch.setattr("graph_explorer.browser.install.freedesktop_os_release", lambda: {"ID": "debian"})
     return tmp_path / "bin"
 
 

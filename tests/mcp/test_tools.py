@@ -1,6 +1,7 @@
 import base64
 import io
 import json
+import sys
 import threading
 
 import pytest
@@ -170,9 +171,12 @@ def test_a_login_outlives_its_call_and_is_closed_by_a_tool(tools, workspace, sit
     assert (status["login"], status["in_use"]) == ("saved", False) and "no working login" in status["next"]
 
 
-def test_a_login_with_no_display_says_so(tools, site, project, monkeypatch):
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_a_login_is_refused_before_a_display_is_looked_for(tools, site, project, monkeypatch):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
+    assert "GX_ALLOW_HOSTS" in tools.error("browser_login", profile="club", url=site.url())
+    project.add([site.url()])
     assert "gx profile import" in tools.error("browser_login", profile="club", url=site.url())
 
 

@@ -14,6 +14,7 @@ from graph_explorer.browser.finishing import quietly
 from graph_explorer.browser.identity import ordinary_identity, read_headless_identity, version_of
 from graph_explorer.browser.install import Installer, is_root
 from graph_explorer.browser.launch_flags import NO_ROUTE, launch_flags
+from graph_explorer.browser.sandbox import sandbox_problem
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profile_state import Identity
 from graph_explorer.model.errors import GxError, TaskError
@@ -147,7 +148,7 @@ class Launcher:
                 if self._playwright is not None and not await quietly(_ping(self._playwright)):
                     await self._stop_driver()
                     continue
-                problem = f"{executable.path} did not start: {_cause(error)}"
+                problem = f"{executable.path} did not start: {sandbox_problem(executable, str(error)) or _cause(error)}"
                 others = (each for each in candidates(self._home, full=full) if each != executable)
                 is_last = all(each in self._will_not_start for each in others)
                 if (
@@ -208,10 +209,5 @@ async def _ping(playwright: Playwright) -> None:
 
 def _cause(error: Exception) -> str:
     text = str(error)
-    if re.search(r"No usable sandbox|sandboxing failed|SUID sandbox|Failed to move to new namespace", text):
-        return (
-            "this system does not let it set up its sandbox, and pages are never opened without one. Install the "
-            "system's own package of Chromium or Chrome (on Debian, chromium-sandbox too), or allow user namespaces."
-        )
     complaints = re.findall(r"\[err\] (.+)", text)
     return str(complaints[-1] if complaints else text.partition("\n")[0])[:300].rstrip(". ") + "."

@@ -1,6 +1,5 @@
 """Asks an engine in the full browser, and shows its challenges to the person."""
 
-import shlex
 from dataclasses import dataclass
 
 from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
@@ -9,6 +8,7 @@ from graph_explorer.extract.engines.description import any_of
 from graph_explorer.extract.engines.pages import NETWORK_CHALLENGES, is_past_challenge
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.requests import Click, PageRequest, Step, WindowRequest
+from graph_explorer.model.shell import command_line
 
 _PATIENCE_S = 8.0  # for a loaded page to show any known mark
 
@@ -41,7 +41,7 @@ class BrowserClient(EngineClient):
 
     @property
     def _cure(self) -> str:
-        login = shlex.join(["gx", "profile", "login", self.profile, search_address(self.engine.url, "news", {})])
+        login = command_line("gx", "profile", "login", self.profile, search_address(self.engine.url, "news", {}))
         return f"To answer it yourself, run `{login}`, then `gx resume`."
 
     def _page_request(self, query: Query) -> PageRequest:

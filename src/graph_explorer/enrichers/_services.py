@@ -27,10 +27,9 @@ class Service:
         return ctx.configuration.services[self.setting]
 
     async def ask(self, ctx: Context, url: str) -> Visit:
-        if site_of(url) == self.public_site:
-            await ctx.wait_turn(f"service:{self.setting}", self.delay_s)
-        request = HttpRequest(url, headers={"Accept": self.accept}, timeout_s=self.timeout_s, judge="service")
-        return await ctx.fetch(request)
+        turn = (f"service:{self.setting}", self.delay_s) if site_of(url) == self.public_site else None
+        headers = {"Accept": self.accept}
+        return await ctx.fetch(HttpRequest(url, headers=headers, timeout_s=self.timeout_s, judge="service", turn=turn))
 
     def read(self, ctx: Context, visit: Visit, shape: type[T]) -> tuple[T, Capture]:
         """Only a whole, successful reply of the expected shape: an error page must never read as no data."""

@@ -118,3 +118,4 @@ class HttpRequest:
     # "service": only a 429 or a server error that outlasts the retries does. "none": nothing does, and no retry.
     judge: Literal["page", "service", "none"] = "page"
     api_key: ApiKey | None = None
+    turn: tuple[str, float] | None = None  # the key and delay of `Context.wait_turn`, awaited before every try

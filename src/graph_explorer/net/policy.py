@@ -67,6 +67,8 @@ class AddressPolicy:
 
     def proxy_warning(self, url: str) -> str | None:
         """Says so when NO_PROXY takes a public address round the proxy."""
+        if not (self.no_proxy and url.startswith(("http://", "https://"))):
+            return None
         host, port = endpoint_of(url)
         if (
             self.upstream_for(host, port)

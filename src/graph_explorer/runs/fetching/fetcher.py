@@ -62,6 +62,8 @@ class Fetcher:
         as_dialled(request.url)
 
         async def ask() -> Answer:
+            if request.turn is not None:
+                await self.wait_turn(*request.turn)
             visit = await fetch_with_key((await self._http()).fetch, request, self._home.settings)
             if request.judge == "none" or (not request.follow_redirects and "location" in visit.headers):
                 return visit, None
@@ -72,7 +74,8 @@ class Fetcher:
         judged = request.judge != "none"
         rate = anonymous_rate(self._home.settings, self._pace, self_paced=not judged)
         errand = Errand(url=request.url, ask=ask, rate=rate, timeout_s=request.timeout_s, retry=judged)
-        return await self._run(errand, self._accounts.notices(None, request.url) if request.judge == "page" else ())
+        notices = self._accounts.notices(None, request.url) if request.judge == "page" else ()
+        return await self._run(errand, self.policy, notices)
 
     async def render(self, request: PageRequest, params: BrowserParams) -> RawVisit:
         url, profile, settings = request.url, params.browser_profile, self._home.settings
@@ -106,7 +109,7 @@ class Fetcher:
             logged_in=logged_in,
             check=allowance.check,
         )
-        return await self._run(errand, self._accounts.notices(profile, url))
+        return await self._run(errand, self.policy.through(limits.proxy), self._accounts.notices(profile, url))
 
     async def login(self, url: str, params: BrowserParams) -> SavedLogin:
         as_dialled(url)
@@ -164,12 +167,13 @@ class Fetcher:
                 await self._client.aclose()
             self._profiles.database.close()
 
-    async def _run(self, errand: Errand, notices: tuple[str, ...]) -> RawVisit:
+    async def _run(self, errand: Errand, policy: AddressPolicy, notices: tuple[str, ...]) -> RawVisit:
         try:
             visit = await self._lanes.run(errand)
         except FetchError as error:
             raise FetchError(error.outcome, " ".join((str(error), *notices)), error.visit) from None
-        return replace(visit, warnings=(*visit.warnings, *notices))
+        unproxied = filter(None, map(policy.proxy_warning, dict.fromkeys((errand.url, visit.final_url))))
+        return replace(visit, warnings=(*visit.warnings, *notices, *unproxied))
 
     def _browser_pool(self) -> "BrowserPool":
         self._pool = self._pool or self._browsers()
