@@ -24,6 +24,7 @@ ALL = (
     "exchange",
     "main_text",
     "explorer",
+    "table",
 )
 ON_REQUEST = ("echo_tasks",)  # it needs a model
 

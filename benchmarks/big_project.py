@@ -38,7 +38,7 @@ def make_big_project(folder: Path, nodes: int, links: int) -> Path:
         raise SystemExit(f"{folder} already holds a project. Name a new folder.")
     with Workspace(folder) as workspace:
         db = workspace.store.db
-        db.rows("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -400000")
+        db.rows("PRAGMA synchronous = OFF; PRAGMA cache_size = -400000")
         with db.transaction():
             run = workspace.store.ledger.add_run("import", "made-up graph", "person")
             db.execute(
@@ -49,7 +49,7 @@ def make_big_project(folder: Path, nodes: int, links: int) -> Path:
             db.rows(_NODES, nodes)
             db.rows(_LINKS, links, nodes)
             db.rows(_FACTS)
-        db.rows("PRAGMA journal_mode = WAL")
+        db.rows("PRAGMA wal_checkpoint(TRUNCATE)")
     return folder
 
 

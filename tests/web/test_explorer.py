@@ -7,34 +7,13 @@ import pytest
 
 from graph_explorer import Project
 from tests.support.browsers import all_gone, browser_processes
-from tests.support.explorer import CY, Server, viewing_browser
+from tests.support.explorer import CY
 from tests.support.members import PASSWORD, Members
-from tests.support.provider import Provider, call, say
-from tests.support.screen import virtual_screen  # noqa: F401
-from tests.support.site import Reply, Site, page
+from tests.support.provider import call, say
+from tests.support.site import Reply, page
 from tests.support.waiting import wait_until
 
 PROSE = f"<p>{'The register lists every officer of the company. ' * 6}</p>"
-
-
-@pytest.fixture(scope="module")
-def provider():
-    site = Site()
-    yield Provider(site)
-    site.close()
-
-
-@pytest.fixture(scope="module")
-def module_server(tmp_path_factory, provider, virtual_screen):  # noqa: F811
-    started = Server(tmp_path_factory.mktemp("served"), **provider.env, **virtual_screen.env, WAYLAND_DISPLAY="")
-    yield started
-    started.stop()
-
-
-@pytest.fixture(scope="module")
-def browser(tmp_path_factory):
-    with viewing_browser(tmp_path_factory.mktemp("viewer")) as opened:
-        yield opened
 
 
 def company(site, slug, name, city, officers):
@@ -132,7 +111,7 @@ def test_from_a_pasted_address_to_the_report(tab, server, site):
     assert "Ed Noor" in report.path().read_text() and dom["sha256"] in report.path().read_text()
 
 
-def test_a_login_wall_is_cured_by_logging_in(tab, server, site, virtual_screen):  # noqa: F811
+def test_a_login_wall_is_cured_by_logging_in(tab, server, site, virtual_screen):
     members = Members(site)
     tab.paste(members.url("minutes"))
     tab.press("Capture")
@@ -362,7 +341,7 @@ def test_an_import_can_settle_its_dates_and_fails_aloud_after_its_dialog_is_clos
     tab.page.get_by_role("status").get_by_text("The server does not answer").wait_for()
 
 
-def test_a_run_is_cancelled_and_resumed_across_a_restart_of_the_server(tab, server, site, virtual_screen):  # noqa: F811
+def test_a_run_is_cancelled_and_resumed_across_a_restart_of_the_server(tab, server, site, virtual_screen):
     released = threading.Event()
     slow = site.serve("/slow", lambda _: released.wait(100) and page(PROSE, "Slow page"))
     server.call("start_run", enricher="fetch_webpage", targets=[slow])

@@ -12,6 +12,7 @@ from graph_explorer.model.outcomes import NEEDS_A_PERSON, SUCCEEDED, Outcome, ex
 if TYPE_CHECKING:
     from graph_explorer.operations.playbooks import PlaybookRun
     from graph_explorer.operations.runs import Run, RunSummary, Task
+    from graph_explorer.operations.views import Node
 
 INTERRUPTED = 130
 _MOST_TASKS = 40
@@ -66,7 +67,7 @@ def _print_playbook_run(run: "PlaybookRun") -> None:
     print_run(run)
     if run.new_nodes:
         say()
-        node_table(run.new_nodes[:_MOST_TASKS])
+        _print_first_nodes(run.new_nodes, _MOST_TASKS)
     print_changes_by_node(run.changes, run.not_checked, most=_MOST_FOUND)
     news = f"{plural(len(run.new_nodes), 'new node')} and {plural(len(run.changes), 'change')}"
     unread = sum(task.outcome not in SUCCEEDED for task in run.tasks)
@@ -111,13 +112,19 @@ def _print_task(task: "Task", *, name_enricher: bool) -> None:
         say(f"  {remark}")
 
 
+def _print_first_nodes(nodes: list["Node"], most: int) -> None:
+    node_table(nodes[:most])
+    if len(nodes) > most:
+        say(f"{most} of {len(nodes):,} nodes; --json lists all.", "dim")
+
+
 def _print_findings(task: "Task") -> None:
     if len(task.target.metadata) > 1:
         say()
         table(["Field", "Value"], ([name, value_lines(value, 5)] for name, value in task.target.metadata.items()))
     if task.nodes:
         say()
-        node_table(task.nodes[:_MOST_FOUND])
+        _print_first_nodes(task.nodes, _MOST_FOUND)
     for capture in task.captures:
         if capture.kind in ("screenshot", "file"):
             say(f"{capture.kind}: {capture.path}")

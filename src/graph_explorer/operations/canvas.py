@@ -60,6 +60,7 @@ class Table(View):
 
 class NodesOfRun(View):
     ids: list[str]
+    total: int
 
 
 class Placed(View):
@@ -105,8 +106,8 @@ def draw_nodes(workspace: Workspace, /, ids: NodeIds, shown: Shown, neighbours: 
 def nodes_of_run(workspace: Workspace, /, id: RunId) -> NodesOfRun:
     """As many as can be drawn of those that a run found or named; if it found none, of its targets."""
     ledger, run = workspace.store.ledger, parse_id("r", id)
-    found = ledger.found_by(run) or [task.node for task in ledger.tasks(run, DRAWN_WHOLE)]
-    return NodesOfRun(ids=[f"n{node}" for node in found[:DRAWN_WHOLE]])
+    found = ledger.found_by(run) or [task.node for task in ledger.tasks(run)]
+    return NodesOfRun(ids=[f"n{node}" for node in found[:DRAWN_WHOLE]], total=len(found))
 
 
 @operation(Effect.READ)
@@ -114,7 +115,7 @@ def tabulate_nodes(workspace: Workspace, /, ids: NodeIds) -> Table:
     """Each node's fields as short cells. `get_node` has the whole values."""
     nodes = workspace.store.graph.visible([parse_id("n", each) for each in ids])
     rows = [
-        TableRow(id=f"n{node.id}", cells={name: _cell(value) for name, value in node.metadata.items()})
+        TableRow(id=f"n{node.id}", cells={name: cell_of(value) for name, value in node.metadata.items()})
         for node in nodes
     ]
     return Table(rows=rows)
@@ -168,14 +169,14 @@ def _drawing(
     )
 
 
-def _cell(value: Any) -> str | int | float:
+def cell_of(value: Any) -> str | int | float:
     if isinstance(value, int | float) and not isinstance(value, bool):
         return value
     if isinstance(value, list):
-        text = "; ".join(str(_cell(each)) for each in value[:10])
+        text = "; ".join(str(cell_of(each)) for each in value[:10])
         text = f"({len(value):,}) {text}" if len(value) > 3 else text
     elif isinstance(value, dict):
-        text = ", ".join(str(_cell(each)) for each in value.values() if each is not None)
+        text = ", ".join(str(cell_of(each)) for each in value.values() if each is not None)
     else:
         text = str(value).lower() if isinstance(value, bool) else str(value)
     return text if len(text) <= _CELL_CHARS else f"{text[:_CELL_CHARS]}…"

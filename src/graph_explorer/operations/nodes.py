@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from graph_explorer.model.errors import InputError, did_you_mean
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import (
@@ -20,11 +21,19 @@ from graph_explorer.operations.views import (
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.graph import LinkRow, NodeRow
 from graph_explorer.store.store import Store
+from graph_explorer.store.table import NodeFilter, NodeTable
 
 NodeId = Annotated[str, Field(description="A node's id, such as n12")]
 TypeFilter = Annotated[str | None, Field(description="Only this type and those that extend it")]
 Limit = Annotated[int, Field(ge=0, le=10**9, description="At most this many")]
 Offset = Annotated[int, Field(ge=0, le=10**9, description="Skip this many first")]
+SortBy = Annotated[
+    str | None,
+    Field(
+        pattern="^(@label|@type|@tags|@links|[^@].*)$",
+        description="A field, or @label, @type, @tags or @links. Amounts and dates sort by value",
+    ),
+]
 
 
 class NodeList(View):
@@ -52,11 +61,26 @@ class NodeDetail(Node):
 
 @operation(Effect.READ)
 def list_nodes(
-    workspace: Workspace, /, type: TypeFilter = None, tag: str | None = None, limit: Limit = 1000, offset: Offset = 0
+    workspace: Workspace,
+    /,
+    type: TypeFilter = None,
+    tag: str | None = None,
+    limit: Limit = 1000,
+    offset: Offset = 0,
+    sort: SortBy = None,
+    descending: bool = False,
 ) -> NodeList:
-    """Lists nodes, oldest first."""
+    """Lists nodes, oldest first or sorted by a field."""
     graph, types = workspace.store.graph, type_names(workspace, type)
-    return NodeList(nodes=list(map(node_view, graph.select(types, tag, limit, offset))), total=graph.count(types, tag))
+    if sort is None and not descending:
+        rows, total = list(graph.select(types, tag, limit, offset)), graph.count(types, tag)
+    else:
+        table = NodeTable(workspace.store.db, NodeFilter(types=types, tag=tag))
+        if sort and not sort.startswith("@") and table.count() and all(cell is None for cell in table.column(sort)[1]):
+            raise InputError(f"None of these nodes has a field {sort!r}.{did_you_mean(sort, table.fields())}")
+        ids, total = sorted_page(table, sort, descending, limit, offset)
+        rows = graph.visible(ids)
+    return NodeList(nodes=list(map(node_view, rows)), total=total)
 
 
 @operation(Effect.READ)
@@ -99,6 +123,16 @@ def neighbours(workspace: Workspace, /, id: NodeId, limit: Limit = 200, offset: 
     store, node = workspace.store, node_row(workspace, id).id
     links = store.graph.links_of(node, limit, offset)
     return Neighbours(links=_neighbours(store, node, links), total=store.graph.degree(node))
+
+
+def sorted_page(table: NodeTable, sort: str | None, descending: bool, limit: int, offset: int) -> tuple[list[int], int]:
+    """The ids of one page of a table, and how many rows it has in all."""
+    if sort is None:
+        return table.page(limit, offset, newest_first=descending), table.count()
+    from graph_explorer.extract.values.ordering import sort_order
+
+    ids, cells = table.column(sort)
+    return [ids[at] for at in sort_order(cells, descending=descending)[offset : offset + limit]], len(ids)
 
 
 def node_row(workspace: Workspace, id: str) -> NodeRow:

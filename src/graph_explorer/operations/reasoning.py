@@ -1,13 +1,14 @@
 """How nodes are tied to each other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import combinations, islice
 from typing import Annotated
 
 from pydantic import Field
 
 from graph_explorer.model.errors import InputError
-from graph_explorer.model.periods import period_of
+from graph_explorer.model.periods import Period, period_of
 from graph_explorer.operations.nodes import Limit, NodeId, TypeFilter, node_row, type_names
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import Link, Node, Source, View, link_view, node_view, source_views
@@ -15,6 +16,8 @@ from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.graph import LinkRow
 from graph_explorer.store.store import Store
 from graph_explorer.store.ties import common_neighbours, shortest_path
+
+MOST_COUNTED = 10_000  # a hub with n links makes about n * n / 2 ties
 
 
 class SourcedLink(Link):
@@ -40,6 +43,7 @@ class Tie(View):
 
 class Ties(View):
     ties: list[Tie]
+    total: int = Field(description=f"How many ties there are, counted up to {MOST_COUNTED:,} past the limit")
     warnings: list[str]
 
 
@@ -80,30 +84,47 @@ def find_shared(
     elif len(among) == 1:
         raise InputError("Give at least two nodes to compare, or a type, or nothing to compare all.")
     search = _TieSearch(store, among if ids or types else None, type_names(workspace, via), overlap)
-    ties = list(islice(search, limit + 1))
-    warnings = [f"There are more ties than these {limit}, all as common or more so."] if len(ties) > limit else []
+    found = iter(search)
+    ties = [make_tie() for make_tie in islice(found, limit)]
+    more = sum(1 for _ in islice(found, MOST_COUNTED))
+    total = f"{'at least ' if more == MOST_COUNTED else ''}{len(ties) + more:,}"
+    warnings = [f"There are more ties than these {limit}, all as common or more so: {total} in all."] if more else []
     if search.undated:
         warnings.append(f"{len(search.undated)} links have no start date, so their overlap could not be checked.")
-    return Ties(ties=ties[:limit], warnings=warnings)
+    return Ties(ties=ties, total=len(ties) + more, warnings=warnings)
 
 
 class _TieSearch:
+    """Yields a function that makes each tie, so that ties can be counted without reading their sources."""
+
     def __init__(self, store: Store, among: set[int] | None, via: list[str] | None, overlap: bool) -> None:
         self._store, self._among, self._via, self._overlap = store, among, via, overlap
         self.undated: set[int] = set()
 
-    def __iter__(self) -> Iterator[Tie]:
+    def __iter__(self) -> Iterator[Callable[[], Tie]]:
         graph = self._store.graph
         for shared_id, shared_by in common_neighbours(self._store.db, None if self._among is None else [*self._among]):
             shared = graph.node(shared_id)
             if self._via is None or shared.type in self._via:
                 yield from self._ties_through(node_view(shared), shared_id, shared_by)
 
-    def _ties_through(self, shared: Node, shared_id: int, shared_by: int) -> Iterator[Tie]:
+    def _ties_through(self, shared: Node, shared_id: int, shared_by: int) -> Iterator[Callable[[], Tie]]:
         store = self._store
         arms = [(_other_end(link, shared_id), link) for link in store.graph.links_of(shared_id)]
         arms = sorted((arm for arm in arms if self._takes_part(*arm, shared_id)), key=lambda arm: arm[0])
         nodes = store.graph.nodes(node for node, _ in arms)
+
+        def tie(a: int, a_link: LinkRow, b: int, b_link: LinkRow, both: Period | None) -> Tie:
+            return Tie(
+                a=node_view(nodes[a]),
+                b=node_view(nodes[b]),
+                shared=shared,
+                shared_by=shared_by,
+                overlap=str(both) if both else None,
+                a_link=_sourced(store, a_link),
+                b_link=_sourced(store, b_link),
+            )
+
         told = set()
         for (a, a_link), (b, b_link) in combinations(arms, 2):
             if a == b or (self._among is None and nodes[a].family != nodes[b].family):
@@ -113,15 +134,7 @@ class _TieSearch:
             if (both is None and self._overlap) or (a, b, both if self._overlap else None) in told:
                 continue
             told.add((a, b, both if self._overlap else None))
-            yield Tie(
-                a=node_view(nodes[a]),
-                b=node_view(nodes[b]),
-                shared=shared,
-                shared_by=shared_by,
-                overlap=str(both) if both else None,
-                a_link=_sourced(store, a_link),
-                b_link=_sourced(store, b_link),
-            )
+            yield partial(tie, a, a_link, b, b_link, both)
 
     def _takes_part(self, node: int, link: LinkRow, shared: int) -> bool:
         if node == shared or not (link.source == node if self._among is None else node in self._among):

@@ -2,10 +2,12 @@
 import { effect, signal, untracked } from "@preact/signals";
 import cytoscape, { type Core, type ElementDefinition, type NodeCollection } from "cytoscape";
 import { call } from "../api/client";
+import { record } from "../state/editing";
 import { selectedLink, selection, spotlight } from "../state/graph";
 import { complain } from "../state/overlays";
 import { language } from "../state/preferences";
 import { plainName } from "../words/names";
+import { t } from "../words/words";
 import { Camera } from "./Camera";
 import { showDetail, showDetailAfterMoves } from "./detail";
 import { layOut } from "./layout";
@@ -56,7 +58,27 @@ export class Board {
     return this.cy.nodes().filter((node) => !!shapes.get(node.id())?.members.some(({ id }) => wanted.has(id)));
   }
 
-  remember(places: Places) {
+  /** A move that the person made, which Ctrl+Z takes back. */
+  move(places: Places) {
+    const before: Places = new Map([...this.places].filter(([id]) => places.has(id)));
+    const label = picture.peek().shapes.get([...before.keys()][0] ?? "")?.label ?? "";
+    this.put(places);
+    record({
+      undo: () => {
+        this.put(before);
+        return before.size === 1
+          ? t("Moving “{name}” was undone.", { name: short(label) })
+          : t("Moving {n} nodes was undone.", { n: before.size });
+      },
+    });
+  }
+
+  private put(places: Places) {
+    this.cy.nodes().positions((node) => places.get(node.id()) ?? node.position());
+    this.remember(places);
+  }
+
+  private remember(places: Places) {
     const positions: Record<string, number[]> = {};
     for (const [id, { x, y }] of places) {
       this.places.set(id, { x, y });
@@ -68,9 +90,7 @@ export class Board {
 
   arrange() {
     const { shapes, lines } = picture.value;
-    const places = layOut([...shapes.keys()], lines, new Map());
-    this.cy.nodes().positions((node) => places.get(node.id()) ?? node.position());
-    this.remember(places);
+    this.move(layOut([...shapes.keys()], lines, new Map()));
     this.camera.fit();
   }
 

@@ -50,7 +50,7 @@ export function listen(board: Board): () => void {
   );
   cy.on("dragfreeon", "node", ({ target }: EventObject) => {
     const moved = target.selected() ? cy.nodes(":selected") : target;
-    board.remember(new Map(moved.map((node: NodeSingular) => [node.id(), node.position()])));
+    board.move(new Map(moved.map((node: NodeSingular) => [node.id(), node.position()])));
   });
   // Cytoscape takes any two quick clicks for a double one, even on two nodes.
   let pressed: unknown[] = [];

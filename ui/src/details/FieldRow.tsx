@@ -2,7 +2,7 @@ import { FileSearch, Pencil, UserPen } from "lucide";
 import { useState } from "preact/hooks";
 import type { Json, NodeDetail, Source } from "../api/types";
 import { openSources } from "../evidence/Evidence";
-import { Button } from "../parts/controls";
+import { Button, ShowMore } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Value } from "../parts/values";
 import { openDialog } from "../state/overlays";
@@ -52,11 +52,7 @@ export function FieldRow({ node, name }: { node: NodeDetail; name: string }) {
           </button>
         );
       })}
-      {items.length > most && (
-        <Button look="quiet small" onClick={() => setMost(most + 100)}>
-          {t("Show more")}
-        </Button>
-      )}
+      <ShowMore shown={most} total={items.length} onClick={() => setMost(most + 100)} />
     </div>
   );
 }

@@ -4,7 +4,7 @@ import { call } from "../api/client";
 import type { NodeDetail, Visit } from "../api/types";
 import { Changes } from "../evidence/Changes";
 import { openSources, openVisit } from "../evidence/Evidence";
-import { Button, Notice, Spinner } from "../parts/controls";
+import { Button, Notice, ShowMore, Spinner } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { Icon, TypeBadge } from "../parts/Icon";
 import { NodeButton } from "../parts/values";
@@ -22,9 +22,11 @@ import { FieldRow } from "./FieldRow";
 import { Section } from "./Section";
 
 const LINKS_AT_ONCE = 50;
+const VISITS_AT_ONCE = 20;
 
 export function NodeDetails({ id }: { id: string }) {
   const [linksWanted, setLinksWanted] = useState(LINKS_AT_ONCE);
+  const [visitsWanted, setVisitsWanted] = useState(VISITS_AT_ONCE);
   const { value, error } = useLoaded(
     () =>
       Promise.all([
@@ -51,7 +53,7 @@ export function NodeDetails({ id }: { id: string }) {
       </Section>
       {visits.length > 0 && (
         <Section title={t("Captures")} count={visits.length}>
-          {visits.slice(0, 20).map((visit) => (
+          {visits.slice(0, visitsWanted).map((visit) => (
             <button
               type="button"
               class="line"
@@ -64,6 +66,7 @@ export function NodeDetails({ id }: { id: string }) {
               {visit.captures[0]?.logged_in && <span class="chip">{t("logged in")}</span>}
             </button>
           ))}
+          <ShowMore shown={visitsWanted} total={visits.length} onClick={() => setVisitsWanted(visitsWanted * 4)} />
           <button type="button" class="line" onClick={() => openDialog(<Changes node={node} visits={visits} />)}>
             <Icon of={History} />
             {t("What changed")}
@@ -73,11 +76,7 @@ export function NodeDetails({ id }: { id: string }) {
       {node.link_count > 0 && (
         <Section title={t("Links")} count={node.link_count}>
           <Links node={node} />
-          {node.links.length < node.link_count && (
-            <Button look="quiet small" onClick={() => setLinksWanted(linksWanted * 4)}>
-              {t("Show more")}
-            </Button>
-          )}
+          <ShowMore shown={node.links.length} total={node.link_count} onClick={() => setLinksWanted(linksWanted * 4)} />
         </Section>
       )}
       <Section title={t("Tags")} action={add(t("Add a tag"), () => <TagDialog ids={[id]} />)}>
@@ -95,7 +94,7 @@ export function NodeDetails({ id }: { id: string }) {
           ))}
         </div>
       </Section>
-      <Section title={t("Notes")} action={add(t("Add a note"), () => <NoteDialog id={id} />)}>
+      <Section title={t("Notes")} action={add(t("Add a note"), () => <NoteDialog ids={[id]} />)}>
         {node.notes.map((text) => (
           <div key={text} class="note">
             <span class="grow value">{text}</span>

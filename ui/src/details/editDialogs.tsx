@@ -1,14 +1,15 @@
 import { ArrowLeftRight } from "lucide";
 import { useState } from "preact/hooks";
 import type { Brief, GraphNode, Json } from "../api/types";
-import { Button, Choice, Input, Notice } from "../parts/controls";
+import { Button, Check, Choice, Input, Notice } from "../parts/controls";
 import { FormDialog, useClose } from "../parts/Dialog";
+import { useCounts } from "../parts/hooks";
 import { asText, isRecord } from "../parts/values";
 import { lineage, types } from "../state/catalogue";
 import { addText, edit } from "../state/editing";
 import { links, nodes, reveal } from "../state/graph";
 import { plainName, typeName } from "../words/names";
-import { t } from "../words/words";
+import { spaced, t } from "../words/words";
 
 const typeOptions = (names: string[]) => names.map((name) => [name, typeName(name)] as const);
 
@@ -45,7 +46,11 @@ export function FieldDialog({ node, name: held }: { node: GraphNode; name?: stri
   const shown = items ? items.map(asText).join("\n") : asText(before);
   const [text, setText] = useState(shown);
   const close = useClose();
-  const set = (value: Json) => edit("set_fields", { id: node.id, fields: { [held ?? name.trim()]: value } });
+  const [replaces, setReplaces] = useState(false);
+  const taken = held === undefined ? fieldCalled(node, name) : undefined;
+  const append = (taken !== undefined && !replaces) || (held === undefined && name.trim() === "label");
+  const field = held ?? taken ?? name.trim();
+  const set = (value: Json) => edit("set_fields", { id: node.id, fields: { [field]: value }, append });
   const typed = () => {
     if (items) return text.split("\n").flatMap((line) => line.trim() || []);
     return typeof before === "number" && String(Number(text)) === text.trim() ? Number(text) : text;
@@ -72,8 +77,31 @@ export function FieldDialog({ node, name: held }: { node: GraphNode; name?: stri
           autofocus
         />
       )}
+      {taken !== undefined && (
+        <>
+          <Notice tone="warning">
+            {t("This node already has {name}: {value}", {
+              name: taken,
+              value: asText(node.metadata[taken] ?? "").slice(0, 200),
+            })}
+          </Notice>
+          <Check
+            label={t("Replace what it has")}
+            hint={replaces ? undefined : t("Otherwise the new value is added, and both are kept.")}
+            value={replaces}
+            onChange={setReplaces}
+          />
+        </>
+      )}
     </FormDialog>
   );
+}
+
+/** The node's field of this name, whether it was typed as it is stored or as it is shown. */
+function fieldCalled(node: GraphNode, typed: string): string | undefined {
+  const plain = (name: string) => spaced(name).trim().toLowerCase();
+  if (Object.hasOwn(node.metadata, typed.trim())) return typed.trim();
+  return Object.keys(node.metadata).find((name) => [name, plainName(name)].map(plain).includes(plain(typed)));
 }
 
 export function RenameDialog({ node }: { node: Brief }) {
@@ -87,7 +115,9 @@ export function RenameDialog({ node }: { node: Brief }) {
       title={t("Rename or change type")}
       action={t("Save")}
       disabled={!changes.fields && !changes.type}
-      onSubmit={() => edit("set_fields", { id: node.id, ...changes })}
+      onSubmit={() =>
+        edit("set_fields", { id: node.id, ...changes }).then((made) => reveal(made.nodes.map(({ id }) => id)))
+      }
     >
       <Input label={t("Name")} value={label} onChange={setLabel} required autofocus />
       <Choice label={t("Type")} value={type} onChange={setType} options={typeOptions(kin)} />
@@ -97,19 +127,27 @@ export function RenameDialog({ node }: { node: Brief }) {
 
 export function TagDialog({ ids }: { ids: string[] }) {
   const [tag, setTag] = useState("");
-  const known = new Set([...nodes.value.values()].flatMap((node) => node.tags));
+  const known = Object.keys(useCounts()?.tags ?? {});
   return (
     <FormDialog title={t("Add a tag")} action={t("Add")} onSubmit={() => edit("tag_nodes", { ids, tags: [tag] })}>
-      <Input label={t("Tag")} value={tag} onChange={setTag} suggestions={[...known]} required autofocus />
+      <Input label={t("Tag")} value={tag} onChange={setTag} suggestions={known} required autofocus />
     </FormDialog>
   );
 }
 
-export function NoteDialog({ id }: { id: string }) {
+export function NoteDialog({ ids }: { ids: string[] }) {
   const [text, setText] = useState("");
   return (
-    <FormDialog title={t("Add a note")} action={t("Add")} onSubmit={() => edit("add_note", { id, text })}>
-      <Input label={t("Note")} lines={5} value={text} onChange={setText} required autofocus />
+    <FormDialog title={t("Add a note")} action={t("Add")} onSubmit={() => edit("add_note", { id: ids, text })}>
+      <Input
+        label={t("Note")}
+        hint={ids.length > 1 ? t("It goes on all {n} selected nodes.", { n: ids.length }) : undefined}
+        lines={5}
+        value={text}
+        onChange={setText}
+        required
+        autofocus
+      />
     </FormDialog>
   );
 }

@@ -1,8 +1,9 @@
 // How nodes are tied to each other: paths, what they share, and likely duplicates.
 import { CopyCheck, FileSearch, Waypoints } from "lucide";
+import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Brief, DrawnLink, Source } from "../api/types";
-import { Blank, Button, Notice, Spinner, Warnings } from "../parts/controls";
+import { Blank, Button, Notice, ShowMore, Spinner, Warnings } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { NodeButton } from "../parts/values";
@@ -13,6 +14,8 @@ import { plainName } from "../words/names";
 import { count, t } from "../words/words";
 import { MergeDialog } from "./editDialogs";
 import { openLinkEvidence } from "./LinkDetails";
+
+const AT_ONCE = 100;
 
 type Sourced = DrawnLink & { sources: Source[] };
 interface Tie {
@@ -34,7 +37,9 @@ export async function showPath() {
 }
 
 export function SharedDialog({ ids }: { ids: string[] }) {
-  const { value, error } = useLoaded(() => call<{ ties: Tie[]; warnings: string[] }>("find_shared", { ids }), []);
+  type Ties = { ties: Tie[]; total: number; warnings: string[] };
+  const [limit, setLimit] = useState(AT_ONCE);
+  const { value, error } = useLoaded(() => call<Ties>("find_shared", { ids, limit }), [limit]);
   const side = (node: Brief, link: Sourced) => (
     <td>
       <NodeButton node={node} />
@@ -71,20 +76,29 @@ export function SharedDialog({ ids }: { ids: string[] }) {
             ))}
           </tbody>
         </table>
+        {value && <ShowMore shown={value.ties.length} total={value.total} onClick={() => setLimit(limit * 3)} />}
       </div>
     </Dialog>
   );
 }
 
 export function DuplicatesDialog() {
-  type Pairs = { pairs: { a: Brief; b: Brief; reasons: string[] }[] };
-  const { value, error } = useLoaded(() => call<Pairs>("find_duplicates"), [revision.value]);
+  type Pairs = { pairs: { a: Brief; b: Brief; reasons: string[] }[]; total: number };
+  const [limit, setLimit] = useState(AT_ONCE);
+  const { value, error } = useLoaded(() => call<Pairs>("find_duplicates", { limit }), [revision.value, limit]);
   return (
     <Dialog title={t("Likely duplicates")} size="wide">
       <div class="body stack">
         {!value && !error && <Spinner />}
         <Notice tone="error">{error}</Notice>
         {value?.pairs.length === 0 && <Blank icon={CopyCheck} title={t("No two nodes look like one")} />}
+        {!!value?.total && (
+          <b>
+            {value.pairs.length < value.total
+              ? t("The likeliest {n} of {total} pairs", { n: value.pairs.length, total: value.total })
+              : count(value.total, "{n} pair", "{n} pairs")}
+          </b>
+        )}
         {value?.pairs.map(({ a, b, reasons }) => (
           <div key={a.id + b.id} class="card row">
             <div class="grow">
@@ -95,6 +109,7 @@ export function DuplicatesDialog() {
             <Button onClick={() => openDialog(<MergeDialog among={[a, b]} />)}>{t("Merge")}</Button>
           </div>
         ))}
+        {value && <ShowMore shown={value.pairs.length} total={value.total} onClick={() => setLimit(limit * 3)} />}
       </div>
     </Dialog>
   );

@@ -8,8 +8,21 @@ import { t } from "../words/words";
 import { ask, conversation, draft, events, openConversation, turn } from "./conversation";
 import { Transcript } from "./Transcript";
 
-type Status = { model: string | null; problem: string | null };
+type Status = { model: string | null; server: string | null; problem: string | null };
 type Listed = { conversations: { id: string; title: string }[] };
+
+/** The model's prefix is left out: `openai:` is also the protocol of servers that are not OpenAI's. */
+function Recipient({ model, server }: Status) {
+  if (!model || !server) return null;
+  const values = { name: model.slice(model.indexOf(":") + 1), server };
+  return (
+    <small>
+      {/^(localhost|127(\.\d+){3}|\[::1\])(:\d+)?$/.test(server)
+        ? t("What it reads is sent to {name} at {server}, on this machine.", values)
+        : t("What it reads is sent to {name} at {server}.", values)}
+    </small>
+  );
+}
 
 export function Echo() {
   const status = useLoaded<Status>(async () => (await request("echo/status")).json(), []);
@@ -48,9 +61,7 @@ export function Echo() {
                 "It can search, capture and read for you, and asks before it logs in, deletes or does anything large.",
               )}
             </p>
-            {status.value?.model && (
-              <small>{t("What it reads is sent to {name}.", { name: status.value.model })}</small>
-            )}
+            {status.value && <Recipient {...status.value} />}
           </Blank>
         )}
         <Notice tone="warning">{status.value?.problem ?? status.error}</Notice>

@@ -1,5 +1,5 @@
 // Pages can steer Echo's words, so they are drawn as text: no link, no image.
-import { Check, ShieldQuestion, X } from "lucide";
+import { Check, Clock, ShieldQuestion, TriangleAlert } from "lucide";
 import { Button, Message, Notice, Spinner } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { nodes, reveal } from "../state/graph";
@@ -86,13 +86,26 @@ function ToolCall({ call, at, live }: { call: Of<"tool_call">; at: number; live:
   return (
     <details class="tool">
       <summary class="row">
-        {!result && live ? <Spinner /> : <Icon of={result?.ok ? Check : X} size={14} />}
+        {!result && live ? <Spinner /> : <Mark result={result} />}
         <span>{spaced(call.name)}</span>
         <small class="grow clip">{result?.summary ?? progress?.message}</small>
       </summary>
       <code class="value">{JSON.stringify(call.arguments)}</code>
       <small class="value">{result?.summary}</small>
     </details>
+  );
+}
+
+function Mark({ result }: { result?: Of<"tool_result"> }) {
+  const [icon, label] = !result?.ok
+    ? [TriangleAlert, t("It did not go well")]
+    : result.running
+      ? [Clock, t("It had not ended yet")]
+      : [Check, t("It went well")];
+  return (
+    <span class="row" role="img" aria-label={label} title={label}>
+      <Icon of={icon} size={14} />
+    </span>
   );
 }
 

@@ -12,7 +12,7 @@ export type EchoEvent =
   | { kind: "progress"; call: string; message: string }
   | { kind: "approval"; id: string; concerns: { message: string }[] }
   | { kind: "decision"; approval: string; approved: boolean }
-  | { kind: "tool_result"; call: string; ok: boolean; summary: string }
+  | { kind: "tool_result"; call: string; ok: boolean; summary: string; running: boolean }
   | { kind: "citations"; nodes: { id: string; exists: boolean; label: string | null }[] }
   | { kind: "error"; message: string }
   | { kind: "done" };

@@ -43,6 +43,19 @@ export function Button({ icon, label, look = "", busy, disabled, pressed, onClic
   );
 }
 
+/** Ends a list that is cut short, and says how long the whole is. */
+export function ShowMore({ shown, total, onClick }: { shown: number; total: number; onClick: () => unknown }) {
+  if (shown >= total) return null;
+  return (
+    <div class="row">
+      <small class="grow">{t("{n} of {total} shown", { n: shown, total })}</small>
+      <Button look="quiet small" onClick={onClick}>
+        {t("Show more")}
+      </Button>
+    </div>
+  );
+}
+
 export const Spinner = () => (
   <span class="spinner" role="img" aria-label={t("Working")}>
     <Icon of={LoaderCircle} />

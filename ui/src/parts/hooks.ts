@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { messageOf } from "../api/client";
+import { call, messageOf } from "../api/client";
+import { revision } from "../state/graph";
 import { complain } from "../state/overlays";
 
 export interface Loaded<Value> {
@@ -29,6 +30,18 @@ export function useLoaded<Value>(load: () => Promise<Value> | undefined, on: unk
   }, on);
   return state;
 }
+
+/** Also loads again when the project changes. A slow load is let finish first, or a busy project would show nothing. */
+export function useLive<Value>(load: () => Promise<Value>, on: unknown[]): Loaded<Value> {
+  const [seen, setSeen] = useState(revision.value);
+  const state = useLoaded(load, [...on, seen]);
+  useEffect(() => void (state.loading || setSeen(revision.value)), [state.loading, revision.value]);
+  return state;
+}
+
+/** How many nodes the whole project has of each type and with each tag. */
+export const useCounts = () =>
+  useLive(() => call<Record<"types" | "tags", Record<string, number>>>("count_nodes"), []).value;
 
 /** For work whose failure is shown beside its button. `attempt` says whether it went well. */
 export function useAttempt() {

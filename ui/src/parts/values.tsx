@@ -3,6 +3,7 @@ import type { Brief, Fields, Json } from "../api/types";
 import { reveal } from "../state/graph";
 import { complain } from "../state/overlays";
 import { plainName } from "../words/names";
+import { t } from "../words/words";
 import { useClose } from "./Dialog";
 import { TypeBadge } from "./Icon";
 
@@ -17,8 +18,15 @@ export function asText(value: Json | undefined): string {
     .join(" · ");
 }
 
+const CHARS_SHOWN = 2000;
+
+const clipped = (text: string) =>
+  text.length > CHARS_SHOWN
+    ? `${text.slice(0, CHARS_SHOWN)}… (${t("{n} of {total} characters", { n: CHARS_SHOWN, total: text.length })})`
+    : text;
+
 export function Value({ of }: { of: Json }) {
-  if (!isRecord(of)) return <span class="value">{asText(of).slice(0, 2000)}</span>;
+  if (!isRecord(of)) return <span class="value">{clipped(asText(of))}</span>;
   return (
     <span class="record">
       {Object.entries(of).map(
@@ -26,7 +34,7 @@ export function Value({ of }: { of: Json }) {
           inner !== null && [
             <span key={`name ${name}`}>{plainName(name)}</span>,
             <span key={name} class="value">
-              {asText(inner).slice(0, 2000)}
+              {clipped(asText(inner))}
             </span>,
           ],
       )}

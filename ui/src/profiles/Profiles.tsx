@@ -12,6 +12,7 @@ import { LoginDialog } from "./LoginDialog";
 import { CookiesDialog, DeleteDialog, LIMITS, LimitsDialog } from "./profileDialogs";
 
 const REFRESH_MS = 3000;
+const SITES_LISTED = 20;
 const STATUSES: Record<Profile["status"], [Phrase, string]> = {
   valid: ["valid", "offline"],
   expired: ["expired", "bad"],
@@ -86,11 +87,14 @@ function ProfileCard({ profile, onChange }: { profile: Profile; onChange: () => 
         <Message text={profile.why} />
       </small>
       <div class="row wrap">
-        {profile.logins.slice(0, 20).map((login) => (
+        {profile.logins.slice(0, SITES_LISTED).map((login) => (
           <span key={login.site} class={`chip ${STATUSES[login.status][1]}`} title={login.why}>
             {login.site}
           </span>
         ))}
+        {profile.logins.length > SITES_LISTED && (
+          <small>{t("and {n} more", { n: profile.logins.length - SITES_LISTED })}</small>
+        )}
         {LIMITS.map(
           ([key, label]) =>
             key in profile.limits && (

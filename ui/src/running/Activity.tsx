@@ -4,12 +4,12 @@ import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Run, Task } from "../api/types";
 import { Section } from "../details/Section";
-import { Button, Notice, Spinner, Warnings } from "../parts/controls";
+import { Button, Notice, ShowMore, Spinner, Warnings } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { undoRun } from "../state/editing";
-import { reveal } from "../state/graph";
+import { reveal, tellIfCapped } from "../state/graph";
 import { loadRuns, refresh, runs, runsWanted } from "../state/live";
 import { openDialog } from "../state/overlays";
 import { runName } from "../words/messages";
@@ -43,11 +43,7 @@ export function Activity() {
       {listed.map((run) => (
         <RunCard key={run.id} run={run} isLatest={run === latest} />
       ))}
-      {listed.length < total && (
-        <Button look="quiet small" onClick={showMore}>
-          {t("Show more")}
-        </Button>
-      )}
+      <ShowMore shown={listed.length} total={total} onClick={showMore} />
     </Section>
   );
 }
@@ -116,7 +112,9 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
 }
 
 async function showNodes(run: Run) {
-  await reveal((await call<{ ids: string[] }>("nodes_of_run", { id: run.id })).ids);
+  const { ids, total } = await call<{ ids: string[]; total: number }>("nodes_of_run", { id: run.id });
+  await reveal(ids);
+  tellIfCapped(ids.length, total);
 }
 
 function Tasks({ run, all, troubled }: { run: Run; all: number; troubled: boolean }) {
@@ -133,11 +131,7 @@ function Tasks({ run, all, troubled }: { run: Run; all: number; troubled: boolea
       {value?.map((task) => (
         <TaskRow key={task.id} run={run} task={task} />
       ))}
-      {all > limit && (
-        <Button look="quiet small" onClick={() => setLimit(limit * 2 + TASKS_AT_ONCE)}>
-          {t("Show more")}
-        </Button>
-      )}
+      <ShowMore shown={limit} total={all} onClick={() => setLimit(limit * 2 + TASKS_AT_ONCE)} />
     </>
   );
 }

@@ -19,6 +19,7 @@ import {
   Route,
   Spline,
   SquareDashedMousePointer,
+  StickyNote,
   Tag,
   Trash2,
   Waypoints,
@@ -26,7 +27,7 @@ import {
 import { board } from "../canvas/Board";
 import { askToArrange, savePicture } from "../canvas/Canvas";
 import { linkingFrom } from "../canvas/gestures";
-import { AddDialog, LinkDialog, MergeDialog, RenameDialog, TagDialog } from "../details/editDialogs";
+import { AddDialog, LinkDialog, MergeDialog, NoteDialog, RenameDialog, TagDialog } from "../details/editDialogs";
 import { openLinkEvidence } from "../details/LinkDetails";
 import { PurgeDialog } from "../details/PurgeDialog";
 import { DuplicatesDialog, SharedDialog, showPath } from "../details/reasoning";
@@ -35,6 +36,7 @@ import { enrichers, isA, playbooks } from "../state/catalogue";
 import { hide, remove } from "../state/editing";
 import { expand, hidden, inView, select, selected, selectedLink, selection, unfolded } from "../state/graph";
 import { openDialog, view } from "../state/overlays";
+import { selectAllRows } from "../table/rows";
 import { enricherName, enricherRank, playbookName } from "../words/enrichers";
 import { reworded } from "../words/messages";
 import { t } from "../words/words";
@@ -58,7 +60,7 @@ export function finishLink() {
   openDialog(<LinkDialog ends={[source, target]} />);
 }
 
-export const selectAll = () => select(inView.value.map((node) => node.id));
+export const selectAll = () => (view.value === "table" ? selectAllRows() : select(inView.value.map((node) => node.id)));
 
 export function RunItems() {
   const fitting = (wanted: string[]) => selected.value.filter((node) => isA(node.type, wanted));
@@ -134,6 +136,9 @@ export function ActionItems() {
       )}
       <Item icon={Tag} aside={<kbd>T</kbd>} onClick={() => openDialog(<TagDialog ids={ids} />)}>
         {t("Add a tag")}
+      </Item>
+      <Item icon={StickyNote} aside={<kbd>N</kbd>} onClick={() => openDialog(<NoteDialog ids={ids} />)}>
+        {t("Add a note")}
       </Item>
       <Item icon={EyeOff} aside={<kbd>H</kbd>} onClick={() => hide(ids)}>
         {t("Hide")}

@@ -1,28 +1,30 @@
 import { Eye, Tag } from "lucide";
 import { Section } from "../details/Section";
 import { Button } from "../parts/controls";
+import { useCounts } from "../parts/hooks";
 import { TypeBadge } from "../parts/Icon";
-import { hidden, mutedTypes, nodes, onlyTag } from "../state/graph";
+import { filterByTag, hidden, mutedTypes, nodes, onlyTag } from "../state/graph";
+import { language } from "../state/preferences";
 import { typeName } from "../words/names";
 import { count, t } from "../words/words";
 
 export function Filters() {
-  const held = [...nodes.value.values()];
-  if (!held.length) return null;
-  const byType = [...Map.groupBy(held, (node) => node.type)].sort((one, other) => other[1].length - one[1].length);
-  const tags = new Set([...held.flatMap((node) => node.tags), ...(onlyTag.value === null ? [] : [onlyTag.value])]);
-  const hiddenCount = held.filter(({ id }) => hidden.value.has(id)).length;
+  const counts = useCounts();
+  const byType = Object.entries(counts?.types ?? {}).sort((one, other) => other[1] - one[1]);
+  if (!byType.length) return null;
+  const tags = new Set([...Object.keys(counts?.tags ?? {}), ...(onlyTag.value === null ? [] : [onlyTag.value])]);
+  const hiddenCount = [...hidden.value].filter((id) => nodes.value.has(id)).length;
   function toggle(type: string) {
     mutedTypes.value = mutedTypes.value.symmetricDifference(new Set([type]));
   }
   return (
     <div class="filters">
       <Section title={t("Show")}>
-        {byType.map(([type, alike]) => (
+        {byType.map(([type, n]) => (
           <label key={type} class="line">
             <TypeBadge type={type} />
             <span class="grow clip">{typeName(type)}</span>
-            <small>{alike.length.toLocaleString()}</small>
+            <small>{n.toLocaleString(language.value)}</small>
             <input type="checkbox" checked={!mutedTypes.value.has(type)} onChange={() => toggle(type)} />
           </label>
         ))}
@@ -33,9 +35,7 @@ export function Filters() {
               icon={Tag}
               look="small"
               pressed={onlyTag.value === tag}
-              onClick={() => {
-                onlyTag.value = onlyTag.value === tag ? null : tag;
-              }}
+              onClick={() => filterByTag(onlyTag.value === tag ? null : tag)}
             >
               <span class="clip">{tag}</span>
             </Button>

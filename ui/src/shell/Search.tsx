@@ -43,7 +43,10 @@ export function Search() {
     run: () => reveal([node.id]),
   }));
   if (found && found.total > 1) {
-    const label = t("Select {n} matches", { n: Math.min(found.total, MOST_SELECTED) });
+    const label =
+      found.total > MOST_SELECTED
+        ? t("Select the first {n} of {total} matches", { n: MOST_SELECTED, total: found.total })
+        : t("Select {n} matches", { n: found.total });
     options.push({
       mark: <Icon of={ListChecks} />,
       label,

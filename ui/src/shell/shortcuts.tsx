@@ -29,7 +29,7 @@ const SHORTCUTS: [keys: string[], does: Phrase, run: () => unknown][] = [
   [["P"], "Find a path", showPath],
   [["M"], "Merge into one", withSelection(2, () => openDialog(<MergeDialog among={selected.value} />))],
   [["T"], "Add a tag", withSelection(1, (ids) => openDialog(<TagDialog ids={ids} />))],
-  [["N"], "Add a note", withSelection(1, ([id = ""]) => openDialog(<NoteDialog id={id} />))],
+  [["N"], "Add a note", withSelection(1, (ids) => openDialog(<NoteDialog ids={ids} />))],
   [["Delete", "Backspace"], "Delete", () => remove(selectedLink.value ? [selectedLink.value] : selection.value)],
   [["Ctrl+Z"], "Undo", () => undoLast(askToUndo)],
   [["Ctrl+A"], "Select all", selectAll],
@@ -84,7 +84,8 @@ export function listenEverywhere() {
   });
   addEventListener("paste", (event) => {
     const [file, text] = [event.clipboardData?.files[0], event.clipboardData?.getData("text").trim()];
-    if (isTaken(event)) return;
+    if (isTaken(event) || event.defaultPrevented) return;
+    event.preventDefault(); // or the browser pastes the text again, into the dialog that opens
     if (text?.includes("\t") && text.includes("\n")) previewImport(new File([text], "pasted.tsv"));
     else if (text) addOrAsk(text).catch(complain);
     else if (file) previewImport(file);

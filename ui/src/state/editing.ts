@@ -1,15 +1,19 @@
 // Changes that the person makes in this tab, and taking them back in order.
 import { signal } from "@preact/signals";
 import { call } from "../api/client";
-import type { Edit } from "../api/types";
+import type { Edit, Run } from "../api/types";
+import { runName } from "../words/messages";
 import { count, t } from "../words/words";
-import { hidden, reveal, select, without } from "./graph";
+import { hidden, reveal, select, tellIfCapped, without } from "./graph";
 import { loadRuns, refresh, runs } from "./live";
 import { complain, tell } from "./overlays";
 
-export type Step = { run: string } | { hid: string[] };
+/** A run, or a change to the view with the function that takes it back and says so. */
+export type Step = { run: string } | { undo: () => string };
 
 export const steps = signal<Step[]>([]);
+
+const SELECTED_ON_ADDING = 2000;
 
 let lastEdit: Promise<unknown> = Promise.resolve();
 
@@ -34,7 +38,8 @@ export async function addText(text: string, type?: string) {
   const lines = text.split(/[\r\n\t]+/).flatMap((line) => line.trim() || []);
   const values = lines.flatMap((line) => (/^https?:/i.test(line) ? line.split(/[,;]? +(?=https?:\/\/)/i) : line));
   const { nodes } = await edit("add_nodes", { values: [...new Set(values)], type });
-  await reveal(nodes.slice(0, 2000).map((node) => node.id));
+  await reveal(nodes.slice(0, SELECTED_ON_ADDING).map((node) => node.id));
+  tellIfCapped(SELECTED_ON_ADDING, nodes.length);
 }
 
 export async function remove(ids: string[]) {
@@ -48,16 +53,21 @@ export async function remove(ids: string[]) {
 
 export function hide(ids: string[]) {
   if (!ids.length) return;
-  record({ hid: ids });
+  record({
+    undo() {
+      hidden.value = without(hidden.value, ids);
+      return count(ids.length, "Hiding {n} node was undone.", "Hiding {n} nodes was undone.");
+    },
+  });
   hidden.value = hidden.value.union(new Set(ids));
   select([]);
 }
 
 export async function undoRun(id: string) {
-  await call("undo_run", { id });
+  const run = await call<Run>("undo_run", { id });
   steps.value = steps.value.filter((step) => !("run" in step && step.run === id));
   await refresh();
-  tell(t("{run} was undone.", { run: id }));
+  tell(t("“{name}” ({run}) was undone.", { name: runName(run), run: id }));
 }
 
 /** `confirm` is asked instead for a run that is more than an edit, since there is no redo. */
@@ -71,9 +81,9 @@ export function undoLast(confirm: (run: string) => void) {
 async function undoStep(confirm: (run: string) => void) {
   await loadRuns();
   const known = (id: string) => runs.value.runs.find((run) => run.id === id);
-  const step = steps.value.findLast((each) => "hid" in each || known(each.run)?.status !== "undone");
+  const step = steps.value.findLast((each) => "undo" in each || known(each.run)?.status !== "undone");
   if (!step) return tell(t("Nothing to undo in this tab. Older runs have an Undo button under Activity."));
   if ("run" in step) return known(step.run)?.kind === "edit" ? undoRun(step.run) : confirm(step.run);
   steps.value = steps.value.filter((each) => each !== step);
-  hidden.value = without(hidden.value, step.hid);
+  tell(step.undo());
 }

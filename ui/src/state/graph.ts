@@ -87,6 +87,39 @@ export async function catchUp() {
   else await draw("draw_changes", () => ({ since: revision.value, shown: shown() }), advance);
 }
 
+const DRAWN_FOR_A_TAG = 2500;
+
+/** Fetches those of the nodes that this tab does not hold yet. */
+async function hold(ids: string[]) {
+  const missing = ids.filter((id) => !nodes.value.has(id));
+  if (missing.length) await draw("draw_nodes", () => ({ ids: missing, shown: shown() }));
+}
+
+/** The table lists nodes that are not drawn, and only a node that is held can be selected. */
+export async function holdAndSelect(ids: string[]) {
+  if (ids.some((id) => !nodes.value.has(id))) await hold(ids);
+  const held = ids.filter((id) => nodes.value.has(id));
+  select(held);
+  tellIfCapped(held.length, ids.length);
+}
+
+export function tellIfCapped(n: number, total: number) {
+  if (n < total)
+    tell(t("Only {n} of {total} nodes were selected. More cannot be drawn at one time.", { n, total }), "warning");
+}
+
+/** A tag filters the whole project, not only what happens to be drawn. */
+export async function filterByTag(tag: string | null) {
+  onlyTag.value = tag;
+  if (tag === null) return;
+  const asked = { filter: { tag }, limit: DRAWN_FOR_A_TAG };
+  const { ids, total } = await call<{ ids: string[]; total: number }>("table_ids", asked);
+  await hold(ids);
+  spotlight.value = ids;
+  const n = [...nodes.value.values()].filter((node) => node.tags.includes(tag)).length;
+  if (n < total) tell(t("The graph draws {n} of the {total} nodes with this tag. The table lists all.", { n, total }));
+}
+
 /** Fetches the nodes if need be, lifts whatever hides them, and selects them. */
 export async function reveal(ids: string[]) {
   await draw(
@@ -104,7 +137,8 @@ export async function reveal(ids: string[]) {
       if (found.length < 30) unfolded.value = unfolded.value.union(new Set(found));
       select([...new Set([...ids.filter((id) => found.includes(id)), ...found])]);
       spotlight.value = found;
-      if (ids.length && !found.length) tell(t("That node was deleted, or its run was undone."), "warning");
+      if (drawing.left_out) tellIfCapped(found.length, ids.length);
+      else if (ids.length && !found.length) tell(t("That node was deleted, or its run was undone."), "warning");
     },
   );
 }

@@ -9,6 +9,17 @@ type Rewording = [said: string, spanish: string, english?: string];
 const LONGEST_REWORDED = 600;
 
 const SENTENCES: Rewording[] = [
+  // Edits
+  ["{old} is now {id}.", "{old} es ahora {id}."],
+  ["It keeps what was found about {name}.", "Conserva lo que se encontró sobre {name}."],
+  ["{id} is already {name}.", "{id} ya es {name}."],
+  ["A node has only one {name}.", "Un nodo solo tiene un valor de {name}."],
+  ["Put other names in a field such as aliases.", "Pon los demás nombres en un campo como aliases."],
+  ["Rename the node, or add another.", "Cambia el nombre del nodo o añade otro."],
+  [
+    "There are more ties than these {n}, all as common or more so: {total} in all.",
+    "Hay más lazos que estos {n}, igual de comunes o más. Total: {total}.",
+  ],
   // Tasks
   [
     "Captured, but {type} has no selectors and there is no structured data.",

@@ -24,11 +24,13 @@ def nodes(
     tag: Annotated[str | None, typer.Option(help="Only nodes with this tag.")] = None,
     limit: LimitOption = None,
     offset: OffsetOption = 0,
+    sort: Annotated[str | None, typer.Option(metavar="FIELD", help="Or @label, @type, @tags or @links.")] = None,
+    descending: Annotated[bool, typer.Option("--descending", help="The largest or the latest first.")] = False,
 ) -> None:
     """List nodes."""
     from graph_explorer.operations.nodes import list_nodes
 
-    cli.show(list_nodes(cli.workspace, type, tag, _limit(cli, limit), offset), print_node_list)
+    cli.show(list_nodes(cli.workspace, type, tag, _limit(cli, limit), offset, sort, descending), print_node_list)
 
 
 @command(app, "find")

@@ -100,7 +100,8 @@ def _print_ties(result: "Ties") -> None:
     ]
     if rows:
         table(["Pair", "In common", "Overlap", "Sources"], rows)
-    say(f"{plural(len(rows), 'tie')} among the links that the project holds.", "dim")
+    shown = f"{len(rows):,} of " if len(rows) < result.total else ""
+    say(f"{shown}{plural(result.total, 'tie')} among the links that the project holds.", "dim")
     for warning in result.warnings:
         notify(warning)
 
@@ -109,4 +110,6 @@ def _print_pairs(result: "Pairs") -> None:
     if result.pairs:
         rows = ([pair.a.type, _name(pair.a), _name(pair.b), "; ".join(pair.reasons)] for pair in result.pairs)
         table(["Type", "One", "Other", "Why"], rows)
-    say(f"{plural(result.total, 'likely pair')}. `gx merge KEEP OTHER` joins two nodes.", "dim")
+    shown = f"{len(result.pairs):,} of " if len(result.pairs) < result.total else ""
+    more = " --limit shows more." if shown else ""
+    say(f"{shown}{plural(result.total, 'likely pair')}.{more} `gx merge KEEP OTHER` joins two nodes.", "dim")

@@ -1,0 +1,40 @@
+// What the table asks of the server, which filters, sorts and pages the whole project.
+import { computed, signal } from "@preact/signals";
+import { call } from "../api/client";
+import type { Brief } from "../api/types";
+import { hidden, holdAndSelect, mutedTypes, onlyTag, selection, tellIfCapped } from "../state/graph";
+
+export type Cell = string | number | undefined;
+export interface Row extends Brief {
+  tags: string[];
+  degree: number;
+  cells: Record<string, Cell>;
+}
+
+export const PAGE_SIZE = 200;
+
+export const onlySelected = signal(false);
+export const sorting = signal<{ sort?: string; descending?: boolean }>({});
+export const filter = computed(() => ({
+  tag: onlyTag.value,
+  without_types: [...mutedTypes.value],
+  without_ids: [...hidden.value],
+  ids: onlySelected.value ? selection.value : null,
+}));
+
+export async function loadPage(offset: number) {
+  const asked = { filter: filter.value, ...sorting.value, limit: PAGE_SIZE, offset };
+  return { offset, ...(await call<{ rows: Row[]; total: number }>("table_page", asked)) };
+}
+
+export const loadFields = () => call<{ fields: Record<string, number> }>("table_fields", { filter: filter.value });
+
+/** Those of every page, as far as one tab can hold them. */
+export async function selectAllRows() {
+  const { ids, total } = await call<{ ids: string[]; total: number }>("table_ids", {
+    filter: filter.value,
+    ...sorting.value,
+  });
+  await holdAndSelect(ids);
+  tellIfCapped(selection.value.length, total);
+}
