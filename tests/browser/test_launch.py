@@ -23,6 +23,7 @@ from tests.support.browsers import Pool, all_gone, browser_processes, kill_all
 from tests.support.members import Members, saved_cookies, write_profile
 from tests.support.network import CountingSite, StubProxy
 from tests.support.site import Reply, page
+from tests.support.systems import needs_linux, needs_posix
 from tests.support.waiting import wait_until
 
 SCRIPT = {"Content-Type": "text/javascript"}
@@ -147,6 +148,7 @@ def test_contexts_and_browsers_are_replaced_before_they_grow(own_pool, site, mon
     wait_until(lambda: all_gone(first))
 
 
+@needs_posix("a shell script stands for the browser")
 def test_a_browser_that_will_not_start_is_named(tmp_path, monkeypatch, site):
     broken = tmp_path / "chromium"
     broken.write_text("#!/bin/sh\necho 'libnss3.so: cannot open' >&2; exit 127\n")
@@ -164,6 +166,7 @@ def is_sandboxed(renderer):
         return filtered and renderer.uids().real != 0 and "--no-sandbox" not in " ".join(renderer.cmdline())
 
 
+@needs_linux("it reads /proc")
 def test_the_sandbox_is_on_for_an_ordinary_user(tmp_path, monkeypatch, site):
     """Run as root, the test poses as another user, and starts the real browser as that user."""
     with tempfile.TemporaryDirectory() as scratch:

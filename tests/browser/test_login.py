@@ -28,6 +28,7 @@ from tests.support.members import (
     write_profile,
 )
 from tests.support.site import Reply, page
+from tests.support.systems import needs_linux
 from tests.support.waiting import wait_until
 
 DJANGO_BLUE = (0x41, 0x76, 0x90)
@@ -127,19 +128,19 @@ def test_single_sign_on_in_a_pop_up_loses_no_keystroke(project, screen, site, ma
     assert Profiles(Home()).has_login("sso", provider.url())
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["SIGINT", "SIGKILL"])
 def test_a_login_survives_its_process(gx, screen, site, ending):
     members = Members(site)
     login = gx.start("profile", "login", "club", members.login_url)
     sign_in(screen)
     family = psutil.Process(login.pid).children(recursive=True)
-    if ending == signal.SIGKILL:
+    if ending == "SIGKILL":
         wait_until(lambda: saved_cookies("club"))
-    os.killpg(login.pid, ending)  # as a terminal does
+    os.killpg(login.pid, signal.Signals[ending])  # as a terminal does
     _, notices = login.communicate(timeout=60)
     assert [saved_cookies("club")["sid"]] == list(members.sessions)
     assert Profiles(Home()).has_login("club", site.url())
-    if ending == signal.SIGINT:
+    if ending == "SIGINT":
         assert login.returncode == 130
         assert "session club saved, 1 cookie" in notices
         assert "Traceback" not in notices
@@ -161,6 +162,7 @@ def test_profile_close_ends_a_window_in_another_process(gx, screen, site):
         assert "was not open" in close_profile(workspace, "club").message
 
 
+@needs_linux("other systems always have a display")
 def test_with_no_display_it_points_to_import(site, monkeypatch):
     monkeypatch.delenv("DISPLAY", raising=False)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)

@@ -17,6 +17,7 @@ from graph_explorer.operations.workspace import Workspace
 from tests.support.browsers import all_gone, browser_processes
 from tests.support.members import Members, profile_file, saved_cookies
 from tests.support.site import page, redirect
+from tests.support.systems import needs_posix
 from tests.support.waiting import wait_until
 
 NEVER_CLOSED = """
@@ -28,6 +29,7 @@ session.evaluate("localStorage.theme = 'dark'")
 """
 
 
+@needs_posix("it checks file modes")
 def test_cookies_and_storage_survive_a_restart_and_it_works_in_an_event_loop(httpbin):
     ended = subprocess.run([sys.executable, "-c", NEVER_CLOSED, httpbin], capture_output=True, text=True, check=True)
     assert ended.stderr == ""

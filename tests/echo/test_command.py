@@ -1,11 +1,11 @@
 import os
-import pty
 import select
 import signal
 import time
 
 from tests.support.provider import call, say
 from tests.support.site import page
+from tests.support.systems import needs_posix
 
 
 def test_with_no_model_it_says_how_to_set_one(gx):
@@ -22,10 +22,11 @@ def test_without_a_terminal_an_approval_is_declined(gx, provider, project):
     assert "Declined." in gx("echo", "--show", "c1").stdout
 
 
+@needs_posix("it opens a pseudo-terminal")
 def test_a_conversation_in_a_terminal_goes_on_from_the_latest(gx, assistant, provider, project):
     assistant.turn("Add a.example", call("add_nodes", values=["a.example"]))
     provider.script(call("undo_run", id="r1"), call("undo_run", id="r1"), say("Undone."))
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     process = gx.start("echo", "--continue", "--json", stdin=terminal)
 
     def wait_for(text):
@@ -54,10 +55,11 @@ def test_a_conversation_in_a_terminal_goes_on_from_the_latest(gx, assistant, pro
     assert provider.requests[-1]["messages"][1]["content"] == "Add a.example"
 
 
+@needs_posix("it opens a pseudo-terminal")
 def test_a_terminal_edits_lines_and_keeps_progress_on_one(gx, provider, site):
     url = site.serve("/", lambda _: time.sleep(1.3) or page("<p>" + "Three berths were awarded. " * 20))
     provider.script(call("run_enricher", enricher="fetch_webpage", targets=[url]), say("Read."))
-    keyboard, terminal = pty.openpty()
+    keyboard, terminal = os.openpty()
     env = {"TERM": "xterm", "PYTHONIOENCODING": "utf-8:strict"}
     process = gx.start("echo", stdin=terminal, stdout=terminal, stderr=terminal, env=env)
 

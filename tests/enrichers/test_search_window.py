@@ -12,6 +12,7 @@ from graph_explorer.home.profiles import Profiles
 from tests.support import engines
 from tests.support.screen import screen, virtual_screen
 from tests.support.site import Reply, page, redirect
+from tests.support.systems import needs_linux
 from tests.support.waiting import wait_until
 
 __all__ = ["screen", "virtual_screen"]
@@ -123,6 +124,7 @@ def test_an_assistant_is_told_of_the_window_and_closing_it_skips_the_engine(scre
 
 
 @pytest.mark.parametrize("display", ["", ":987"])
+@needs_linux("other systems always have a display")
 def test_without_a_screen_nothing_waits(site, project, monkeypatch, display):
     monkeypatch.setenv("DISPLAY", display)
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)

@@ -15,6 +15,7 @@ from tests.support.browsers import all_gone, browser_processes
 from tests.support.command import GX
 from tests.support.npm_apps import APPS
 from tests.support.site import page
+from tests.support.systems import needs_posix
 from tests.support.waiting import wait_until
 
 TEXT = "<p>" + "The harbour authority awarded three berths this spring. " * 8 + "</p>"
@@ -81,6 +82,7 @@ def test_the_inspectors_command_line_lists_and_calls(project, tmp_path):
     assert json.loads(added["content"][0]["text"])["nodes"][0]["id"] == project.find("ada").nodes[0].id
 
 
+@needs_posix("it sends signals")
 def test_it_speaks_the_older_handshake_and_stops_on_a_signal_with_its_input_open(gx):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
     with gx.start("mcp", stdin=subprocess.PIPE) as process:

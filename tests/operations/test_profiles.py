@@ -14,6 +14,7 @@ from graph_explorer.operations.profiles import close_profile, delete_profile, pr
 from graph_explorer.operations.workspace import Workspace
 from tests.support.members import profile_file, saved, saved_cookies, write_profile
 from tests.support.shared_data import SHARED_DATA, needs_shared_data
+from tests.support.systems import needs_posix
 
 SECRET = "planted-0123456789"
 COOKIE = {"name": "sid", "value": SECRET, "domain": ".a.example", "path": "/"}
@@ -80,6 +81,7 @@ def test_status_of_empty_and_run_out_profiles(workspace):
     assert found == {"empty": ("empty", 0), "old": ("expired", 0)}
 
 
+@needs_posix("it checks file modes")
 def test_an_import_merges(workspace, tmp_path):
     def storage(**items):
         return [{"origin": "https://a.example", "localStorage": [{"name": k, "value": v} for k, v in items.items()]}]
@@ -103,6 +105,7 @@ def test_real_files_import(workspace, name, counts):
 
 
 @pytest.mark.parametrize(("file", "format"), [("c.txt", None), ("c.json", None), ("c.dat", "extension")])
+@needs_posix("it checks file modes")
 def test_an_export_is_private_and_imports_again(workspace, tmp_path, file, format):
     write_profile("work", [COOKIE])
     export_cookies(workspace, "work", tmp_path / file, format)

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import signal
 import subprocess
 import sys
 import threading
@@ -11,6 +10,7 @@ from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
 
+import psutil
 import pytest
 
 from graph_explorer import GxError, InputError, Project, Value
@@ -20,6 +20,7 @@ from graph_explorer.runs.cluster.coordinator import Coordinator
 from graph_explorer.runs.job import Report
 from graph_explorer.runs.keeping import keep_part
 from graph_explorer.store.evidence import Evidence
+from tests.support.browsers import kill_all
 from tests.support.command import Gx
 from tests.support.network import write_certificate
 from tests.support.site import page, redirect
@@ -49,8 +50,9 @@ def cluster_in(folder, homes, *options, env=None):
         yield address, processes[1:]
     finally:
         for process in reversed(processes):
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+            with suppress(psutil.NoSuchProcess):
+                parent = psutil.Process(process.pid)
+                kill_all([*parent.children(recursive=True), parent])
             process.communicate()
 
 

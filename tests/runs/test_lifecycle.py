@@ -14,6 +14,7 @@ from graph_explorer import GxError, InputError, TaskError, Value
 from graph_explorer.runs import execution
 from tests.support.browsers import all_gone
 from tests.support.site import page
+from tests.support.systems import needs_posix
 from tests.support.waiting import wait_until
 
 
@@ -38,6 +39,7 @@ def start_and_stall(gx, project, enricher, urls):
     return process
 
 
+@needs_posix("it sends signals")
 def test_ctrl_c_keeps_what_is_finished_and_resume_does_the_rest(gx, project, site, stalling):
     urls, gate = stalling
     process = start_and_stall(gx, project, "fetch_webpage_browser", urls)

@@ -3,13 +3,16 @@
 import os
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 from urllib.parse import parse_qs, urlencode, urlsplit
 
 import httpx2
+import psutil
 
 from graph_explorer.browser.executables import find_browser
 from graph_explorer.home.folder import Home
+from tests.support.browsers import kill_all
 from tests.support.command import GX
 from tests.support.waiting import wait_until
 
@@ -40,9 +43,14 @@ class Server:
 
     def stop(self):
         self.http.close()
-        self.process.send_signal(signal.SIGINT)
+        if sys.platform == "win32":  # which cannot send Ctrl+C to one process alone
+            server = psutil.Process(self.process.pid)
+            kill_all([*server.children(recursive=True), server])
+        else:
+            self.process.send_signal(signal.SIGINT)
         self.process.communicate(timeout=120)
-        assert self.process.returncode == 0 and "Traceback" not in self.log.read_text(), self.log.read_text()
+        ended_well = self.process.returncode == 0 or sys.platform == "win32"
+        assert ended_well and "Traceback" not in self.log.read_text(), self.log.read_text()
 
     @property
     def url(self):

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import sys
 
 import pytest
 from PIL import ImageGrab
@@ -60,6 +61,8 @@ class Screen:
 
 @pytest.fixture(scope="module")
 def virtual_screen():
+    if sys.platform != "linux":
+        pytest.skip("needs Linux: it types on a virtual X screen")
     started = Screen()
     yield started
     started.close()

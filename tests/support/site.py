@@ -1,6 +1,7 @@
 """A threaded web server on loopback whose routes a test sets."""
 
 import json
+import sys
 import threading
 import time
 from dataclasses import dataclass, field
@@ -47,7 +48,14 @@ class Site:
     def __init__(self, host="127.0.0.1"):
         self.routes = {}
         self.requests = []
-        self._server = _Server((host, 0), _Handler)
+        try:
+            self._server = _Server((host, 0), _Handler)
+        except OSError:
+            if sys.platform == "darwin" and host != "127.0.0.1":
+                import pytest
+
+                pytest.skip(f"macOS lacks this loopback address until you run: sudo ifconfig lo0 alias {host} up")
+            raise
         self._server.site = self
         self.host, self.port = host, self._server.server_port
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()

@@ -15,6 +15,7 @@ from graph_explorer.web.app import make_app
 from graph_explorer.web.open_projects import OpenProjects
 from tests.support.explorer import Server
 from tests.support.site import page
+from tests.support.systems import needs_posix
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +59,7 @@ def test_host_and_origin_must_be_its_own(module_server, header, value, status):
     assert not {"set-cookie", "access-control-allow-origin"} & set(reply.headers)
 
 
+@needs_posix("it checks file modes")
 def test_it_listens_on_loopback_alone_and_keeps_its_token_private(module_server):
     import psutil
 
