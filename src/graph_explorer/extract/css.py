@@ -49,7 +49,7 @@ class _Translator(HTMLTranslator):
 class _ShadowTranslator(_Translator):
     """The elements at the top of a shadow root are children of its host too."""
 
-    def xpath_element(self, selector: Element) -> XPathExpr:
+    def xpath_element(self, selector: Element) -> Any:
         xpath = super().xpath_element(selector)
         return xpath.add_condition("not(@shadowrootmode)") if xpath.element == "*" else xpath
 

@@ -41,7 +41,7 @@ def anchors_of(dom: bytes, url: str) -> Iterator[Anchor]:
             continue
         frame = next(element.iterancestors(FRAME), None)
         own = url if frame is None or not frame.get("data-url", "").startswith("http") else frame.get("data-url")
-        stays_here = href in ("", "#") or (fragment and page in (resolve_url(own, ""), resolve_url(url, "")))
+        stays_here = not href or href.startswith("#") or (fragment and page == resolve_url(own, ""))
         if fragment.startswith(_ROUTE_MARKS) or not stays_here:
             yield Anchor(_revealed(address), _anchor_text(element), f"(//a[@href] | //area[@href])[{number}]")
 
