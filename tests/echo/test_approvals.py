@@ -6,7 +6,7 @@ from graph_explorer.mcp.approvals.gate import LARGE_RUN
 from graph_explorer.mcp.approvals.given import Given
 from tests.support.members import Members, write_profile
 from tests.support.provider import call
-from tests.support.site import Reply, page
+from tests.support.site import Reply, page, redirect
 
 TEXT = "<p>" + "The harbour authority awarded three berths this spring. " * 8 + "</p>"
 
@@ -137,6 +137,18 @@ def test_a_logged_in_profile_is_asked_about_once_for_each_site(assistant, site, 
     assistant.turn("The rest", run("fetch_webpage_browser", members.url("b")), run("fetch_screenshot", other))
     assert assistant.results == [True, False] and site.hits("/private/b")
     assert assistant.of_kind("approval")[0].concerns[0].subject == "default on 127.0.0.2"
+
+
+def test_a_redirect_to_another_logged_in_site_needs_its_own_approval(assistant, provider, site, make_site):
+    first, second = Members(site), Members(make_site("127.0.0.2"))
+    write_profile("default", [first.cookie(), second.cookie()])
+    url = site.serve("/out", redirect(second.url("a")))
+    assistant.turn(f"Read {url}. I also use {second.url('b')}", run("fetch_webpage_browser", url), approve=True)
+    [task] = provider.tool_replies()[-1]["tasks"]
+    assert task["outcome"] == "refused" and "127.0.0.2" in task["message"] and second.site.requests == []
+    assistant.turn("Go on", call("resume_run", id="r1"), approve=True)
+    assert [each.subject for each in assistant.of_kind("approval")[0].concerns] == ["default on 127.0.0.2"]
+    assert provider.tool_replies()[-1]["outcomes"] == {"ok": 1}
 
 
 def test_selectors_that_act_or_make_up_values_are_asked_about(assistant):

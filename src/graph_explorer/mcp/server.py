@@ -28,14 +28,14 @@ from graph_explorer.operations.runs import cancel_run
 from graph_explorer.operations.workspace import Workspace
 
 PATIENCE_S = 20  # clients commonly give up after 30 or 60 s
-Gate = Callable[[Tool, Arguments], Awaitable[None]]
+Gate = Callable[[Tool, Arguments], Awaitable[frozenset[str]]]
 _PROGRESS_EVERY_S = 1
 _ERROR_CHARS = 3_000
 _log = logging.getLogger(__name__)
 
 
 class ToolServer:
-    """`gate` sees each call before it is made, and raises GxError to prevent it."""
+    """`gate` sees each call before it is made, and raises GxError to prevent it. It returns the sites to withhold."""
 
     def __init__(self, workspace: Workspace, *, patience_s: float = PATIENCE_S, gate: Gate | None = None) -> None:
         self._workspace = workspace.acting_as("model")
@@ -67,10 +67,11 @@ class ToolServer:
         try:
             tool = _tool_named(request.name)
             arguments, notices = await asyncio.to_thread(self._checked, tool, request.arguments or {})
+            workspace = self._workspace.acting_as("model")
             if self._gate is not None:
-                await self._gate(tool, arguments)
+                workspace.withheld = await self._gate(tool, arguments)
             call = Call(
-                workspace=self._workspace,
+                workspace=workspace,
                 logins=self._logins,
                 secrets=secrets,
                 patience_s=self._patience_s,

@@ -118,7 +118,7 @@ def resume_run(
     if here:
         ledger.set_spec(run, spec | {"cluster": None})
     ledger.reopen_tasks(run)
-    workspace.runner.start(run, lock, types)
+    workspace.runner.start(run, lock, types, withheld=workspace.withheld)
     return wait_for_run(workspace, f"r{run}")
 
 
@@ -163,7 +163,7 @@ def launch(
         if by_hand is None:  # a page can take the window to any address, so where it went grants nothing
             workspace.grant(targets.addresses)
         lock = store.ledger.take(run)
-    workspace.runner.start(run, lock, types, by_hand=by_hand)
+    workspace.runner.start(run, lock, types, by_hand=by_hand, withheld=workspace.withheld)
     return wait_for_run(workspace, f"r{run}")
 
 

@@ -56,6 +56,7 @@ class Workspace:
         self.types_file = yaml_files(self.folder, "types")[0]
         self.notify = notify
         self.actor: Actor = "person"
+        self.withheld: frozenset[str] = frozenset()  # sites that the runs started through this view may not visit
         self._opened = _Opened()
 
     def acting_as(self, actor: Actor) -> Self:

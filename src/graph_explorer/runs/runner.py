@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Awaitable, Callable, Iterable
 from concurrent.futures import Future, wait
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 from uuid import uuid4
@@ -72,6 +72,7 @@ class Runner:
         types: Types,
         *,
         by_hand: RawVisit | None = None,
+        withheld: frozenset[str] = frozenset(),
     ) -> None:
         """Works on the run's waiting tasks in the background, and releases its lock at the end."""
         notices: list[str] = []
@@ -88,6 +89,7 @@ class Runner:
 
         try:
             spec, settings, policy = self._store.ledger.run(run).spec, self._home.settings, self.policy()
+            policy = replace(policy, withheld=withheld)
             pace = Pace(per_host=spec.get("per_host"), delay_s=spec.get("delay_s"))
             execution = Execution(
                 run=run,

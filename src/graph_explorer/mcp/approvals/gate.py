@@ -36,7 +36,8 @@ class ApprovalGate:
         self._declined: list[set[str]] = []
         self._tasks_unasked = 0
 
-    async def __call__(self, tool: Tool, arguments: Arguments) -> None:
+    async def __call__(self, tool: Tool, arguments: Arguments) -> frozenset[str]:
+        """Returns the logged-in sites that are still not approved, where no redirect or link may take the call."""
         found, tasks = await asyncio.to_thread(self._examine, tool, arguments)
         approved = set(self._approved)
         concerns = list({each.key: each for each in found if each.key not in approved}.values())
@@ -45,29 +46,38 @@ class ApprovalGate:
             self._declined.append(keys)
             raise GxError(_DECLINED + " ".join(each.message for each in concerns))
         self._approved += [each.key for each in concerns if each.lasts]
-        self._tasks_unasked = 0 if any(each.kind == "large_run" for each in concerns) else self._tasks_unasked + tasks
+        self._tasks_unasked = (
+            0 if any(each.kind == "large_run" for each in concerns) else self._tasks_unasked + _pages(tasks)
+        )
+        return await asyncio.to_thread(self._unapproved_sites, tasks)
 
-    def _examine(self, tool: Tool, arguments: Arguments) -> tuple[list[Concern], int]:
-        """The concerns, and the number of tasks."""
+    def _unapproved_sites(self, tasks: list[Work]) -> frozenset[str]:
+        profiles, approved = Profiles(self._workspace.home), set(self._approved)
+        kinds = {(work.enricher.id, work.params.get("browser_profile")): work for work in tasks if work.visits_target}
+        uses = (each for work in kinds.values() for each in runs.logins_within_reach(work, profiles).items())
+        return frozenset(site for site, use in uses if use.key not in approved)
+
+    def _examine(self, tool: Tool, arguments: Arguments) -> tuple[list[Concern], list[Work]]:
+        """The concerns, and the tasks."""
         match tool.name:
             case "run_enricher":
                 return self._of_tasks(self._new_work(arguments))
             case "resume_run":
                 return self._of_resuming(arguments["id"])
             case "browser_login":
-                return list(runs.of_login(arguments["profile"], arguments["url"], self._given)), 0
+                return list(runs.of_login(arguments["profile"], arguments["url"], self._given)), []
             case "save_type":
-                return list(selectors.of_saving(self._workspace, arguments)), 0
+                return list(selectors.of_saving(self._workspace, arguments)), []
             case "add_nodes":
-                return self._of_adding(arguments), 0
+                return self._of_adding(arguments), []
             case "undo_run":
                 run = self._workspace.store.ledger.run(parse_id("r", arguments["id"]))
                 by = "you" if run.actor == "person" else "a model"
                 message = f"Undo r{run.id} ({run.title}), started by {by}. What it added leaves the graph."
-                return [Concern(kind="destructive", subject=f"r{run.id}", message=message)], 0
+                return [Concern(kind="destructive", subject=f"r{run.id}", message=message)], []
         if tool.operation.effect in (Effect.NETWORK, Effect.DESTRUCTIVE):
             raise NotImplementedError(f"{tool.name} has no approval rule")
-        return [], 0
+        return [], []
 
     def _new_work(self, arguments: Arguments) -> list[Work]:
         enricher = find_enricher(arguments["enricher"])
@@ -76,29 +86,30 @@ class ApprovalGate:
         targets = resolve_targets(self._workspace, selection, enricher.id, enricher.applies_to)
         return [Work(enricher, params, target) for target in targets.items]
 
-    def _of_resuming(self, id: str) -> tuple[list[Concern], int]:
+    def _of_resuming(self, id: str) -> tuple[list[Concern], list[Work]]:
         store = self._workspace.store
         run = store.ledger.run(parse_id("r", id))
         tasks = store.ledger.tasks(run.id, unfinished=True)
         nodes = store.graph.nodes(task.node for task in tasks)
         enrichers = {name: find_enricher(name) for name in {task.enricher for task in tasks}}
-        concerns, count = self._of_tasks(
-            [Work(enrichers[task.enricher], task.params, nodes[task.node], run.actor == "model") for task in tasks]
+        by_model = run.actor == "model"
+        concerns, work = self._of_tasks(
+            [Work(enrichers[task.enricher], task.params, nodes[task.node], by_model, task.message) for task in tasks]
         )
         if run.kind == "playbook":
             message = f"Resume the playbook {run.title} ({id}), whose later steps can start any number of tasks."
             concerns.append(Concern(kind="large_run", subject=id, message=message))
-        return concerns, count
+        return concerns, work
 
-    def _of_tasks(self, tasks: list[Work]) -> tuple[list[Concern], int]:
+    def _of_tasks(self, tasks: list[Work]) -> tuple[list[Concern], list[Work]]:
         provenance, profiles = Provenance(self._workspace.store, self._given), Profiles(self._workspace.home)
         concerns = [each for work in tasks for each in runs.of_work(work, provenance, self._given, profiles)]
-        count = sum(work.pages for work in tasks)
+        count = _pages(tasks)
         if count and self._tasks_unasked + count > LARGE_RUN:
             subject = f"{', '.join(sorted({work.enricher.id for work in tasks}))} on {count:,} pages or nodes"
             earlier = f", after {self._tasks_unasked} others in this turn" if self._tasks_unasked else ""
             concerns.append(Concern(kind="large_run", subject=subject, message=f"Run {subject}{earlier}."))
-        return concerns, count
+        return concerns, tasks
 
     def _of_adding(self, arguments: Arguments) -> list[Concern]:
         """A model's word outranks an enricher's, and a task that is waiting its turn would read it."""
@@ -109,3 +120,7 @@ class ApprovalGate:
             Concern(kind="destructive", subject=f"n{node.id}", message=f"Set {fields} on n{node.id} ({node.label}).")
             for node in held
         ]
+
+
+def _pages(tasks: list[Work]) -> int:
+    return sum(work.pages for work in tasks)

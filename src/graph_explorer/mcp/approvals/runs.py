@@ -16,6 +16,7 @@ from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.model.params import BrowserParams
+from graph_explorer.net.policy import unapproved_login
 from graph_explorer.store.graph import NodeRow
 
 # Params that never leave the machine, or that can only pick from a short list.
@@ -34,10 +35,15 @@ class Work:
     params: dict[str, Any]  # with their defaults
     target: NodeRow | Identity
     params_by_model: bool = True
+    last_message: str = ""  # of a task that is being resumed
 
     @property
     def pages(self) -> int:
         return math.ceil(self.params.get("limit", 1) / _RESULTS_A_PAGE) if "query" in self.params else 1
+
+    @property
+    def visits_target(self) -> bool:
+        return self.enricher.exposure == "target" and self.address is not None
 
     @property
     def address(self) -> str | None:
@@ -53,12 +59,24 @@ def of_work(work: Work, provenance: Provenance, given: Given, profiles: Profiles
     if enricher.id == "browser_login":
         yield from of_login(work.params["browser_profile"], work.address or target.label, given)
         return
-    if issubclass(enricher.params, BrowserParams) and profiles.look(profile := work.params["browser_profile"]).logins:
-        at_target = enricher.exposure == "target" and work.address
-        yield _use_of(profile, _site(at_target) if at_target else f"the sites that {enricher.id} asks")
+    if logins := logins_within_reach(work, profiles):
+        profile = work.params["browser_profile"]
+        if work.visits_target:
+            yield _use_of(profile, _site(str(work.address)))
+        else:
+            yield _use_of(profile, f"the sites that {enricher.id} asks or is sent to (logins: {', '.join(logins)})")
+        yield from (use for site, use in logins.items() if str(unapproved_login(site)) in work.last_message)
     made_up = provenance.of_new(target) if isinstance(target, Identity) else provenance.of_node(target.id)
     for value in [*made_up, *(_composed_params(work, given) if work.params_by_model else ())]:
         yield _composed(value, enricher.id)
+
+
+def logins_within_reach(work: Work, profiles: Profiles) -> dict[str, Concern]:
+    """By site, the approval that each of the profile's logins needs, should the task's page lead there."""
+    if work.enricher.id == "browser_login" or not issubclass(work.enricher.params, BrowserParams):
+        return {}  # in a login window, the person decides where to go
+    profile = work.params["browser_profile"]
+    return {site: _use_of(profile, _site(login.url)) for site, login in profiles.look(profile).logins.items()}
 
 
 def of_login(profile: str, url: str, given: Given) -> Iterator[Concern]:
