@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from graph_explorer.enrichers._completeness import fits_the_page
 from graph_explorer.enrichers._visits import Visits
+from graph_explorer.extract.reading.gaps import gaps_of
 from graph_explorer.extract.reading.page import Page
 from graph_explorer.extract.reading.paging import next_page, with_records_of_their_own
 from graph_explorer.extract.reading.plan import BY_HAND, planned, trim_to_max_items
@@ -52,6 +53,8 @@ class Traversal:
 
     async def _read_page(self, page: Page, recipe: Recipe, problems: list[Problem]) -> Results:
         results = await asyncio.to_thread(read_fields, page, recipe.fields, problems)
+        for reason in await asyncio.to_thread(gaps_of, page, recipe):
+            self.ctx.cut_short(reason)
         for pattern in sorted(page.slow_patterns):
             self.ctx.cut_short(f"The regex {pattern!r} ran out of time, so some values are missing. Simplify it.")
         if url := refused_response(page, recipe.fields):

@@ -3,17 +3,17 @@
 import json
 from typing import Any
 
-import jmespath
 from jmespath.exceptions import JMESPathError
 
+from graph_explorer.extract.json_paths import search_json
 from graph_explorer.extract.json_text import embedded_json
 
 
 def record_keys(body: bytes, path: str, key: str | None) -> list[str]:
     """One text for each record at `path`: its `key`, or else its whole content. Both are JMESPath."""
     try:
-        records = jmespath.search(path, embedded_json(body.decode("utf-8-sig", "replace")))
-        keys = [jmespath.search(key or "@", each) for each in (records if isinstance(records, list) else [records])]
+        records = search_json(path, embedded_json(body.decode("utf-8-sig", "replace")))
+        keys = [search_json(key or "@", each) for each in (records if isinstance(records, list) else [records])]
     except (ValueError, JMESPathError, TypeError):
         return []
     return [key_text(each) for each in keys if each is not None]

@@ -20,13 +20,17 @@ class Rule:
     xpath: str | None = None
     attr: str | None = None
     visible: bool = False
+    without: str | None = None  # CSS for the inner elements whose text is left out
     response: str | None = None  # an address pattern
     json: str | None = None  # JMESPath
     structured: str | None = None  # a dotted path
     many: bool = False
     optional: bool = False  # no warning when nothing matches
+    required: bool = False  # a record with no value for this field is left out
 
+    mask: str | None = None  # a regex for text that the site shows in place of a value
     regex: str | None = None
+    template: str | None = None  # the value, written with the regex's groups
     convert: Conversion | None = None
     locale: str | None = None  # how the site writes dates, numbers and phones, such as "en-GB"
     volatile: bool = False
@@ -58,11 +62,21 @@ class Field:
         return self.rules[0].many
 
 
+@dataclass(frozen=True)
+class Gap:
+    """A sign that a page does not show everything: `field` gives a value, or it gives none."""
+
+    field: Field
+    when_present: bool
+    reason: str
+
+
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     match: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     fields: tuple[Field, ...] = ()
+    incomplete_if: tuple[Gap, ...] = ()
     next_page: Field | None = None
     max_pages: int = DEFAULT_MAX_PAGES
 

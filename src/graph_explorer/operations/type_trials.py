@@ -122,13 +122,14 @@ def _live_trial(workspace: Workspace, address: str, recipe: Recipe, browser: Bro
 
 
 def _trial(page: "Page", recipe: Recipe, *, stored: bool = False) -> Trial:
-    from graph_explorer.extract.reading import paging, places, plan, reader, review
+    from graph_explorer.extract.reading import gaps, paging, places, plan, reader, review
 
     visit = page.visit
     problems: list[reader.Problem] = []
     results = reader.read_fields(page, recipe.fields, problems)
     review.drop_repeats(results, problems)
     warnings = [*visit.warnings, *filter(None, [visit.cut_short]), *review.warnings_of(results, problems)]
+    warnings += gaps.gaps_of(page, recipe) if any(result.matched for result in results.values()) else []
     if stored and not plan.serves(visit, plan.planned(PageRequest(visit.url), recipe)):
         warnings.append("The stored page was captured without these steps or responses. Try its address instead.")
     fields = [

@@ -6,8 +6,8 @@ from typing import Any
 import jmespath
 import regex as timed_re
 from jmespath.exceptions import JMESPathError
-from jmespath.functions import Functions
 
+from graph_explorer.extract.json_paths import TextFunctions
 from graph_explorer.extract.language.entries import Entry
 from graph_explorer.extract.selectors import SelectorError, check_css, check_xpath, is_xpath
 from graph_explorer.model.errors import did_you_mean
@@ -49,6 +49,13 @@ def regex(entry: Entry) -> str:
     return text
 
 
+def check_template(entry: Entry, pattern: str) -> None:
+    try:
+        re.compile(pattern).sub(entry.text(), "")
+    except (re.error, IndexError) as error:
+        entry.fail(rf"{entry.text()!r} does not fit its regex: {error}. Write a group as \1, in single quotes.")
+
+
 def json_path(entry: Entry) -> str:
     text = entry.text().strip()
     try:
@@ -61,7 +68,7 @@ def json_path(entry: Entry) -> str:
 
 
 def _check_functions(entry: Entry, tree: Any) -> None:
-    known = Functions.FUNCTION_TABLE
+    known = TextFunctions.FUNCTION_TABLE
     if isinstance(tree, dict):
         if tree["type"] == "function_expression" and tree["value"] not in known:
             entry.fail(f"JMESPath has no function {tree['value']!r}.{did_you_mean(tree['value'], known)}")

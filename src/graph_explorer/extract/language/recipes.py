@@ -6,7 +6,7 @@ from dataclasses import replace
 from graph_explorer.extract.language import expressions
 from graph_explorer.extract.language.entries import Entry
 from graph_explorer.extract.language.rules import RuleReader
-from graph_explorer.model.recipe import Field, Recipe
+from graph_explorer.model.recipe import Field, Gap, Recipe
 from graph_explorer.model.requests import Click, Scroll, Step, WaitFor
 from graph_explorer.model.types import NodeType
 
@@ -22,7 +22,8 @@ _STEP_KEYS = {
 
 def read_recipe(given: dict[str, Entry], inherited: Recipe, types: Mapping[str, NodeType]) -> Recipe:
     """Selectors add to the inherited ones, `match` is never inherited, and the rest replaces what is."""
-    reader = RuleReader(types, expressions.locale(given["locale"]) if "locale" in given else None)
+    locale = expressions.locale(given["locale"]) if "locale" in given else None
+    reader = RuleReader(types, locale, expressions.regex(given["mask"]) if "mask" in given else None)
     patterns = tuple(each.selector() for each in given["match"].items()) if "match" in given else ()
     recipe = replace(inherited, match=patterns)
     if "selectors" in given and not given["selectors"].is_empty:
@@ -35,11 +36,27 @@ def read_recipe(given: dict[str, Entry], inherited: Recipe, types: Mapping[str, 
         recipe = replace(recipe, fields=tuple(fields.values()))
     if "steps" in given and not given["steps"].is_empty:
         recipe = replace(recipe, steps=tuple(_step(each) for each in given["steps"].items()))
+    if "incomplete_if" in given:
+        gaps = [] if given["incomplete_if"].is_empty else given["incomplete_if"].items()
+        recipe = replace(recipe, incomplete_if=tuple(_gap(each, reader) for each in gaps))
     if "next_page" in given:
         recipe = replace(recipe, next_page=_next_page(given["next_page"], reader))
     if "max_pages" in given:
         recipe = replace(recipe, max_pages=given["max_pages"].number(_MOST_PAGES))
     return recipe
+
+
+def _gap(entry: Entry, reader: RuleReader) -> Gap:
+    given = entry.mapping(("missing", "present", "reason"))
+    if ("missing" in given) == ("present" in given):
+        entry.fail("Each item of `incomplete_if` has exactly one of `missing` and `present`.")
+    sign = "present" if "present" in given else "missing"
+    field = reader.field(given[sign])
+    if any(rule.fields or rule.node or rule.follow for rule in field.rules):
+        given[sign].fail(f"`{sign}` only looks for a match, so it takes no fields, node or follow.")
+    rule = field.rules[0]
+    stock = f"`{rule.selector or rule.json or rule.structured or rule.response}` is {sign} on the page."
+    return Gap(field, sign == "present", given["reason"].text() if "reason" in given else stock)
 
 
 def _next_page(entry: Entry, reader: RuleReader) -> Field:

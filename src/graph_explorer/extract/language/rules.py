@@ -20,10 +20,14 @@ Scope = Literal["page", "element", "json", "structured"]
 _PLAIN_KEYS: dict[str, Callable[[Entry], Any]] = {
     "attr": Entry.text,
     "visible": Entry.flag,
+    "without": expressions.css,
     "response": Entry.text,
     "many": Entry.flag,
     "optional": Entry.flag,
+    "required": Entry.flag,
+    "mask": expressions.regex,
     "regex": expressions.regex,
+    "template": Entry.text,
     "locale": expressions.locale,
     "volatile": Entry.flag,
     "node": Entry.text,
@@ -39,14 +43,15 @@ _PLACES: dict[str, Callable[[Entry], str]] = {
 }
 _KEYS = (*_PLACES, *_PLAIN_KEYS, "as", "key", "fields")
 _EXCLUSIVE = ("css", "xpath", "structured", "response")
-_NEEDS = {"relation": ("node", "follow"), "platform": ("node",), "key": ("fields",)}
-_KEYS_OF_ELEMENTS = ("css", "xpath", "attr", "visible")
+_NEEDS = {"relation": ("node", "follow"), "platform": ("node",), "key": ("fields",), "template": ("regex",)}
+_KEYS_OF_ELEMENTS = ("css", "xpath", "attr", "visible", "without")
 
 
 @dataclass(frozen=True)
 class RuleReader:
     types: Mapping[str, NodeType]  # without their recipes
     locale: str | None = None
+    mask: str | None = None
 
     def fields(self, entry: Entry, scope: Scope = "page") -> tuple[Field, ...]:
         return tuple(self.field(each, scope) for each in entry.mapping().values())
@@ -64,6 +69,9 @@ class RuleReader:
         _check_combination(entry, given, scope)
         options = {key: read(given[key]) for key, read in _PLAIN_KEYS.items() if key in given}
         options.setdefault("locale", self.locale)
+        options.setdefault("mask", self.mask)
+        if "template" in given:
+            expressions.check_template(given["template"], options["regex"])
         if "as" in given:
             options["convert"] = given["as"].choice(get_args(Conversion))
         if "fields" in given:
@@ -140,8 +148,12 @@ def _check_combination(entry: Entry, given: dict[str, Entry], scope: Scope) -> N
     for key in given:
         if reads_data and key in _KEYS_OF_ELEMENTS:
             given[key].fail(f"`{key}` reads elements, but `{entry.key}` is read from JSON or structured data.")
-        if "fields" in given and (key in ("as", "follow", "regex") or (key == "attr" and "json" not in given)):
+        if "fields" in given and (
+            key in ("as", "follow", "regex", "without") or (key == "attr" and "json" not in given)
+        ):
             given[key].fail(f"`{key}` is for one value. Move it to one of the `fields`.")
+    if scope == "page" and "required" in given:
+        given["required"].fail("`required` is for a field of a record. For a part of the page, use `incomplete_if`.")
     if scope != "page" and "response" in given:
         given["response"].fail("`response` cannot be used inside `fields`, which are relative to their record.")
 

@@ -22,6 +22,7 @@ class Page:
         self.dom = visit.capture("dom")
         self.captured_at = datetime.fromisoformat(visit.captured_at)
         self.slow_patterns: set[str] = set()  # each `regex` that ran out of time here, and is not tried again
+        self.gaps: set[str] = set()  # why values or records of this page were left out
         self._read = read
         self._parsed: dict[str, list[Any]] = {}
 

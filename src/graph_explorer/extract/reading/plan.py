@@ -23,12 +23,13 @@ _PSEUDO_ELEMENT = re.compile(r"::(text|attr\((?P<attr>[^)]*)\))$")
 def planned(request: PageRequest, recipe: Recipe) -> PageRequest:
     """`request` with the recipe's steps, and with what the browser must know to count and keep its records."""
     scrolls = any(isinstance(step, Scroll) for step in recipe.steps)
+    fields = (*recipe.fields, *(each.field for each in recipe.incomplete_if))
     return replace(
         request,
         steps=recipe.steps if scrolls else (*recipe.steps, *request.steps),
         items=tuple(_for_browser(rule) or "" for _, rule in _counted_lists(recipe)),
         data=tuple(_data_records(rule) for _, rule in _data_lists(recipe)),
-        responses=tuple({rule.response: None for field in recipe.fields for rule in field.rules if rule.response}),
+        responses=tuple({rule.response: None for field in fields for rule in field.rules if rule.response}),
     )
 
 

@@ -46,6 +46,18 @@ def refused_response(page: Page, fields: tuple[Field, ...]) -> str | None:
     return None
 
 
+def is_present(page: Page, field: Field) -> bool:
+    """Whether one of its rules matches: an element, even an empty one, or data other than null and false."""
+    for rule in field.rules:
+        with suppress(SelectorError):
+            contents = (place.content for place in find(rule, page, None))
+            if any(
+                each is not None and each is not False and _picked(each, rule, page) is not None for each in contents
+            ):
+                return True
+    return False
+
+
 def _read_field(field: Field, page: Page, record: Place | None, path: str, problems: list[Problem]) -> Result:
     result = Result(field)
     of_failed_rules: list[Problem] = []
@@ -80,7 +92,17 @@ def _read_rule(
             }
             if not any(each.matched for each in item.fields.values()):
                 continue  # such as a table's heading row
+            if lacking := _lacking(item):
+                if not lacking.matched:  # otherwise it was a mask, or its conversion has been reported
+                    page.gaps.add(f"A record of {path} was left out, since it has no `{lacking.field.name}`.")
+                continue
+            if rule.mask and not any(each.items for each in item.fields.values()):
+                continue  # it holds nothing but masks
         elif (picked := _picked(place.content, rule, page)) is None:
+            continue
+        elif _is_mask(picked, rule, page):
+            page.gaps.add("The page hides some values behind masks, which were left out.")
+            result.matched = True
             continue
         else:
             item.value = _converted(picked, rule, page, place, path, problems)
@@ -89,6 +111,16 @@ def _read_rule(
             result.items.append(item)
         if not rule.many:
             return
+
+
+def _lacking(record: Item) -> Result | None:
+    """The first of its required fields that has no value."""
+    required = (each for each in record.fields.values() if any(rule.required for rule in each.field.rules))
+    return next((each for each in required if not each.items), None)
+
+
+def _is_mask(value: Any, rule: Rule, page: Page) -> bool:
+    return bool(rule.mask and isinstance(value, str) and _search(rf"\A(?:{rule.mask})\Z", value, page))
 
 
 def _in_the_order_of_their_keys(items: list[Item]) -> list[Item]:
@@ -118,6 +150,8 @@ def _picked(content: Any, rule: Rule, page: Page) -> Any:
     found = _search(rule.regex, str(content), page)
     if found is None:
         return None
+    if rule.template:
+        return found.expand(rule.template).strip() or None
     groups = [group for group in found.groups() if group is not None] if found.re.groups else [found[0]]
     return (groups[0].strip() or None) if groups else None
 

@@ -6,6 +6,8 @@ from graph_explorer.extract.reading.places import describe
 from graph_explorer.extract.reading.reader import Problem
 from graph_explorer.extract.reading.results import Item, Result, Results
 
+_SHOWN_CHARS = 100  # of a selector in a warning
+
 
 def add_later_page(results: Results, later: Results, problems: list[Problem], later_problems: list[Problem]) -> None:
     """Lists continue; single values stay those of page one."""
@@ -25,7 +27,7 @@ def drop_repeats(results: Results, problems: list[Problem]) -> None:
             identity = id(item) if item.key is None else (item.key, item.lasting if item.rule.node else None)
             if first.setdefault(identity, item).lasting != item.lasting:
                 problems.append(Problem(name, f"different records have the key {item.key!r}, and the first was kept"))
-            if item.rule.key and item.key is None:
+            if item.rule.key and item.key is None and not _is_optional(item.fields[item.rule.key[0]]):
                 problems.append(Problem(name, f"a record has no `{item.rule.key[0]}`, its key"))
         result.items = list(first.values())
 
@@ -42,6 +44,14 @@ def warnings_of(results: Results, problems: list[Problem]) -> list[str]:
     return lines
 
 
+def _is_optional(result: Result) -> bool:
+    return any(rule.optional for rule in result.field.rules)
+
+
+def _shortened(selector: str) -> str:
+    return selector if len(selector) <= _SHOWN_CHARS else f"{selector[:_SHOWN_CHARS]}…"
+
+
 def _unmatched(records: list[Results], prefix: str) -> Iterator[str]:
     by_name: dict[str, list[Result]] = {}
     for record in records:
@@ -51,8 +61,8 @@ def _unmatched(records: list[Results], prefix: str) -> Iterator[str]:
         if any(result.matched for result in results):
             items = [item for result in results for item in result.items]
             yield from _unmatched([each for item in items for each in (item.fields, item.followed)], f"{prefix}{name}.")
-        elif not any(rule.optional for rule in results[0].field.rules):
+        elif not _is_optional(results[0]):
             rules = results[0].field.rules
-            selectors = " or ".join(f"`{describe(rule) or '.'}`" for rule in rules)
+            selectors = " or ".join(f"`{_shortened(describe(rule)) or '.'}`" for rule in rules)
             detail = ", or none of its fields did" if rules[0].fields else ", with its regex" if rules[0].regex else ""
             yield f"Field {prefix}{name} matched nothing: {selectors}{detail}."
