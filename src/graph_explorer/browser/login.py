@@ -54,6 +54,8 @@ def _finish(around: Surroundings, sitting: Sitting, url: str) -> SavedLogin:
     message = f"session {name} saved, {count} cookie{'' if count == 1 else 's'}"
     if not sitting.logins.has_seen_a_login:
         message += ". The site left nothing to keep, so there is no login"
+    elif sitting.logins.ended_at_a_checkpoint:
+        message += ". The last page still asked you to confirm who you are, so the login is not finished"
     elif sitting.logins.ended_at_the_form:
         message += f". The last page still asked for a password: `gx profile status {name} --check` tests the login"
     return SavedLogin(profile=name, cookie_count=count, last_url=state.last_url, message=message)

@@ -8,10 +8,21 @@ from playwright.async_api import BrowserContext, Error, Frame, Page, Request
 from graph_explorer.browser.finishing import within
 from graph_explorer.browser.scripts import script
 from graph_explorer.browser.stub_page import origin_of
+from graph_explorer.extract.documents import parse_html
+from graph_explorer.extract.walls.checkpoints import is_checkpoint, is_checkpoint_address
+from graph_explorer.extract.walls.outline import Outline
 from graph_explorer.home.profile_state import ProfileState, without_secrets
 from graph_explorer.model.domains import site_of
 
 _LOOK_TIMEOUT_S = 2
+# A checkpoint has little text, so a long page need not be copied out of the browser.
+_SHORT_PAGE = "() => (document.body?.innerText.length < 6000 ? document.documentElement.outerHTML : '')"
+
+
+def _shows_checkpoint(markup: str, url: str) -> bool:
+    if not markup:
+        return is_checkpoint_address(url)
+    return is_checkpoint(Outline(parse_html(markup.encode(errors="replace"), url)), url, moved=True)
 
 
 class LoginWatch:
@@ -22,6 +33,7 @@ class LoginWatch:
         self._state, self._login_url = state, login_url
         self._latest: dict[str, str] = {site_of(login_url): without_secrets(login_url)} if login_url else {}
         self._asking: set[str] = set()  # sites whose latest page shows a password field
+        self._at_checkpoint: set[str] = set()  # sites whose latest page asks the person to confirm who they are
         self._given_password: set[str] = set()
         self._recorded: dict[str, tuple[str, bool]] = {}
         self._first_tab: Page | None = None
@@ -37,6 +49,10 @@ class LoginWatch:
     def ended_at_the_form(self) -> bool:
         return self._first_tab is not None and site_of(self._first_tab.url) in self._asking
 
+    @property
+    def ended_at_a_checkpoint(self) -> bool:
+        return self._first_tab is not None and site_of(self._first_tab.url) in self._at_checkpoint
+
     def nothing_opened(self) -> None:
         """What the profile held before must not pass for a new login."""
         self._latest.clear()
@@ -51,11 +67,16 @@ class LoginWatch:
                 (self._asking.discard if field == "none" else self._asking.add)(site_of(url))
                 if field == "filled":
                     self._given_password.add(site_of(url))
+            markup = await within(page.evaluate(_SHORT_PAGE), _LOOK_TIMEOUT_S)
+            found = await asyncio.to_thread(_shows_checkpoint, markup, url)
+            if page.url == url:
+                (self._at_checkpoint.add if found else self._at_checkpoint.discard)(site_of(url))
 
     def record(self, *, again: bool = False) -> None:
         """Puts the logins seen so far into the state; `again` dates all of them now."""
         for site, url in self._latest.items():
-            seen = (url, site not in self._asking and not self.ended_at_the_form)
+            is_unfinished = self.ended_at_the_form or self.ended_at_a_checkpoint
+            seen = (url, site not in self._asking | self._at_checkpoint and not is_unfinished)
             counts = self._login_url is not None or site in self._given_password
             if counts and (again or self._recorded.get(site) != seen) and self._state.holds_anything_of(site):
                 if self._login_url is None and site in self._recorded and self._recorded[site][1]:
@@ -75,6 +96,7 @@ class LoginWatch:
             site = site_of(frame.url)
             self._latest[site] = self._state.last_url = without_secrets(frame.url)
             self._asking.discard(site)
+            (self._at_checkpoint.add if is_checkpoint_address(frame.url) else self._at_checkpoint.discard)(site)
             self.moved.set()
 
     def _note_request(self, request: Request) -> None:

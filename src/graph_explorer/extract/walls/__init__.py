@@ -8,6 +8,8 @@ from typing import Literal
 
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.extract.walls.challenges import find_challenge
+from graph_explorer.extract.walls.checkpoints import CHECKPOINT_SIGN, is_checkpoint
+from graph_explorer.extract.walls.login_addresses import route_of
 from graph_explorer.extract.walls.logins import find_login_wall
 from graph_explorer.extract.walls.notices import find_notice
 from graph_explorer.extract.walls.outline import Outline
@@ -26,6 +28,8 @@ class Wall:
 def find_wall(visit: VisitSummary, dom: bytes | None) -> Wall | None:
     """`dom` is None for a file, which only its status and address can show to be a wall."""
     page = Outline(parse_html(dom or b"", visit.final_url))
+    if dom is not None and is_checkpoint(page, visit.final_url, moved=route_of(visit.url) != route_of(visit.final_url)):
+        return Wall("challenge", CHECKPOINT_SIGN)
     if challenge := find_challenge(visit, page):
         return Wall("challenge", f"answered with {challenge}")
     if sign := find_login_wall(visit, page, is_file=dom is None):

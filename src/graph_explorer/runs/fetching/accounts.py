@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from shlex import quote
 
+from graph_explorer.extract.walls.checkpoints import CHECKPOINT_SIGN
 from graph_explorer.extract.walls.login_addresses import is_login_address
 from graph_explorer.home.profile_state import host_of
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.domains import site_of
+from graph_explorer.model.errors import TaskError
+from graph_explorer.model.outcomes import Outcome
+from graph_explorer.runs.fetching.judging import login_command
 
 
 class Accounts:
@@ -34,6 +38,23 @@ class Accounts:
         self._profiles.mark(profile, url, False, cause.removesuffix("."))
         self._confirmed.discard((profile, host_of(url)))
         return True
+
+    def met_challenge(self, profile: str, url: str, cause: str) -> None:
+        """A checkpoint is about the account, so it is remembered. Other challenges say nothing about the login."""
+        if CHECKPOINT_SIGN in cause:
+            self._profiles.mark(profile, url, False, cause.removesuffix("."))
+            self._confirmed.discard((profile, host_of(url)))
+
+    def refuse_after_checkpoint(self, profile: str, url: str) -> None:
+        """Until the person logs in again, only the page that met the checkpoint is asked for, to see if it is gone."""
+        site = self._profiles.look(profile).login_site(host_of(url))
+        last = self._profiles.last_check(profile, site) if site else None
+        if last is not None and not last.valid and CHECKPOINT_SIGN in last.why and last.url != url:
+            raise TaskError(
+                Outcome.BLOCKED,
+                f"Not asked, to protect the account of the profile {profile!r}: {last.why}. "
+                f"Answer it yourself with {login_command(profile, last.url)}, then run `gx resume`.",
+            )
 
     def read_page(self, profile: str, url: str, *, proven: bool) -> None:
         """A public page does not revive an expired login. A proof does, and so does the page that met the wall."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from graph_explorer.browser.page.errors import MissingProofError
+from graph_explorer.extract.walls.undrawn import brought_records
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.captures import Part, RawVisit
 from graph_explorer.model.clock import now
@@ -44,11 +45,15 @@ class Rendering:
         return self.params.browser_profile
 
     async def ask(self) -> Answer:
+        self.accounts.refuse_after_checkpoint(self.profile, self.request.url)
         visit = await self._masked_visit()
         at_stake = [url for url in (self.request.url, visit.final_url) if self.profiles.has_login(self.profile, url)]
         if not (self.request.judge or at_stake):
             return visit, None
         verdict = await asyncio.to_thread(judge_page, visit, self.profile)
+        is_blank = verdict and verdict.outcome in (Outcome.TIMEOUT, Outcome.FAILED) and (visit.status or 200) < 300
+        if is_blank and await asyncio.to_thread(brought_records, visit, self.request):
+            verdict = None
         if verdict is not None and verdict.is_rebuff and at_stake:
             verdict = self._protect_account(at_stake, verdict)
         if not self.request.judge:
@@ -109,6 +114,7 @@ class Rendering:
         return self._note_expiry(Verdict(Outcome.LOGIN_REQUIRED, cause, step))
 
     def _protect_account(self, urls: list[str], verdict: Verdict) -> Verdict:
+        self.accounts.met_challenge(self.profile, self.request.url, verdict.cause)
         for url in urls:
             self.lanes.stop_asking(url, f"Not asked, to protect the account of the profile {self.profile!r}: {verdict}")
         cause = f"{verdict.cause} To protect the account, this run asks {site_key(urls[-1])} for nothing more."
