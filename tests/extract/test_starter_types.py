@@ -23,7 +23,7 @@ def test_linkedin_reads_single_and_grouped_roles():
         <li>{entry("Analyst", 1, "Acme · Full-time", "Mar 2020 - Present · 6 yrs")}</li>
         <li>{entry("Beta", 2, "5 yrs")}<ul>{grouped}</ul></li></ul></section></main>"""
     both = starter_type("linkedin")
-    for declared in (both, both.partition("- name: LinkedInExperience")[0]):
+    for declared in (both.partition("- name: LinkedInCompany")[0], both.partition("- name: LinkedInExperience")[0]):
         read = Read(markup, declared)
         assert [(job["name"], job["role"], job["since"], job["until"]) for job in read.values["jobs"]] == [
             ("Acme", "Analyst", "2020-03", None),
@@ -51,13 +51,13 @@ def test_telegram():
     markup = """<div class="tgme_channel_info_header_title">Harbour</div>
         <div class="tgme_channel_info_header_username"><a>@harbour</a></div>
         <div class="tgme_channel_info_counter"><span class="counter_value">9.5K</span></div>
-        <div class="tgme_widget_message" data-post="harbour/7">
+        <div class="tgme_widget_message" data-post="harbour/7"><a class="tgme_widget_message_owner_name">Harbour</a>
         <div class="tgme_widget_message_text js-message_reply_text">Quoted</div>
         <div class="tgme_widget_message_text js-message_text">Hello</div>
         <span class="tgme_widget_message_views">1.23K</span>
         <a class="tgme_widget_message_date"><time datetime="2025-01-02T03:04:05+00:00">03:04</time></a></div>"""
-    read = Read(markup, starter_type("telegram"))
-    assert list(read.values["posts"][0].values()) == ["harbour/7", "2025-01-02T03:04:05Z", "Hello", None, 1230]
+    read, date = Read(markup, starter_type("telegram")), "2025-01-02T03:04:05Z"
+    assert list(read.values["posts"][0].values()) == ["harbour/7", "Harbour", None, date, "Hello", None, 1230]
     assert (read.values["subscribers"], read.warnings) == (9500, [])
 
 

@@ -16,6 +16,7 @@ from graph_explorer.extract.reading.page import Page
 from graph_explorer.extract.reading.plan import knowing, planned, stops_at_known
 from graph_explorer.extract.reading.results import Results
 from graph_explorer.extract.reading.review import warnings_of
+from graph_explorer.extract.starter_types import newer_starter_notice
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.claims import Claim, Link, Reading, Ref
 from graph_explorer.model.context import Context
@@ -91,16 +92,19 @@ async def _selected(
     node: Subject, node_type: NodeType, visit: Visit, results: Results, traversal: Traversal
 ) -> list[Claim]:
     ctx, age = traversal.ctx, traversal.visits.age_note()
-    for warning in warnings_of(results, traversal.problems):
+    update = newer_starter_notice(node_type.newer_starter) if node_type.newer_starter else ""
+    for warning in (warnings := warnings_of(results, traversal.problems)):
         ctx.warn(warning)
     for reason in islice(reasons_for_doubt(results, node.metadata, traversal.visits.used), _MOST_DOUBTS):
         ctx.cut_short(reason)
     if not fits_the_page(results):
         message = (
             f"No selector of {node_type.name} matched. The page is kept, and earlier values stand. "
-            f"`gx types try {node_type.name} {node.id}` shows what each selector gives. {age}"
+            f"`gx types try {node_type.name} {node.id}` shows what each selector gives. {update} {age}"
         )
-        raise TaskError(Outcome.LAYOUT_CHANGED, message.strip(), keep=True)
+        raise TaskError(Outcome.LAYOUT_CHANGED, " ".join(message.split()), keep=True)
+    if warnings and update:
+        ctx.warn(update)
     for reason in unexplained_absences(results, node.metadata):
         ctx.cut_short(reason)
     if not _any_matched(results) and lost_fields(results, node.metadata):

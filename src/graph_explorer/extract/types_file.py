@@ -7,6 +7,7 @@ from importlib.resources import files
 from typing import Any, get_args
 
 from graph_explorer.extract.language.entries import Entry, decode, read_entries
+from graph_explorer.extract.starter_types import origin_of
 from graph_explorer.model.errors import did_you_mean
 from graph_explorer.model.recipe import FOLLOW_FILE, Recipe, all_rules
 from graph_explorer.model.types import NaturalKey, NodeType, Types
@@ -34,9 +35,9 @@ TYPES_TEMPLATE = """\
 #   next_page: "a[rel=next]"
 """
 
-_RECIPE_KEYS = ("match", "selectors", "steps", "next_page", "max_pages", "locale")
+_RECIPE_KEYS = ("match", "selectors", "steps", "next_page", "max_pages", "locale", "mask", "incomplete_if")
 _IDENTITY_KEYS = ("natural_key", "value_field", "registry_field")
-_KEYS = ("name", "extends", "description", "icon", "color", "fields", *_IDENTITY_KEYS, *_RECIPE_KEYS)
+_KEYS = ("name", "extends", "starter", "description", "icon", "color", "fields", *_IDENTITY_KEYS, *_RECIPE_KEYS)
 
 Declaration = dict[str, Entry]
 
@@ -93,6 +94,8 @@ def _resolve(
         base = _resolve(parent, built_in, own, shapes, (*heirs, name))
         shape = replace(base, name=name, lineage=(name, *base.lineage), description="")
     shape = replace(_declared(shape, given, owns_identity=parent is None), built_in=name in built_in)
+    if name not in built_in and (origin := origin_of(given)) and origin.is_outdated:
+        shape = replace(shape, newer_starter=origin.name)
     if name in built_in and name in own:
         if "extends" in own[name] and own[name]["extends"].text() != parent:
             own[name]["extends"].fail(f"{name} is built in, so what it extends cannot change. Choose another name.")

@@ -25,6 +25,7 @@ class NodeType:
     color: str = "#64748b"
     built_in: bool = False
     recipe: Recipe = field(default_factory=Recipe)
+    newer_starter: str | None = None  # the starter that it was copied from, if that has changed since
 
     @property
     def family(self) -> str:

@@ -25,6 +25,7 @@ from graph_explorer.operations import (
     reasoning,
     reporting,
     runs,
+    starter_updates,
     type_trials,
     types,
 )
@@ -110,6 +111,7 @@ class Project:
 
     add_type = _method(types.add_starter_type)
     types = _method(types.list_types)
+    update_types = _method(starter_updates.update_starter_types)
     try_type = _method(type_trials.try_type)
 
     profile_login = _method(profiles.login_profile)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from graph_explorer.extract.language.editing import appended, declared_types, with_type
 from graph_explorer.extract.language.entries import decode
-from graph_explorer.extract.starter_types import starter_type, starter_types
+from graph_explorer.extract.starter_types import newer_starter_notice, starter_type, starter_types
 from graph_explorer.extract.types_file import load_types
 from graph_explorer.home.atomic import write_atomically
 from graph_explorer.model.errors import InputError
@@ -34,6 +34,7 @@ class TypeInfo(View):
     fields: dict[str, str] = Field(description="Each field with its description, inherited ones included")
     match: list[str]
     selectors: dict[str, Any] = Field(description="Those that types.yaml gives this type itself, as written there")
+    newer_starter: str | None = Field(None, description="The starter that it was copied from, if that is newer now")
 
 
 class TypeList(View):
@@ -69,8 +70,10 @@ def add_starter_type(workspace: Workspace, /, name: str) -> TypeList:
     starter, text = starter_type(name), _text_to_edit(workspace)
     added = list(declared_types(starter))
     if taken := [each for each in added if each in declared_types(text)]:
-        raise InputError(f"{workspace.types_file} already has {taken[0]}. To start afresh, remove or rename it there.")
-    _write(workspace, appended(text, starter))
+        newer = workspace.types[taken[0]].newer_starter
+        advice = newer_starter_notice(newer) if newer else "To start afresh, remove or rename it there."
+        raise InputError(f"{workspace.types_file} already has {taken[0]}. {advice}")
+    write_types(workspace, appended(text, starter))
     return _listed(workspace, added)
 
 
@@ -92,7 +95,7 @@ def save_type(
     keys = {key: value or None for key, value in given.items() if value is not None}
     if name not in workspace.types:
         keys = {"extends": "Webpage", **keys}
-    _write(workspace, with_type(_text_to_edit(workspace), name, keys, selectors))
+    write_types(workspace, with_type(_text_to_edit(workspace), name, keys, selectors))
     return _listed(workspace, [name]).types[0]
 
 
@@ -108,7 +111,7 @@ def _text_to_edit(workspace: Workspace) -> str:
     return types_text(workspace)
 
 
-def _write(workspace: Workspace, text: str) -> None:
+def write_types(workspace: Workspace, text: str) -> None:
     try:
         load_types(text.encode())
     except InputError as error:
@@ -138,4 +141,5 @@ def _info(node_type: NodeType, written: dict[str, Any]) -> TypeInfo:
         fields={node_type.value_field: ""} | node_type.fields,
         match=list(node_type.recipe.match),
         selectors=written.get("selectors") or {},
+        newer_starter=node_type.newer_starter,
     )

@@ -86,6 +86,8 @@ export interface NodeType {
   fields: Record<string, string>;
   match: string[];
   selectors: Fields;
+  /** The starter that it was copied from, if that has a newer version. */
+  newer_starter: string | null;
 }
 export type Exposure = "offline" | "third_party" | "target";
 export interface Schema {

@@ -14,6 +14,7 @@ import { sentencesOf } from "../words/messages";
 import { OUTCOMES } from "../words/names";
 import { t } from "../words/words";
 import { resume, startEnricher } from "./starting";
+import { UpdateStarter } from "./UpdateStarter";
 
 export function TaskRow({ run, task }: { run: Run; task: Task }) {
   const fine = task.outcome === "ok" || task.outcome === "empty";
@@ -36,6 +37,7 @@ export function TaskRow({ run, task }: { run: Run; task: Task }) {
             </small>
           ),
       )}
+      {run.status !== "running" && <UpdateStarter task={task} />}
       {!fine && run.status !== "running" && (
         <div class="row wrap">
           <Cure run={run} task={task} />

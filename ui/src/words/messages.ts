@@ -39,6 +39,12 @@ const SENTENCES: Rewording[] = [
   ["Field {name} matched nothing: {how}", "El campo {name} no apareció.", "The field {name} was not found."],
   ["The page is kept, and earlier values stand.", "La página se guarda y los valores anteriores se mantienen."],
   ["`gx types try{what}", "", ""],
+  ["A newer version of the starter {name} exists.", "Hay una versión más reciente de la plantilla {name}."],
+  ["`gx types update{what}", "", ""],
+  [
+    "{url} shows a checkpoint that asks the account's owner to confirm who they are.",
+    "{url} pide al titular de la cuenta que confirme su identidad.",
+  ],
   ["{url} leads to the login page {page}.", "{url} lleva a la página de acceso {page}."],
   ["{url} shows a login form in place of its content.", "{url} muestra un formulario de acceso y no su contenido."],
   ["{url} asks for a login in place of showing its content.", "{url} pide iniciar sesión y no muestra su contenido."],

@@ -87,6 +87,8 @@ export const spanish = {
   "Remove the note": "Quitar la nota",
   Capture: "Capturar",
   Run: "Ejecutar",
+  "Update the starter": "Actualizar la plantilla",
+  "{types} updated. Your edits were kept.": "Se actualizó {types}. Tus cambios se conservan.",
   "Point at fields": "Señalar campos",
   "More actions": "Más acciones",
   Separate: "Separar",

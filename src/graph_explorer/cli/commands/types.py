@@ -12,6 +12,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import is_id
 
 if TYPE_CHECKING:
+    from graph_explorer.operations.starter_updates import StarterUpdate
     from graph_explorer.operations.type_trials import Trial
     from graph_explorer.operations.types import StarterList, TypeList
 
@@ -63,6 +64,14 @@ def add(cli: Invocation, name: Annotated[str | None, typer.Argument(metavar="[NA
         cli.show(add_starter_type(cli.workspace, name), _print_added)
 
 
+@command(types, "update")
+def update(cli: Invocation, name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None) -> None:
+    """Take the newer version of a ready-made type, and keep your edits. With no NAME, update all."""
+    from graph_explorer.operations.starter_updates import update_starter_types
+
+    cli.show(update_starter_types(cli.workspace, name), _print_updated)
+
+
 def _is_file(target: str) -> bool:
     """Also a file that is missing, so that a mistyped name is never looked up as a host."""
     if is_id("n", target) or re.match(r"(?i)https?://", target):
@@ -72,12 +81,28 @@ def _is_file(target: str) -> bool:
 
 
 def _print_types(listed: "TypeList") -> None:
+    from graph_explorer.extract.starter_types import newer_starter_notice
+
     rows = [
         (each.name, each.extends or "", " ".join(each.match), brief(", ".join(each.selectors), 60), each.description)
         for each in listed.types
     ]
     table(("Type", "Extends", "Match", "Selectors", "Description"), rows)
     say(f"\nThe project's own types are in {listed.file}", "dim")
+    for starter in sorted({each.newer_starter for each in listed.types if each.newer_starter}):
+        say(newer_starter_notice(starter), "yellow")
+
+
+def _print_updated(updated: "StarterUpdate") -> None:
+    if not updated.types:
+        say(f"No starter type in {updated.file} has a newer version.")
+        return
+    say(f"Updated {', '.join(updated.types)} in {updated.file}")
+    if updated.kept_edits:
+        say(f"Your edits of {', '.join(updated.kept_edits)} were kept.")
+    for warning in updated.warnings:
+        say(f"Warning: {warning}", "yellow")
+    say(f"To go back: gx undo {updated.run}", "dim")
 
 
 def _print_starters(listed: "StarterList") -> None:

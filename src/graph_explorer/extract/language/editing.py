@@ -46,12 +46,21 @@ def with_type(text: str, name: str, keys: dict[str, Any], selectors: dict[str, A
     return text
 
 
+def with_rewritten(text: str, types: dict[str, str]) -> str:
+    """Replaces whole types, each by a text that is written at the margin."""
+    lines = re.split(r"\r\n|\r|\n", text)
+    for name, entry in reversed(declared_types(text).items()):
+        if name in types:
+            lines[entry.line - 1 : last_line(entry) + 1] = [_margin(entry) + each for each in types[name].splitlines()]
+    return _joined(lines, text)
+
+
 def _with_key(text: str, mapping: Entry, key: str, value: Any) -> str:
     column = mapping.node.value[0][0].start_mark.column
     lines = [] if value is None else _block({key: value}, " " * column)
     held = mapping.mapping().get(key)
     if held is None:
-        end = _last_line(mapping) + 1
+        end = last_line(mapping) + 1
         return _joined([*mapping.source.lines[:end], *lines, *mapping.source.lines[end:]], text)
     if held.data() == value:
         return text
@@ -61,14 +70,19 @@ def _with_key(text: str, mapping: Entry, key: str, value: Any) -> str:
 
 
 def _replaced(text: str, entry: Entry, lines: list[str]) -> str:
-    old, first, last = entry.source.lines, entry.line - 1, _last_line(entry)
-    ends = dict(sorted(_ends(entry)))
-    tails = (re.search(r"(^|\s)(#.*)", old[number][ends.get(number, 0) :]) for number in range(first, last + 1))
-    comments = [tail[2] for tail in tails if tail]
+    old, first, last = entry.source.lines, entry.line - 1, last_line(entry)
+    comments = comments_in(entry)
     if lines and len(comments) == 1:
         lines = [f"{lines[0]}  {comments.pop()}", *lines[1:]]
     margin = old[first][: len(old[first]) - len(old[first].lstrip())]
     return _joined([*old[:first], *(margin + each for each in comments), *lines, *old[last + 1 :]], text)
+
+
+def comments_in(entry: Entry) -> list[str]:
+    lines, ends = entry.source.lines, dict(sorted(_ends(entry)))
+    numbers = range(entry.line - 1, last_line(entry) + 1)
+    tails = (re.search(r"(^|\s)(#.*)", lines[number][ends.get(number, 0) :]) for number in numbers)
+    return [tail[2] for tail in tails if tail]
 
 
 def _ends(entry: Entry) -> Iterator[tuple[int, int]]:
@@ -82,7 +96,7 @@ def _ends(entry: Entry) -> Iterator[tuple[int, int]]:
     yield entry.line - 1, 0
 
 
-def _last_line(entry: Entry) -> int:
+def last_line(entry: Entry) -> int:
     return max(_ends(entry))[0]
 
 

@@ -1,6 +1,7 @@
 # A public Telegram channel, by its preview at https://t.me/s/NAME. It needs no login.
-# Markup of 2025, from public descriptions. It has not been run on the real site.
+# Markup of 2026. It was checked on a saved page and has not been run on the live site.
 - name: TelegramChannel
+  starter: telegram@2
   description: A public Telegram channel, with its posts
   match: "https://t.me/s/*"
   locale: en
@@ -17,6 +18,8 @@
       key: id
       fields:
         id: {attr: data-post}
+        author: ".tgme_widget_message_owner_name"
+        signature: {css: ".tgme_widget_message_from_author", optional: true}
         date: {css: ".tgme_widget_message_date time", as: date}
         text: [".js-message_text", ".tgme_widget_message_text:not(.js-message_reply_text)"]
         forwarded_from: {css: ".tgme_widget_message_forwarded_from_name", optional: true}

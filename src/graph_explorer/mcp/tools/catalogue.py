@@ -52,6 +52,6 @@ def list_types(
 
 
 def _brief(info: types.TypeInfo) -> Reply:
-    shown: dict[str, Any] = info.model_dump(include={"name", "extends", "description", "match"})
+    shown: dict[str, Any] = info.model_dump(include={"name", "extends", "description", "match", "newer_starter"})
     shown |= {"fields": list(info.selectors or info.fields), "has_selectors": bool(info.selectors)}
     return {name: value for name, value in shown.items() if value}

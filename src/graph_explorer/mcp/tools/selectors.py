@@ -6,7 +6,7 @@ from pydantic import Field
 
 from graph_explorer.mcp.replies import PAGE_CHARS, Reply, within
 from graph_explorer.mcp.tool import Call, tool
-from graph_explorer.operations import type_trials, types
+from graph_explorer.operations import starter_updates, type_trials, types
 from graph_explorer.operations.type_runs import record_types_change
 
 NextPage = Annotated[str | None, Field(description="The selector of the link to a list's next page")]
@@ -48,3 +48,9 @@ def save_type(
     run = record_types_change(workspace, f"save the type {name}", before)
     advice = f'run_enricher("extract_dom_data", targets, type="{name}") fills its fields. undo_run takes {run} back.'
     return {"run": run, "type": saved.name, "match": saved.match, "fields": list(saved.selectors), "next": advice}
+
+
+@tool(starter_updates.update_starter_types, shows_pages=False)
+def update_starter_types(call: Call, /, name: str | None = None) -> Reply:
+    """Updates the types that have a newer_starter in list_types, keeping the user's edits. undo_run takes it back."""
+    return starter_updates.update_starter_types(call.workspace, name).model_dump(exclude={"file"})

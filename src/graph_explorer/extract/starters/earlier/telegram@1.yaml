@@ -1,0 +1,23 @@
+# A public Telegram channel, by its preview at https://t.me/s/NAME. It needs no login.
+# Markup of 2025, from public descriptions. It has not been run on the real site.
+- name: TelegramChannel
+  description: A public Telegram channel, with its posts
+  match: "https://t.me/s/*"
+  locale: en
+  steps:
+    - {scroll: up, max_items: 1000, until: known}
+  selectors:
+    channel: ".tgme_channel_info_header_title"
+    account: {css: ".tgme_channel_info_header_username", node: Account, platform: telegram, relation: profile_of}
+    about: {css: ".tgme_channel_info_description", optional: true}
+    subscribers: {css: ".tgme_channel_info_counter .counter_value", as: number, volatile: true}
+    posts:
+      css: ".tgme_widget_message[data-post]"
+      many: true
+      key: id
+      fields:
+        id: {attr: data-post}
+        date: {css: ".tgme_widget_message_date time", as: date}
+        text: [".js-message_text", ".tgme_widget_message_text:not(.js-message_reply_text)"]
+        forwarded_from: {css: ".tgme_widget_message_forwarded_from_name", optional: true}
+        views: {css: ".tgme_widget_message_views", as: number, volatile: true}

@@ -1,0 +1,19 @@
+"""Reading markup or JSON with a starter type, with no browser and no project."""
+
+from types import SimpleNamespace
+
+from graph_explorer.extract.reading.gaps import gaps_of
+from graph_explorer.extract.reading.reader import read_fields
+from graph_explorer.extract.reading.review import drop_repeats, warnings_of
+from graph_explorer.extract.starter_types import starter_types
+from graph_explorer.extract.types_file import load_types
+from tests.support.saved_pages import page_of
+
+
+def read_starter(type, content, declared=None):
+    recipe = load_types((declared or "\n".join(starter_types().values())).encode())[type].recipe
+    page, problems = page_of(content, media_type="application/json" if content[0] == "{" else "text/html"), []
+    results = read_fields(page, recipe.fields, problems)
+    drop_repeats(results, problems)
+    values = {name: result.data for name, result in results.items()}
+    return SimpleNamespace(values=values, warnings=warnings_of(results, problems), gaps=gaps_of(page, recipe))
