@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from graph_explorer.extract.byline import byline
-from graph_explorer.extract.documents import parse_html
+from graph_explorer.extract.documents import element_text, parse_html
 from graph_explorer.extract.entities.scan import scan
 from graph_explorer.extract.values.convert import convert
 from graph_explorer.extract.values.setting import ConversionError, Setting
@@ -58,6 +58,12 @@ def read(markup, conversion, locale="en-GB"):
 )
 def test_typography_never_joins_a_number(markup, number):
     assert read(markup, "number") == number
+
+
+def test_plain_text_shows_raised_digits_as_raised():
+    text = element_text(parse_html(b"<p>$19<sup>99</sup> at +49 30 901820<sup><a href=#n>2</a></sup>, 8 m<sup>2</sup>"))
+    assert text == "$19⁹⁹ at +49 30 901820², 8 m2"
+    assert [each.value for each in scan(text)] == ["+4930901820"]
 
 
 def test_a_footnote_joins_no_other_value():

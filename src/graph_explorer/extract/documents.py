@@ -13,6 +13,8 @@ from graph_explorer.extract.urls import resolve_url
 HIDDEN = "data-gx-hidden"
 FRAME = "gx-frame"
 LINE_END = "\u2029"
+RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+RAISE = str.maketrans("0123456789", RAISED_DIGITS)
 
 _CONTROL = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]"
@@ -132,9 +134,13 @@ def text_lines(element: HtmlElement) -> list[str]:
 def text_pieces(top: HtmlElement, *, visible: bool) -> Iterator[tuple[str, HtmlElement]]:
     """Each run of text in reading order, with the element that shows it. `LINE_END` parts the blocks."""
     pending: list[tuple[HtmlElement | str, HtmlElement, bool]] = [(top, top, False)]  # pages nest too deeply to recurse
+    after_digit = False
     while pending:
         item, parent, preformatted = pending.pop()
         if isinstance(item, str):
+            if after_digit and item[0].isdigit() and parent.xpath("ancestor-or-self::*[position() < 4][self::sup]"):
+                item = item.translate(RAISE)  # a footnote or cents must not lengthen the number before it
+            after_digit = item[-1].isdigit()
             yield item.replace("\n", LINE_END) if preformatted else item, parent
         elif item is top or not (item.tag in _NO_TEXT or (visible and hides_itself(item))):
             gap = LINE_END if item.tag in _BLOCKS else " " if item.tag in _CELLS else ""

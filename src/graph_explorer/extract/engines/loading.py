@@ -1,5 +1,6 @@
 """Reads the shipped engines.yaml and the person's own over it."""
 
+import re
 from typing import Any
 
 from pydantic import ValidationError
@@ -67,10 +68,15 @@ def written_addresses(own_yaml: str) -> list[str]:
 
 
 def _read_own(text: str) -> CommentedMap:
+    if pasted := re.search(r"(?m)^ *(- *)?([\w-]+: *)?\xa0", text):
+        raise _mistake(
+            text.count("\n", 0, pasted.start()), "there is a no-break space here. Type plain spaces instead."
+        )
     try:
         own = YAML().load(text)
     except MarkedYAMLError as error:
         hint = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
+        hint = hint or " Remove the ``` lines around the YAML." * ("`" in str(error.problem))
         mark = error.problem_mark or error.context_mark
         raise _mistake(mark.line, f"this is not valid YAML ({error.problem}).{hint}") from None
     except YAMLError as error:

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
+from graph_explorer.extract.documents import RAISED_DIGITS
 from graph_explorer.extract.entities.addresses import emails, is_bare_domain
 from graph_explorer.extract.urls import resolve_url
 from graph_explorer.extract.values.dates import to_date
 from graph_explorer.extract.values.numbers import to_number
 from graph_explorer.extract.values.setting import ConversionError, Setting
-from graph_explorer.extract.values.typography import RAISED_DIGITS
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_email, normalise_phone, normalise_url
 from graph_explorer.model.recipe import Conversion

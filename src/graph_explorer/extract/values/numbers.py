@@ -4,9 +4,9 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from graph_explorer.extract.documents import RAISED_DIGITS
 from graph_explorer.extract.values.multiples import multiple_of
 from graph_explorer.extract.values.setting import ConversionError, Setting
-from graph_explorer.extract.values.typography import RAISED_DIGITS
 
 _NUMBER = re.compile(r"(?P<before>\D*?)(?P<digits>(?:(?<![\w.])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*)(?P<after>\D*)")
 _RAISED = re.compile(rf"(?P<whole>\d(?:[\d.,]*\d)?) ?(?P<mark>[.,$€£]?) ?(?P<raised>[{RAISED_DIGITS}]+)")

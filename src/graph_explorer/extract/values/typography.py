@@ -1,15 +1,15 @@
 """The text of a value, with what only typography sets apart from it kept apart: cents, footnotes and old prices."""
 
 import re
+import unicodedata
 from copy import deepcopy
 
 from lxml.html import HtmlElement
 
-from graph_explorer.extract.documents import element_text, hides_itself
+from graph_explorer.extract.documents import RAISE, RAISED_DIGITS, element_text, hides_itself
 from graph_explorer.model.recipe import Conversion
 
-RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_RAISE = str.maketrans("0123456789", RAISED_DIGITS)
+_CENTS = re.compile(rf"([$€£] ?\d+(?:,\d{{3}})*)([{RAISED_DIGITS}]{{2}})(?![{RAISED_DIGITS}])")
 _RAISED_STYLE = re.compile(r"(?i)vertical-align\s*:\s*(super|top|text-top)")
 _RAISED_CLASS = re.compile(r"(?i)(?<![a-z])(sup|superscript|cents?|fraction|decimals?)(?![a-z])")
 _NOTE_CLASS = re.compile(r"(?i)footnote|noteref|(?<![a-z])(fn|fnref|ref|reference)(?![a-z])")
@@ -31,12 +31,14 @@ def value_text(element: HtmlElement, conversion: Conversion, *, visible: bool) -
             inner.clear(keep_tail=True)
         elif conversion == "number" and _is_raised(inner) and re.fullmatch(r"[^\w\s]?\d{1,3}", text):
             inner.clear(keep_tail=True)
-            inner.text = text.translate(_RAISE)
+            inner.text = text.translate(RAISE)
         elif conversion == "number":
             inner.text, inner.tail = _EDGE + (inner.text or ""), _EDGE + (inner.tail or "")
     marked = element_text(copy, visible=visible)
     # Digits in different elements are different numbers, except on a counter, which has an element for each digit.
     parted = re.sub(rf"(?<=\d\d){_EDGE}+(?=\d)|(?<=\d){_EDGE}+(?=\d\d)", " ", marked).replace(_EDGE, "")
+    # A rule's regex reads this text before it is converted, and would stop at raised cents.
+    parted = _CENTS.sub(lambda found: f"{found[1]}.{unicodedata.normalize('NFKC', found[2])}", parted)
     if conversion == "number" and not re.search(r"\d", parted):
         return element_text(element, visible=visible)
     return " ".join(parted.split()) or element_text(element, visible=visible)
