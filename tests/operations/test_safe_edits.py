@@ -45,10 +45,8 @@ def test_a_renamed_node_is_found_by_its_new_value_and_can_be_renamed_back(projec
 
 def test_appending_keeps_the_present_values(project):
     project.add(["Ada"], "Person", {"role": "clerk"})
-    for value in ("director", "clerk", ["owner"]):
-        (node,) = project.set(
-            "n1", {"role": value, "city": "Vigo"} if value == "director" else {"role": value}, append=True
-        ).nodes
+    for fields in ({"role": "director", "city": "Vigo"}, {"role": "clerk"}, {"role": ["owner"]}):
+        (node,) = project.set("n1", fields, append=True).nodes
     assert node.metadata == {"name": "Ada", "role": ["clerk", "director", "owner"], "city": "Vigo"}
     with pytest.raises(InputError, match="only one name"):
         project.set("n1", {"name": "Bo"}, append=True)
@@ -85,3 +83,19 @@ def test_one_note_goes_on_several_nodes_as_one_run(project):
     assert [node.notes for node in edit.nodes] == [["Same registrant"]] * 2
     project.undo(edit.run)
     assert [node.notes for node in project.nodes().nodes] == [[], []]
+
+
+def test_adding_a_known_node_says_which_values_it_replaces(project):
+    project.add(["a.example"], fields={"owner": "Ada", "city": "Vigo"})
+    again = project.add(["a.example"], fields={"owner": "Bo", "city": "Vigo", "since": 2019})
+    assert again.warnings == ["n1 already had another owner, which was replaced."]
+
+
+def test_the_commands_take_several_nodes_and_append(project, gx):
+    project.add(["a.example", "b.example"], fields={"owner": "Ada"})
+    gx("note", "n1", "n2", "Same registrant")
+    gx("note", "n1", "n2", "is", "older")
+    gx("set", "n1", "owner=Bo", "--append")
+    one, two = project.nodes().nodes
+    assert (one.notes, two.notes) == (["Same registrant", "n2 is older"], ["Same registrant"])
+    assert one.metadata["owner"] == ["Ada", "Bo"]

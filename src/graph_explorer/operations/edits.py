@@ -60,6 +60,9 @@ def add_nodes(
                 if (namesake := workspace.store.graph.with_identity(identity)) and namesake.visible:
                     warnings.append(f"n{namesake.id} has the same name. If they are one, join them with `gx merge`.")
                 identity = _unused(workspace, identity)
+            elif fields and (known := workspace.store.graph.with_identity(identity)) and known.visible:
+                replaced = [name for name, value in fields.items() if known.metadata.get(name, value) != value]
+                warnings += [f"n{known.id} already had another {name}, which was replaced." for name in replaced]
             nodes.append(node := edit.mention(identity, chosen=type is not None))
             _set_fields(edit, node, node_type, fields)
     workspace.grant(addresses_in(identities, fields))

@@ -69,10 +69,10 @@ export function Table() {
             : page.value && count(total, "{n} row", "{n} rows")}
         </span>
         <Pager offset={offset} total={total} onTurn={turnTo} />
-        <small class="grow">
+        <span class="grow faint">
           {!page.value && page.loading && <Spinner />}
           {names.length > MOST_COLUMNS && t("{n} of {total} fields", { n: MOST_COLUMNS, total: names.length })}
-        </small>
+        </span>
         <Check
           label={t("Only the selection")}
           value={onlySelected.value}

@@ -40,13 +40,18 @@ def find_nodes(
     text: Annotated[str, Field(max_length=2000, description="Words that must all occur; quotes make a phrase")] = "",
     type: str | None = None,
     cursor: Cursor = None,
+    tag: str | None = None,
+    sort: Annotated[str | None, Field(description="A field to order the list by")] = None,
+    descending: bool = False,
 ) -> Reply:
     """Searches the project's labels, fields and captured text, best match first. With no `text`, lists its nodes."""
     start, is_search = position(cursor), bool(text.strip("* "))
+    if is_search and (tag or sort or descending):
+        raise InputError("`tag`, `sort` and `descending` are for listing nodes. Leave out `text`, or leave out those.")
     if is_search:
         found = nodes.find_nodes(call.workspace, text, type, _AT_ONCE, start)
     else:
-        found = nodes.list_nodes(call.workspace, type, limit=_AT_ONCE, offset=start)
+        found = nodes.list_nodes(call.workspace, type, tag, _AT_ONCE, start, sort, descending)
     advice = "get_node shows one." if found.total else _NO_MATCH if is_search else "There is none. add_nodes adds one."
     return page_of("nodes", map(brief, found.nodes), start, found.total) | {"next": advice}
 
