@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
 
-import jmespath
 from jmespath.exceptions import JMESPathError
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.controls import value_of
 from graph_explorer.extract.documents import element_text, is_shown
+from graph_explorer.extract.json_paths import search_json
 from graph_explorer.extract.json_text import embedded_json
 from graph_explorer.extract.reading.page import Page
 from graph_explorer.extract.selectors import SelectorError, select_css, select_xpath
@@ -53,7 +54,7 @@ def find(rule: Rule, page: Page, record: Place | None) -> list[Place]:
     if rule.json is None:
         return places
     try:
-        return [replace(place, content=jmespath.search(rule.json, place.content)) for place in places]
+        return [replace(place, content=search_json(rule.json, place.content)) for place in places]
     except (JMESPathError, TypeError) as error:
         raise SelectorError(str(error)[:200]) from error
 
@@ -115,6 +116,14 @@ def _element_of(match: Any) -> HtmlElement | None:
     return neighbour.getparent() if neighbour is not None and match.is_tail else neighbour
 
 
+def _without(element: HtmlElement, css: str) -> HtmlElement:
+    copy = deepcopy(element)
+    for inner in select_css(copy, css):
+        if isinstance(inner, HtmlElement) and inner is not copy:
+            inner.drop_tree()
+    return copy
+
+
 def _content(rule: Rule, match: Any) -> Any:
     if isinstance(match, float):
         return None if not math.isfinite(match) else int(match) if match.is_integer() else match
@@ -131,6 +140,7 @@ def _content(rule: Rule, match: Any) -> Any:
         return str(stated[0]).strip()
     if match.tag in ("meta", "input"):
         return " ".join(match.get("content", match.get("value", "")).split())
+    match = _without(match, rule.without) if rule.without else match
     if rule.convert:
         return value_text(match, rule.convert, visible=rule.visible)
     return element_text(match, visible=rule.visible)
