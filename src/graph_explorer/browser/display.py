@@ -5,6 +5,7 @@ import sys
 
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.shell import quote
 
 
 def has_display() -> bool:
@@ -17,5 +18,5 @@ def no_display(profile: str = "NAME") -> TaskError:
     return TaskError(
         Outcome.FAILED,
         "There is no display to open a browser window on. To use a login here, log in with your own browser, export "
-        f"its cookies, and import them with `gx profile import {profile} FILE`.",
+        f"its cookies, and import them with `gx profile import {quote(profile)} FILE`.",
     )

@@ -59,7 +59,7 @@ def find_browser(home: Home, *, full: bool = False, platform: str = sys.platform
 def candidates(home: Home, *, full: bool, platform: str = sys.platform) -> Iterator[Executable]:
     """In order of preference. A setting rules out all others, unless it names a shell and a window is needed."""
     if chosen := home.settings.browser:
-        program = shutil.which(chosen.expanduser())
+        program = shutil.which(str(chosen.expanduser()))
         if program is None:
             raise InputError(
                 f"GX_BROWSER, or browser in {home.config_file}, names {chosen}, which is not a program. "

@@ -8,6 +8,7 @@ from graph_explorer.home.cool_downs import end_cool_downs
 from graph_explorer.model.context import SavedLogin
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.shell import quote
 from graph_explorer.net.dialer import Router
 from graph_explorer.net.policy import AddressPolicy, endpoint_of
 
@@ -57,5 +58,7 @@ def _finish(around: Surroundings, sitting: Sitting, url: str) -> SavedLogin:
     elif sitting.logins.ended_at_a_checkpoint:
         message += ". The last page still asked you to confirm who you are, so the login is not finished"
     elif sitting.logins.ended_at_the_form:
-        message += f". The last page still asked for a password: `gx profile status {name} --check` tests the login"
+        message += (
+            f". The last page still asked for a password: `gx profile status {quote(name)} --check` tests the login"
+        )
     return SavedLogin(profile=name, cookie_count=count, last_url=state.last_url, message=message)

@@ -14,6 +14,7 @@ from graph_explorer.browser.sitting import Sitting, Visitor, sit
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.errors import GxError
+from graph_explorer.net.event_loop import new_event_loop
 
 T = TypeVar("T")
 
@@ -21,10 +22,7 @@ T = TypeVar("T")
 class SessionThread:
     def __init__(self, home: Home, profile: str, visitor: Visitor) -> None:
         self._profile = profile
-        if sys.platform == "win32":  # where notebooks choose a kind of loop that cannot start processes
-            self._loop = asyncio.ProactorEventLoop()
-        else:
-            self._loop = asyncio.SelectorEventLoop()
+        self._loop = new_event_loop()
         self._ready: Future[Sitting] = Future()
         self._failure: Exception | None = None
         self._is_open = True

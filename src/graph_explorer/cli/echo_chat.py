@@ -115,10 +115,11 @@ def _discard_type_ahead() -> None:
 def _prompts() -> Iterator[str]:
     if sys.stdin.isatty():
         notify("Write a message. Ctrl+C stops a turn, and `exit` or Ctrl+D leaves.")
-        with suppress(ImportError):
-            import readline  # gives input() the arrow keys, and lines of any length
+        if sys.platform != "win32":  # whose console edits lines itself
+            with suppress(ImportError):
+                import readline  # gives input() the arrow keys, and lines of any length
 
-            readline.parse_and_bind("set enable-bracketed-paste on")  # a pasted list is one message
+                readline.parse_and_bind("set enable-bracketed-paste on")  # a pasted list is one message
     while (line := _typed("you> " if sys.stdin.isatty() else "")) is not None and line.strip() not in _LEAVING:
         if line.strip():
             yield line.strip()

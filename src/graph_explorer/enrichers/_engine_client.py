@@ -16,6 +16,7 @@ from graph_explorer.model.context import Context
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.requests import HttpRequest
+from graph_explorer.model.shell import quote
 
 _JITTER = 0.4  # a pause is up to this much longer than `delay_s`, and never shorter
 _LINK_DELAY_S = 1.0
@@ -74,7 +75,7 @@ class EngineClient(ABC):
     def error_for(self, page: ResultPage) -> TaskError:
         if page.kind in ("blocked", "consent"):
             return TaskError(Outcome.BLOCKED, f"{page.why}. {self._cure}")
-        return TaskError(page.kind, f"{page.why}. `gx engines check {self.engine.name}` tries its selectors.")
+        return TaskError(page.kind, f"{page.why}. `gx engines check {quote(self.engine.name)}` tries its selectors.")
 
     @property
     def name(self) -> str:

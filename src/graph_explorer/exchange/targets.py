@@ -20,6 +20,7 @@ from graph_explorer.exchange.imports.values import natural_identity, split_value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.ids import is_id
+from graph_explorer.model.shell import quote
 from graph_explorer.model.types import Types
 
 # What else serves, when no column is of a type that the enricher applies to.
@@ -58,7 +59,9 @@ def read_targets(
         first = reading.remarks.bad_rows[0]
         raise InputError(f"{file} gives no target. Line {first.line}: {first.problem}")
     if not values:
-        raise InputError(f"{file} holds no {' or '.join(families)}. `gx import {file} --dry-run` shows what it holds.")
+        raise InputError(
+            f"{file} holds no {' or '.join(families)}. `gx import {quote(str(file))} --dry-run` shows what it holds."
+        )
     for bad in reading.remarks.bad_rows:
         notify(f"{opened.name}, line {bad.line}{' was left out' * bad.left_out}: {bad.problem}")
     return list(dict.fromkeys(values))

@@ -12,6 +12,7 @@ from importlib.resources import files
 
 from graph_explorer.extract.language.entries import Entry
 from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.model.shell import quote
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,9 @@ def origin_of(declared: Mapping[str, Entry]) -> StarterVersion | None:
 
 
 def newer_starter_notice(name: str) -> str:
-    return f"A newer version of the starter {name} exists. `gx types update {name}` takes it and keeps your edits."
+    return (
+        f"A newer version of the starter {name} exists. `gx types update {quote(name)}` takes it and keeps your edits."
+    )
 
 
 @cache

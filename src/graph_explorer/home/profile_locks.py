@@ -19,6 +19,7 @@ from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.shell import quote
 
 WAIT_S = 30.0
 POLL_S = 0.05
@@ -41,7 +42,7 @@ class ProfileBusyError(TaskError):
         super().__init__(
             Outcome.FAILED,
             f"The profile {name!r} is in use by {holder or 'another process'}, and was not free after {WAIT_S:g} s. "
-            f"Let that finish, or end it with `gx profile close {name}`.",
+            f"Let that finish, or end it with `gx profile close {quote(name)}`.",
         )
         self.holder = holder
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from graph_explorer.home.profile_state import Login, ProfileState
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.model.shell import quote
 
 Status = Literal["valid", "expired", "unknown", "empty"]
 
@@ -49,4 +50,4 @@ def _judge_login(profiles: Profiles, name: str, site: str, login: Login, has_som
         return Verdict("valid", f"{check.why.rstrip('.')} ({check.at}).", seen=True)
     if login.confirmed:
         return Verdict("valid", f"Logged in at {login.at}.")
-    return Verdict("unknown", f"No visit has tried it yet. `gx profile status {name} --check` does.")
+    return Verdict("unknown", f"No visit has tried it yet. `gx profile status {quote(name)} --check` does.")

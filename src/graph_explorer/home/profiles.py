@@ -24,6 +24,7 @@ from graph_explorer.home.profile_state import (
 )
 from graph_explorer.model.clock import now, stamp
 from graph_explorer.model.errors import GxError, InputError, did_you_mean
+from graph_explorer.model.shell import quote
 
 __all__ = ["Check", "ProfileLimits", "Profiles"]
 
@@ -127,7 +128,7 @@ class Profiles:
             aside.chmod(0o600)
             return ProfileState(), (
                 f"The file of the profile {name!r} is damaged: {damage}. It was set aside as {aside}, and the profile "
-                f"starts empty. Log in again with `gx profile login {name} URL`."
+                f"starts empty. Log in again with `gx profile login {quote(name)} URL`."
             )
 
     def write(self, name: str, data: bytes) -> None:

@@ -58,7 +58,7 @@ def _windows_settings() -> dict[str, str]:
     """Python copies a SOCKS proxy to the other schemes as SOCKS4, which cannot hand names to the proxy."""
     assert sys.platform == "win32"
     import winreg
-    from urllib.request import getproxies_registry
+    from urllib.request import getproxies_registry  # type: ignore[attr-defined]
 
     proxies = {scheme: url for scheme, url in getproxies_registry().items() if not url.startswith("socks4://")}
     place = r"Software\Microsoft\Windows\CurrentVersion\Internet Settings"

@@ -1,32 +1,18 @@
 """The thread in which all runs of a process do their waiting, and the browser that they share."""
 
 import asyncio
-import sys
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graph_explorer.home.folder import Home
+from graph_explorer.net.event_loop import new_event_loop
 
 if TYPE_CHECKING:
     from graph_explorer.browser.pool import BrowserPool
 
 T = TypeVar("T")
-
-
-def new_event_loop() -> asyncio.AbstractEventLoop:
-    if sys.platform != "win32":
-        return asyncio.new_event_loop()
-    loop = asyncio.ProactorEventLoop()  # notebooks choose another kind, which cannot start a browser
-    loop.set_exception_handler(_report_unless_reset)
-    return loop
-
-
-def _report_unless_reset(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """Windows' loop prints a traceback whenever it closes a connection that the other end has reset."""
-    if not isinstance(context.get("exception"), ConnectionResetError):
-        loop.default_exception_handler(context)
 
 
 class Background:

@@ -45,6 +45,7 @@ def serve(
         port, token = listener.getsockname()[1], explorer_token(workspace.home, renew=new_token)
         config = uvicorn.Config(
             Guard(make_app(projects, token), token, port),
+            loop="asyncio:SelectorEventLoop",  # Windows' own loop stops listening when one client resets early
             lifespan="off",
             ws="none",
             log_level="error",

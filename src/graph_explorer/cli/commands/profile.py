@@ -7,6 +7,7 @@ import typer
 
 from graph_explorer.cli.invocation import Invocation, assignments, command
 from graph_explorer.cli.terminal import brief, notify, plural, say, table
+from graph_explorer.model.shell import quote
 
 if TYPE_CHECKING:
     from graph_explorer.operations.profile_views import Profile, ProfileList
@@ -128,7 +129,7 @@ def _print_profiles(result: "ProfileList") -> None:
     for each in result.profiles:
         say(f"{each.name}: {each.why}")
         if each.status == "expired":
-            say(f"  Log in again with `gx profile login {each.name} URL`, then run `gx resume`.")
+            say(f"  Log in again with `gx profile login {quote(each.name)} URL`, then run `gx resume`.")
         if len(result.profiles) == 1 and len(each.logins) > 1:
             table(["Site", "Status", "Why"], ([x.site, x.status, x.why] for x in each.logins[-_MOST_LOGINS_SHOWN:]))
         if each.limits:

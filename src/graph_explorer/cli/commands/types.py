@@ -10,6 +10,7 @@ from graph_explorer.cli.invocation import Invocation, assignments, command
 from graph_explorer.cli.terminal import brief, say, table
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import is_id
+from graph_explorer.model.shell import quote
 
 if TYPE_CHECKING:
     from graph_explorer.operations.starter_updates import StarterUpdate
@@ -112,7 +113,7 @@ def _print_starters(listed: "StarterList") -> None:
 
 def _print_added(added: "TypeList") -> None:
     say(f"Added {' and '.join(each.name for each in added.types)} to {added.file}")
-    say(f"Sites change their markup, so check it first: gx types try {added.types[0].name} URL")
+    say(f"Sites change their markup, so check it first: gx types try {quote(added.types[0].name)} URL")
 
 
 def _print_trial(trial: "Trial") -> None:

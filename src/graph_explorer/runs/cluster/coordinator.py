@@ -16,6 +16,7 @@ from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.shell import quote
 from graph_explorer.runs.cluster.address import is_protected
 from graph_explorer.runs.cluster.security import security_for
 from graph_explorer.runs.cluster.shared_lanes import LaneKeeper
@@ -101,12 +102,12 @@ class Coordinator:
     async def _require_holder(self, profile: str) -> None:
         if await self._holders(profile):
             return
-        start = f"start `gx worker {self._address}`"
+        start = f"start `gx worker {quote(self._address)}`"
         if profile == "default":
             raise GxError(f"The cluster has no worker. On each machine, {start}; then run `gx resume`.")
         raise GxError(
             f"No worker holds the profile {profile!r}, and a login never travels. "
-            f"On one machine, run `gx profile login {profile} URL` and {start}; then run `gx resume`."
+            f"On one machine, run `gx profile login {quote(profile)} URL` and {start}; then run `gx resume`."
         )
 
     async def _holders(self, profile: str) -> list[dict[str, Any]]:
