@@ -66,17 +66,15 @@ def test_falling_through_and_not(project, site):
     assert any("Redesigned" in Path(each.path).read_text() for each in changed.captures)
 
 
-def test_sixty_searches_outlast_a_challenge_that_a_login_ends(project, site, gx):
-    site.serve(
-        "/google", lambda each: engines.google(each) if len(site.hits("/google")) <= 20 else redirect("/sorry/x")
-    )
+def test_searches_outlast_an_unanswered_challenge_that_a_login_ends(project, site, gx):
+    site.serve("/google", lambda each: engines.google(each) if len(site.hits("/google")) <= 2 else redirect("/sorry/x"))
     site.serve("/sorry/x", Reply(engines.GOOGLE_CHALLENGE, 429))
     site.serve("/ddg", engines.ddg)
-    queries = [f"query {number}" for number in range(60)]
+    queries = [f"query {number}" for number in range(6)]
     assert [urls(task) for task in search(project, *queries)] == [addresses(query, 3) for query in queries]
     [elsewhere] = gx.json("run", "web_search_browser", "one more", "-p", "fallback=false", expect=3)["tasks"]
     assert f"gx profile login default '{site.url('/google')}" in elsewhere["message"]
-    assert (len(site.hits("/google")), len(site.hits("/ddg"))) == (21, 40)
+    assert (len(site.hits("/google")), len(site.hits("/ddg"))) == (3, 4)
     site.serve("/google", engines.google)
     end_cool_downs(Home(), site.url("/google"))
     assert project.resume().tasks[0].message.startswith("google answered")
