@@ -20,6 +20,36 @@ const SENTENCES: Rewording[] = [
     "There are more ties than these {n}, all as common or more so: {total} in all.",
     "Hay más lazos que estos {n}, igual de comunes o más. Total: {total}.",
   ],
+  // Searches
+  ["{engine} answered with no results for {query}.", "{engine} no tiene resultados para {query}."],
+  ["{engine} answered with {n} result{s} for {query}.", "Resultados de {engine} para {query}: {n}."],
+  ["{engine} asks for a person.", "{engine} pide comprobar que eres una persona."],
+  [
+    "Answer it in the window that is opening, or close that window to skip it.",
+    "Responde en la ventana que se abre, o ciérrala para omitirlo.",
+  ],
+  [
+    "The run waits up to {n} s for you, and then goes on in that window.",
+    "La ejecución te espera hasta {n} s y luego sigue en esa ventana.",
+  ],
+  [
+    "Nobody answered in the window, so the run goes on without it.",
+    "Nadie respondió en la ventana; la ejecución sigue sin ella.",
+  ],
+  [
+    "The window could not be opened, so the run goes on without it.",
+    "No se pudo abrir la ventana; la ejecución sigue sin ella.",
+  ],
+  [
+    "{engine}'s results seem unrelated to the query, {why}",
+    "Los resultados de {engine} no parecen guardar relación con la búsqueda.",
+  ],
+  ["Check them, or try another engine.", "Revísalos o prueba otro buscador."],
+  [
+    "{engine} cannot be told {what}, so its own settings applied.",
+    "{engine} no admite ese idioma o esa región, y usó sus propios ajustes.",
+  ],
+
   // Tasks
   [
     "Captured, but {type} has no selectors and there is no structured data.",
