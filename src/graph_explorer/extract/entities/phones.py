@@ -16,6 +16,7 @@ _DIALLED_ABROAD = re.compile(r"(?<![\w.,/-])00(?= ?[1-9]\d{0,2}[ .-]\d)")
 _OLD_MEXICAN_MOBILE = re.compile(r"(\+52\)?[ -]?)1(?=(?:[ ().-]{0,2}\d){10}(?!\d))")  # as WhatsApp still writes them
 _DIGIT_RUN = re.compile(r"\(?\+?\d(?:[ \t\xa0().-]{0,3}\d){8,}")
 _MOST_GROUPS = 8
+_MOST_OTHER_FIGURES = 3  # among more, three that are grouped like a phone number are so by chance
 _SPACES = str.maketrans("\u202f\u2009\u2007", "   ")
 
 
@@ -42,13 +43,15 @@ def _parted(run: str, region: str | None) -> str:
     words, gaps = re.split(r"[ \t\xa0]", run), [*re.findall(r"[ \t\xa0]", run), ""]
     if len(words) <= _MOST_GROUPS and "\t" not in run and _is_number(words, region):
         return run
-    start = 0
+    start, others, is_bare = 0, 0, not re.search(r"[+(\t]|\d[.-]\d{3}[.-]", run)
     while start < len(words):
         ends = range(min(len(words), start + _MOST_GROUPS), start, -1)
         fitting = (end for end in ends if "\t" not in gaps[start : end - 1] and _is_number(words[start:end], region))
         end = next((end for end in fitting if _is_usual(words[start:end], region)), None)
         if end is None:
-            start += 1
+            start, others = start + 1, others + 1
+            if is_bare and others > _MOST_OTHER_FIGURES:
+                return run
             continue
         for at in (start - 1, end - 1):
             gaps[at] = gaps[at] and "\n"
