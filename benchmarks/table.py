@@ -14,6 +14,7 @@ from big_project import make_big_project
 
 from graph_explorer.operations import table
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.store.current import next_revision
 
 ROUNDS = 5
 _FIELDS = """UPDATE nodes SET tags = iif(id % 100, '[]', '["lead"]'), metadata = json_set(metadata,
@@ -26,6 +27,7 @@ CASES = {
     **{
         f"sorted by {key}": partial(table.table_page, sort=key) for key in ("age", "paid", "signed", "@label", "@links")
     },
+    "the next sorted page": partial(table.table_page, sort="@links", offset=200),
     "the columns": table.table_fields,
     "the counts of types and tags": table.count_nodes,
 }
@@ -39,6 +41,8 @@ def main() -> None:
             for name, ask in CASES.items():
                 rounds = []
                 for _ in range(ROUNDS):
+                    if name != "the next sorted page":
+                        next_revision(workspace.store.db)  # so that the last order is not used again
                     started = time.perf_counter(), time.process_time()
                     ask(workspace)
                     rounds.append((time.perf_counter() - started[0], time.process_time() - started[1]))

@@ -71,6 +71,8 @@ def test_filters_and_pages_cover_the_whole_project(project):
     assert table.table_fields(workspace).fields == {field: 3}
     assert table.count_nodes(workspace).model_dump() == {"types": {"Domain": 1, "Person": 3}, "tags": {"lead": 3}}
     assert [node.id for node in project.nodes(type="Person", sort=field).nodes] == ["n2", "n3", "n1"]
+    project.set("n2", {field: "$2,000"})
+    assert [node.id for node in project.nodes(type="Person", sort=field).nodes] == ["n3", "n1", "n2"]
     with pytest.raises(InputError, match="None of these nodes has a field 'payd'"):
         project.nodes(sort="payd")
 

@@ -129,10 +129,8 @@ def sorted_page(table: NodeTable, sort: str | None, descending: bool, limit: int
     """The ids of one page of a table, and how many rows it has in all."""
     if sort is None:
         return table.page(limit, offset, newest_first=descending), table.count()
-    from graph_explorer.extract.values.ordering import sort_order
-
-    ids, cells = table.column(sort)
-    return [ids[at] for at in sort_order(cells, descending=descending)[offset : offset + limit]], len(ids)
+    ids = table.sorted_ids(sort, descending=descending)
+    return ids[offset : offset + limit], len(ids)
 
 
 def node_row(workspace: Workspace, id: str) -> NodeRow:

@@ -35,6 +35,7 @@ class Lesson(View):
     network: str | None
     match: str = Field(description="A pattern that this page's address and its neighbours' fit")
     others: list[SitePage] = Field(description="Other saved pages of the site, the most alike first")
+    others_total: int = Field(description="How many other pages of the site are saved, counted up to 20,000")
 
 
 class Pointed(View):
@@ -66,6 +67,7 @@ def begin_pointing(workspace: Workspace, /, id: NodeId) -> Lesson:
         network=network.sha256 if network else None,
         match=match,
         others=[SitePage(id=f"n{each.id}", label=each.label, url=each.key) for each in others],
+        others_total=len(set(canvas.captured_under(f"{site}/", -1)) - {node.id}),
     )
 
 

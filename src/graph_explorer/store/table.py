@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import encode
 
 _OWN_COLUMNS = {"@label": "label", "@type": "type", "@tags": "json(tags)"}
+_LAST_SORTED: WeakKeyDictionary[Database, tuple[object, list[int]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +44,18 @@ class NodeTable:
     def page(self, limit: int, offset: int, *, newest_first: bool) -> list[int]:
         sql = f"SELECT id FROM nodes WHERE {self._where} ORDER BY id {'DESC' * newest_first} LIMIT ? OFFSET ?"
         return [row[0] for row in self._db.rows(sql, *self._values, limit, offset)]
+
+    def sorted_ids(self, name: str, *, descending: bool) -> list[int]:
+        """The last order is kept until the project changes, so that turning a page does not sort again."""
+        from graph_explorer.extract.values.ordering import sort_order  # it would slow the start of every command
+
+        asked = self._db.value("SELECT number FROM revision"), self._where, self._values, name, descending
+        answered, order = _LAST_SORTED.get(self._db, (None, []))
+        if answered != asked:
+            ids, cells = self.column(name)
+            order = [ids[at] for at in sort_order(cells, descending=descending)]
+            _LAST_SORTED[self._db] = asked, order
+        return order
 
     def column(self, name: str) -> tuple[list[int], list[Any]]:
         """The nodes, and the value of each in a field or in `@label`, `@type`, `@tags` or `@links`."""

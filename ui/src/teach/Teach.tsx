@@ -150,6 +150,14 @@ function Desk({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; unsaved:
           {others.length > 0 && (
             <Check
               label={count(others.length, "Also read {n} other saved page", "Also read {n} other saved pages")}
+              hint={
+                lesson.others.length < lesson.others_total
+                  ? t("Only {n} of the site's {total} saved pages are offered here.", {
+                      n: lesson.others.length,
+                      total: lesson.others_total,
+                    })
+                  : undefined
+              }
               value={readOthers}
               onChange={setReadOthers}
             />

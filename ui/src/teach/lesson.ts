@@ -8,6 +8,7 @@ export interface Lesson {
   network: string | null;
   match: string;
   others: { id: string; label: string; url: string }[];
+  others_total: number;
 }
 export interface Pointed {
   rule: Fields;

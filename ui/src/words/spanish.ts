@@ -60,6 +60,8 @@ export const spanish = {
   "It did not go well": "No salió bien",
   "It had not ended yet": "Aún no había terminado",
   "It went well": "Salió bien",
+  "Only {n} of the site's {total} saved pages are offered here.":
+    "Aquí solo se ofrecen {n} de las {total} páginas guardadas del sitio.",
   "Only the selection": "Solo la selección",
   "No rows with these filters": "No hay filas con estos filtros",
   "{n} row": "{n} fila",
