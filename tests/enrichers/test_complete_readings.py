@@ -159,3 +159,10 @@ def test_diff_sees_page_two_and_a_replaced_attachment(project, site):
         assert (file.field, file.key, file.after_capture.kind) == ("file", site.url("/f.bin"), "file")
     capped = project.diff(limit=1)
     assert (len(capped.changes), capped.total, capped.totals) == (1, 2, {"edited": 2})
+
+
+def test_a_refused_request_beside_a_list_that_looks_whole_is_named_in_a_warning(project, site):
+    declare(project, CREW)
+    site.serve("/ada", ["Ada"])
+    task = extract(project, site.serve("/v", asking("/ada", "/me")), "Vessel")
+    assert task.complete and "/me answered 404" in task.warnings[0]

@@ -95,8 +95,12 @@ async def _selected(
     update = newer_starter_notice(node_type.newer_starter) if node_type.newer_starter else ""
     for warning in (warnings := warnings_of(results, traversal.problems)):
         ctx.warn(warning)
-    for reason in islice(reasons_for_doubt(results, node.metadata, traversal.visits.used), _MOST_DOUBTS):
+    doubts = list(islice(reasons_for_doubt(results, node.metadata, traversal.visits.used), _MOST_DOUBTS))
+    for reason in doubts:
         ctx.cut_short(reason)
+    if not doubts and not visit.cut_short and any(each.field.many for each in results.values()):
+        for failure in [text for text, kind in visit.failed_requests.items() if kind == "data"][:1]:
+            ctx.warn(f"Check that the lists are whole, since one of the page's requests failed: {failure}.")
     if not fits_the_page(results):
         message = (
             f"No selector of {node_type.name} matched. The page is kept, and earlier values stand. "

@@ -101,7 +101,7 @@ class Failures:
         if earlier is None or request.failure is None:  # a status says more than the abort that follows it
             url, page = request.url, self._page.url
             is_own = (site_of(url), urlsplit(url).port) == (site_of(page), urlsplit(page).port) or self._is_wanted(url)
-            self._failed[question] = Failure(f"{url[:300]} {what}", kind, is_own, is_outage, at)
+            self._failed[question] = Failure(f"{url} {what}", kind, is_own, is_outage, at)
 
 
 def _words(url: str) -> set[str]:

@@ -83,7 +83,7 @@ class Traffic:
     def not_arrived(self) -> dict[str, str]:
         """As `VisitSummary.failed_requests`."""
         unanswered = {
-            f"{each.url[:300]} had not answered": kind
+            f"{each.url} had not answered": kind
             for request, each in self.open.items()
             if each.role is Role.CONTENT and (kind := self.failures.may_be_content(request))
         }

@@ -47,6 +47,7 @@ class Mask:
             filename=visit.filename and mask(visit.filename),
             cut_short=visit.cut_short and mask(visit.cut_short),
             warnings=tuple(map(mask, visit.warnings)),
+            failed_requests={mask(text): kind for text, kind in visit.failed_requests.items()},
             parts=tuple(replace(each, url=mask(each.url)) for each in visit.parts),
             exchanges=tuple(
                 replace(each, url=mask(each.url), headers=headers(each.headers)) for each in visit.exchanges
@@ -82,7 +83,7 @@ def _masked(text: str, found: re.Pattern[str] | None) -> str:
 
 
 def _texts(visit: RawVisit) -> Iterable[str]:
-    yield from (visit.final_url, visit.filename or "", visit.cut_short or "")
+    yield from (visit.final_url, visit.filename or "", visit.cut_short or "", *visit.failed_requests)
     yield from (*visit.headers.values(), *visit.redirects, *visit.warnings, *(each.url for each in visit.parts))
     for exchange in visit.exchanges:
         yield from (exchange.url, *exchange.headers.values())
