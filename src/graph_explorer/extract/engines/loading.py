@@ -100,7 +100,9 @@ def _explain(error: ValidationError, name: str, own: CommentedMap, shipped: dict
     if problem["type"] == "extra_forbidden":
         return _mistake(line, f"there is no key {where}.{did_you_mean(str(key), Engine.model_fields.keys() - {key})}")
     if problem["type"] == "missing":
-        hint = "" if name in shipped else did_you_mean(name, shipped) or " A new engine needs `url` and `link`."
+        hint = (
+            "" if name in shipped else did_you_mean(name, shipped) or " A new engine needs `url`, and `link` or `api`."
+        )
         return _mistake(line, f"{where} is missing.{hint}")
     return _mistake(line, f"{where}: {problem['msg'].removeprefix('Value error, ').removesuffix('.')}.")
 
