@@ -120,3 +120,10 @@ def test_discourse_as_its_server_sends_it():
     assert ([list(each.values()) for each in served([7]).values["posts"]], served([7]).gaps) == ([post], [])
     assert "more posts" in served([7, 8]).gaps[0]
     assert served([7, 8], '<link rel="next" href="?page=2">').gaps == []
+
+
+@pytest.mark.parametrize("type", ["PhpbbTopic", "XenforoThread"])
+def test_a_post_with_only_a_picture_has_no_text(type):
+    signature = '<aside class="signature"><div class="bbWrapper">Fair winds</div></aside>'
+    (post,) = read_starter(type, THEMES[type][0].replace("Hello</div>", f"<img></div>{signature}")).values["posts"]
+    assert post["text"] is None

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
+from graph_explorer.extract.starter_types import StarterVersion
 from graph_explorer.mcp.replies import size, within
 from graph_explorer.model.errors import InputError
 from tests.support.members import Members, write_profile
@@ -178,6 +179,13 @@ def test_a_login_is_refused_before_a_display_is_looked_for(tools, site, project,
     assert "GX_ALLOW_HOSTS" in tools.error("browser_login", profile="club", url=site.url())
     project.add([site.url()])
     assert "gx profile import" in tools.error("browser_login", profile="club", url=site.url())
+
+
+def test_an_outdated_starter_is_named_and_updated(tools, workspace):
+    workspace.types_file.write_text(StarterVersion("x", 1).text, encoding="utf-8")
+    assert tools("list_types")["types"][0]["newer_starter"] == "x"
+    assert tools("update_starter_types", name="x")["types"] == ["XTimeline"]
+    assert "newer_starter" not in tools("list_types")["types"][0]
 
 
 def test_a_saved_type_is_undone_without_touching_later_ones(tools, workspace, project):

@@ -28,7 +28,7 @@
           - {xpath: ".//time[not(ancestor::*[re:test(@class, '\\b(content|notice|signature|postprofile)\\b')])]", as: date}
           - {xpath: ".//td[@class='gensmall']/div[last()]/b[last()]/following-sibling::text()[1]", as: date}
           - {css: "td.postbottom", as: date}
-        text: [".postbody .content", ".content", "div.postbody"]
+        text: [".postbody .content", ".content", "(self::table//div[@class='postbody'])[1]"]
         attachments: {css: ".postbody a[href*='download/file.php?id=']", attr: href, many: true, follow: file, optional: true}
   next_page:
     - ".pagination a[rel=next]"

@@ -28,7 +28,13 @@
             as: date
           - {css: ".datePermalink .DateTime, .messageMeta .DateTime", attr: data-time, as: date}
           - {css: ".datePermalink .DateTime, .messageMeta .DateTime, .messageDetails .DateTime", attr: title, as: date}
-        text: {css: [".message-body .bbWrapper", ".bbWrapper", ".messageText"], without: ".bbCodeBlock-expandLink, .quoteExpand"}
+        # Only the first block, so that a post with no words does not take its author's signature.
+        text:
+          xpath: >-
+            (.//*[contains(@class, 'message-body')]//*[contains(@class, 'bbWrapper')]
+            | .//*[contains(@class, 'messageText')]
+            | self::*[not(.//*[contains(@class, 'message-body')])]//*[contains(@class, 'bbWrapper')])[1]
+          without: ".bbCodeBlock-expandLink, .quoteExpand"
         attachments:
           css: ".message-attachments a.file-preview, .message-attachments .attachment-name a, .attachedFiles .filename a"
           attr: href
