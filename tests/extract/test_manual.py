@@ -16,7 +16,7 @@ def examples(page):
 
 def test_the_examples_of_the_reference_load():
     types = load_types("".join(examples("types.md")).encode())
-    assert [each.name for each in types if each.recipe.fields] == ["Profile", "About", "Club"]
+    assert [each.name for each in types if each.recipe.fields] == ["Profile", "About", "Club", "Member"]
 
 
 def test_the_tutorial_works_on_the_practice_site(project):

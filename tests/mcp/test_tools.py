@@ -181,7 +181,7 @@ def test_a_login_is_refused_before_a_display_is_looked_for(tools, site, project,
     assert "gx profile import" in tools.error("browser_login", profile="club", url=site.url())
 
 
-def test_an_outdated_starter_is_named_and_updated(tools, workspace):
+def test_an_outdated_starter_is_named_and_updated(tools, workspace, project):
     workspace.types_file.write_text(StarterVersion("x", 1).text, encoding="utf-8")
     assert tools("list_types")["types"][0]["newer_starter"] == "x"
     assert tools("update_starter_types", name="x")["types"] == ["XTimeline"]
