@@ -53,8 +53,8 @@ class Traversal:
 
     async def _read_page(self, page: Page, recipe: Recipe, problems: list[Problem]) -> Results:
         results = await asyncio.to_thread(read_fields, page, recipe.fields, problems)
-        for reason in await asyncio.to_thread(gaps_of, page, recipe):
-            self.ctx.cut_short(reason)
+        for gap in await asyncio.to_thread(gaps_of, page, recipe):
+            self.ctx.cut_short(gap)
         for pattern in sorted(page.slow_patterns):
             self.ctx.cut_short(f"The regex {pattern!r} ran out of time, so some values are missing. Simplify it.")
         if url := refused_response(page, recipe.fields):
