@@ -7,12 +7,13 @@ from jmespath.exceptions import JMESPathError
 
 from graph_explorer.extract.json_paths import search_json
 from graph_explorer.extract.json_text import embedded_json
+from graph_explorer.model.decoding import decode
 
 
 def record_keys(body: bytes, path: str, key: str | None) -> list[str]:
     """One text for each record at `path`: its `key`, or else its whole content. Both are JMESPath."""
     try:
-        records = search_json(path, embedded_json(body.decode("utf-8-sig", "replace")))
+        records = search_json(path, embedded_json(decode(body).text))
         keys = [search_json(key or "@", each) for each in (records if isinstance(records, list) else [records])]
     except (ValueError, JMESPathError, TypeError):
         return []

@@ -9,7 +9,9 @@ from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.extract.json_text import embedded_json
+from graph_explorer.extract.reading.spans import Spans
 from graph_explorer.model.captures import Capture, Visit
+from graph_explorer.model.decoding import decode
 from graph_explorer.model.recipe import address_matches
 
 if TYPE_CHECKING:
@@ -31,6 +33,10 @@ class Page:
         return parse_html(self._read(self.dom) if self.dom else b"", self.visit.final_url)
 
     @cached_property
+    def spans(self) -> Spans:
+        return Spans(self.root)
+
+    @cached_property
     def structured(self) -> "StructuredData":
         from graph_explorer.extract.structured.data import StructuredData  # its libraries are slow to load
 
@@ -50,7 +56,7 @@ class Page:
 
     def _json(self, capture: Capture) -> list[Any]:
         if capture.sha256 not in self._parsed:
-            text = self._read(capture).decode("utf-8-sig", "replace")
+            text = decode(self._read(capture)).text
             try:
                 self._parsed[capture.sha256] = [] if text.lstrip().startswith("<") else [embedded_json(text)]
             except ValueError:

@@ -1,7 +1,9 @@
 """Finding what a rule points at: elements, JSON, or structured data."""
 
 import math
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,7 +16,7 @@ from graph_explorer.extract.documents import element_text, is_shown
 from graph_explorer.extract.json_paths import search_json
 from graph_explorer.extract.json_text import embedded_json
 from graph_explorer.extract.reading.page import Page
-from graph_explorer.extract.selectors import SelectorError, select_css, select_xpath
+from graph_explorer.extract.selectors import Match, SelectorError, SlowRegexError, select_css, select_xpath
 from graph_explorer.extract.values.setting import WrittenIn
 from graph_explorer.extract.values.typography import value_text
 from graph_explorer.model.captures import Capture
@@ -27,6 +29,7 @@ _NATURAL_ATTRIBUTES = {
     "email": "@href[starts-with(., 'mailto:')]",
     "phone": "@href[starts-with(., 'tel:')]",
 }
+_BY_POSITION = re.compile(r":(nth|first|last)-|\+|\[\s*(\d|last|position)")
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,19 @@ def find(rule: Rule, page: Page, record: Place | None) -> list[Place]:
         raise SelectorError(str(error)[:200]) from error
 
 
+def span_warnings(rule: Rule, page: Page, record: Place | None, places: list[Place]) -> list[str]:
+    """For a selector that counts cells in a table whose spans put them in other columns than their numbers say."""
+    if rule.fields or not _BY_POSITION.search(rule.selector or ""):
+        return []
+    if record is not None and isinstance(record.content, HtmlElement) and record.content.tag == "tr":
+        span = page.spans.wide_cell(record.content)
+    elif re.search(r"\b(t[dh]\b|tr\b[^ ]*\s*>)", rule.selector or ""):
+        span = page.spans.beside(each.element for each in places if each.element is not None)
+    else:
+        return []
+    return [f"`{describe(rule)}` may have read the wrong column, since {span}"] if span else []
+
+
 def _starting_places(rule: Rule, page: Page, record: Place | None) -> Iterator[Place]:
     if rule.structured:
         data = page.structured
@@ -70,17 +86,33 @@ def _starting_places(rule: Rule, page: Page, record: Place | None) -> Iterator[P
     elif record is None and rule.selector is None:
         yield from (Place(body, capture) for capture, body in page.json_bodies(rule.response))
     elif record is None or isinstance(record.content, HtmlElement):
-        yield from _in_elements(rule, page.root if record is None else record.content, page.dom)
+        yield from _in_elements(rule, page.root if record is None else record.content, page)
     else:
         yield record
 
 
-def _in_elements(rule: Rule, scope: HtmlElement, dom: Capture | None) -> Iterator[Place]:
+def _in_elements(rule: Rule, scope: HtmlElement, page: Page) -> list[Place]:
+    with page.spans.filled(scope) as originals:
+        places = list(_places_of([originals.get(each, each) for each in _select(rule, scope, page)], rule, page.dom))
+    if not originals:
+        return places
+    return [replace(each, element=originals.get(each.element, each.element)) for each in places]
+
+
+def _select(rule: Rule, scope: HtmlElement, page: Page) -> list[Match]:
     if rule.css:
         # A bare tag name asks for something inside the record; `a` with an attribute may mean the record itself.
-        matches = select_css(scope, rule.css, or_self=bool(rule.attr or rule.convert) or not rule.css.isalnum())
-    else:
-        matches = select_xpath(scope, rule.xpath) if rule.xpath else [scope]
+        return select_css(scope, rule.css, or_self=bool(rule.attr or rule.convert) or not rule.css.isalnum())
+    if not rule.xpath:
+        return [scope]
+    if rule.xpath not in page.slow_patterns:
+        with suppress(SlowRegexError):
+            return select_xpath(scope, rule.xpath)
+        page.slow_patterns.add(rule.xpath)
+    raise SlowRegexError
+
+
+def _places_of(matches: list[Match], rule: Rule, dom: Capture | None) -> Iterator[Place]:
     for match in matches:
         element = _element_of(match)
         if rule.visible and element is not None and not is_shown(element):

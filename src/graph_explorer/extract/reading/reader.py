@@ -11,15 +11,14 @@ import regex
 
 from graph_explorer.extract.documents import base_url
 from graph_explorer.extract.reading.page import Page
-from graph_explorer.extract.reading.places import Place, describe, find
+from graph_explorer.extract.reading.places import Place, describe, find, span_warnings
 from graph_explorer.extract.reading.results import Item, Result, Results
 from graph_explorer.extract.selectors import SelectorError
 from graph_explorer.extract.values.convert import convert
 from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.extract.xpath_regex import REGEX_S
 from graph_explorer.model.claims import Citation
 from graph_explorer.model.recipe import Field, Rule, all_rules
-
-REGEX_S = 3
 
 
 @dataclass(frozen=True)
@@ -81,6 +80,7 @@ def _read_rule(
     rule: Rule, result: Result, page: Page, record: Place | None, path: str, problems: list[Problem]
 ) -> None:
     places = find(rule, page, record)
+    problems += [Problem(path, each) for each in span_warnings(rule, page, record, places)]
     result.matched |= any(place.content == [] for place in places)
     for place in _spread(places, rule):
         if place.capture is None:
