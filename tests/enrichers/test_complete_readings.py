@@ -148,17 +148,18 @@ def test_diff_sees_page_two_and_a_replaced_attachment(project, site):
     filing: {css: a.file, attr: href, follow: file}
 """,
     )
-    url = site.serve("/1", page(f"{PROSE}<li>One</li><a class=file href=/f.bin>File</a><a class=next href=/2>Next</a>"))
-    for hearing, content in (("Monday", b"\0\xff\1"), ("Friday", b"\0\xff\2")):
+    url = site.serve("/1", page(f"{PROSE}<li>One</li><a class=file href=/f.txt>File</a><a class=next href=/2>Next</a>"))
+    for hearing, content in (("Monday", "Fee: 10"), ("Friday", "Fee: 20")):
         site.serve("/2", page(f"{PROSE}<p>The hearing is on {hearing}.<li>Two</li>"))
-        site.serve("/f.bin", Reply(content, headers={"Content-Type": "application/octet-stream"}))
+        site.serve("/f.txt", Reply(content, headers={"Content-Type": "text/plain"}))
         extract(project, url, "Docket", refresh=True, plain_first=True)
     for result in (project.diff(), project.diff("n1")):
-        text, file = result.changes
+        text, file, fee = result.changes
+        assert (fee.before, fee.after) == ("Fee: 10", "Fee: 20")
         assert (text.key, "Friday" in text.after) == (site.url("/2"), True)
-        assert (file.field, file.key, file.after_capture.kind) == ("file", site.url("/f.bin"), "file")
+        assert (file.field, file.key, file.after_capture.kind) == ("file", site.url("/f.txt"), "file")
     capped = project.diff(limit=1)
-    assert (len(capped.changes), capped.total, capped.totals) == (1, 2, {"edited": 2})
+    assert (len(capped.changes), capped.total, capped.totals) == (1, 3, {"edited": 3})
 
 
 def test_a_refused_request_beside_a_list_that_looks_whole_is_named_in_a_warning(project, site):
