@@ -68,7 +68,7 @@ class LoginWatch:
                 if field == "filled":
                     self._given_password.add(site_of(url))
             markup = await within(page.evaluate(_SHORT_PAGE), _LOOK_TIMEOUT_S)
-            found = await asyncio.to_thread(_shows_checkpoint, markup, url)
+            found = _shows_checkpoint(markup, url)  # not in a thread: none can start once Python is exiting
             if page.url == url:
                 (self._at_checkpoint.add if found else self._at_checkpoint.discard)(site_of(url))
 

@@ -24,6 +24,7 @@ from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.page_fields import PAGE_TOPIC
 from graph_explorer.model.requests import PageRequest
+from graph_explorer.model.shell import quote
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import NodeType
 
@@ -104,7 +105,7 @@ async def _selected(
     if not fits_the_page(results):
         message = (
             f"No selector of {node_type.name} matched. The page is kept, and earlier values stand. "
-            f"`gx types try {node_type.name} {node.id}` shows what each selector gives. {update} {age}"
+            f"`gx types try {quote(node_type.name)} {node.id}` shows what each selector gives. {update} {age}"
         )
         raise TaskError(Outcome.LAYOUT_CHANGED, " ".join(message.split()), keep=True)
     if warnings and update:
@@ -114,7 +115,7 @@ async def _selected(
     if not _any_matched(results) and lost_fields(results, node.metadata):
         ctx.warn(
             f"No selector of {node_type.name} matched, and all of them are `optional`. "
-            f"If the site has a new layout, check them with `gx types try {node_type.name} {node.id}`."
+            f"If the site has a new layout, check them with `gx types try {quote(node_type.name)} {node.id}`."
         )
     claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url)
     claims += displaced_page_fields(results, visit)

@@ -79,6 +79,7 @@ class Connection(apsw.Connection):
 
 
 def _set_lock(descriptor: int, start: int, length: int, *, held: bool) -> None:
+    assert sys.platform != "win32"
     import fcntl
 
     kind = fcntl.F_RDLCK if held else fcntl.F_UNLCK
