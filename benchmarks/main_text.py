@@ -1,4 +1,4 @@
-"""Main text of saved news articles, through the real command.
+"""Main text and search on the held-out half of two benchmarks of saved pages, through the real command.
 
 Usage: .venv/bin/python -m benchmarks.main_text [fetch_webpage | fetch_webpage_browser]
 """
@@ -7,18 +7,21 @@ import json
 import sys
 import tempfile
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
+from statistics import mean
 
-from tests.support.article_score import articles, score
+from graph_explorer import Project
+from tests.support.article_score import score
 from tests.support.command import Gx
+from tests.support.page_score import NEWS, samples, word_f1, words
 from tests.support.shared_data import OFFLINE_HEADERS
 from tests.support.site import Reply, Site
 
 
 def main(enricher="fetch_webpage"):
-    site, samples = Site(), articles()
-    urls = [site.serve(f"/{id}", Reply(markup, headers=OFFLINE_HEADERS)) for id, markup, _ in samples]
+    site, pages = Site(), samples(held_out=True)
+    urls = [site.serve(f"/{each.id}", Reply(each.page, headers=OFFLINE_HEADERS)) for each in pages]
     with tempfile.TemporaryDirectory() as folder:
         # The pages name outside hosts. Their policy header stops requests, and a closed proxy stops preconnects.
         closed = Site()
@@ -34,12 +37,39 @@ def main(enricher="fetch_webpage"):
             )
             for task in tasks
         ]
-    precision, recall, f1 = score(zip(texts, (expected for *_, expected in samples), strict=True))
+        with Project(env["GX_PROJECT"]) as project:
+            report_search(project, pages, tasks)
     print(f"{enricher}: {len(tasks)} pages in {seconds:.0f} s, {dict(Counter(task['outcome'] for task in tasks))}")
-    print(f"precision {precision:.3f}, recall {recall:.3f}, F1 {f1:.3f}")
+    report_scores(pages, texts)
     for task in tasks:
         if task["outcome"] != "ok":
             print(task["target"]["label"], task["message"])
+
+
+def report_scores(pages, texts):
+    by_kind = defaultdict(list)
+    for page, text in zip(pages, texts, strict=True):
+        by_kind[page.kind].append((text, page.expected))
+    news = by_kind.pop(NEWS)
+    print("Zyte, {} pages: precision {:.3f}, recall {:.3f}, F1 {:.3f}".format(len(news), *score(news)))
+    for kind, pairs in [("all", [pair for group in by_kind.values() for pair in group]), *sorted(by_kind.items())]:
+        print(f"WCXB, {kind}, {len(pairs)} pages: F1 {mean(word_f1(*pair) for pair in pairs):.3f}")
+
+
+def report_search(project, pages, tasks):
+    """Searches for each phrase that WCXB marks as essential, once in quotes and once as loose words."""
+    phrases = [
+        (phrase.replace('"', " "), task["target"]["id"])
+        for page, task in zip(pages, tasks, strict=True)
+        for phrase in page.phrases
+        if words(phrase)
+    ]
+    for name, form in (("in quotes", '"{}"'), ("as words", "{}")):
+        missed = sum(
+            id not in {node.id for node in project.find(form.format(phrase), limit=len(pages)).nodes}
+            for phrase, id in phrases
+        )
+        print(f"Search {name} misses {missed} of {len(phrases)} essential phrases: {missed / len(phrases):.1%}")
 
 
 if __name__ == "__main__":

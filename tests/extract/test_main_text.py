@@ -1,5 +1,6 @@
 import io
 import zipfile
+from statistics import mean
 
 import pytest
 import xlsxwriter
@@ -9,7 +10,7 @@ from graph_explorer.extract.page_claims import page_claims
 from graph_explorer.extract.types_file import load_types
 from graph_explorer.model.captures import Part
 from graph_explorer.model.claims import Value
-from tests.support.article_score import articles, score
+from tests.support.page_score import samples, word_f1
 from tests.support.saved_pages import page_of
 from tests.support.shared_data import needs_shared_data
 from tests.support.site import page
@@ -29,8 +30,8 @@ def text_of(content, kind="dom", media_type="text/html", url="https://example.or
 
 
 @needs_shared_data
-def test_real_articles():
-    assert score((text_of(markup), expected) for _, markup, expected in articles()[::2])[2] >= 0.95
+def test_the_model_and_its_features_still_fit_the_pages_that_it_was_trained_on():
+    assert mean(word_f1(text_of(each.page), each.expected) for each in samples(held_out=False)[::8]) >= 0.88
 
 
 @pytest.mark.parametrize("head", ["", ARTICLE])
@@ -52,6 +53,59 @@ def test_apps_lists_and_chats_keep_every_row(row, head):
     text = text_of(page(f"{MENU}<h1>The board</h1><div>{rows}</div><p data-gx-hidden>Loading</p>", head=head))
     assert [number for number in range(60) if text.count(f"Item {number}.") != 1] == []
     assert "Loading" not in text
+
+
+def in_a_large_site(content):
+    def links(name, count):
+        return "".join(f'<li class="{name}{n % 5}"><a href="/{n}">{name} section {n}</a></li>' for n in range(count))
+
+    return (
+        f'<div class="top"><ul>{links("Menu", 40)}</ul></div><div class="page">{content}</div>'
+        f'<div class="related"><h3>Read next</h3><ul>{links("Teaser", 8)}</ul></div>'
+        f'<div class="site-footer"><ul>{links("Legal", 20)}</ul><p>© The Courier. All rights reserved.</p></div>'
+    )
+
+
+NAMES = ["Tomas Berrow", "Ines Calloway", "Yusuf Adeyemi", "Mara Lindqvist"]
+LINKS = [f'<a href="/people/{name[:3]}">{name}</a>' for name in NAMES]
+LIST = "<ul>" + "".join(f"<li>{link}</li>" for link in LINKS) + "</ul>"
+TABLE = "<table>" + "".join(f"<tr><td>{link}</td><td>Director</td></tr>" for link in LINKS) + "</table>"
+SEQUEL = "".join(f"<p>{name} said that the quay would not last another winter.</p>" for name in NAMES)
+ADVERT = '<div class="ad-slot"><a href="/buy">Advertisement: buy a boat</a></div>'
+
+
+@pytest.mark.parametrize("head", ["", ARTICLE])
+@pytest.mark.parametrize("site", [in_a_large_site, lambda content: MENU + content], ids=["large", "plain"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        f'<div class="article-body">{PROSE}</div>{ADVERT}<div class="article-body">{SEQUEL}</div>',
+        f'<div><div class="article-body">{PROSE}</div></div>{ADVERT}'
+        f'<section><div class="article-body">{SEQUEL}</div></section>',
+        f"<article>{PROSE}{LIST}<p>They meet again in May.</p></article>",
+        f"<article>{PROSE}<h2>The board</h2>{LIST}</article>",
+        f'<div class="story">{PROSE}<div class="wide">{TABLE}</div></div>',
+        f"<article><div>{PROSE}</div><section><h2>The board</h2>{LIST}</section></article>",
+        f"<article><div>{PROSE}</div><figure><div>{TABLE}</div></figure></article>",
+    ],
+    ids=["second body", "wrapped second body", "list", "last list", "table", "list in a section", "table in a figure"],
+)
+def test_an_article_keeps_all_its_parts_and_its_linked_names(body, site, head):
+    text = text_of(page(site(f"<h1>The harbour board</h1>{body}"), head=head))
+    assert (text.count("breakwater"), [name for name in NAMES if name not in text]) == (6, [])
+    assert [word for word in ("Menu", "Teaser", "Legal", "Shop", "Advertisement") if word in text] == []
+
+
+@pytest.mark.parametrize("head", ["", '<meta property="og:type" content="profile">'])
+def test_a_profile_keeps_its_fields_beside_a_long_biography(head):
+    fields = "<div><h2>Ada King</h2><span>Pilot</span></div><div><b>Born</b> 1970</div>"
+    text = text_of(page(in_a_large_site(f"{fields}<div>{PROSE * 2}</div><div>Port Averly</div>"), head=head))
+    assert [each for each in ("Ada King", "Pilot", "Born 1970", "Port Averly") if each not in text] == []
+
+
+def test_a_page_that_needs_scripts_gives_the_content_that_it_offers_without_them():
+    assert text_of(page(f'<div id="app"></div><noscript>{PROSE}</noscript>')).count("breakwater") == 6
+    assert text_of(page("<p>Minutes</p><noscript>Please turn on JavaScript.</noscript>")) == "Minutes"
 
 
 def test_an_article_loses_its_surroundings_and_keeps_its_frame():

@@ -1,19 +1,12 @@
 """Main text against Zyte's article extraction benchmark, by its own measure: F1 over shingles of four words."""
 
-import json
 import re
 from collections import Counter
 from statistics import harmonic_mean, mean
 
-from tests.support.shared_data import SHARED_DATA, read_sample
+from tests.support.shared_data import SHARED_DATA
 
 ARTICLES = SHARED_DATA / "articles"
-
-
-def articles():
-    """(id, page, expected text)"""
-    truth = json.loads((ARTICLES / "ground-truth.json").read_text(encoding="utf-8"))
-    return [(id, read_sample(ARTICLES / "html" / f"{id}.html.gz"), each["articleBody"]) for id, each in truth.items()]
 
 
 def score(pairs):

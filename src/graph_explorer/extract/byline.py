@@ -11,8 +11,9 @@ from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import HIDDEN, parse_html, text_lines
 from graph_explorer.extract.json_text import embedded_json
-from graph_explorer.extract.main_text import declares_article
 
+_ARTICLE_MARK = re.compile(r"(Article|BlogPosting)\b")
+_THREAD_MARK = re.compile(r"DiscussionForumPosting|QAPage")
 _LINKED_DATA = "//script[@type='application/ld+json']"
 _AUTHOR_TAG = re.compile(r"(?i)(?<!twitter:)(author|authors|creator|byl)$")
 _NO_NAME = re.compile(r"://|^[/#]|@|[{}<>]|^.{200}")
@@ -32,7 +33,7 @@ def byline(root: HtmlElement) -> dict[str, str | None]:
     """Only an article's body is searched: on a list, the author and date would be those of its first item."""
     from graph_explorer.extract.libraries import trafilatura
 
-    if not declares_article(root) and root.xpath("count(//article)") != 1:
+    if not _declares_article(root) and root.xpath("count(//article)") != 1:
         declared = root.xpath(f"//meta | {_LINKED_DATA}")
         if not any(
             re.search(r"(?i)author|creator|date|time|byl", str(each.attrib) + (each.text or "")) for each in declared
@@ -49,6 +50,16 @@ def byline(root: HtmlElement) -> dict[str, str | None]:
     names = _as_written(metadata.author.split("; "), declared_names, lines) if metadata.author else declared_names[:1]
     author = "; ".join(name for name in dict.fromkeys(names) if name.casefold() not in _PLACEHOLDERS)
     return {"author": author, "date": metadata.date}
+
+
+def _declares_article(root: HtmlElement) -> bool:
+    marks = " ".join(root.xpath("//@itemtype | //script[@type='application/ld+json']/text()"))
+    if _THREAD_MARK.search(marks):
+        return False
+    return bool(
+        _ARTICLE_MARK.search(marks)
+        or root.xpath("//meta[(@property='og:type' or @name='og:type') and contains(@content, 'rticle')]")
+    )
 
 
 def _without_other_people(root: HtmlElement) -> HtmlElement:

@@ -9,7 +9,7 @@ from graph_explorer.home.database import Database, Row
 from graph_explorer.model.captures import Capture, Visit, VisitSummary
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
-from graph_explorer.store.indexing import index_backlog, index_evidence
+from graph_explorer.store.indexing import index_evidence
 
 _COLUMNS = "kind, url, sha256, size, media_type, captured_at, profile, logged_in"
 
@@ -18,7 +18,6 @@ class Captures:
     def __init__(self, db: Database, evidence: Evidence) -> None:
         self._db = db
         self._evidence = evidence
-        index_backlog(db, evidence)
 
     def record(self, capture: Capture) -> int:
         """The id of the capture's row, which is added if it is new."""

@@ -10,6 +10,7 @@ from graph_explorer.store.captures import Captures
 from graph_explorer.store.current import refresh
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.graph import Graph
+from graph_explorer.store.indexing import index_backlog
 from graph_explorer.store.ledger import Ledger
 from graph_explorer.store.observation import Observation, Observer
 from graph_explorer.store.schema import MIGRATIONS
@@ -21,6 +22,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.db = Database(folder / "graph.db", MIGRATIONS)
         self.evidence = Evidence(folder / "evidence")
+        index_backlog(self.db, self.evidence)
         self.captures = Captures(self.db, self.evidence)
         self.graph = Graph(self.db)
         self.sources = Sources(self.db, self.captures)

@@ -1,0 +1,1 @@
+"""Telling the main text of a page from what surrounds it."""
