@@ -98,7 +98,7 @@ def test_an_article_keeps_all_its_parts_and_its_linked_names(body, site, head):
 
 @pytest.mark.parametrize("head", ["", '<meta property="og:type" content="profile">'])
 def test_a_profile_keeps_its_fields_beside_a_long_biography(head):
-    fields = "<div><h2>Ada King</h2><span>Pilot</span></div><div><b>Born</b> 1970</div>"
+    fields = '<div class="_88ad2d0f"><h2>Ada King</h2><span>Pilot</span></div><div><b>Born</b> 1970</div>'
     text = text_of(page(in_a_large_site(f"{fields}<div>{PROSE * 2}</div><div>Port Averly</div>"), head=head))
     assert [each for each in ("Ada King", "Pilot", "Born 1970", "Port Averly") if each not in text] == []
 

@@ -58,6 +58,7 @@ _BY_NAME = {
 ROLES = (*_BY_TAG, *(f"named_{role}" for role in _BY_NAME))
 _ROLE_OF_TAG = {tag: role for role, tags in _BY_TAG.items() for tag in tags.split()}
 _NAME_PATTERNS = {f"named_{role}": re.compile(rf"\b(?:{words})\b") for role, words in _BY_NAME.items()}
+_GENERATED_NAME = re.compile(r"(?<![^\W_])[a-f\d]{5,}(?![^\W_])")  # the "ad" in "_888ad2d" means nothing
 _WORD_OF_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
@@ -146,6 +147,6 @@ def _new_box(element: HtmlElement, parent: Box | None, line: int) -> Box:
 
 @lru_cache(maxsize=4096)
 def _roles(tag: str, aria_role: str, names: str) -> tuple[str, ...]:
-    words = " ".join(_WORD_OF_NAME.findall(names)).lower()
+    words = " ".join(_WORD_OF_NAME.findall(_GENERATED_NAME.sub(" ", names))).lower()
     named = (role for role, pattern in _NAME_PATTERNS.items() if pattern.search(words)) if words else ()
     return (*(_ROLE_OF_TAG[each] for each in (tag, aria_role) if each in _ROLE_OF_TAG), *named)
