@@ -40,7 +40,7 @@ def make_big_project(folder: Path, nodes: int, links: int) -> Path:
         db = workspace.store.db
         db.rows("PRAGMA synchronous = OFF; PRAGMA cache_size = -400000")
         with db.transaction():
-            run = workspace.store.ledger.add_run("import", "made-up graph", "person")
+            run = workspace.store.runs.add_run("import", "made-up graph", "person")
             db.execute(
                 """INSERT INTO observations (run, origin, complete, observed_at, topics)
                    VALUES (?, 'import', 1, ?, '[""]')""",

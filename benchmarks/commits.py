@@ -19,7 +19,7 @@ from graph_explorer import Project
 from graph_explorer.model.captures import Exchange, Part, RawVisit
 from graph_explorer.model.clock import now
 from graph_explorer.runs.cluster.coordinator import Coordinator
-from graph_explorer.runs.perform import perform
+from graph_explorer.runs.executor import perform
 from graph_explorer.runs.runner import Runner
 from graph_explorer.store.evidence import Evidence
 from tests.runs.test_cluster import cluster_in

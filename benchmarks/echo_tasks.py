@@ -26,8 +26,8 @@ from graph_explorer.echo.model_choice import choose_model
 from graph_explorer.echo.turn import run_turn
 from graph_explorer.home.folder import Home
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations import edits, nodes
-from graph_explorer.operations.profile_files import import_cookies
+from graph_explorer.operations.graph import edits, nodes
+from graph_explorer.operations.logins.profile_files import import_cookies
 from graph_explorer.operations.workspace import Workspace
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.big_project import make_big_project
 from graph_explorer.home.folder import Home
-from graph_explorer.operations.nodes import find_nodes, neighbours
+from graph_explorer.operations.graph.nodes import find_nodes, neighbours
 from graph_explorer.operations.workspace import Workspace
 
 NODES = 1_000_000

@@ -14,7 +14,7 @@ from pathlib import Path
 from benchmarks.chart import write_chart
 from benchmarks.measuring import measure
 from benchmarks.pages import Page, Reading, at_a_time, read_with_gx, served
-from graph_explorer.browser.executables import find_browser
+from graph_explorer.browser.launching.executables import find_browser
 from graph_explorer.home.folder import Home
 from tests.support.page_kinds import TEN_KINDS
 from tests.support.site import Site

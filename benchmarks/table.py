@@ -12,9 +12,9 @@ from pathlib import Path
 
 from big_project import make_big_project
 
-from graph_explorer.operations import table
+from graph_explorer.operations.graph import table
 from graph_explorer.operations.workspace import Workspace
-from graph_explorer.store.current import next_revision
+from graph_explorer.store.writing.current import next_revision
 
 ROUNDS = 5
 _FIELDS = """UPDATE nodes SET tags = iif(id % 100, '[]', '["lead"]'), metadata = json_set(metadata,

@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from graph_explorer.browser.session import BrowserSession, open_session
+    from graph_explorer.browser.interactive.session import BrowserSession, open_session
     from graph_explorer.model.claims import Citation, Found, Link, Ref, Value
     from graph_explorer.model.context import Context
     from graph_explorer.model.enricher import enricher
@@ -42,7 +42,7 @@ __all__ = [
 ]
 
 _MODULES = {
-    "browser.session": "BrowserSession open_session",
+    "browser.interactive.session": "BrowserSession open_session",
     "model.claims": "Citation Found Link Ref Value",
     "model.context": "Context",
     "model.enricher": "enricher",

@@ -6,8 +6,8 @@ import threading
 import pytest
 from playwright.async_api import Page
 
-from graph_explorer.browser import shared_profile
 from graph_explorer.browser.page import closing
+from graph_explorer.browser.profiles import shared_profile
 from tests.support.site import page
 from tests.support.waiting import wait_until
 

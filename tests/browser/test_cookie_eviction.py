@@ -1,4 +1,4 @@
-from graph_explorer.browser.cookie_jar import CookieJar
+from graph_explorer.browser.profiles.cookie_jar import CookieJar
 from tests.browser.test_saved_state import cookie, write_profile
 from tests.support.members import Members
 

@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from graph_explorer.browser import install
-from graph_explorer.browser.executables import download_folder, find_browser
-from graph_explorer.browser.install import Installer
+from graph_explorer.browser.launching import install
+from graph_explorer.browser.launching.executables import download_folder, find_browser
+from graph_explorer.browser.launching.install import Installer
 from graph_explorer.home.folder import Home
 from graph_explorer.model.errors import GxError, InputError
 
@@ -31,7 +31,7 @@ def programs(tmp_path, monkeypatch):
     monkeypatch.delenv("GX_BROWSER", raising=False)
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     monkeypatch.setenv("PLAYWRIGHT_BROWSERS_PATH", str(tmp_path / "downloads"))
-    monkeypatch.setattr("graph_explorer.browser.install.freedesktop_os_release", lambda: {"ID": "debian"})
+    monkeypatch.setattr("graph_explorer.browser.launching.install.freedesktop_os_release", lambda: {"ID": "debian"})
     return tmp_path / "bin"
 
 

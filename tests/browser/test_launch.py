@@ -11,9 +11,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from graph_explorer.browser import launch_flags, launcher, shared_profile
-from graph_explorer.browser.executables import find_browser
-from graph_explorer.browser.install import is_root
+from graph_explorer.browser.launching import launch_flags, launcher
+from graph_explorer.browser.launching.executables import find_browser
+from graph_explorer.browser.launching.install import is_root
+from graph_explorer.browser.profiles import shared_profile
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profile_limits import ProfileLimits
 from graph_explorer.home.profiles import Profiles

@@ -11,9 +11,9 @@ import pytest
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.errors import TaskError
-from graph_explorer.operations.enriching import start_run
-from graph_explorer.operations.profiles import close_profile, login_profile, login_window, profile_status
-from graph_explorer.operations.runs import get_run, wait_for_run
+from graph_explorer.operations.logins.profiles import close_profile, login_profile, login_window, profile_status
+from graph_explorer.operations.running.enriching import start_run
+from graph_explorer.operations.running.runs import get_run, wait_for_run
 from graph_explorer.operations.workspace import Workspace
 from tests.support import django_admin as admin
 from tests.support.browsers import all_gone

@@ -7,9 +7,9 @@ import re
 import pytest
 from playwright.async_api import async_playwright
 
-from graph_explorer.browser.executables import find_browser
-from graph_explorer.browser.install import is_root
-from graph_explorer.browser.launch_flags import NO_ROUTE, launch_flags
+from graph_explorer.browser.launching.executables import find_browser
+from graph_explorer.browser.launching.install import is_root
+from graph_explorer.browser.launching.launch_flags import NO_ROUTE, launch_flags
 from graph_explorer.home.profiles import Profiles
 from tests.support.members import Members, profile_file, saved, saved_cookies, write_profile
 from tests.support.site import Reply, page, redirect

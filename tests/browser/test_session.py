@@ -12,7 +12,7 @@ from graph_explorer.demo.site import practice_site
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.errors import GxError, InputError, TaskError
-from graph_explorer.operations.profiles import check_profiles, close_profile
+from graph_explorer.operations.logins.profiles import check_profiles, close_profile
 from graph_explorer.operations.workspace import Workspace
 from tests.support.browsers import all_gone, browser_processes
 from tests.support.members import Members, profile_file, saved_cookies

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from graph_explorer.browser import shared_profile
+from graph_explorer.browser.profiles import shared_profile
 from graph_explorer.home import profile_locks
 from graph_explorer.home.profile_locks import ProfileBusyError, ProfileLock
 from graph_explorer.home.profiles import Profiles

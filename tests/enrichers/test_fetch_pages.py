@@ -92,7 +92,7 @@ def test_a_text_file_is_read_in_the_charset_that_its_server_names(project, site)
 
 
 def test_a_file_whose_text_was_not_read_says_so(project, site, monkeypatch):
-    monkeypatch.setattr("graph_explorer.extract.files.MAX_TEXT_CHARS", 50)
+    monkeypatch.setattr("graph_explorer.ingest.files.MAX_TEXT_CHARS", 50)
     noise = random.Random(1).randbytes(3000)
     files = {
         "cut.pdf": b"%PDF-1.7" + noise,

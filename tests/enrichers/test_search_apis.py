@@ -7,7 +7,7 @@ import pytest
 
 from graph_explorer.enrichers._engines import engines_of
 from graph_explorer.extract.engines.api_replies import read_reply
-from graph_explorer.extract.engines.pages import Result
+from graph_explorer.extract.engines.pages import SearchResult
 from graph_explorer.extract.engines.relevance import are_unrelated
 from graph_explorer.home.folder import Home
 from graph_explorer.model.context import Configuration
@@ -165,7 +165,9 @@ def test_braves_region_holds_for_one_search_and_unrelated_results_are_a_warning(
     ],
 )
 def test_unrelated_results(query, shown, unrelated):
-    assert are_unrelated(query, [Result(url="https://a.example/", title=shown, snippet="", locator="")]) is unrelated
+    assert (
+        are_unrelated(query, [SearchResult(url="https://a.example/", title=shown, snippet="", locator="")]) is unrelated
+    )
 
 
 @needs_shared_data
@@ -182,5 +184,7 @@ def test_recorded_replies():
     assert len(page.results) == 3 and "startpage" in page.notice
     for file in SHARED_DATA.glob("serp/*/*.expected.json"):
         saved = json.loads(file.read_bytes())
-        results = [Result(url=each["url"], title=each["title"], snippet="", locator="") for each in saved["results"]]
+        results = [
+            SearchResult(url=each["url"], title=each["title"], snippet="", locator="") for each in saved["results"]
+        ]
         assert not (results and are_unrelated(saved["query"], results)), file

@@ -11,7 +11,7 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from graph_explorer import GxError, InputError
-from graph_explorer.operations.archiving import export_archive, verify_archive
+from graph_explorer.operations.files.archiving import export_archive, verify_archive
 from tests.support.replay import player
 from tests.support.site import Reply, page, redirect
 

@@ -10,12 +10,12 @@ import pytest
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Reading, Value
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations import edits
-from graph_explorer.operations.evidence import verify_project
-from graph_explorer.operations.exporting import export_graph
-from graph_explorer.operations.importing import import_file
-from graph_explorer.store.claims import ClaimWriter
-from graph_explorer.store.observation import Observer
+from graph_explorer.operations.files.exporting import export_graph
+from graph_explorer.operations.files.importing import import_file
+from graph_explorer.operations.graph import edits
+from graph_explorer.operations.provenance.evidence import verify_project
+from graph_explorer.store.writing.claims import ClaimWriter
+from graph_explorer.store.writing.observation import Observer
 from tests.support.exchanging import load, scratch_project
 from tests.support.site import page
 
@@ -39,7 +39,7 @@ def workspace():
         claims = [Reading(Visit(final_url=URL, status=200, captures=(dom,), **seen), type="Webpage", label="Zoe")]
         claims += [Value("jobs", each, Citation(dom, "li"), many=True) for each in JOBS]
         claims += [Value("viewer", "Robin Reporter", Citation(dom, ".me"))]
-        observer = Observer(run=store.ledger.add_run("enricher", "read", "person"), origin="enricher", node=4)
+        observer = Observer(run=store.runs.add_run("enricher", "read", "person"), origin="enricher", node=4)
         with store.observe(observer) as observation:
             ClaimWriter(observation, opened.types, "page").write(claims)
         yield opened

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from graph_explorer.operations.merging import find_duplicates
+from graph_explorer.operations.graph.merging import find_duplicates
 from tests.support.exchanging import labels, links_of, load, node_named, scratch_project
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from graph_explorer.exchange.targets import read_targets
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.importing import import_file
+from graph_explorer.operations.files.importing import import_file
 from tests.support.exchanging import graph_of, labels, links_of, load, node_named, scratch_project, stored_rows
 from tests.support.shared_data import SHARED_DATA, needs_shared_data
 

@@ -11,7 +11,7 @@ import xlwt
 
 from graph_explorer.exchange.imports.input_file import input_file
 from graph_explorer.exchange.imports.items import Remarks
-from graph_explorer.exchange.imports.workbooks import workbook_sheets
+from graph_explorer.exchange.imports.tabular.workbooks import workbook_sheets
 from tests.support.exchanging import graph_of, labels, load, node_named, scratch_project
 
 # A value, its format, the text that a spreadsheet shows, and the text that is imported.

@@ -9,12 +9,12 @@ import pytest
 from graph_explorer.demo.leads import write_leads
 from graph_explorer.home.grants import granted
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.edits import delete
-from graph_explorer.operations.importing import import_file
-from graph_explorer.operations.merging import merge_nodes
-from graph_explorer.operations.nodes import get_node
-from graph_explorer.operations.runs import undo_run
-from graph_explorer.store.current import rebuild
+from graph_explorer.operations.files.importing import import_file
+from graph_explorer.operations.graph.edits import delete
+from graph_explorer.operations.graph.merging import merge_nodes
+from graph_explorer.operations.graph.nodes import get_node
+from graph_explorer.operations.running.runs import undo_run
+from graph_explorer.store.writing.current import rebuild
 from tests.support.exchanging import graph_of, labels, links_of, load, node_named, scratch_project, stored_rows
 
 ROWS = [
@@ -162,7 +162,7 @@ def test_repeating_adds_no_fact_and_undo_takes_all_back(workspace):
     facts = stored_rows(workspace)[0][1:]
     again = load(workspace, CLEAN)
     assert (again.repeats, again.new_nodes, again.node_count, stored_rows(workspace)[0][1:]) == ("r1", 0, 12, facts)
-    assert len(workspace.store.ledger.found_by(2)) == 12
+    assert len(workspace.store.runs.found_by(2)) == 12
     undo_run(workspace, "r1")
     assert graph_of(workspace) == ([], [])
     assert load(workspace, CLEAN).new_nodes == 12

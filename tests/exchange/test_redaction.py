@@ -17,9 +17,9 @@ from graph_explorer import InputError
 from graph_explorer.exchange.redaction.masker import Masker
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import ProfileLimits, Profiles
-from graph_explorer.operations.archiving import export_archive, verify_archive
-from graph_explorer.operations.reporting import write_report
-from graph_explorer.store.observation import Observer, Source
+from graph_explorer.operations.files.archiving import export_archive, verify_archive
+from graph_explorer.operations.files.reporting import write_report
+from graph_explorer.store.writing.observation import FactSource, Observer
 from tests.support.exchanging import load
 from tests.support.members import write_profile
 from tests.support.site import Reply, page
@@ -155,7 +155,7 @@ def test_a_name_in_a_search_query_or_a_profiles_name_does_not_leave_in_json(proj
     project.add(["a.example"])
     observer = Observer(run=1, origin="enricher", node=1, enricher="x", profile="Quokka", looked_for=("quokka\n*",))
     with project._workspace.store.observe(observer) as observation:
-        observation.set(1, "title", "A page", Source(None, "quokka\n1"))
+        observation.set(1, "title", "A page", FactSource(None, "quokka\n1"))
     project.export(tmp_path / "case.json", redact_texts=["Quokka"])
     assert "quokka" not in (tmp_path / "case.json").read_text().lower()
     assert project.import_file(tmp_path / "case.json").node_count == 1

@@ -11,7 +11,7 @@ from PIL import Image
 
 from graph_explorer import InputError
 from graph_explorer.exchange.report.gaps import without_local_paths
-from graph_explorer.operations.reporting import write_report
+from graph_explorer.operations.files.reporting import write_report
 from tests.support.site import Reply, page
 
 HOSTILE = '</style><script>alert(1)</script><img src="x">'

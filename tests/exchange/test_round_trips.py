@@ -11,15 +11,15 @@ from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Link, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import LoggedResponse, write_network_log
-from graph_explorer.operations import edits
-from graph_explorer.operations.evidence import verify_project
-from graph_explorer.operations.exporting import export_graph
-from graph_explorer.operations.importing import import_file
-from graph_explorer.operations.merging import merge_nodes
-from graph_explorer.operations.nodes import find_nodes, get_node
-from graph_explorer.operations.runs import undo_run
-from graph_explorer.store.claims import ClaimWriter
-from graph_explorer.store.observation import Observer
+from graph_explorer.operations.files.exporting import export_graph
+from graph_explorer.operations.files.importing import import_file
+from graph_explorer.operations.graph import edits
+from graph_explorer.operations.graph.merging import merge_nodes
+from graph_explorer.operations.graph.nodes import find_nodes, get_node
+from graph_explorer.operations.provenance.evidence import verify_project
+from graph_explorer.operations.running.runs import undo_run
+from graph_explorer.store.writing.claims import ClaimWriter
+from graph_explorer.store.writing.observation import Observer
 from tests.support.exchanging import graph_of, in_order, labels, load, node_named, scratch_project, stored_rows
 
 TYPES = (
@@ -71,7 +71,7 @@ def capture_page(workspace, number, skills, complete):
     """As a task that read a page would commit it."""
     store, url = workspace.store, f"https://x.example/{number}"
     target = int(edits.add_nodes(workspace, [url]).nodes[0].id[1:])
-    at = f"2025-01-01T00:00:{store.ledger.count_runs() % 60:02}.000Z"
+    at = f"2025-01-01T00:00:{store.runs.count_runs() % 60:02}.000Z"
 
     def stored(kind, data):
         sha256 = store.evidence.put(data)
@@ -95,7 +95,7 @@ def capture_page(workspace, number, skills, complete):
     ]
     claims += [Value("skills", each, Citation(dom, ".s"), many=True, topic="skills") for each in skills]
     with store.db.transaction():
-        run = store.ledger.add_run("enricher", "read", "person")
+        run = store.runs.add_run("enricher", "read", "person")
         observer = Observer(
             run=run,
             origin="enricher",
@@ -128,7 +128,7 @@ def build(workspace, script):
         "note": lambda at, text: edits.add_note(workspace, node(at), text),
         "merge": lambda one, other: merge_nodes(workspace, [node(one), node(other)]),
         "delete": lambda at: edits.delete(workspace, [node(at)]),
-        "undo": lambda at: undo_run(workspace, f"r{at % workspace.store.ledger.count_runs() + 1}"),
+        "undo": lambda at: undo_run(workspace, f"r{at % workspace.store.runs.count_runs() + 1}"),
         "capture": lambda *arguments: capture_page(workspace, *arguments),
     }
     for action, *arguments in script:

@@ -3,8 +3,8 @@
 import pytest
 
 from graph_explorer.extract.page_claims import matching_type
-from graph_explorer.extract.starter_types import starter_type
-from graph_explorer.extract.types_file import load_types
+from graph_explorer.recipes.starter_types import starter_type
+from graph_explorer.recipes.types_file import load_types
 from tests.support.linkedin_pages import entry, job, lines, profile
 from tests.support.starters import read_starter
 

@@ -7,9 +7,9 @@ import xlsxwriter
 
 from graph_explorer.extract.main_text import main_text
 from graph_explorer.extract.page_claims import page_claims
-from graph_explorer.extract.types_file import load_types
 from graph_explorer.model.captures import Part
 from graph_explorer.model.claims import Value
+from graph_explorer.recipes.types_file import load_types
 from tests.support.page_score import samples, word_f1
 from tests.support.saved_pages import page_of
 from tests.support.shared_data import needs_shared_data

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from graph_explorer.demo.site import practice_site
-from graph_explorer.extract.types_file import load_types
+from graph_explorer.recipes.types_file import load_types
 from tests.support.extracting import declare, extract
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"

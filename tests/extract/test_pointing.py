@@ -3,15 +3,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graph_explorer.extract.documents import element_text, parse_html
-from graph_explorer.extract.pointing.cited import cited_elements, cited_spans
-from graph_explorer.extract.pointing.fields import guess_name, meant_in_row
-from graph_explorer.extract.pointing.likeness import likeness
-from graph_explorer.extract.pointing.next_link import next_link_selector
-from graph_explorer.extract.pointing.resources import Resources
-from graph_explorer.extract.pointing.rows import list_selector, rows_of
-from graph_explorer.extract.pointing.single import select, selector_for
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import LoggedResponse
+from graph_explorer.recipes.pointing.cited import cited_elements, cited_spans
+from graph_explorer.recipes.pointing.fields import guess_name, meant_in_row
+from graph_explorer.recipes.pointing.inert_page import likeness
+from graph_explorer.recipes.pointing.next_link import next_link_selector
+from graph_explorer.recipes.pointing.resources import Resources
+from graph_explorer.recipes.pointing.rows import list_selector, rows_of
+from graph_explorer.recipes.pointing.single import select, selector_for
 
 _TAGS = ["div", "p", "td", "tr", "table", "dt", "li", "x-card", "o:p", "template shadowrootmode=open", "gx-frame"]
 _MARKS = ["", "class=a", "class='a odd'", "id=x", "class='md:w-1/2'", 'data-k="it\'s"', "class=é", "id=1", "itemprop=a"]

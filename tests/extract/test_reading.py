@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from graph_explorer.extract.reading import reader
-from graph_explorer.extract.reading.page import Page
-from graph_explorer.extract.reading.plan import trim_to_max_items
-from graph_explorer.extract.types_file import load_types
 from graph_explorer.model.claims import Link, Ref, Value
+from graph_explorer.recipes.reading import reader
+from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.plan import trim_to_max_items
+from graph_explorer.recipes.types_file import load_types
 from tests.support.saved_pages import Read, page_of
 
 PROFILE = """<html lang="en"><head><meta name="description" content="About Ada"></head><body>

@@ -1,7 +1,7 @@
 """Each starter on markup written here after public descriptions. That shows its selectors are sound, not current."""
 
-from graph_explorer.extract.starter_types import starter_type
 from graph_explorer.model.claims import Link
+from graph_explorer.recipes.starter_types import starter_type
 from tests.support.saved_pages import Read
 
 

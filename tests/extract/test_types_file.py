@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from graph_explorer.extract.page_claims import matching_type
-from graph_explorer.extract.types_file import TYPES_TEMPLATE, load_types
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.requests import Click, Scroll, WaitFor
+from graph_explorer.recipes.types_file import TYPES_TEMPLATE, load_types
 
 FEED = """\
 - name: Feed
@@ -133,5 +133,5 @@ def test_other_encodings_and_huge_files_are_refused():
 
 
 def test_the_built_in_types_load_no_parser_of_pages():
-    code = "import sys, graph_explorer.extract.types_file as file; file.load_types(); sys.exit('lxml' in sys.modules)"
+    code = "import sys, graph_explorer.recipes.types_file as file; file.load_types(); sys.exit('lxml' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

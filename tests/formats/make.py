@@ -16,7 +16,7 @@ from graph_explorer.demo.pages.search import engines_yaml
 from graph_explorer.demo.site import practice_site
 from graph_explorer.home.folder import Home
 from graph_explorer.home.operations_db import open_operations_db
-from graph_explorer.operations.runs import finish
+from graph_explorer.operations.running.runs import finish
 from graph_explorer.operations.workspace import Workspace
 
 STORE_A_TOKEN = """async () => {

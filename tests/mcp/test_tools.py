@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from graph_explorer.extract.starter_types import StarterVersion
 from graph_explorer.mcp.replies import size, within
 from graph_explorer.model.errors import InputError
+from graph_explorer.recipes.starter_types import StarterVersion
 from tests.support.members import Members, write_profile
 from tests.support.site import page
 from tests.support.waiting import wait_until

@@ -2,9 +2,12 @@ import random
 
 import pytest
 
-from graph_explorer.operations import canvas, edits, merging, pointing, runs, sources
+from graph_explorer.operations.graph import canvas, edits, merging
+from graph_explorer.operations.provenance import sources
+from graph_explorer.operations.running import runs
+from graph_explorer.operations.teaching import pointing
 from graph_explorer.operations.workspace import Workspace
-from graph_explorer.store import canvas as stored
+from graph_explorer.store.queries import canvas as stored
 from tests.support.site import page
 
 

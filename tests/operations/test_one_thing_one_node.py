@@ -4,15 +4,15 @@ import pytest
 
 from graph_explorer.model import identity
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.edits import add_nodes
-from graph_explorer.operations.exporting import export_graph
-from graph_explorer.operations.importing import import_file
-from graph_explorer.operations.merging import find_duplicates
-from graph_explorer.operations.playbooks import list_playbooks
-from graph_explorer.operations.targets import Selection, resolve_targets
+from graph_explorer.operations.files.exporting import export_graph
+from graph_explorer.operations.files.importing import import_file
+from graph_explorer.operations.graph.edits import add_nodes
+from graph_explorer.operations.graph.merging import find_duplicates
+from graph_explorer.operations.running.playbooks import list_playbooks
+from graph_explorer.operations.running.targets import Selection, resolve_targets
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.playbooks.playbook import find_playbook
-from graph_explorer.store import stored_keys
+from graph_explorer.store.writing import stored_keys
 from tests.support.exchanging import labels, load, scratch_project
 
 SITE = "https://port.example"

@@ -9,8 +9,8 @@ import pytest
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.profile_files import export_cookies, import_cookies
-from graph_explorer.operations.profiles import close_profile, delete_profile, profile_status, set_profile
+from graph_explorer.operations.logins.profile_files import export_cookies, import_cookies
+from graph_explorer.operations.logins.profiles import close_profile, delete_profile, profile_status, set_profile
 from graph_explorer.operations.workspace import Workspace
 from tests.support.members import profile_file, saved, saved_cookies, write_profile
 from tests.support.shared_data import SHARED_DATA, needs_shared_data

@@ -3,8 +3,8 @@
 import pytest
 
 from graph_explorer import InputError
-from graph_explorer.extract.language.editing import declared_types
-from graph_explorer.extract.starter_types import StarterVersion, starter_type, starter_types
+from graph_explorer.recipes.language.editing import declared_types
+from graph_explorer.recipes.starter_types import StarterVersion, starter_type, starter_types
 from tests.support.extracting import declare, extract
 from tests.support.linkedin_pages import job, profile
 from tests.support.starters import read_starter

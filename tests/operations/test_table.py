@@ -6,7 +6,7 @@ import pytest
 
 from graph_explorer import InputError
 from graph_explorer.extract.values.ordering import sort_order
-from graph_explorer.operations import table
+from graph_explorer.operations.graph import table
 
 COLUMNS = {
     "dollars": ["($2,000)", "-$5", "$0.99", 7, "$950", "US$ 1,200.50", "$12,000", "$1.2M", "USD 3 billion"],

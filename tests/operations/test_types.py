@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph_explorer.extract.language.editing import declared_types, with_type
-from graph_explorer.extract.starter_types import starter_types
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.type_trials import try_selectors, try_type
-from graph_explorer.operations.types import add_starter_type, save_type
+from graph_explorer.operations.teaching.type_trials import try_selectors, try_type
+from graph_explorer.operations.teaching.types import add_starter_type, save_type
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.recipes.language.editing import declared_types, with_type
+from graph_explorer.recipes.starter_types import starter_types
 from tests.support.extracting import declare
 from tests.support.site import page
 

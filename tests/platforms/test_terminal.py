@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from graph_explorer.cli import echo_chat, main
-from graph_explorer.model import shell
+from graph_explorer.messages import shell
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from graph_explorer.browser import install, sandbox
-from graph_explorer.browser.executables import find_browser
+from graph_explorer.browser.launching import install, sandbox
+from graph_explorer.browser.launching.executables import find_browser
 from graph_explorer.home.folder import Home
 from graph_explorer.operations.doctor import _browser
 from graph_explorer.operations.workspace import Workspace

@@ -17,7 +17,7 @@ from graph_explorer import GxError, InputError, Project, Value
 from graph_explorer.model.captures import Part
 from graph_explorer.model.claims import Citation
 from graph_explorer.runs.cluster.coordinator import Coordinator
-from graph_explorer.runs.job import Report
+from graph_explorer.runs.job import TaskResult
 from graph_explorer.runs.keeping import keep_part
 from graph_explorer.store.evidence import Evidence
 from tests.support.browsers import kill_all
@@ -151,5 +151,7 @@ def test_evidence_from_a_worker_is_checked(tmp_path, sent, message):
     capture = keep_part(Evidence(tmp_path / "worker"), part, "2020-01-01T00:00:00.000Z")
     coordinator = Coordinator("tcp://127.0.0.1:1", None, Evidence(tmp_path / "evidence"))
     with pytest.raises(GxError, match=message):
-        coordinator._take_in(Report(claims=[Value("a", 1, Citation(capture))]), {capture.sha256: sent} if sent else {})
+        coordinator._take_in(
+            TaskResult(claims=[Value("a", 1, Citation(capture))]), {capture.sha256: sent} if sent else {}
+        )
     assert not (tmp_path / "evidence").exists()

@@ -13,8 +13,8 @@ from graph_explorer import InputError, Project
 from graph_explorer.home.database import Database
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
-from graph_explorer.operations.profiles import delete_profile
-from graph_explorer.operations.sources import open_source
+from graph_explorer.operations.logins.profiles import delete_profile
+from graph_explorer.operations.provenance.sources import open_source
 from tests.support.site import page
 
 TABLE = ["CREATE TABLE a (x)"]

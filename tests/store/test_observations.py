@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graph_explorer import Found, InputError, Link, Project, Ref, TaskError, Value
-from graph_explorer.store.current import rebuild
 from graph_explorer.store.store import Store
+from graph_explorer.store.writing.current import rebuild
 from tests.support.scripted import graph_of, run_script
 
 A, B = "https://a.example/", "https://b.example/"

@@ -5,7 +5,7 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
-from graph_explorer.operations.importing import import_file
+from graph_explorer.operations.files.importing import import_file
 from graph_explorer.operations.workspace import Workspace
 
 

@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import httpx2
 import psutil
 
-from graph_explorer.browser.executables import find_browser
+from graph_explorer.browser.launching.executables import find_browser
 from graph_explorer.home.folder import Home
 from tests.support.browsers import kill_all
 from tests.support.command import GX

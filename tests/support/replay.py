@@ -7,8 +7,8 @@ from html import escape
 
 from playwright.sync_api import sync_playwright
 
-from graph_explorer.browser.executables import find_browser
-from graph_explorer.browser.launch_flags import launch_flags
+from graph_explorer.browser.launching.executables import find_browser
+from graph_explorer.browser.launching.launch_flags import launch_flags
 from graph_explorer.home.folder import Home
 from tests.support.npm_apps import APPS
 from tests.support.site import Reply, page

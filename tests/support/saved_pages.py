@@ -1,10 +1,10 @@
 """Reading markup with a type, with no browser and no project."""
 
-from graph_explorer.extract.reading.claims import field_claims
-from graph_explorer.extract.reading.reader import read_fields
-from graph_explorer.extract.reading.review import drop_repeats, warnings_of
-from graph_explorer.extract.reading.saved import saved_page
-from graph_explorer.extract.types_file import load_types
+from graph_explorer.recipes.reading.claims import field_claims
+from graph_explorer.recipes.reading.reader import read_fields
+from graph_explorer.recipes.reading.review import drop_repeats, warnings_of
+from graph_explorer.recipes.reading.saved import saved_page
+from graph_explorer.recipes.types_file import load_types
 
 URL = "https://www.example.org/people/ada"
 CAPTURED_AT = "2026-03-15T12:00:00.000Z"

@@ -2,11 +2,11 @@
 
 from types import SimpleNamespace
 
-from graph_explorer.extract.reading.gaps import gaps_of
-from graph_explorer.extract.reading.reader import read_fields
-from graph_explorer.extract.reading.review import drop_repeats, warnings_of
-from graph_explorer.extract.starter_types import starter_types
-from graph_explorer.extract.types_file import load_types
+from graph_explorer.recipes.reading.gaps import gaps_of
+from graph_explorer.recipes.reading.reader import read_fields
+from graph_explorer.recipes.reading.review import drop_repeats, warnings_of
+from graph_explorer.recipes.starter_types import starter_types
+from graph_explorer.recipes.types_file import load_types
 from tests.support.saved_pages import page_of
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from graph_explorer.extract.starter_types import StarterVersion
+from graph_explorer.recipes.starter_types import StarterVersion
 from tests.support.linkedin_pages import job, profile
 
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from playwright.async_api import Error, Page, Route
 
 from graph_explorer.browser.finishing import quietly, within
-from graph_explorer.browser.launch_flags import NO_ROUTE
-from graph_explorer.browser.launcher import Launcher
+from graph_explorer.browser.launching.launch_flags import NO_ROUTE
+from graph_explorer.browser.launching.launcher import Launcher
 from graph_explorer.home.folder import Home
 from graph_explorer.model.errors import GxError
 

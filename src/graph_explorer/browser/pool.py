@@ -8,15 +8,15 @@ from typing import Any
 
 from playwright.async_api import Page
 
-from graph_explorer.browser.challenge_window import wait_for_person
 from graph_explorer.browser.finishing import quietly
-from graph_explorer.browser.hand_capture import Keeper, browse
-from graph_explorer.browser.launcher import Launcher
-from graph_explorer.browser.login import log_in
-from graph_explorer.browser.open_profile import OpenProfile, Surroundings
+from graph_explorer.browser.interactive.challenge_window import wait_for_person
+from graph_explorer.browser.interactive.hand_capture import Keeper, browse
+from graph_explorer.browser.interactive.login import log_in
+from graph_explorer.browser.launching.launcher import Launcher
 from graph_explorer.browser.page.visit import visit_page
-from graph_explorer.browser.shared_profile import SharedProfile
-from graph_explorer.browser.temporary_cookies import temporary_cookies
+from graph_explorer.browser.profiles.open_profile import BrowserServices, OpenProfile
+from graph_explorer.browser.profiles.shared_profile import SharedProfile
+from graph_explorer.browser.profiles.temporary_cookies import temporary_cookies
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profile_state import host_of
 from graph_explorer.home.profiles import Profiles
@@ -108,7 +108,7 @@ class BrowserPool:
     """Keeps Chromium warm. It belongs to one event loop."""
 
     def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
-        self._around = Surroundings(Profiles(home), Launcher(home, notify), notify)
+        self._around = BrowserServices(Profiles(home), Launcher(home, notify), notify)
         self._shared: dict[str, SharedProfile] = {}
         self._windows: set[asyncio.Task[Any]] = set()
 

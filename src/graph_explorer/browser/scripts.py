@@ -1,4 +1,4 @@
-"""The JavaScript that lies beside this package."""
+"""Loading the scripts of the js folder."""
 
 from functools import cache
 from importlib.resources import files
@@ -6,4 +6,4 @@ from importlib.resources import files
 
 @cache
 def script(name: str) -> str:
-    return files("graph_explorer.browser").joinpath(f"{name}.js").read_text(encoding="utf-8")
+    return files("graph_explorer.browser").joinpath("js", f"{name}.js").read_text(encoding="utf-8")

@@ -8,7 +8,7 @@ from graph_explorer.cli.node_output import one_line
 from graph_explorer.cli.terminal import brief, plural, say
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.changes import Change, NotChecked
+    from graph_explorer.operations.provenance.changes import Change, NotChecked
 
 _COLOURS = {"added": "green", "edited": "yellow", "removed": "red"}
 _CONTEXT_CHARS = 30

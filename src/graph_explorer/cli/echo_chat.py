@@ -12,7 +12,7 @@ from pydantic import Field
 from graph_explorer.cli.echo_output import EventPrinter
 from graph_explorer.cli.invocation import Invocation
 from graph_explorer.cli.terminal import notify
-from graph_explorer.echo.events import Approval, Decision, Done, Event, Failure, Progress, Prompt, Text
+from graph_explorer.echo.events import Approval, Decision, Done, Event, Prompt, Text, ToolProgress, TurnFailure
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View
 
@@ -21,7 +21,7 @@ _LEAVING = frozenset({"exit", "quit", "salir", "/exit", "/quit"})
 _NEEDS_A_PERSON = 3
 
 
-class Answer(View):
+class EchoAnswer(View):
     conversation: str | None
     answer: str = Field(default="", description="All that Echo said")
     events: list[Event] = Field(default_factory=list)
@@ -56,7 +56,7 @@ class _Talk:
     def __init__(self, cli: Invocation, conversation: str | None) -> None:
         self._cli = cli
         self.printer = EventPrinter(sys.stderr if cli.as_json else sys.stdout, sys.stderr)
-        self.answer = Answer(conversation=conversation)
+        self.answer = EchoAnswer(conversation=conversation)
         self.exit_code = 0
 
     async def turn(self, prompt: str) -> None:
@@ -80,13 +80,13 @@ class _Talk:
     def _note(self, event: Event) -> None:
         if isinstance(event, Text):
             self.answer.answer += event.text
-        elif not isinstance(event, Progress):
+        elif not isinstance(event, ToolProgress):
             self.answer.events.append(event)
             if self.answer.answer and not isinstance(event, Decision | Done) and not self.answer.answer.endswith("\n"):
                 self.answer.answer += "\n"
         if isinstance(event, Prompt):
             self.answer.conversation = event.conversation
-        elif isinstance(event, Failure):
+        elif isinstance(event, TurnFailure):
             self.exit_code = self.exit_code or 1
             self.printer.line(self.how_to_go_on())
 

@@ -25,11 +25,11 @@ class EventPrinter:
                 self._mid_line = not text.endswith("\n")
             case events.ToolCall(name=name, arguments=arguments):
                 self.line(f"→ {name} {brief(json.dumps(arguments, ensure_ascii=False), _ARGUMENT_CHARS)}")
-            case events.Progress(message=message) if self._actions.isatty():
+            case events.ToolProgress(message=message) if self._actions.isatty():
                 self.end_line()
                 self._progress = brief(printable(message), shutil.get_terminal_size().columns - 5)
                 print(f"  … {self._progress}", end="\r", file=self._actions, flush=True)
-            case events.Progress(message=message):
+            case events.ToolProgress(message=message):
                 self.line(f"  … {message}")
             case events.ToolResult(ok=ok, summary=summary):
                 self.line(f"  {'←' if ok else '✗'} {summary}")
@@ -41,7 +41,7 @@ class EventPrinter:
                 for node in nodes:
                     said = brief(node.label) if node.exists else "does not exist in this project: do not rely on it"
                     self.line(f"  {'' if node.exists else 'Warning: '}[{node.id}] {said}", self._words)
-            case events.Failure(message=message):
+            case events.TurnFailure(message=message):
                 self.line(f"gx: {message}")
             case events.Done():
                 self.end_line()

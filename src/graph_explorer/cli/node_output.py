@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from graph_explorer.cli.terminal import brief, notify, plural, say, styled, table
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.edits import Edit
-    from graph_explorer.operations.nodes import NodeDetail, NodeList
+    from graph_explorer.operations.graph.edits import Edit
+    from graph_explorer.operations.graph.nodes import NodeDetail, NodeList
     from graph_explorer.operations.views import Node, Source
 
 _MOST_ITEMS = 10

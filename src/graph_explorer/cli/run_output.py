@@ -10,8 +10,8 @@ from graph_explorer.cli.terminal import brief, console, notify, plural, say, sty
 from graph_explorer.model.outcomes import NEEDS_A_PERSON, SUCCEEDED, Outcome, exit_code
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.playbooks import PlaybookRun
-    from graph_explorer.operations.runs import Run, RunSummary, Task
+    from graph_explorer.operations.running.playbooks import PlaybookRun
+    from graph_explorer.operations.running.runs import Run, RunSummary, Task
     from graph_explorer.operations.views import Node
 
 INTERRUPTED = 130
@@ -22,7 +22,7 @@ _LOG_EVERY_S = 10
 
 def follow(cli: Invocation, started: "RunSummary") -> int:
     """Shows progress until the run ends or Ctrl+C stops it, prints it, and returns the exit code."""
-    from graph_explorer.operations.runs import cancel_run, get_run
+    from graph_explorer.operations.running.runs import cancel_run, get_run
 
     try:
         size = "" if started.kind == "playbook" else f", {plural(_total(started), 'task')}"
@@ -33,7 +33,7 @@ def follow(cli: Invocation, started: "RunSummary") -> int:
         cancel_run(cli.workspace, started.id)
     run = get_run(cli.workspace, started.id)
     if run.kind == "playbook":
-        from graph_explorer.operations.playbooks import get_playbook_run
+        from graph_explorer.operations.running.playbooks import get_playbook_run
 
         cli.show(get_playbook_run(cli.workspace, run.id), _print_playbook_run)
     else:
@@ -87,7 +87,7 @@ def _total(run: "RunSummary") -> int:
 def _show_progress(cli: Invocation, run: "RunSummary") -> None:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-    from graph_explorer.operations.runs import wait_for_run
+    from graph_explorer.operations.running.runs import wait_for_run
 
     if not sys.stderr.isatty():
         while (run := wait_for_run(cli.workspace, run.id, _LOG_EVERY_S)).status == "running":

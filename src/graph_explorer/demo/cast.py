@@ -12,7 +12,7 @@ class Company(NamedTuple):
     analytics_id: str
 
 
-class Job(NamedTuple):
+class Employment(NamedTuple):
     company: str
     role: str
     start: int
@@ -23,7 +23,7 @@ class Person(NamedTuple):
     name: str
     headline: str
     skills: tuple[str, ...]
-    jobs: tuple[Job, ...]
+    jobs: tuple[Employment, ...]
 
 
 # Two of the companies share a telephone and an analytics id: that is the tie to be found.
@@ -49,18 +49,24 @@ PEOPLE = {
         "Inés Varga",
         "Director at Tern Freight",
         ("Logistics", "Customs law", "Tenders"),
-        (Job("tern-freight", "Director", 2021, None), Job("harbour-authority", "Head of tenders", 2015, 2021)),
+        (
+            Employment("tern-freight", "Director", 2021, None),
+            Employment("harbour-authority", "Head of tenders", 2015, 2021),
+        ),
     ),
     "tomas-okoro": Person(
         "Tomas Okoro",
         "Chair of the Harbour Authority",
         ("Public finance", "Tenders"),
-        (Job("harbour-authority", "Chair", 2018, None), Job("lantern-holdings", "Partner", 2009, 2018)),
+        (Employment("harbour-authority", "Chair", 2018, None), Employment("lantern-holdings", "Partner", 2009, 2018)),
     ),
     "mei-lindqvist": Person(
         "Mei Lindqvist",
         "Accountant at Lantern Holdings",
         ("Auditing", "Company formation"),
-        (Job("lantern-holdings", "Accountant", 2016, None), Job("tern-freight", "Bookkeeper", 2012, 2016)),
+        (
+            Employment("lantern-holdings", "Accountant", 2016, None),
+            Employment("tern-freight", "Bookkeeper", 2012, 2016),
+        ),
     ),
 }

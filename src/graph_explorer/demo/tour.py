@@ -4,15 +4,15 @@ from importlib.resources import files
 from pathlib import Path
 
 from graph_explorer.demo.leads import write_leads
-from graph_explorer.extract.language.editing import appended
-from graph_explorer.operations.enriching import start_run
-from graph_explorer.operations.importing import Import, import_file
-from graph_explorer.operations.merging import find_duplicates, merge_nodes
-from graph_explorer.operations.playbooks import get_playbook_run, start_playbook
-from graph_explorer.operations.reporting import write_report
-from graph_explorer.operations.runs import Run, RunSummary, finish
-from graph_explorer.operations.types import types_text
+from graph_explorer.operations.files.importing import Import, import_file
+from graph_explorer.operations.files.reporting import write_report
+from graph_explorer.operations.graph.merging import find_duplicates, merge_nodes
+from graph_explorer.operations.running.enriching import start_run
+from graph_explorer.operations.running.playbooks import get_playbook_run, start_playbook
+from graph_explorer.operations.running.runs import Run, RunSummary, finish
+from graph_explorer.operations.teaching.types import types_text
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.recipes.language.editing import appended
 
 PROFILE_PATH = "/people/ines-varga"
 

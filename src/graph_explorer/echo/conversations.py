@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import Field, ValidationError
 
-from graph_explorer.echo.events import Event, Progress, Prompt, Text
+from graph_explorer.echo.events import Event, Prompt, Text, ToolProgress
 from graph_explorer.home.atomic import write_atomically
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import InputError
@@ -49,7 +49,7 @@ class Conversation(Transcript):
     def record(self, event: Event) -> None:
         if isinstance(event, Text) and self.events and isinstance(last := self.events[-1], Text):
             self.events[-1] = Text(text=last.text + event.text)
-        elif not isinstance(event, Progress):
+        elif not isinstance(event, ToolProgress):
             self.events.append(event)
 
 

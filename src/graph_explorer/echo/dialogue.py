@@ -20,11 +20,11 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import ModelRequestParameters
 
-from graph_explorer.echo.events import Event, Failure, Text
-from graph_explorer.echo.history import History
+from graph_explorer.echo.events import Event, Text, TurnFailure
+from graph_explorer.echo.history import MessageHistory
 from graph_explorer.echo.ollama import context_problem
 from graph_explorer.echo.prompt import PROMPT
-from graph_explorer.echo.providers import Connection
+from graph_explorer.echo.providers import ProviderConnection
 from graph_explorer.echo.toolbox import Toolbox
 
 _CHARS_A_TOKEN = 4  # an estimate, for where a server's own count is missing or was cut
@@ -33,9 +33,9 @@ _CALLS_A_STEP = 20
 
 @dataclass(kw_only=True)
 class Dialogue:
-    connection: Connection
+    connection: ProviderConnection
     toolbox: Toolbox
-    history: History
+    history: MessageHistory
     emit: Callable[[Event], None]
     save: Callable[[], None]
     max_steps: int
@@ -44,39 +44,41 @@ class Dialogue:
     tokens: int = 0
     said: list[str] = field(default_factory=list)  # in each step
 
-    async def run(self) -> Failure | None:
+    async def run(self) -> TurnFailure | None:
         parameters = ModelRequestParameters(
             function_tools=await self.toolbox.definitions(), instruction_parts=[InstructionPart(content=PROMPT)]
         )
         while self.steps < self.max_steps and self.tokens < self.max_tokens:
             response = await self._ask(parameters)
-            if isinstance(response, Failure):
+            if isinstance(response, TurnFailure):
                 return response
             self.history.add_response(response)
             if not response.tool_calls:
                 return None
             if len(response.tool_calls) > _CALLS_A_STEP:
-                return Failure(cause="limit", message=f"The model asked for more than {_CALLS_A_STEP} tools at once.")
+                return TurnFailure(
+                    cause="limit", message=f"The model asked for more than {_CALLS_A_STEP} tools at once."
+                )
             for call in response.tool_calls:
                 self.save()
                 self.history.add_result(await self.toolbox.call(call))
             self.save()
         return self._at_limit()
 
-    async def _ask(self, parameters: ModelRequestParameters) -> ModelResponse | Failure:
+    async def _ask(self, parameters: ModelRequestParameters) -> ModelResponse | TurnFailure:
         self.steps += 1
         self.said.append("")
-        outcome: ModelResponse | Failure | None = None
+        outcome: ModelResponse | TurnFailure | None = None
         try:
             outcome = await self._stream(parameters)
         except Exception as error:  # three libraries, each with errors of its own, and any of them mid-stream
-            outcome = Failure(cause="provider", message=self.connection.explain(error))
+            outcome = TurnFailure(cause="provider", message=self.connection.explain(error))
         finally:
             if not isinstance(outcome, ModelResponse) and self.said[-1]:
                 self.history.add_response(ModelResponse(parts=[TextPart(self.said[-1])]))  # but no half-made call
         return outcome
 
-    async def _stream(self, parameters: ModelRequestParameters) -> ModelResponse | Failure:
+    async def _stream(self, parameters: ModelRequestParameters) -> ModelResponse | TurnFailure:
         messages, pieces = self.history.for_model(), 0
         async with model_request_stream(self.connection.model, messages, model_request_parameters=parameters) as stream:
             async for event in stream:
@@ -93,7 +95,7 @@ class Dialogue:
         self.tokens += response.usage.total_tokens or sent + _tokens_in([response])
         connection = self.connection
         if problem := await context_problem(connection.choice, connection.client, sent, response.usage.input_tokens):
-            return Failure(cause="provider", message=problem)
+            return TurnFailure(cause="provider", message=problem)
         return self._cut_short(response) or replace(
             response, provider_url=None, parts=list(map(_mended, response.parts))
         )
@@ -103,7 +105,7 @@ class Dialogue:
             self.said[-1] += text
             self.emit(Text(text=text))
 
-    def _cut_short(self, response: ModelResponse) -> Failure | None:
+    def _cut_short(self, response: ModelResponse) -> TurnFailure | None:
         has_ended = response.finish_reason is not None or "finish_reason" in (response.provider_details or {})
         if response.finish_reason == "length":
             why = "reached the provider's limit on length"
@@ -115,12 +117,12 @@ class Dialogue:
             why = "was empty"
         else:
             return None
-        return Failure(cause="provider", message=f"The answer of {self.connection.choice} {why}.")
+        return TurnFailure(cause="provider", message=f"The answer of {self.connection.choice} {why}.")
 
-    def _at_limit(self) -> Failure:
+    def _at_limit(self) -> TurnFailure:
         what, limit = ("tokens", self.max_tokens) if self.tokens >= self.max_tokens else ("steps", self.max_steps)
         message = f"The turn reached its limit of {limit:,} {what}, which GX_ECHO_MAX_{what.upper()} sets."
-        return Failure(cause="limit", message=message)
+        return TurnFailure(cause="limit", message=message)
 
 
 def _tokens_of_instructions(parameters: ModelRequestParameters) -> int:

@@ -31,7 +31,7 @@ class ToolCall(View):
     arguments: dict[str, Any]
 
 
-class Progress(View):
+class ToolProgress(View):
     """How a slow tool call is doing. It is not kept."""
 
     kind: Literal["progress"] = "progress"
@@ -63,7 +63,7 @@ class ToolResult(View):
     running: bool = Field(default=False, description="The work went on after the call")
 
 
-class Citation(View):
+class EchoCitation(View):
     id: str
     exists: bool
     label: str | None = None
@@ -73,10 +73,10 @@ class Citations(View):
     """The node ids that Echo wrote in this turn, each checked against the graph."""
 
     kind: Literal["citations"] = "citations"
-    nodes: list[Citation]
+    nodes: list[EchoCitation]
 
 
-class Failure(View):
+class TurnFailure(View):
     """The turn ended early. What it did so far is kept."""
 
     kind: Literal["error"] = "error"
@@ -92,7 +92,7 @@ class Done(View):
 
 
 Event = Annotated[
-    Prompt | Text | ToolCall | Progress | Approval | Decision | ToolResult | Citations | Failure | Done,
+    Prompt | Text | ToolCall | ToolProgress | Approval | Decision | ToolResult | Citations | TurnFailure | Done,
     Field(discriminator="kind"),
 ]
 Approve = Callable[[Approval], Awaitable[bool]]

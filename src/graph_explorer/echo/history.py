@@ -19,7 +19,7 @@ _LEFT_OUT = "This older reply was left out to save room. Call the tool again if 
 _UNANSWERED = "The turn stopped before this call was answered. get_run with no id lists what was started."
 
 
-class History:
+class MessageHistory:
     def __init__(self, stored: list[Any]) -> None:
         self._messages: list[ModelMessage] = ModelMessagesTypeAdapter.validate_python(stored)
         self._answer_open_calls()

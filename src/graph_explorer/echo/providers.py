@@ -20,7 +20,7 @@ _DETAIL_CHARS = 400
 
 
 @dataclass(frozen=True)
-class Connection:
+class ProviderConnection:
     choice: ModelChoice
     model: Model
     proxy: EgressProxy | None
@@ -55,7 +55,7 @@ def _message_in(body: object) -> str:
 
 
 @asynccontextmanager
-async def connect(choice: ModelChoice, policy: AddressPolicy) -> AsyncIterator[Connection]:
+async def connect(choice: ModelChoice, policy: AddressPolicy) -> AsyncIterator[ProviderConnection]:
     for switch in ("PYDANTIC_AI_NO_VERSION_CHECK", "PYDANTIC_AI_NO_BANNER"):
         os.environ.setdefault(switch, "1")  # or it asks its makers for the latest version
     async with AsyncExitStack() as stack:
@@ -66,7 +66,7 @@ async def connect(choice: ModelChoice, policy: AddressPolicy) -> AsyncIterator[C
         # With a transport of its own, the client ignores the proxy variables, which the policy has already weighed.
         transport = httpx2.AsyncHTTPTransport(proxy=proxy.url if proxy else None)
         client = await stack.enter_async_context(httpx2.AsyncClient(transport=transport, timeout=_TIMEOUT))
-        yield Connection(choice, _model(choice, client), proxy, client)
+        yield ProviderConnection(choice, _model(choice, client), proxy, client)
 
 
 def _model(choice: ModelChoice, client: httpx2.AsyncClient) -> Model:

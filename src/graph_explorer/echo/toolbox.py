@@ -10,7 +10,7 @@ from mcp import Client, types
 from pydantic_ai.messages import BinaryContent, ToolCallPart, ToolReturnPart
 from pydantic_ai.tools import ToolDefinition
 
-from graph_explorer.echo.events import Citation, Event, Progress, ToolCall, ToolResult
+from graph_explorer.echo.events import EchoCitation, Event, ToolCall, ToolProgress, ToolResult
 from graph_explorer.mcp.replies import within
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 
@@ -38,7 +38,7 @@ class Toolbox:
         async def on_progress(progress: float, total: float | None, message: str | None) -> None:
             if message and message not in reported:
                 reported.add(message)
-                self._emit(Progress(call=id, message=message))
+                self._emit(ToolProgress(call=id, message=message))
 
         self._emit(ToolCall(id=id, name=call.tool_name, arguments=arguments))
         result = await self._client.call_tool(call.tool_name, arguments, progress_callback=on_progress)
@@ -56,12 +56,12 @@ class Toolbox:
         content = [text, *pictures] if pictures else text
         return ToolReturnPart(call.tool_name, content, id, outcome="failed" if result.is_error else "success")
 
-    async def citations(self, text: str) -> list[Citation]:
+    async def citations(self, text: str) -> list[EchoCitation]:
         cited = []
         for id in dict.fromkeys(re.findall("n[0-9]+", " ".join(_NODE_IDS.findall(text)))):
             result = await self._client.call_tool("get_node", {"id": id})
             label = None if result.is_error else json.loads(_text_of(result))["label"]
-            cited.append(Citation(id=id, exists=not result.is_error, label=label))
+            cited.append(EchoCitation(id=id, exists=not result.is_error, label=label))
         return cited
 
 

@@ -11,10 +11,20 @@ from pydantic import ValidationError
 from graph_explorer.echo import conversations
 from graph_explorer.echo.conversations import Conversation
 from graph_explorer.echo.dialogue import Dialogue
-from graph_explorer.echo.events import Approval, Approve, Citations, Decision, Done, Event, Failure, Prompt, ToolCall
-from graph_explorer.echo.history import History
+from graph_explorer.echo.events import (
+    Approval,
+    Approve,
+    Citations,
+    Decision,
+    Done,
+    Event,
+    Prompt,
+    ToolCall,
+    TurnFailure,
+)
+from graph_explorer.echo.history import MessageHistory
 from graph_explorer.echo.model_choice import choose_model
-from graph_explorer.echo.providers import Connection, connect
+from graph_explorer.echo.providers import ProviderConnection, connect
 from graph_explorer.echo.toolbox import Toolbox
 from graph_explorer.mcp.approvals.concern import Concern
 from graph_explorer.mcp.approvals.gate import ApprovalGate
@@ -67,11 +77,11 @@ class _Turn:
         self._workspace, self._held, self._approve, self._send = workspace, held, approve, send
         self.done = Done(conversation=held.id, steps=0, tokens=0)
         try:
-            self._history = History(held.messages)
+            self._history = MessageHistory(held.messages)
         except ValidationError as error:
             raise InputError(conversations.damaged(workspace, held.id)) from error
 
-    async def take(self, prompt: str, connection: Connection) -> None:
+    async def take(self, prompt: str, connection: ProviderConnection) -> None:
         self._history.add_prompt(prompt)
         self._emit(Prompt(conversation=self._held.id, text=prompt))
         self._save()
@@ -82,14 +92,14 @@ class _Turn:
             async with Client(server.mcp) as client:
                 await self._converse(connection, Toolbox(client, self._emit))
         except asyncio.CancelledError:
-            self._emit(Failure(cause="stopped", message="The turn was stopped."))
+            self._emit(TurnFailure(cause="stopped", message="The turn was stopped."))
             raise
         finally:
             self._held.record(self.done)
             self._save()
             await asyncio.to_thread(server.close)
 
-    async def _converse(self, connection: Connection, toolbox: Toolbox) -> None:
+    async def _converse(self, connection: ProviderConnection, toolbox: Toolbox) -> None:
         settings = self._workspace.home.settings
         dialogue = Dialogue(
             connection=connection,

@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass
 
-from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
+from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
 from graph_explorer.extract.engines.addresses import search_address
 from graph_explorer.extract.engines.api_replies import read_reply
 from graph_explorer.extract.engines.pages import ResultPage
@@ -18,7 +18,7 @@ _BACKOFF_S = (1.0, 3.0)
 
 @dataclass(frozen=True)
 class ApiClient(EngineClient):
-    async def _ask(self, query: Query) -> Answer:
+    async def _ask(self, query: Query) -> EngineReply:
         answer = await self._ask_once(query)
         for pause_s in _BACKOFF_S:
             if answer.page.may_pass:
@@ -26,7 +26,7 @@ class ApiClient(EngineClient):
                 answer = await self._ask_once(query)
         return answer
 
-    async def _ask_once(self, query: Query) -> Answer:
+    async def _ask_once(self, query: Query) -> EngineReply:
         api = self.engine.api or ""
         url = search_address(self.engine.url, query.text, _FIXED_PARAMS[api] | query.params)
         request = HttpRequest(url, headers={"Accept": "application/json"}, judge="none", api_key=KEYS.get(api))
@@ -34,7 +34,7 @@ class ApiClient(EngineClient):
         if "location" in visit.headers and 300 <= (visit.status or 0) < 400:
             raise TaskError(Outcome.FAILED, "it answered with a redirect, which a key never follows. Check its `url`.")
         capture = self._capture_of(visit)
-        return Answer(read_reply(self.engine, self.ctx.read(capture), url, visit.status or 200), capture)
+        return EngineReply(read_reply(self.engine, self.ctx.read(capture), url, visit.status or 200), capture)
 
     def error_for(self, page: ResultPage) -> TaskError:
         return TaskError(page.kind, f"{page.why}. {self._cure}")

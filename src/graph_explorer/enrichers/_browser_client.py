@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
+from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
 from graph_explorer.extract.engines.addresses import search_address
 from graph_explorer.extract.engines.description import any_of
 from graph_explorer.extract.engines.pages import NETWORK_CHALLENGES, is_past_challenge
+from graph_explorer.messages.shell import command_line
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.requests import Click, PageRequest, Step, WindowRequest
-from graph_explorer.model.shell import command_line
 
 _PATIENCE_S = 8.0  # for a loaded page to show any known mark
 
@@ -18,7 +18,7 @@ class BrowserClient(EngineClient):
     profile: str
     offer_window: bool
 
-    async def _ask(self, query: Query) -> Answer:
+    async def _ask(self, query: Query) -> EngineReply:
         request = self._page_request(query)
         answer = await self._read(await self.ctx.render(request))
         if self.offer_window and answer.page.kind in ("blocked", "consent"):

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from graph_explorer.extract.reading.results import Result, Results
 from graph_explorer.model.captures import Visit
+from graph_explorer.recipes.reading.results import FieldResult, Results
 
 
 def lost_fields(results: Results, held: Mapping[str, Any]) -> list[str]:
@@ -18,7 +18,7 @@ def shortened_lists(results: Results, held: Mapping[str, Any]) -> list[str]:
     return [name for name, before in lists.items() if results[name].field.many and _has_lost(results[name], before)]
 
 
-def _has_lost(result: Result, before: list[Any]) -> bool:
+def _has_lost(result: FieldResult, before: list[Any]) -> bool:
     key = result.field.rules[0].key
     old, new = (
         {repr([record.get(name) for name in key]) for record in records if isinstance(record, dict)}

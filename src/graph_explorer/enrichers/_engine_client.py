@@ -11,12 +11,12 @@ from dataclasses import dataclass, field, replace
 from graph_explorer.extract.engines.addresses import is_challenge_address, is_detour, unwrap
 from graph_explorer.extract.engines.description import NamedEngine
 from graph_explorer.extract.engines.pages import ResultPage, read_page
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.context import Context
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.requests import HttpRequest
-from graph_explorer.model.shell import quote
 
 _JITTER = 0.4  # a pause is up to this much longer than `delay_s`, and never shorter
 _LINK_DELAY_S = 1.0
@@ -36,7 +36,7 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Answer:
+class EngineReply:
     page: ResultPage
     capture: Capture
 
@@ -48,7 +48,7 @@ class EngineClient(ABC):
     engine: NamedEngine
     ctx: Context
 
-    async def ask(self, query: Query) -> Answer:
+    async def ask(self, query: Query) -> EngineReply:
         """One page, whatever it shows."""
         if self.engine.bangs:
             query = replace(query, text=_BANG.sub(r"'\g<0>'", query.text))
@@ -82,7 +82,7 @@ class EngineClient(ABC):
         return self.engine.name
 
     @abstractmethod
-    async def _ask(self, query: Query) -> Answer: ...
+    async def _ask(self, query: Query) -> EngineReply: ...
 
     @property
     @abstractmethod
@@ -117,10 +117,10 @@ class EngineClient(ABC):
     def _leave_alone(self, reason: str) -> None:
         self.ctx.start_cool_down(self._address, self.engine.cool_down_s, reason, self._scope)
 
-    async def _read(self, visit: Visit) -> Answer:
+    async def _read(self, visit: Visit) -> EngineReply:
         capture = self._capture_of(visit)
         page = await asyncio.to_thread(read_page, self.engine, self.ctx.read(capture), visit.final_url, visit.status)
-        return Answer(page, capture)
+        return EngineReply(page, capture)
 
     @staticmethod
     def _capture_of(visit: Visit) -> Capture:

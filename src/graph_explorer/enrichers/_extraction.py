@@ -11,12 +11,7 @@ from graph_explorer.enrichers._recapture import displaced_page_fields, no_longer
 from graph_explorer.enrichers._traversal import Traversal
 from graph_explorer.enrichers._visits import Visits, counted
 from graph_explorer.extract.page_claims import type_of
-from graph_explorer.extract.reading.claims import FIELD_TOPIC, field_claims
-from graph_explorer.extract.reading.page import Page
-from graph_explorer.extract.reading.plan import knowing, planned, stops_at_known
-from graph_explorer.extract.reading.results import Results
-from graph_explorer.extract.reading.review import warnings_of
-from graph_explorer.extract.starter_types import newer_starter_notice
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.claims import Claim, Link, Reading, Ref
 from graph_explorer.model.context import Context
@@ -24,9 +19,14 @@ from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.page_fields import PAGE_TOPIC
 from graph_explorer.model.requests import PageRequest
-from graph_explorer.model.shell import quote
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import NodeType
+from graph_explorer.recipes.reading.claims import FIELD_TOPIC, field_claims
+from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.plan import knowing, planned, stops_at_known
+from graph_explorer.recipes.reading.results import Results
+from graph_explorer.recipes.reading.review import warnings_of
+from graph_explorer.recipes.starter_types import newer_starter_notice
 
 # A topic for each file, so that one that cannot be fetched again keeps what is known of it.
 _FILE_TOPIC = "file:"

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlsplit
 
-from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
+from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
 from graph_explorer.extract.engines.addresses import search_address
 from graph_explorer.model.requests import HttpRequest
 
 
 @dataclass(frozen=True)
 class HtmlClient(EngineClient):
-    async def _ask(self, query: Query) -> Answer:
+    async def _ask(self, query: Query) -> EngineReply:
         engine = self.engine
         url, form = search_address(self._address, query.text, query.params), None
         if engine.html_form or query.post:

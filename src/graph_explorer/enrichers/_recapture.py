@@ -3,17 +3,17 @@
 import asyncio
 
 from graph_explorer.enrichers._completeness import fits_the_page, lost_fields, shortened_lists
-from graph_explorer.extract.reading.claims import FIELD_TOPIC, field_claims
-from graph_explorer.extract.reading.page import Page
-from graph_explorer.extract.reading.reader import Problem, read_fields
-from graph_explorer.extract.reading.results import Results
-from graph_explorer.extract.reading.review import drop_repeats
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.claims import Citation, Claim, NoValue, Revision, Value
 from graph_explorer.model.context import Context
 from graph_explorer.model.page_fields import PAGE_FIELDS, STALE_FIELDS
 from graph_explorer.model.recipe import Recipe, all_rules
 from graph_explorer.model.subject import Subject
+from graph_explorer.recipes.reading.claims import FIELD_TOPIC, field_claims
+from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.reader import Problem, read_fields
+from graph_explorer.recipes.reading.results import Results
+from graph_explorer.recipes.reading.review import drop_repeats
 
 _READER = "extract_dom_data"
 

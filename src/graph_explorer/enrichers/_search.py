@@ -4,9 +4,9 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
 
-from graph_explorer.enrichers._engine_client import Answer, EngineClient, Query
+from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
 from graph_explorer.extract.engines.locales import Locale, locale_for
-from graph_explorer.extract.engines.pages import Result
+from graph_explorer.extract.engines.pages import SearchResult
 from graph_explorer.extract.engines.paging import ONE_PAGE, Turn, next_turn
 from graph_explorer.extract.engines.relevance import are_unrelated
 from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
@@ -17,14 +17,14 @@ from graph_explorer.model.outcomes import Outcome
 
 
 @dataclass(frozen=True)
-class Question:
+class SearchQuery:
     query: str
     limit: int
     language: str | None = None
     region: str | None = None
 
 
-async def search(question: Question, clients: Sequence[EngineClient], ctx: Context) -> AsyncIterator[Claim]:
+async def search(question: SearchQuery, clients: Sequence[EngineClient], ctx: Context) -> AsyncIterator[Claim]:
     """Asks each engine in turn until one gives results or says that there are none."""
     failures: dict[str, TaskError] = {}
     for client in clients:
@@ -64,8 +64,8 @@ class _Results:
     """What one engine gives for one question. Only the first page can fail it; later trouble keeps what was read."""
 
     client: EngineClient
-    question: Question
-    found: dict[str, tuple[Result, Citation]] = field(default_factory=dict)
+    question: SearchQuery
+    found: dict[str, tuple[SearchResult, Citation]] = field(default_factory=dict)
     end_is_unknown: bool = False
 
     async def collect(self) -> None:
@@ -93,7 +93,7 @@ class _Results:
                 f"{engine.name} did not say where {unresolved} of its links lead; they are kept `unresolved`."
             )
 
-    async def _read_on(self, answer: Answer, locale: Locale) -> None:
+    async def _read_on(self, answer: EngineReply, locale: Locale) -> None:
         turn, limit, pages = Turn(), self.question.limit, 1
         while (is_new := await self._take(answer)) and len(self.found) < limit > ONE_PAGE:
             following = next_turn(self.client.engine, answer.page, turn)
@@ -115,7 +115,7 @@ class _Results:
         if answer.page.matches.get("more") and len(self.found) < limit > ONE_PAGE:
             raise TaskError(Outcome.LAYOUT_CHANGED, "it offers more, but its `more` button added too few.")
 
-    async def _take(self, answer: Answer) -> bool:
+    async def _take(self, answer: EngineReply) -> bool:
         """Whether the page held anything new. Past its end, an engine can repeat its last page."""
         before, ctx = len(self.found), self.client.ctx
         if count := answer.page.unreadable_links:

@@ -5,13 +5,6 @@ from dataclasses import dataclass, field, replace
 
 from graph_explorer.enrichers._completeness import fits_the_page
 from graph_explorer.enrichers._visits import Visits
-from graph_explorer.extract.reading.gaps import gaps_of
-from graph_explorer.extract.reading.page import Page
-from graph_explorer.extract.reading.paging import next_page, with_records_of_their_own
-from graph_explorer.extract.reading.plan import BY_HAND, planned, trim_to_max_items
-from graph_explorer.extract.reading.reader import Problem, read_fields, refused_response
-from graph_explorer.extract.reading.results import Item, Results, all_items
-from graph_explorer.extract.reading.review import add_later_page, drop_repeats
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.context import Context
 from graph_explorer.model.errors import TaskError
@@ -19,6 +12,13 @@ from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.outcomes import NEEDS_A_PERSON, Outcome
 from graph_explorer.model.recipe import FOLLOW_FILE, Recipe
 from graph_explorer.model.requests import PageRequest
+from graph_explorer.recipes.reading.gaps import gaps_of
+from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.paging import next_page, with_records_of_their_own
+from graph_explorer.recipes.reading.plan import BY_HAND, planned, trim_to_max_items
+from graph_explorer.recipes.reading.reader import Problem, read_fields, refused_response
+from graph_explorer.recipes.reading.results import Item, Results, all_items
+from graph_explorer.recipes.reading.review import add_later_page, drop_repeats
 
 MAX_FOLLOWED = 500
 

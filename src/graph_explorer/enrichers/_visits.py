@@ -4,11 +4,11 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from graph_explorer.enrichers._pages import PageParams, page_request, visit_page
-from graph_explorer.extract.reading.plan import serves
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.context import Context
 from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.requests import PageRequest
+from graph_explorer.recipes.reading.plan import serves
 
 _UNITS = (("day", 86_400), ("hour", 3_600), ("minute", 60), ("second", 1))
 

@@ -24,9 +24,9 @@ class PlainSearchParams(SearchParams):
 async def web_search(node: Subject, params: PlainSearchParams, ctx: Context) -> AsyncIterator[Claim]:
     """Searches DuckDuckGo, Brave's API or your SearXNG with no browser, and links the organic results in rank order."""
     from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of
-    from graph_explorer.enrichers._search import Question, search
+    from graph_explorer.enrichers._search import SearchQuery, search
 
-    question = Question(fill_query(params.query, node), params.limit, params.language, params.region)
+    question = SearchQuery(fill_query(params.query, node), params.limit, params.language, params.region)
     client = client_for(choose_engine(engines_of(ctx.configuration), params.engine), ctx, profile=None)
     async for claim in search(question, [client], ctx):
         yield claim

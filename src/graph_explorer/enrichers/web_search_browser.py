@@ -33,9 +33,9 @@ class BrowserSearchParams(BrowserParams, SearchParams):
 async def web_search_browser(node: Subject, params: BrowserSearchParams, ctx: Context) -> AsyncIterator[Claim]:
     """Searches Google, DuckDuckGo, Bing or Brave in the browser, and links the organic results in rank order."""
     from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of
-    from graph_explorer.enrichers._search import Question, search
+    from graph_explorer.enrichers._search import SearchQuery, search
 
-    question = Question(fill_query(params.query, node), params.limit, params.language, params.region)
+    question = SearchQuery(fill_query(params.query, node), params.limit, params.language, params.region)
     engines = engines_of(ctx.configuration)
     falls_through = params.fallback and choose_engine(engines, params.engine).fallback
     names = dict.fromkeys((params.engine, *(_FALL_THROUGH if falls_through else ())))

@@ -3,7 +3,7 @@
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.types import Types
-from graph_explorer.store.parts import GraphPart, nodes_around, nodes_of_run
+from graph_explorer.store.queries.parts import GraphPart, nodes_around, nodes_of_run
 from graph_explorer.store.store import Store
 
 __all__ = ["GraphPart", "select_graph"]
@@ -23,7 +23,7 @@ def select_graph(
     said = [] if type is None else [f"of the type {type}"]
     ids: set[int] | None = None
     if run is not None:
-        if store.ledger.run(parse_id("r", run)).status == "undone":
+        if store.runs.run(parse_id("r", run)).status == "undone":
             raise InputError(f"The run {run} was undone, so nothing of it stands. `gx runs` lists the others.")
         ids = nodes_of_run(store, parse_id("r", run))
         said.append(f"of the run {run}")

@@ -5,22 +5,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from graph_explorer.exchange.formats import IMPORTS, format_of
-from graph_explorer.exchange.imports.cells import NOTHING
-from graph_explorer.exchange.imports.columns import ANY, Column
 from graph_explorer.exchange.imports.importer import TABLES, file_items
 from graph_explorer.exchange.imports.input_file import input_file
 from graph_explorer.exchange.imports.items import Choices, Entity
-from graph_explorer.exchange.imports.json_sections import Sections, holds_entities
-from graph_explorer.exchange.imports.layout import Layout, lay_out
 from graph_explorer.exchange.imports.lineage import Lineage
-from graph_explorer.exchange.imports.reading import Reading
-from graph_explorer.exchange.imports.records import NodeRecord
-from graph_explorer.exchange.imports.table import Table, read_tables
-from graph_explorer.exchange.imports.values import natural_identity, split_values
+from graph_explorer.exchange.imports.own_json.json_sections import Sections, holds_entities
+from graph_explorer.exchange.imports.own_json.records import NodeRecord
+from graph_explorer.exchange.imports.reading import ImportContext
+from graph_explorer.exchange.imports.tabular.cells import NOTHING
+from graph_explorer.exchange.imports.tabular.columns import ANY, TableColumn
+from graph_explorer.exchange.imports.tabular.layout import Layout, lay_out
+from graph_explorer.exchange.imports.tabular.table import ParsedTable, read_tables
+from graph_explorer.exchange.imports.tabular.values import natural_identity, split_values
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.ids import is_id
-from graph_explorer.model.shell import quote
 from graph_explorer.model.types import Types
 
 # What else serves, when no column is of a type that the enricher applies to.
@@ -43,7 +43,7 @@ def read_targets(
         with suppress(InputError):
             format = format_of(opened.name, None, IMPORTS)
         format = "ftm" if format == "json" and holds_entities(opened) else format
-        reading = Reading(
+        reading = ImportContext(
             file=opened, format=format, types=types, choices=Choices(), lineage=Lineage((), "", opened.sha256)
         )
         if format in TABLES:
@@ -67,7 +67,7 @@ def read_targets(
     return list(dict.fromkeys(values))
 
 
-def _from_nodes(reading: Reading, families: list[str]) -> list[str]:
+def _from_nodes(reading: ImportContext, families: list[str]) -> list[str]:
     if reading.format == "json":
         nodes = (each for _, each in Sections(reading.file).records("nodes", NodeRecord))
         return [each["key" if each["family"] == "Url" else "label"] for each in nodes if each["family"] in families]
@@ -80,7 +80,7 @@ def _value(identity: Identity) -> str:
 
 
 def _from_tables(
-    tables: list[Table], reading: Reading, families: list[str], notify: Callable[[str], None]
+    tables: list[ParsedTable], reading: ImportContext, families: list[str], notify: Callable[[str], None]
 ) -> list[str]:
     layouts = [lay_out(table, reading.types, reading.choices) for table in tables]
     stand_ins = [each for family in families for each in _STAND_INS.get(family, ())]
@@ -97,12 +97,12 @@ def _from_tables(
     return [value for layout, column in found for value in _column_values(layout, column, reading)]
 
 
-def _fitting(layout: Layout, families: list[str]) -> Column | None:
+def _fitting(layout: Layout, families: list[str]) -> TableColumn | None:
     fitting = [each for each in layout.nodes if (each.type.family if each.type else ANY) in families]
     return max(fitting, key=lambda each: len(each.samples), default=None)
 
 
-def _column_values(layout: Layout, column: Column, reading: Reading) -> Iterator[str]:
+def _column_values(layout: Layout, column: TableColumn, reading: ImportContext) -> Iterator[str]:
     parts = layout.name_parts.get(column, [column])
     for line, cells in layout.table.rows(reading.remarks):
         text = " ".join(filter(None, (cells[each.index] for each in parts)))

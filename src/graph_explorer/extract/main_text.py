@@ -4,7 +4,7 @@ from w3lib.encoding import http_content_type_encoding
 
 from graph_explorer.extract.content.page import page_text
 from graph_explorer.extract.documents import parse_html
-from graph_explorer.extract.files import FileContent, read_file
+from graph_explorer.ingest.files import FileContent, read_file
 from graph_explorer.model.captures import Part
 
 

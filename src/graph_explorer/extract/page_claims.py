@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from graph_explorer.extract.byline import byline
 from graph_explorer.extract.documents import FRAME, element_text, parse_html
-from graph_explorer.extract.files import read_file
+from graph_explorer.ingest.files import read_file
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Claim, Reading, Ref, Value
 from graph_explorer.model.errors import InputError

@@ -16,10 +16,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.shell import quote
 
 WAIT_S = 30.0
 POLL_S = 0.05

@@ -25,7 +25,7 @@ class DamagedProfileError(ValueError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Identity:
+class BrowserIdentity:
     """What a site was told about the browser that logged in."""
 
     user_agent: str
@@ -53,7 +53,7 @@ class ProfileState:
     cookies: list[Cookie] = field(default_factory=list)
     origins: dict[str, Storage] = field(default_factory=dict)
     logins: dict[str, Login] = field(default_factory=dict)  # by site
-    identity: Identity | None = None
+    identity: BrowserIdentity | None = None
     last_url: str | None = None
     foreign: dict[str, Any] = field(default_factory=dict)  # top-level keys that are neither used nor lost
 
@@ -156,7 +156,7 @@ def parse_state(data: bytes, written_at: str) -> ProfileState:
             for url in [*map(address_of, state.cookies), *state.origins]:
                 state.logins[site_of(url)] = Login(url=url, at=written_at, how="cookies")
         else:
-            state.identity = own["identity"] and Identity(**_known(Identity, own["identity"]))
+            state.identity = own["identity"] and BrowserIdentity(**_known(BrowserIdentity, own["identity"]))
             state.logins = {site: Login(**_known(Login, login)) for site, login in own["logins"].items()}
             state.last_url = own["last_url"]
     except (InputError, DamagedProfileError):
@@ -191,5 +191,5 @@ def _require_text(*values: object) -> None:
         raise TypeError
 
 
-def _known(record: type[Identity | Login], written: dict[str, Any]) -> dict[str, Any]:
+def _known(record: type[BrowserIdentity | Login], written: dict[str, Any]) -> dict[str, Any]:
     return {each.name: written[each.name] for each in fields(record) if each.name in written}

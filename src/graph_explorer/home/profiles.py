@@ -22,11 +22,11 @@ from graph_explorer.home.profile_state import (
     host_of,
     parse_state,
 )
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.clock import now, stamp
 from graph_explorer.model.errors import GxError, InputError, did_you_mean
-from graph_explorer.model.shell import quote
 
-__all__ = ["Check", "ProfileLimits", "Profiles"]
+__all__ = ["LoginCheck", "ProfileLimits", "Profiles"]
 
 MAX_PROFILE_BYTES = 512 * 2**20
 _NAME = re.compile(r"\w(?:[\w .@+-]{0,58}\w)?")
@@ -35,7 +35,7 @@ _SHORTEST_SECRET = 8  # shorter values, such as "true" or "en-US", are ordinary 
 
 
 @dataclass(frozen=True)
-class Check:
+class LoginCheck:
     """What a visit showed about a login."""
 
     valid: bool
@@ -168,14 +168,14 @@ class Profiles:
             sql = "REPLACE INTO profile_checks (profile, site, valid, why, checked_at, url) VALUES (?, ?, ?, ?, ?, ?)"
             self.database.execute(sql, name, site, valid, why, now(), url)
 
-    def last_check(self, name: str, site: str) -> Check | None:
+    def last_check(self, name: str, site: str) -> LoginCheck | None:
         """The latest mark since the person last logged in there."""
         login = self.look(name).logins.get(site)
         sql = (
             "SELECT valid, why, checked_at, url FROM profile_checks WHERE profile = ? AND site = ? AND checked_at >= ?"
         )
         rows = self.database.rows(sql, name, site, login.at) if login else []
-        return next((Check(bool(valid), *rest) for valid, *rest in rows), None)
+        return next((LoginCheck(bool(valid), *rest) for valid, *rest in rows), None)
 
     def is_expired(self, name: str, url: str) -> bool:
         check = self.last_check(name, self.look(name).login_site(host_of(url)) or "")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from graph_explorer.model.context import SavedLogin
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.profiles import login_window
+from graph_explorer.operations.logins.profiles import login_window
 from graph_explorer.operations.workspace import Workspace
 
 _SAVING_S = 30

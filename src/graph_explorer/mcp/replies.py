@@ -19,7 +19,7 @@ ITEM_CHARS = 6_000
 
 
 @dataclass(frozen=True)
-class Picture:
+class ImageReply:
     about: Reply
     jpeg: bytes
 

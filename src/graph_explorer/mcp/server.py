@@ -17,14 +17,14 @@ from mcp.server.lowlevel import Server
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.mcp.instructions import SERVER_INSTRUCTIONS, UNTRUSTED
 from graph_explorer.mcp.logins import Logins
-from graph_explorer.mcp.replies import MAX_REPLY_CHARS, Picture, as_text, within
+from graph_explorer.mcp.replies import MAX_REPLY_CHARS, ImageReply, as_text, within
 from graph_explorer.mcp.secrets import Secrets
-from graph_explorer.mcp.tool import Arguments, Call, Tool
+from graph_explorer.mcp.tool import Arguments, Tool, ToolCall
 from graph_explorer.mcp.tools import TOOLS
 from graph_explorer.model.errors import GxError, InputError, did_you_mean
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.operation import Effect
-from graph_explorer.operations.runs import cancel_run
+from graph_explorer.operations.running.runs import cancel_run
 from graph_explorer.operations.workspace import Workspace
 
 PATIENCE_S = 20  # clients commonly give up after 30 or 60 s
@@ -70,7 +70,7 @@ class ToolServer:
             workspace = self._workspace.acting_as("model")
             if self._gate is not None:
                 workspace.withheld = await self._gate(tool, arguments)
-            call = Call(
+            call = ToolCall(
                 workspace=workspace,
                 logins=self._logins,
                 secrets=secrets,
@@ -106,7 +106,7 @@ def _tool_named(name: str) -> Tool:
 
 
 async def _with_progress(
-    context: ServerRequestContext[Any], call: Call, work: Callable[[], types.CallToolResult]
+    context: ServerRequestContext[Any], call: ToolCall, work: Callable[[], types.CallToolResult]
 ) -> types.CallToolResult:
     working = asyncio.ensure_future(anyio.to_thread.run_sync(work, abandon_on_cancel=True))
     ticks = count(1)
@@ -119,14 +119,14 @@ async def _with_progress(
         working.cancel()
 
 
-def _answer(tool: Tool, call: Call, arguments: Arguments, notices: list[str]) -> types.CallToolResult:
+def _answer(tool: Tool, call: ToolCall, arguments: Arguments, notices: list[str]) -> types.CallToolResult:
     answer = tool.handler(call, **arguments)
-    reply = answer.about if isinstance(answer, Picture) else answer
+    reply = answer.about if isinstance(answer, ImageReply) else answer
     if notices:
         reply = reply | {"notices": [*notices, *reply.get("notices", ())]}
     marked = ({"untrusted": UNTRUSTED} if tool.shows_pages else {}) | call.secrets.hidden_in(reply)
     content: list[types.ContentBlock] = [types.TextContent(text=as_text(within(marked, MAX_REPLY_CHARS)))]
-    if isinstance(answer, Picture):
+    if isinstance(answer, ImageReply):
         content.append(types.ImageContent(data=base64.b64encode(answer.jpeg).decode(), mime_type="image/jpeg"))
     return types.CallToolResult(content=content)
 

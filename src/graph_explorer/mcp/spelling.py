@@ -7,9 +7,9 @@ Two spellings can be one node, while the address is fetched as it was last spell
 from graph_explorer.mcp.tool import Arguments
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.recognise import recognise
-from graph_explorer.operations.edits import identify_given
+from graph_explorer.operations.graph.edits import identify_given
 from graph_explorer.operations.workspace import Workspace
-from graph_explorer.store.graph import NodeRow
+from graph_explorer.store.queries.graph import NodeRow
 
 
 def held(workspace: Workspace, identity: Identity) -> NodeRow | None:

@@ -12,21 +12,21 @@ from typing import Annotated, Any, get_origin, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
+from graph_explorer.mcp.coerce_arguments import as_meant
 from graph_explorer.mcp.logins import Logins
-from graph_explorer.mcp.replies import Picture, Reply
+from graph_explorer.mcp.replies import ImageReply, Reply
 from graph_explorer.mcp.secrets import Secrets
-from graph_explorer.mcp.slips import as_meant
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.operation import Operation
 from graph_explorer.operations.workspace import Workspace
 
 Arguments = dict[str, Any]
-Handler = Callable[..., Reply | Picture]
+Handler = Callable[..., Reply | ImageReply]
 Settle = Callable[[Workspace, Arguments], Arguments]
 
 
 @dataclass(kw_only=True)
-class Call:
+class ToolCall:
     """One call of a tool, which runs in a thread of its own."""
 
     workspace: Workspace

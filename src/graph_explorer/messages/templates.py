@@ -17,7 +17,7 @@ from pathlib import Path
 from string import Formatter
 from typing import Any
 
-from graph_explorer.model.shell import quote
+from graph_explorer.messages.shell import quote
 
 CATALOGUE = Path(__file__).with_name("catalogue")
 _SPANISH_SEPARATORS = str.maketrans(",.", ".,")

@@ -56,7 +56,8 @@ def _mac_settings() -> dict[str, str]:
 
 def _windows_settings() -> dict[str, str]:
     """Python copies a SOCKS proxy to the other schemes as SOCKS4, which cannot hand names to the proxy."""
-    assert sys.platform == "win32"
+    if sys.platform != "win32":
+        return {}
     import winreg
     from urllib.request import getproxies_registry  # type: ignore[attr-defined]
 

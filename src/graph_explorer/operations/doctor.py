@@ -81,9 +81,9 @@ def _project(workspace: Workspace) -> _Finding:
 
 
 def _browser(workspace: Workspace) -> _Finding:
-    from graph_explorer.browser.executables import find_browser
-    from graph_explorer.browser.install import install_command
-    from graph_explorer.browser.sandbox import SNAP_ADVICE
+    from graph_explorer.browser.launching.executables import find_browser
+    from graph_explorer.browser.launching.install import install_command
+    from graph_explorer.browser.launching.sandbox import SNAP_ADVICE
 
     found = find_browser(workspace.home)
     if found is None:
@@ -96,7 +96,7 @@ def _browser(workspace: Workspace) -> _Finding:
 
 
 async def _started_version(workspace: Workspace) -> str:
-    from graph_explorer.browser.launcher import Launcher
+    from graph_explorer.browser.launching.launcher import Launcher
 
     launcher = Launcher(workspace.home, workspace.notify)
     try:
@@ -146,7 +146,7 @@ def _fetch(workspace: Workspace, url: str) -> _Finding:
 
 
 def _display() -> _Finding:
-    from graph_explorer.browser.display import has_display
+    from graph_explorer.browser.launching.display import has_display
 
     if has_display():
         return "ok", "Login windows can open."

@@ -7,29 +7,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from graph_explorer.operations import (
-    archiving,
-    changes,
-    edits,
-    engines,
-    enriching,
-    evidence,
-    exporting,
-    importing,
-    merging,
-    nodes,
-    playbooks,
-    profile_files,
-    profiles,
-    purging,
-    reasoning,
-    reporting,
-    runs,
-    starter_updates,
-    type_trials,
-    types,
-)
+from graph_explorer.operations import starter_updates
+from graph_explorer.operations.files import archiving, exporting, importing, reporting
+from graph_explorer.operations.graph import edits, merging, nodes, purging, reasoning
+from graph_explorer.operations.logins import profile_files, profiles
 from graph_explorer.operations.operation import Operation
+from graph_explorer.operations.provenance import changes, evidence
+from graph_explorer.operations.running import engines, enriching, playbooks, runs
+from graph_explorer.operations.teaching import type_trials, types
 from graph_explorer.operations.workspace import Workspace
 
 P = ParamSpec("P")

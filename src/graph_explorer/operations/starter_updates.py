@@ -4,14 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from graph_explorer.extract.starter_types import starter_type
-from graph_explorer.extract.types_file import load_types
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.operation import Effect, operation
-from graph_explorer.operations.type_runs import record_types_change
-from graph_explorer.operations.types import types_text, write_types
+from graph_explorer.operations.teaching.type_runs import record_types_change
+from graph_explorer.operations.teaching.types import types_text, write_types
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.recipes.starter_types import starter_type
+from graph_explorer.recipes.types_file import load_types
 
 
 class StarterUpdate(View):
@@ -29,7 +29,7 @@ def update_starter_types(
     name: Annotated[str | None, Field(description="A starter, or a type copied from one. Default: all")] = None,
 ) -> StarterUpdate:
     """Brings the starter types in types.yaml up to date, and keeps the edits and comments that were made there."""
-    from graph_explorer.extract.starter_updates import copies_in, with_newest_starter
+    from graph_explorer.recipes.starter_updates import copies_in, with_newest_starter
 
     before = text = types_text(workspace)
     copies = copies_in(text)

@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 
 from graph_explorer.model import captures
-from graph_explorer.store.graph import LinkRow, NodeRow
-from graph_explorer.store.sources import SourceRow
+from graph_explorer.store.queries.graph import LinkRow, NodeRow
+from graph_explorer.store.queries.sources import SourceRow
 from graph_explorer.store.store import Store
 
 
@@ -25,7 +25,7 @@ class Node(View):
     notes: list[str] = Field(default_factory=list)
 
 
-class Link(View):
+class LinkView(View):
     id: str
     source: str
     relation: str
@@ -33,7 +33,7 @@ class Link(View):
     fields: dict[str, Any]
 
 
-class Capture(View):
+class CaptureView(View):
     kind: captures.CaptureKind
     url: str
     path: str
@@ -56,7 +56,7 @@ class Source(View):
     origin: str = Field(description="person, model, import or enricher")
     enricher: str | None
     observed_at: str
-    capture: Capture | None
+    capture: CaptureView | None
     locator: str = Field(description="The selector, path, row or `chars START-END` within the capture")
 
 
@@ -64,13 +64,13 @@ def node_view(row: NodeRow) -> Node:
     return Node(id=f"n{row.id}", type=row.type, label=row.label, metadata=row.metadata, tags=row.tags, notes=row.notes)
 
 
-def link_view(row: LinkRow) -> Link:
+def link_view(row: LinkRow) -> LinkView:
     source, target = f"n{row.source}", f"n{row.target}"
-    return Link(id=f"l{row.id}", source=source, relation=row.relation, target=target, fields=row.fields)
+    return LinkView(id=f"l{row.id}", source=source, relation=row.relation, target=target, fields=row.fields)
 
 
-def capture_view(store: Store, capture: captures.Capture) -> Capture:
-    return Capture(**vars(capture), path=str(store.evidence.path(capture.sha256, capture.media_type)))
+def capture_view(store: Store, capture: captures.Capture) -> CaptureView:
+    return CaptureView(**vars(capture), path=str(store.evidence.path(capture.sha256, capture.media_type)))
 
 
 def source_views(store: Store, rows: list[SourceRow]) -> list[Source]:

@@ -79,8 +79,8 @@ class Workspace:
     @property
     def types(self) -> "Types":
         """As types.yaml stands now."""
-        from graph_explorer.extract.language.entries import MAX_BYTES
-        from graph_explorer.extract.types_file import load_types
+        from graph_explorer.recipes.language.entries import MAX_BYTES
+        from graph_explorer.recipes.types_file import load_types
 
         written = b""
         if self.types_file.exists():
@@ -142,7 +142,7 @@ class Workspace:
         self.close()
 
     def _lay_out(self) -> None:
-        from graph_explorer.extract.types_file import TYPES_TEMPLATE
+        from graph_explorer.recipes.types_file import TYPES_TEMPLATE
 
         try:
             for name in ("evidence", "playbooks"):

@@ -6,24 +6,24 @@ from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
-from graph_explorer.runs.job import Report
-from graph_explorer.store.claims import ClaimWriter
-from graph_explorer.store.ledger import TaskRow
-from graph_explorer.store.observation import Observer, digest
+from graph_explorer.runs.job import TaskResult
+from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
+from graph_explorer.store.writing.claims import ClaimWriter
+from graph_explorer.store.writing.observation import Observer, digest
 
 MAX_WARNINGS = 50
 
 
-def commit_task(store: Store, types: Types, task: TaskRow, report: Report) -> None:
+def commit_task(store: Store, types: Types, task: TaskRow, report: TaskResult) -> None:
     try:
         _commit(store, types, task, report)
     except (TypeError, ValueError, AttributeError, RecursionError) as error:
         message = f"{task.enricher} made a claim that cannot be stored ({error}). Report it to its author."
-        store.ledger.end_task(task.id, Outcome.FAILED, message)
+        store.runs.end_task(task.id, Outcome.FAILED, message)
 
 
-def _commit(store: Store, types: Types, task: TaskRow, report: Report) -> None:
+def _commit(store: Store, types: Types, task: TaskRow, report: TaskResult) -> None:
     captures = _captures_of(report)
     found: list[int] = []
     warnings = list(report.warnings)
@@ -45,7 +45,7 @@ def _commit(store: Store, types: Types, task: TaskRow, report: Report) -> None:
                 warnings += writer.warnings
         if len(warnings) > MAX_WARNINGS:
             warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS} more warnings."]
-        store.ledger.end_task(
+        store.runs.end_task(
             task.id,
             report.outcome,
             report.message,
@@ -56,7 +56,7 @@ def _commit(store: Store, types: Types, task: TaskRow, report: Report) -> None:
         )
 
 
-def _observer(task: TaskRow, report: Report, captures: list[Capture]) -> Observer:
+def _observer(task: TaskRow, report: TaskResult, captures: list[Capture]) -> Observer:
     # Reused captures were seen by their own profile, whichever the task names. Plain HTTP sees what `default` sees.
     profile = next((each.profile for each in captures if each.profile), task.params.get("browser_profile", "default"))
     return Observer(
@@ -71,7 +71,7 @@ def _observer(task: TaskRow, report: Report, captures: list[Capture]) -> Observe
     )
 
 
-def _captures_of(report: Report) -> list[Capture]:
+def _captures_of(report: TaskResult) -> list[Capture]:
     """Those that the task made, then earlier ones that it cites."""
     cited = (claim.citation.capture for claim in report.claims if not isinstance(claim, Reading) and claim.citation)
     return list(dict.fromkeys([*report.captures, *cited]))

@@ -14,7 +14,7 @@ from graph_explorer.model.requests import HttpRequest, PageRequest, WindowReques
 from graph_explorer.model.types import Types
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
-from graph_explorer.runs.job import Report
+from graph_explorer.runs.job import TaskResult
 from graph_explorer.runs.keeping import keep_part, keep_visit
 from graph_explorer.store.evidence import Evidence
 
@@ -26,7 +26,7 @@ class TaskContext:
     fetcher: Fetcher
     evidence: Evidence
     browser: BrowserParams
-    report: Report
+    report: TaskResult
     locks: dict[str, asyncio.Lock]  # shared by the tasks of a run
     by_hand: RawVisit | None = None
 

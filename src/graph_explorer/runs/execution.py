@@ -16,13 +16,13 @@ from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
 from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.commit import commit_task
+from graph_explorer.runs.executor import Executor
 from graph_explorer.runs.fetching.pacing import host_key
-from graph_explorer.runs.job import Job, Report
-from graph_explorer.runs.perform import Performer
+from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.runs.playbooks.planner import plan_next_step
 from graph_explorer.runs.queue import HostQueue
-from graph_explorer.store.graph import NodeRow
-from graph_explorer.store.ledger import TaskRow
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 
 T = TypeVar("T")
@@ -55,12 +55,12 @@ class Execution:
     stop: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
-        self._row = self.store.ledger.run(self.run)
+        self._row = self.store.runs.run(self.run)
         self._enricher = cache(find_enricher)
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="gx-commit")
 
-    async def work(self, performer: Performer) -> None:
-        ledger, ended = self.store.ledger, False
+    async def work(self, performer: Executor) -> None:
+        ledger, ended = self.store.runs, False
         try:
             slots = await performer.open()
             while not self._stopping():
@@ -81,10 +81,10 @@ class Execution:
         return self._row.kind == "playbook" and plan_next_step(self.store, self.types, self.run)
 
     def _stopping(self) -> bool:
-        return self.stop.is_set() or self.store.ledger.cancel_requested(self.run)
+        return self.stop.is_set() or self.store.runs.cancel_requested(self.run)
 
     def _waiting_by_host(self) -> list[tuple[str | None, TaskRow]]:
-        tasks = self.store.ledger.waiting_tasks(self.run)
+        tasks = self.store.runs.waiting_tasks(self.run)
         nodes = self.store.graph.nodes(task.node for task in tasks)
         return [(self._host(task, nodes.get(task.node)), task) for task in tasks]
 
@@ -94,7 +94,7 @@ class Execution:
             return None
         return host_key(node.key) if exposure == "target" and node.family == "Url" else task.enricher
 
-    async def _do(self, task: TaskRow, performer: Performer) -> None:
+    async def _do(self, task: TaskRow, performer: Executor) -> None:
         node = self.store.graph.nodes([task.node]).get(task.node)
         if node is not None:  # after a merge it is the kept node that is read, so the facts are its own
             task = replace(task, node=node.id)
@@ -102,13 +102,15 @@ class Execution:
             report = await self._perform(task, node, performer)
         except asyncio.CancelledError:
             message = f"Stopped before it ended. `gx resume r{self.run}` does it again."
-            report = Report(outcome=Outcome.CANCELLED, complete=False, message=message)
+            report = TaskResult(outcome=Outcome.CANCELLED, complete=False, message=message)
         await to_the_end(self._in_writer(lambda: commit_task(self.store, self.types, task, report)))
 
-    async def _perform(self, task: TaskRow, node: NodeRow | None, performer: Performer) -> Report:
+    async def _perform(self, task: TaskRow, node: NodeRow | None, performer: Executor) -> TaskResult:
         if node is None or not node.visible:
-            return Report(outcome=Outcome.REFUSED, complete=False, message=f"n{task.node} is no longer in the graph.")
-        job = Job(
+            return TaskResult(
+                outcome=Outcome.REFUSED, complete=False, message=f"n{task.node} is no longer in the graph."
+            )
+        job = TaskInput(
             enricher=task.enricher,
             params=task.params,
             subject=subject_of(self.store, node, self._row.started_at if self._row.kind == "playbook" else ""),

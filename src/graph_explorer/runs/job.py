@@ -12,7 +12,7 @@ from graph_explorer.model.types import Types
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class TaskInput:
     enricher: str
     params: dict[str, Any]
     subject: Subject
@@ -22,7 +22,7 @@ class Job:
 
 
 @dataclass(kw_only=True)
-class Report:
+class TaskResult:
     """Filled in while a task runs."""
 
     outcome: Outcome = Outcome.OK

@@ -21,10 +21,10 @@ from graph_explorer.net.policy import AddressPolicy, endpoint_of, policy_for
 from graph_explorer.runs.background import Background
 from graph_explorer.runs.context import TaskContext
 from graph_explorer.runs.execution import Execution
+from graph_explorer.runs.executor import Executor, LocalExecutor
 from graph_explorer.runs.fetching.fetcher import Fetcher
 from graph_explorer.runs.fetching.pacing import Pace
-from graph_explorer.runs.job import Report
-from graph_explorer.runs.perform import LocalPerformer, Performer
+from graph_explorer.runs.job import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.store import Store
 
@@ -88,7 +88,7 @@ class Runner:
                 lock.release()
 
         try:
-            spec, settings, policy = self._store.ledger.run(run).spec, self._home.settings, self.policy()
+            spec, settings, policy = self._store.runs.run(run).spec, self._home.settings, self.policy()
             policy = replace(policy, withheld=withheld)
             pace = Pace(per_host=spec.get("per_host"), delay_s=spec.get("delay_s"))
             execution = Execution(
@@ -107,11 +107,11 @@ class Runner:
 
     def _performer(
         self, cluster: str | None, policy: AddressPolicy, pace: Pace, notify: Callable[[str], None]
-    ) -> Performer:
+    ) -> Executor:
         settings, evidence = self._home.settings, self._store.evidence
         if cluster is None:
             fetcher = Fetcher(self._home, self._background.browsers, policy, pace, notify)
-            return LocalPerformer(fetcher, evidence, settings.concurrency)
+            return LocalExecutor(fetcher, evidence, settings.concurrency)
         from graph_explorer.runs.cluster.coordinator import Coordinator
         from graph_explorer.runs.cluster.worker import Terms
 
@@ -159,7 +159,7 @@ class Runner:
                 fetcher=fetcher,
                 evidence=Evidence(folder, durable=False),
                 browser=browser or BrowserParams(),
-                report=Report(),
+                report=TaskResult(),
                 locks={},
             )
             try:

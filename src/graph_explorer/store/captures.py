@@ -9,7 +9,7 @@ from graph_explorer.home.database import Database, Row
 from graph_explorer.model.captures import Capture, Visit, VisitSummary
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
-from graph_explorer.store.indexing import index_evidence
+from graph_explorer.store.search.indexing import index_evidence
 
 _COLUMNS = "kind, url, sha256, size, media_type, captured_at, profile, logged_in"
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from graph_explorer.model.captures import Capture
-from graph_explorer.store.current import refresh
 from graph_explorer.store.facts import MENTION, encode
-from graph_explorer.store.sources import stated_values
-from graph_explorer.store.standing import Touched
+from graph_explorer.store.queries.sources import stated_values
 from graph_explorer.store.store import Store
+from graph_explorer.store.writing.current import refresh
+from graph_explorer.store.writing.supersession import Touched
 
 ERASED = "[purged]"
 _IN_LIST = "IN (SELECT value FROM json_each(?1))"

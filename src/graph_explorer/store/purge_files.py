@@ -68,7 +68,7 @@ def _remove_traces(store: Store) -> None:
     """Deleted text lingers in the search index, in free pages and in the write-ahead log until this."""
     db = store.db
     with db.transaction():
-        if running := store.ledger.running():  # its evidence is on disk before any row names it
+        if running := store.runs.running():  # its evidence is on disk before any row names it
             raise GxError(f"Its files can be removed only when the run r{running[0]} has ended.")
         for file in (*unreferenced_files(store), *backups(store)):
             try:

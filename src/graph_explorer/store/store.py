@@ -7,15 +7,15 @@ from pathlib import Path
 from graph_explorer.home.database import Database
 from graph_explorer.model.errors import InputError
 from graph_explorer.store.captures import Captures
-from graph_explorer.store.current import refresh
 from graph_explorer.store.evidence import Evidence
-from graph_explorer.store.graph import Graph
-from graph_explorer.store.indexing import index_backlog
-from graph_explorer.store.ledger import Ledger
-from graph_explorer.store.observation import Observation, Observer
+from graph_explorer.store.queries.graph import Graph
+from graph_explorer.store.queries.sources import Sources
+from graph_explorer.store.runs import RunStore
 from graph_explorer.store.schema import MIGRATIONS
-from graph_explorer.store.sources import Sources
-from graph_explorer.store.standing import Touched, withdraw
+from graph_explorer.store.search.indexing import index_backlog
+from graph_explorer.store.writing.current import refresh
+from graph_explorer.store.writing.observation import Observation, Observer
+from graph_explorer.store.writing.supersession import Touched, withdraw
 
 
 class Store:
@@ -26,7 +26,7 @@ class Store:
         self.captures = Captures(self.db, self.evidence)
         self.graph = Graph(self.db)
         self.sources = Sources(self.db, self.captures)
-        self.ledger = Ledger(self.db, folder / ".locks")
+        self.runs = RunStore(self.db, folder / ".locks")
 
     @property
     def revision(self) -> int:
@@ -41,15 +41,15 @@ class Store:
             observation.finish()
 
     def undo(self, run: int) -> None:
-        self.ledger.run(run)
-        lock = self.ledger.lock(run)
+        self.runs.run(run)
+        lock = self.runs.lock(run)
         try:
             with self.db.transaction():
-                if self.ledger.run(run).status == "undone":
+                if self.runs.run(run).status == "undone":
                     raise InputError(f"The run r{run} is already undone.")
                 touched = Touched()
                 withdraw(self.db, run, touched)
                 refresh(self.db, touched)
-                self.ledger.set_status(run, "undone")
+                self.runs.set_status(run, "undone")
         finally:
             lock.release()

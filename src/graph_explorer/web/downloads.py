@@ -13,10 +13,10 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
-from graph_explorer.operations.evidence import get_capture
-from graph_explorer.operations.exporting import export_graph
+from graph_explorer.operations.files.exporting import export_graph
+from graph_explorer.operations.files.reporting import write_report
 from graph_explorer.operations.operation import Operation
-from graph_explorer.operations.reporting import write_report
+from graph_explorer.operations.provenance.evidence import get_capture
 from graph_explorer.web.open_projects import Chosen
 from graph_explorer.web.operation_routes import remote_arguments
 

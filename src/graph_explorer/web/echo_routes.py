@@ -16,12 +16,12 @@ from graph_explorer.operations.views import View
 from graph_explorer.web.open_projects import Chosen
 
 
-class Answer(BaseModel):
+class ApprovalAnswer(BaseModel):
     approval: str
     approved: bool
 
 
-class Question(BaseModel):
+class EchoQuestion(BaseModel):
     prompt: str
     conversation: str | None = None
 
@@ -53,7 +53,7 @@ def echo_routes() -> APIRouter:
         return EchoStatus(model=f"{choice.provider}:{choice.name}", problem=None, server=choice.server)
 
     @router.post("/turn", response_class=StreamingResponse)
-    async def echo_turn(workspace: Chosen, question: Question) -> StreamingResponse:
+    async def echo_turn(workspace: Chosen, question: EchoQuestion) -> StreamingResponse:
         """One JSON event a line. Hanging up stops the turn and keeps the conversation."""
         await asyncio.to_thread(import_module, "graph_explorer.echo.turn")  # it takes seconds to load
         from graph_explorer.echo.turn import run_turn
@@ -70,7 +70,7 @@ def echo_routes() -> APIRouter:
         return StreamingResponse(lines(), media_type="application/x-ndjson")
 
     @router.post("/decide")
-    async def echo_decide(decision: Answer) -> Answer:
+    async def echo_decide(decision: ApprovalAnswer) -> ApprovalAnswer:
         """The person's answer to an `approval` event."""
         answer = waiting.get(decision.approval)
         if answer is None or answer.done():

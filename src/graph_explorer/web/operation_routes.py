@@ -43,7 +43,7 @@ def remote_arguments(operation: Operation[..., Any], *, file_is_ours: bool = Fal
 
 
 def _all_operations() -> Iterator[Operation[..., Any]]:
-    names = (f"{operations.__name__}.{each.name}" for each in pkgutil.iter_modules(operations.__path__))
+    names = (each.name for each in pkgutil.walk_packages(operations.__path__, f"{operations.__name__}."))
     for module in (*map(import_module, names), conversations):
         declared = (each for each in vars(module).values() if isinstance(each, Operation))
         yield from (each for each in declared if each.function.__module__ == module.__name__)

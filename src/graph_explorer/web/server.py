@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 
 import uvicorn
 
-from graph_explorer.browser.display import has_display
+from graph_explorer.browser.launching.display import has_display
 from graph_explorer.home.known_projects import remember_project
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View

@@ -9,8 +9,8 @@ from fastapi import APIRouter, Depends, Query, Request
 from pydantic import TypeAdapter, ValidationError
 
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.importing import Import, import_file
-from graph_explorer.operations.profile_files import ImportedCookies, import_cookies
+from graph_explorer.operations.files.importing import Import, import_file
+from graph_explorer.operations.logins.profile_files import ImportedCookies, import_cookies
 from graph_explorer.web.guard import UPLOADS
 from graph_explorer.web.open_projects import Chosen
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from playwright.async_api import async_playwright
 
-from graph_explorer.browser.executables import find_browser
+from graph_explorer.browser.launching.executables import find_browser
 from graph_explorer.browser.page.closing import close_pop_ups_of
 from graph_explorer.browser.page.visit import visit_page
 from graph_explorer.home.folder import Home

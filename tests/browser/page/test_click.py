@@ -1,7 +1,7 @@
 import time
 
-from graph_explorer.browser.page.settle import settle
-from graph_explorer.browser.page.step_clock import StepClock
+from graph_explorer.browser.page.steps.step_clock import StepClock
+from graph_explorer.browser.page.waiting.settle import settle
 from graph_explorer.model.requests import Click, WaitFor
 from tests.support.site import Reply, page
 from tests.support.visits import texts
@@ -90,7 +90,7 @@ def test_time_that_runs_out_between_two_clicks_says_so(chromium, site, monkeypat
         monkeypatch.setattr(StepClock, "has_run_out", True)
         return settled
 
-    monkeypatch.setattr("graph_explorer.browser.page.click_step.settle", settle_at_the_last_moment)
+    monkeypatch.setattr("graph_explorer.browser.page.steps.click_step.settle", settle_at_the_last_moment)
     add_row = "list.insertAdjacentHTML('beforeend', row())"
     visits = chromium.visit_all(
         {"endless": with_button(site, "/a", add_row), "last": with_button(site, "/b", f"{add_row}; more.remove()")},

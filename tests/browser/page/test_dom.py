@@ -1,5 +1,5 @@
+from graph_explorer.browser.page.capturing.recording import Recording
 from graph_explorer.browser.page.open_page import capture_open_page, goto, serialise_dom
-from graph_explorer.browser.page.recording import Recording
 from graph_explorer.model.requests import Click, Screenshot, Scroll
 from tests.support.site import Reply, page
 from tests.support.visits import dom_of, pictures, texts

@@ -1,6 +1,6 @@
 import pytest
 
-from graph_explorer.browser.page.loops import Loop, loop_around
+from graph_explorer.browser.page.waiting.loops import Loop, loop_around
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from graph_explorer.extract.files import read_file
+from graph_explorer.ingest.files import read_file
 
 LINES = [
     ("rtl", "محمد عبد الله السلام هو مدير شركة الميناء"),

@@ -2,7 +2,7 @@
 
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
-from graph_explorer.operations.profiles import profile_status
+from graph_explorer.operations.logins.profiles import profile_status
 from graph_explorer.operations.workspace import Workspace
 from tests.support.members import Members, title_when_drawn, write_profile
 from tests.support.screen import screen, virtual_screen  # noqa: F401

@@ -9,13 +9,13 @@ from typing import Any
 
 from playwright.async_api import Download, Error
 
-from graph_explorer.browser.page.bodies import announced_size, built_file, bytes_of, download, too_large
+from graph_explorer.browser.page.capturing.bodies import announced_size, built_file, bytes_of, download, too_large
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.limits import MAX_KEPT_BYTES, MAX_RESOURCE_BYTES, MAX_RESOURCE_STREAM_BYTES
 from graph_explorer.browser.page.load_errors import UNDECODABLE, load_failure
-from graph_explorer.browser.page.look import take_look
 from graph_explorer.browser.page.tab import Tab
-from graph_explorer.browser.page.traffic import Role
+from graph_explorer.browser.page.waiting.page_state import take_look
+from graph_explorer.browser.page.waiting.traffic import Role
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.headers import password_prompt

@@ -8,14 +8,14 @@ from dataclasses import replace
 
 from playwright.async_api import Page, Response
 
-from graph_explorer.browser.page.dom import read_dom
+from graph_explorer.browser.page.capturing.dom import read_dom
+from graph_explorer.browser.page.capturing.recording import Recording
+from graph_explorer.browser.page.capturing.screenshot import shoot_screen, take_screenshot
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.limits import STEP_TIMEOUTS
-from graph_explorer.browser.page.recording import Recording
-from graph_explorer.browser.page.screenshot import shoot_screen, take_screenshot
-from graph_explorer.browser.page.settle import settle
-from graph_explorer.browser.page.step_clock import StepClock
+from graph_explorer.browser.page.steps.step_clock import StepClock
 from graph_explorer.browser.page.tab import Tab
+from graph_explorer.browser.page.waiting.settle import settle
 from graph_explorer.model.captures import Part, RawVisit
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError

@@ -10,18 +10,18 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Page
 
 from graph_explorer.browser.page.errors import DocumentGoneError
+from graph_explorer.browser.page.isolated_world import IsolatedWorld, script
 from graph_explorer.browser.page.limits import GRACE_S, MAX_FRAME_DEPTH, MAX_FRAMES
 from graph_explorer.browser.page.notes import Notes
-from graph_explorer.browser.page.polls import Polls
-from graph_explorer.browser.page.traffic import Traffic
-from graph_explorer.browser.page.world import World, script
+from graph_explorer.browser.page.waiting.polls import Polls
+from graph_explorer.browser.page.waiting.traffic import Traffic
 from graph_explorer.model.captures import Part
 
 
 class Tab:
     def __init__(self, page: Page, session: CDPSession, frame_id: str) -> None:
         self.page, self.session = page, session
-        self.top = World(session, frame_id, self._session_of)
+        self.top = IsolatedWorld(session, frame_id, self._session_of)
         self.traffic = Traffic(page)
         self.polls = Polls(session, self.traffic)
         self.notes = Notes()
@@ -49,7 +49,7 @@ class Tab:
         self.page.on(event, listener)  # type: ignore[call-overload]
         self._listeners.append((event, listener))
 
-    async def shown_frames(self) -> list[World]:
+    async def shown_frames(self) -> list[IsolatedWorld]:
         """The main frame, then the others that can be seen, outermost first."""
         found = [(self.top, 0)]
         for world, depth in found:
@@ -60,7 +60,7 @@ class Tab:
                             found.append((await world.child(number), depth + 1))
         return [world for world, _ in found if world.frame_id not in self.silent_frames]
 
-    async def frame_with(self, selector: str) -> World | None:
+    async def frame_with(self, selector: str) -> IsolatedWorld | None:
         for world in await self.shown_frames():
             async with self.passing_over(world):
                 if await world.call("hasMatch", selector):
@@ -68,7 +68,7 @@ class Tab:
         return None
 
     @asynccontextmanager
-    async def passing_over(self, world: World, seconds: float = 2 * GRACE_S) -> AsyncIterator[None]:
+    async def passing_over(self, world: IsolatedWorld, seconds: float = 2 * GRACE_S) -> AsyncIterator[None]:
         """Leaves the block early if the frame goes away, or if it is an inner one and does not answer."""
         limit = asyncio.timeout(None if world is self.top else seconds)
         try:

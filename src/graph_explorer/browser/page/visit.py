@@ -9,14 +9,14 @@ from urllib.parse import urldefrag, urlsplit
 
 from playwright.async_api import BrowserContext, Error, Page
 
+from graph_explorer.browser.page.capturing.encoding import as_written
+from graph_explorer.browser.page.capturing.recorder import Recorder
 from graph_explorer.browser.page.closing import close_tab
 from graph_explorer.browser.page.dialogs import Dialogs
-from graph_explorer.browser.page.encoding import as_written
 from graph_explorer.browser.page.idle_tabs import IdleTabs
 from graph_explorer.browser.page.limits import GRACE_S, MAX_POP_UPS, STEP_TIMEOUTS
 from graph_explorer.browser.page.main_document import MainDocument
-from graph_explorer.browser.page.reading import Reading
-from graph_explorer.browser.page.recorder import Recorder
+from graph_explorer.browser.page.page_reader import PageReader
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.model.captures import Part, RawVisit
 from graph_explorer.model.clock import now
@@ -134,7 +134,7 @@ class _Visit:
 
     async def _read(self) -> RawVisit:
         request, notes = self._request, self._tab.notes
-        reading = Reading(self._tab, self._main, request, self._timeout_s)
+        reading = PageReader(self._tab, self._main, request, self._timeout_s)
         await reading.load()
         if self._proof:
             await reading.require(self._proof)

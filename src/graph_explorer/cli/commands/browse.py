@@ -10,7 +10,7 @@ from graph_explorer.cli.terminal import plural, say
 from graph_explorer.model.outcomes import SUCCEEDED, exit_code
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.browse import Browsed
+    from graph_explorer.operations.running.browse import Browsed
 
 app = typer.Typer()
 
@@ -26,7 +26,7 @@ def browse(
 
     The capture gets the same evidence and the same type as in a run. Close the window to end.
     """
-    from graph_explorer.operations.browse import browse
+    from graph_explorer.operations.running.browse import browse
 
     result = browse(cli.workspace, profile, url, timeout_s=timeout)
     cli.show(result, _print)

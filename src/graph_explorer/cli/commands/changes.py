@@ -10,7 +10,7 @@ from graph_explorer.cli.terminal import say
 from graph_explorer.model.outcomes import SUCCEEDED
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.changes import Diff, History
+    from graph_explorer.operations.provenance.changes import Diff, History
 
 app = typer.Typer()
 _MOST_FAILURES = 20
@@ -20,7 +20,7 @@ _MOST_PRINTED = 500
 @command(app, "history")
 def history(cli: Invocation, node: Annotated[str, typer.Argument(help="A node's id, such as n12.")]) -> None:
     """List every reading and edit of a node, with what each changed."""
-    from graph_explorer.operations import changes
+    from graph_explorer.operations.provenance import changes
 
     cli.show(changes.history(cli.workspace, node), _print_history)
 
@@ -35,7 +35,7 @@ def diff(
     ] = None,
 ) -> None:
     """Show what the latest reading added, edited or removed."""
-    from graph_explorer.operations import changes
+    from graph_explorer.operations.provenance import changes
 
     if limit is None:
         limit = changes.MOST_CHANGES if cli.as_json else _MOST_PRINTED

@@ -26,7 +26,7 @@ def add(
     fields: SetOption = None,
 ) -> None:
     """Add nodes: addresses, e-mails, phones, domains, names..."""
-    from graph_explorer.operations.edits import add_nodes
+    from graph_explorer.operations.graph.edits import add_nodes
 
     cli.show(add_nodes(cli.workspace, values, type, assignments(fields)), print_edit)
 
@@ -43,7 +43,7 @@ def set_(
 
     `K=` removes a field, a name given twice makes a list, and `label=` renames. No later run overwrites an edit.
     """
-    from graph_explorer.operations.edits import set_fields
+    from graph_explorer.operations.graph.edits import set_fields
 
     values = {name: value or None for name, value in assignments(fields).items()}
     cli.show(set_fields(cli.workspace, node, values, type, append), print_edit)
@@ -56,7 +56,7 @@ def tag(
     remove: RemoveOption = False,
 ) -> None:
     """Tag nodes, so that `gx run --tag` can pick them."""
-    from graph_explorer.operations.edits import tag_nodes
+    from graph_explorer.operations.graph.edits import tag_nodes
 
     nodes, tags = _nodes_and_words(arguments)
     if not nodes or not tags:
@@ -67,7 +67,7 @@ def tag(
 @command(app, "note")
 def note(cli: Invocation, node: str, text: list[str], remove: RemoveOption = False) -> None:
     """Write a note on a node, or on several, as in `gx note n1 n2 "Met in Lisbon"`."""
-    from graph_explorer.operations.edits import add_note
+    from graph_explorer.operations.graph.edits import add_note
 
     others = text[:-1] if all(is_id("n", each) for each in text[:-1]) else []
     cli.show(add_note(cli.workspace, [node, *others], " ".join(text[len(others) :]), remove), print_edit)
@@ -81,7 +81,7 @@ def link(
     fields: SetOption = None,
 ) -> None:
     """Link two nodes, as in `gx link n1 works_at n2`."""
-    from graph_explorer.operations.edits import link_nodes
+    from graph_explorer.operations.graph.edits import link_nodes
 
     nodes, words = _nodes_and_words(arguments)
     if len(nodes) != 2 or len(words) > 1:
@@ -93,6 +93,6 @@ def link(
 @command(app, "delete")
 def delete(cli: Invocation, ids: Annotated[list[str], typer.Argument(metavar="NODE|LINK...")]) -> None:
     """Delete nodes or links. No later run brings them back."""
-    from graph_explorer.operations import edits
+    from graph_explorer.operations.graph import edits
 
     cli.show(edits.delete(cli.workspace, ids), print_edit)

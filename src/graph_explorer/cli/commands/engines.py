@@ -10,7 +10,7 @@ from graph_explorer.cli.terminal import brief, say
 from graph_explorer.model.errors import InputError
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.engines import EngineChecks
+    from graph_explorer.operations.running.engines import EngineChecks
 
 app = typer.Typer()
 engines = typer.Typer(help="Check the search engines' selectors.", no_args_is_help=True)
@@ -31,7 +31,7 @@ def check(
     headless: Annotated[bool, typer.Option(help="Hide the browser's window.")] = True,
 ) -> int:
     """Try each engine, or read a saved result page, and say which selector broke."""
-    from graph_explorer.operations.engines import check_engines, check_saved_page
+    from graph_explorer.operations.running.engines import check_engines, check_saved_page
 
     files = [each for each in what or () if Path(each).suffix or Path(each).name != each]
     names = [each for each in what or () if each not in files] + (engine or [])

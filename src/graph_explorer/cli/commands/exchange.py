@@ -11,9 +11,9 @@ from graph_explorer.exchange.formats import EXPORTS, IMPORTS
 from graph_explorer.model.errors import InputError
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.archiving import Archive
-    from graph_explorer.operations.exporting import Export
-    from graph_explorer.operations.importing import Column, Import
+    from graph_explorer.operations.files.archiving import Archive
+    from graph_explorer.operations.files.exporting import Export
+    from graph_explorer.operations.files.importing import Column, Import
 
 app = typer.Typer()
 _BAD_ROWS_SHOWN = 50
@@ -40,7 +40,7 @@ def import_(
     encoding: Annotated[str | None, _option("--encoding", "NAME", "Such as cp1252. Default: detected.")] = None,
 ) -> None:
     """Import a file as one run, which can be undone."""
-    from graph_explorer.operations.importing import import_file
+    from graph_explorer.operations.files.importing import import_file
 
     if unpaired := [each for each in mapping or () if "=" not in each]:
         raise InputError(f'{unpaired[0]!r} is not of the form COLUMN=AS, as in --map "Owner=Person".')
@@ -81,7 +81,7 @@ def export(
     evidence: Annotated[bool, typer.Option(help="Whether JSON carries the evidence files.")] = True,
 ) -> None:
     """Write the graph, or a part of it, as a file for other programs."""
-    from graph_explorer.operations.exporting import export_graph
+    from graph_explorer.operations.files.exporting import export_graph
 
     result = export_graph(
         cli.workspace,
@@ -102,7 +102,7 @@ def export(
 
 
 def _print_export(result: "Export | Archive") -> None:
-    from graph_explorer.operations.exporting import Export
+    from graph_explorer.operations.files.exporting import Export
 
     for copy in result.redacted:
         say(f"masked  {copy.kind}  {copy.url}  {copy.original_sha256} -> {copy.exported_sha256 or 'left out'}")

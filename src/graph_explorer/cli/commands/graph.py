@@ -28,7 +28,7 @@ def nodes(
     descending: Annotated[bool, typer.Option("--descending", help="The largest or the latest first.")] = False,
 ) -> None:
     """List nodes."""
-    from graph_explorer.operations.nodes import list_nodes
+    from graph_explorer.operations.graph.nodes import list_nodes
 
     cli.show(list_nodes(cli.workspace, type, tag, _limit(cli, limit), offset, sort, descending), print_node_list)
 
@@ -42,7 +42,7 @@ def find(
     offset: OffsetOption = 0,
 ) -> None:
     """Search labels, metadata and captured text."""
-    from graph_explorer.operations.nodes import find_nodes
+    from graph_explorer.operations.graph.nodes import find_nodes
 
     cli.show(find_nodes(cli.workspace, " ".join(text), type, _limit(cli, limit), offset), print_node_list)
 
@@ -50,6 +50,6 @@ def find(
 @command(app, "show")
 def show(cli: Invocation, node: Annotated[str, typer.Argument(help="A node's id, such as n12.")]) -> None:
     """Show one node, its links, and the source of each value."""
-    from graph_explorer.operations.nodes import get_node
+    from graph_explorer.operations.graph.nodes import get_node
 
     cli.show(get_node(cli.workspace, node), print_node)

@@ -11,7 +11,7 @@ from graph_explorer.cli.run_output import follow
 from graph_explorer.cli.terminal import notify, say
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.playbooks import PlaybookList
+    from graph_explorer.operations.running.playbooks import PlaybookList
 
 app = typer.Typer()
 playbook = typer.Typer(help="List and run playbooks: several enrichers in a row, as one run.", no_args_is_help=True)
@@ -21,7 +21,7 @@ app.add_typer(playbook, name="playbook")
 @command(playbook, "list")
 def list_(cli: Invocation) -> None:
     """List the shipped playbooks and the project's own."""
-    from graph_explorer.operations.playbooks import list_playbooks
+    from graph_explorer.operations.running.playbooks import list_playbooks
 
     cli.show(list_playbooks(cli.workspace), _print_playbooks)
 
@@ -45,7 +45,7 @@ def run(
 ) -> int:
     """Run a playbook, and say what is new since last time."""
     from graph_explorer.home.yaml_names import yaml_stem
-    from graph_explorer.operations.playbooks import start_playbook
+    from graph_explorer.operations.running.playbooks import start_playbook
 
     is_path = yaml_stem(name) is not None and (Path(name).name != name or Path(name).exists())
     file = Path(name) if is_path else None

@@ -7,10 +7,10 @@ import typer
 
 from graph_explorer.cli.invocation import Invocation, assignments, command
 from graph_explorer.cli.terminal import brief, notify, plural, say, table
-from graph_explorer.model.shell import quote
+from graph_explorer.messages.shell import quote
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.profile_views import Profile, ProfileList
+    from graph_explorer.operations.logins.profile_views import Profile, ProfileList
 
 app = typer.Typer()
 profile = typer.Typer(help="Log in once, and look after the saved logins.", no_args_is_help=True)
@@ -28,7 +28,7 @@ def login(
     stealth: Annotated[bool, typer.Option("--stealth", help="Hide the usual marks of automation.")] = False,
 ) -> None:
     """Open a window to log in by hand. Closing it saves the login."""
-    from graph_explorer.operations.profiles import login_profile
+    from graph_explorer.operations.logins.profiles import login_profile
 
     cli.show(login_profile(cli.workspace, name, url, timeout_s=timeout, stealth=stealth), _print_message)
 
@@ -41,7 +41,7 @@ def status(
     url: Annotated[str | None, typer.Option(metavar="URL", help="Check by visiting this members-only page.")] = None,
 ) -> int:
     """Show whether logins are valid, and who is using them."""
-    from graph_explorer.operations.profiles import check_profiles, profile_status
+    from graph_explorer.operations.logins.profiles import check_profiles, profile_status
 
     if not (check or url):
         cli.show(profile_status(cli.workspace, name), _print_profiles)
@@ -54,7 +54,7 @@ def status(
 @command(profile, "close")
 def close(cli: Invocation, name: Name) -> None:
     """Save and close a profile in whichever process holds it."""
-    from graph_explorer.operations.profiles import close_profile
+    from graph_explorer.operations.logins.profiles import close_profile
 
     cli.show(close_profile(cli.workspace, name), _print_message)
 
@@ -66,7 +66,7 @@ def set_(
     values: Annotated[list[str], typer.Argument(metavar="K=V...", help="An empty value removes a setting.")],
 ) -> None:
     """Set a profile's sites, delay_s, max_pages_per_day, proxy or logged_in_if."""
-    from graph_explorer.operations.profiles import set_profile
+    from graph_explorer.operations.logins.profiles import set_profile
 
     cli.show(set_profile(cli.workspace, name, assignments(values)), _print_limits)
 
@@ -78,7 +78,7 @@ def import_(
     file: Annotated[Path, typer.Argument(help="A cookies.txt, an extension's JSON or a Playwright storage state.")],
 ) -> None:
     """Merge cookies from a file into a profile."""
-    from graph_explorer.operations.profile_files import import_cookies
+    from graph_explorer.operations.logins.profile_files import import_cookies
 
     cli.show(import_cookies(cli.workspace, name, file), _print_message)
 
@@ -91,7 +91,7 @@ def export(
     format: Annotated[Literal["netscape", "playwright", "extension"] | None, typer.Option()] = None,
 ) -> None:
     """Write a profile's cookies to a file, which is as good as a password."""
-    from graph_explorer.operations.profile_files import export_cookies
+    from graph_explorer.operations.logins.profile_files import export_cookies
 
     result = export_cookies(cli.workspace, name, file, format)
     cli.show(result, lambda done: say(f"Exported {plural(done.cookie_count, 'cookie')} to {done.path}."))
@@ -102,7 +102,7 @@ def export(
 @command(profile, "delete")
 def delete(cli: Invocation, name: Name) -> None:
     """Delete a profile's logins and limits for good."""
-    from graph_explorer.operations.profiles import delete_profile
+    from graph_explorer.operations.logins.profiles import delete_profile
 
     cli.show(delete_profile(cli.workspace, name), lambda done: say(done.message))
 

@@ -9,7 +9,7 @@ from graph_explorer.cli.invocation import Invocation, command
 from graph_explorer.cli.terminal import brief, notify, plural, say
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.purging import Purge
+    from graph_explorer.operations.graph.purging import Purge
 
 app = typer.Typer()
 
@@ -23,7 +23,7 @@ def purge(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")] = False,
 ) -> int:
     """Erase a node and its evidence for good, after a preview."""
-    from graph_explorer.operations.purging import preview_purge, purge_node
+    from graph_explorer.operations.graph.purging import preview_purge, purge_node
 
     if dry_run or not yes:
         preview = preview_purge(cli.workspace, node, with_findings)

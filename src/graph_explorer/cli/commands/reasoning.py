@@ -10,8 +10,8 @@ from graph_explorer.cli.node_output import describe_source, print_edit
 from graph_explorer.cli.terminal import brief, notify, plural, say, table
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.merging import Pairs
-    from graph_explorer.operations.reasoning import Path, SourcedLink, Ties
+    from graph_explorer.operations.graph.merging import Pairs
+    from graph_explorer.operations.graph.reasoning import Path, SourcedLink, Ties
     from graph_explorer.operations.views import Node
 
 app = typer.Typer()
@@ -22,7 +22,7 @@ LimitOption = Annotated[int, typer.Option(metavar="N", help="At most this many."
 @command(app, "path")
 def path(cli: Invocation, a: str, b: str, max_links: Annotated[int, typer.Option(metavar="N")] = 12) -> None:
     """Show the shortest chain of links between two nodes."""
-    from graph_explorer.operations.reasoning import find_path
+    from graph_explorer.operations.graph.reasoning import find_path
 
     cli.show(find_path(cli.workspace, a, b, max_links), _print_path)
 
@@ -37,7 +37,7 @@ def shared(
     limit: LimitOption = 100,
 ) -> None:
     """List what nodes have in common, rarest ties first."""
-    from graph_explorer.operations.reasoning import find_shared
+    from graph_explorer.operations.graph.reasoning import find_shared
 
     cli.show(find_shared(cli.workspace, nodes, type, via, overlap, limit), _print_ties)
 
@@ -45,7 +45,7 @@ def shared(
 @command(app, "duplicates")
 def duplicates(cli: Invocation, type: TypeOption = None, limit: LimitOption = 100) -> None:
     """List pairs of nodes that may be one, with the reasons."""
-    from graph_explorer.operations.merging import find_duplicates
+    from graph_explorer.operations.graph.merging import find_duplicates
 
     cli.show(find_duplicates(cli.workspace, type, limit), _print_pairs)
 
@@ -53,7 +53,7 @@ def duplicates(cli: Invocation, type: TypeOption = None, limit: LimitOption = 10
 @command(app, "merge")
 def merge(cli: Invocation, nodes: Annotated[list[str], typer.Argument(metavar="KEEP OTHER...")]) -> None:
     """Say that nodes are one. The first keeps its id and label."""
-    from graph_explorer.operations.merging import merge_nodes
+    from graph_explorer.operations.graph.merging import merge_nodes
 
     cli.show(merge_nodes(cli.workspace, nodes), print_edit)
 
@@ -61,7 +61,7 @@ def merge(cli: Invocation, nodes: Annotated[list[str], typer.Argument(metavar="K
 @command(app, "unmerge")
 def unmerge(cli: Invocation, node: str) -> None:
     """Part merged nodes again."""
-    from graph_explorer.operations.merging import unmerge_node
+    from graph_explorer.operations.graph.merging import unmerge_node
 
     cli.show(unmerge_node(cli.workspace, node), print_edit)
 

@@ -9,7 +9,7 @@ from graph_explorer.cli.invocation import Invocation, command
 from graph_explorer.cli.terminal import notify, plural, say
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.reporting import Report
+    from graph_explorer.operations.files.reporting import Report
 
 app = typer.Typer()
 
@@ -33,7 +33,7 @@ def report(
     max_screenshots: Annotated[int, typer.Option(min=0, metavar="N", help="How many sources get a picture.")] = 200,
 ) -> None:
     """Write the findings, their sources and what failed as one HTML file or a PDF."""
-    from graph_explorer.operations.reporting import write_report
+    from graph_explorer.operations.files.reporting import write_report
 
     written = write_report(
         cli.workspace, file, title, type, run, around, depth, redact, redact_selector, redact_text, max_screenshots

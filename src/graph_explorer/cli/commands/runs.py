@@ -10,8 +10,8 @@ from graph_explorer.cli.run_output import follow, print_run, tally
 from graph_explorer.cli.terminal import brief, notify, say, table
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.enriching import EnricherList
-    from graph_explorer.operations.runs import RunList, RunSummary
+    from graph_explorer.operations.running.enriching import EnricherList
+    from graph_explorer.operations.running.runs import RunList, RunSummary
 
 app = typer.Typer()
 RunArgument = Annotated[str, typer.Argument(help="A run's id, such as r3.")]
@@ -24,7 +24,7 @@ def enrichers(
     type: Annotated[str | None, typer.Option(metavar="T", help="Only those that apply to this type.")] = None,
 ) -> None:
     """List enrichers with their types and params."""
-    from graph_explorer.operations.enriching import list_enrichers
+    from graph_explorer.operations.running.enriching import list_enrichers
 
     cli.show(list_enrichers(cli.workspace, type), _print_enrichers)
 
@@ -46,7 +46,7 @@ def run(
     cluster: options.Cluster = None,
 ) -> int:
     """Run an enricher on some targets."""
-    from graph_explorer.operations.enriching import start_run
+    from graph_explorer.operations.running.enriching import start_run
 
     started = start_run(
         cli.workspace,
@@ -73,7 +73,7 @@ def runs(
     limit: Annotated[int, typer.Option(metavar="N", help="At most this many.")] = 50,
 ) -> None:
     """List runs, newest first, or show one."""
-    from graph_explorer.operations.runs import get_run, list_runs
+    from graph_explorer.operations.running.runs import get_run, list_runs
 
     if run is None:
         cli.show(list_runs(cli.workspace, limit), _print_runs)
@@ -88,7 +88,7 @@ def resume(
     here: Annotated[bool, typer.Option("--here", help="On this machine, not on the run's cluster.")] = False,
 ) -> int:
     """Try again every task of a run that is not ok or empty."""
-    from graph_explorer.operations.enriching import resume_run
+    from graph_explorer.operations.running.enriching import resume_run
 
     return follow(cli, resume_run(cli.workspace, run, here))
 
@@ -96,7 +96,7 @@ def resume(
 @command(app, "cancel")
 def cancel(cli: Invocation, run: RunArgument) -> None:
     """Stop a run in whichever process owns it."""
-    from graph_explorer.operations.runs import cancel_run
+    from graph_explorer.operations.running.runs import cancel_run
 
     cli.show(cancel_run(cli.workspace, run), _print_status)
 
@@ -104,7 +104,7 @@ def cancel(cli: Invocation, run: RunArgument) -> None:
 @command(app, "undo")
 def undo(cli: Invocation, run: RunArgument) -> None:
     """Take a run back. Its evidence is kept."""
-    from graph_explorer.operations.runs import get_run, undo_run
+    from graph_explorer.operations.running.runs import get_run, undo_run
 
     cli.show(get_run(cli.workspace, undo_run(cli.workspace, run).id), _print_status)
 

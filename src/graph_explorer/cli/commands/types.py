@@ -8,14 +8,14 @@ import typer
 
 from graph_explorer.cli.invocation import Invocation, assignments, command
 from graph_explorer.cli.terminal import brief, say, table
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import is_id
-from graph_explorer.model.shell import quote
 
 if TYPE_CHECKING:
     from graph_explorer.operations.starter_updates import StarterUpdate
-    from graph_explorer.operations.type_trials import Trial
-    from graph_explorer.operations.types import StarterList, TypeList
+    from graph_explorer.operations.teaching.type_trials import Trial
+    from graph_explorer.operations.teaching.types import StarterList, TypeList
 
 _SHOWN_ITEMS = 5
 
@@ -27,7 +27,7 @@ app.add_typer(types, name="types")
 @command(types, "list")
 def list_(cli: Invocation) -> None:
     """List the built-in types and those of types.yaml."""
-    from graph_explorer.operations.types import list_types
+    from graph_explorer.operations.teaching.types import list_types
 
     cli.show(list_types(cli.workspace), _print_types)
 
@@ -43,7 +43,7 @@ def try_(
     url: Annotated[str, typer.Option(help="The address that FILE was saved from, for its relative links.")] = "",
 ) -> int:
     """Show what each selector gives on one page. Writes nothing."""
-    from graph_explorer.operations.type_trials import try_type
+    from graph_explorer.operations.teaching.type_trials import try_type
 
     given = assignments(params)
     if unknown := given.keys() - {"browser_profile", "timeout_s"}:
@@ -57,7 +57,7 @@ def try_(
 @command(types, "add")
 def add(cli: Invocation, name: Annotated[str | None, typer.Argument(metavar="[NAME]")] = None) -> None:
     """Add a ready-made type to types.yaml. With no NAME, list them."""
-    from graph_explorer.operations.types import add_starter_type, list_starter_types
+    from graph_explorer.operations.teaching.types import add_starter_type, list_starter_types
 
     if name is None:
         cli.show(list_starter_types(cli.workspace), _print_starters)
@@ -82,7 +82,7 @@ def _is_file(target: str) -> bool:
 
 
 def _print_types(listed: "TypeList") -> None:
-    from graph_explorer.extract.starter_types import newer_starter_notice
+    from graph_explorer.recipes.starter_types import newer_starter_notice
 
     rows = [
         (each.name, each.extends or "", " ".join(each.match), brief(", ".join(each.selectors), 60), each.description)

@@ -9,8 +9,8 @@ from graph_explorer.cli.invocation import Invocation, command
 from graph_explorer.cli.terminal import plural, say
 
 if TYPE_CHECKING:
-    from graph_explorer.operations.archiving import ArchiveVerification
-    from graph_explorer.operations.evidence import Verification
+    from graph_explorer.operations.files.archiving import ArchiveVerification
+    from graph_explorer.operations.provenance.evidence import Verification
 
 app = typer.Typer()
 
@@ -23,8 +23,8 @@ def verify(
     ] = None,
 ) -> int:
     """Hash the evidence or an archive again, and name each changed or missing file."""
-    from graph_explorer.operations.archiving import verify_archive
-    from graph_explorer.operations.evidence import verify_project
+    from graph_explorer.operations.files.archiving import verify_archive
+    from graph_explorer.operations.provenance.evidence import verify_project
 
     if file is None:
         own = verify_project(cli.workspace)

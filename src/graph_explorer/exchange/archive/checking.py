@@ -21,14 +21,14 @@ _ALGORITHMS = ("sha256", "sha512", "sha1", "md5")  # other programs' archives us
 
 
 @dataclass(frozen=True)
-class Problem:
+class ArchiveProblem:
     path: str
     problem: Literal["missing", "changed", "unlisted"]
     sha256: str = ""
     url: str = ""
 
 
-def check_archive(file: Path) -> tuple[int, list[Problem]]:
+def check_archive(file: Path) -> tuple[int, list[ArchiveProblem]]:
     """How many files were checked, and what is wrong with them."""
     with _open(file) as zipped:
         if sum(each.file_size for each in zipped.infolist()) > MAX_UNPACKED_BYTES:
@@ -38,19 +38,19 @@ def check_archive(file: Path) -> tuple[int, list[Problem]]:
             raise InputError(f"{file} is a zip file, but not a WACZ archive: it has no {MANIFEST}.")
         listed = _listed(zipped)
         if listed is None:
-            return 1, [Problem(MANIFEST, "changed" if MANIFEST in names else "missing")]
+            return 1, [ArchiveProblem(MANIFEST, "changed" if MANIFEST in names else "missing")]
         problems = list(_manifest_problems(zipped))
         addresses = _addresses(zipped)
         for path, expected in listed.items():
             if path not in names or not _matches(zipped, path, expected):
                 found: Literal["missing", "changed"] = "changed" if path in names else "missing"
-                problems.append(Problem(path, found, expected.rpartition(":")[2], addresses.get(path, "")))
+                problems.append(ArchiveProblem(path, found, expected.rpartition(":")[2], addresses.get(path, "")))
                 if path in names and ".warc" in path:
                     problems += _changed_records(zipped, path)
         known = {MANIFEST, DIGEST, *listed}
         # Of two entries with one name, another program may read the one that was not checked.
         extra = (name for name, count in names.items() if count > 1 or name not in known)
-        return len(listed) + 1, problems + [Problem(name, "unlisted") for name in extra]
+        return len(listed) + 1, problems + [ArchiveProblem(name, "unlisted") for name in extra]
 
 
 def _open(file: Path) -> ZipFile:
@@ -89,14 +89,14 @@ def _listed(zipped: ZipFile) -> dict[str, str] | None:
     return {str(each.get("path")): str(each.get("hash")) for each in resources}
 
 
-def _manifest_problems(zipped: ZipFile) -> Iterator[Problem]:
+def _manifest_problems(zipped: ZipFile) -> Iterator[ArchiveProblem]:
     """The format lets an archive go without a digest, but ours always have one."""
     if DIGEST in zipped.namelist():
         expected = str(_json(_read(zipped, DIGEST)).get("hash"))
         if not _matches(zipped, MANIFEST, expected):
-            yield Problem(MANIFEST, "changed", expected.rpartition(":")[2])
+            yield ArchiveProblem(MANIFEST, "changed", expected.rpartition(":")[2])
     elif VISITS in zipped.namelist():
-        yield Problem(DIGEST, "missing")
+        yield ArchiveProblem(DIGEST, "missing")
 
 
 def _matches(zipped: ZipFile, path: str, expected: str) -> bool:
@@ -123,7 +123,7 @@ def _addresses(zipped: ZipFile) -> dict[str, str]:
     return addresses
 
 
-def _changed_records(zipped: ZipFile, path: str) -> list[Problem]:
+def _changed_records(zipped: ZipFile, path: str) -> list[ArchiveProblem]:
     """The responses in a changed WARC that are no longer as the index lists them."""
     from warcio.archiveiterator import ArchiveIterator
 
@@ -136,4 +136,4 @@ def _changed_records(zipped: ZipFile, path: str) -> list[Problem]:
             if (url, digest) in indexed and _has_hash(record.raw_stream, digest):
                 sound.add((url, digest))
     ours = sorted(each for each in indexed - sound if each[1].startswith("sha256:"))
-    return [Problem(path, "changed", digest.removeprefix("sha256:"), url) for url, digest in ours]
+    return [ArchiveProblem(path, "changed", digest.removeprefix("sha256:"), url) for url, digest in ours]

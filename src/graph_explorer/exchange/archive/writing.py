@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from graph_explorer.exchange.archive.package import VISITS, Package, json_lines
 from graph_explorer.exchange.archive.warc import INDEX, WARC, Warc, as_requested
 from graph_explorer.exchange.outgoing import Outgoing
-from graph_explorer.exchange.stills import Studio, still_html
+from graph_explorer.exchange.snapshots import Studio, still_html
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.errors import GxError

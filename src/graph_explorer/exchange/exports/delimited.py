@@ -4,10 +4,10 @@ import csv
 from pathlib import Path
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.exports.job import Job, as_text, node_header
+from graph_explorer.exchange.exports.job import ExportJob, as_text, node_header
 
 
-def write_delimited(job: Job, path: Path, separator: str) -> None:
+def write_delimited(job: ExportJob, path: Path, separator: str) -> None:
     header = node_header(list({name: None for node in job.part.nodes() for name in node.metadata}))
     # Without the byte-order mark, Excel reads accents wrongly.
     with path.open("w", encoding="utf-8-sig", newline="") as file:

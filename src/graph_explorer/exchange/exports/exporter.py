@@ -6,14 +6,14 @@ from pathlib import Path
 
 from graph_explorer.exchange.exports.delimited import write_delimited
 from graph_explorer.exchange.exports.ftm import write_ftm
-from graph_explorer.exchange.exports.job import Job
+from graph_explorer.exchange.exports.job import ExportJob
 from graph_explorer.exchange.exports.lossless import write_lossless
 from graph_explorer.exchange.exports.workbook import write_workbook
 from graph_explorer.exchange.exports.xml_graphs import write_gexf, write_graphml
 from graph_explorer.exchange.outgoing import replacing
 from graph_explorer.model.errors import InputError
 
-_WRITERS: dict[str, Callable[[Job, Path], None]] = {
+_WRITERS: dict[str, Callable[[ExportJob, Path], None]] = {
     "csv": partial(write_delimited, separator=","),
     "tsv": partial(write_delimited, separator="\t"),
     "xlsx": write_workbook,
@@ -24,7 +24,7 @@ _WRITERS: dict[str, Callable[[Job, Path], None]] = {
 }
 
 
-def write_export(job: Job, file: Path, format: str) -> None:
+def write_export(job: ExportJob, file: Path, format: str) -> None:
     with replacing(file) as unfinished:
         _WRITERS[format](job, unfinished)
 

@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.exports.job import Job, Values
+from graph_explorer.exchange.exports.job import ExportJob, Values
 from graph_explorer.exchange.ftm_schemata import EDGES, FIELD_NAMES, KEY_PREFIX
-from graph_explorer.store.exporting import link_ends
 from graph_explorer.store.facts import encode
-from graph_explorer.store.graph import NodeRow
-from graph_explorer.store.parts import batched
-from graph_explorer.store.portable import portable_key
+from graph_explorer.store.queries.exporting import link_ends
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.queries.parts import batched
+from graph_explorer.store.queries.portable import portable_key
 
 _THING = "name alias country summary description address keywords topics"
 _LEGAL = f"{_THING} email phone website registrationNumber jurisdiction legalForm taxNumber vatCode incorporationDate"
@@ -57,7 +57,7 @@ _RENAMED |= {
 _CONTACTS = {"Email": "email", "Phone": "phone"}
 
 
-def write_ftm(job: Job, path: Path) -> None:
+def write_ftm(job: ExportJob, path: Path) -> None:
     store = job.part.store
     with path.open("w", encoding="utf-8", newline="\n") as file:
         for nodes in batched(job.nodes()):
@@ -81,7 +81,7 @@ def _schema(node: NodeRow) -> str:
     return _SCHEMATA.get(node.family, "Note")
 
 
-def _id(job: Job, node: NodeRow) -> str:
+def _id(job: ExportJob, node: NodeRow) -> str:
     """The same in every export, so that Aleph updates an entity and does not double it."""
     if node.key.startswith(KEY_PREFIX) and "|" not in node.key:
         return node.key.removeprefix(KEY_PREFIX)
@@ -92,7 +92,7 @@ def _hashed(text: str) -> str:
     return hashlib.sha1(text.encode(), usedforsecurity=False).hexdigest()
 
 
-def _entity(job: Job, node: NodeRow, values: Values, linked: list[tuple[str, NodeRow]]) -> dict[str, Any]:
+def _entity(job: ExportJob, node: NodeRow, values: Values, linked: list[tuple[str, NodeRow]]) -> dict[str, Any]:
     schema, label = _schema(node), values["label"]
     fields = {flat.field_of(name): each for name, each in values.items() if name not in flat.NODE_COLUMNS}
     properties = _properties(schema, fields, values, "notes")
@@ -115,7 +115,7 @@ def _entity(job: Job, node: NodeRow, values: Values, linked: list[tuple[str, Nod
     return {"id": _id(job, node), "schema": schema, "properties": properties, "gx": own}
 
 
-def _edge(job: Job, link: int, source: NodeRow, target: NodeRow, values: Values) -> dict[str, Any]:
+def _edge(job: ExportJob, link: int, source: NodeRow, target: NodeRow, values: Values) -> dict[str, Any]:
     relation = values["relation"]
     fields = {flat.field_of(name): each for name, each in values.items() if name not in flat.LINK_COLUMNS}
     schema = _BY_RELATION.get(relation, "UnknownLink")

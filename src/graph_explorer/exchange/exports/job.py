@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.store.exporting import last_problems, link_ends, link_origins, node_origins
-from graph_explorer.store.graph import LinkRow, NodeRow
-from graph_explorer.store.parts import GraphPart, batched
-from graph_explorer.store.portable import portable_key
+from graph_explorer.store.queries.exporting import last_problems, link_ends, link_origins, node_origins
+from graph_explorer.store.queries.graph import LinkRow, NodeRow
+from graph_explorer.store.queries.parts import GraphPart, batched
+from graph_explorer.store.queries.portable import portable_key
 
 if TYPE_CHECKING:
     from graph_explorer.exchange.redaction import Redaction
@@ -18,7 +18,7 @@ Values = dict[str, Any]
 
 
 @dataclass
-class Job:
+class ExportJob:
     part: GraphPart
     types_text: str = ""
     redaction: "Redaction | None" = None

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import TextIO
 from urllib.parse import unquote
 
-from graph_explorer.exchange.exports.job import Job
+from graph_explorer.exchange.exports.job import ExportJob
 from graph_explorer.exchange.formats import JSON_FORMAT, JSON_VERSION
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.network_log import read_network_log
-from graph_explorer.store.dump import Record, dump
 from graph_explorer.store.facts import encode
+from graph_explorer.store.queries.dump import Record, dump
 
 MAX_EVIDENCE_BYTES = 200_000_000
 _AS_THEY_ARE = frozenset(
@@ -23,7 +23,7 @@ _AS_THEY_ARE = frozenset(
 )
 
 
-def write_lossless(job: Job, path: Path) -> None:
+def write_lossless(job: ExportJob, path: Path) -> None:
     dumped, evidence = dump(job.part), _Evidence(job)
     head = {"format": JSON_FORMAT, "version": JSON_VERSION, "exported_at": now(), "covers": job.part.description}
     head |= {"redacted": job.redaction is not None, "types": job.masked(job.types_text)}
@@ -59,7 +59,7 @@ def _section(file: TextIO, name: str, records: Iterable[Record]) -> int:
     return count
 
 
-def _masked(job: Job, records: Iterable[Record]) -> Iterable[Record]:
+def _masked(job: ExportJob, records: Iterable[Record]) -> Iterable[Record]:
     if job.redaction is None:
         return records
     return (
@@ -74,7 +74,7 @@ def _masked(job: Job, records: Iterable[Record]) -> Iterable[Record]:
 class _Evidence:
     """Each file once. A masked copy is named by its own hash, and its capture then lists both."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ExportJob) -> None:
         self._job = job
         self._written: dict[str, tuple[str, int] | None] = {}
         self.left_out = 0

@@ -10,9 +10,9 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.exports.job import Job, Values, as_text, node_header
+from graph_explorer.exchange.exports.job import ExportJob, Values, as_text, node_header
 from graph_explorer.model.errors import InputError
-from graph_explorer.store.parts import batched
+from graph_explorer.store.queries.parts import batched
 
 MAX_CELL_CHARS = 32_767
 _MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384
@@ -62,7 +62,7 @@ class _Sheet:
             self._sheet.write_string(0, at, _inert(name), self._book.bold)
 
 
-def write_workbook(job: Job, path: Path) -> None:
+def write_workbook(job: ExportJob, path: Path) -> None:
     fields: defaultdict[str, dict[str, None]] = defaultdict(dict)
     record_fields: defaultdict[tuple[str, str], dict[str, None]] = defaultdict(dict)
     for node in job.part.nodes():
@@ -97,7 +97,7 @@ def write_workbook(job: Job, path: Path) -> None:
         )
 
 
-def _write_links(job: Job, book: _Book) -> None:
+def _write_links(job: ExportJob, book: _Book) -> None:
     names = {flat.column_of(name, flat.LINK_COLUMNS): None for link in job.part.links() for name in link.fields}
     header = ["source", "source label", "relation", "target", "target label", *names, *flat.SOURCE_COLUMNS]
     sheet = _Sheet(book, "Links", list(dict.fromkeys(header)))

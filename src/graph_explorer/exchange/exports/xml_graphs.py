@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.exports.job import Job, Values, as_text
+from graph_explorer.exchange.exports.job import ExportJob, Values, as_text
 
 _ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\r": "&#13;", "\n": "&#10;", "\t": "&#9;"}
@@ -38,7 +38,7 @@ class _Attributes:
         return "".join([template.format(self._ids[name], _escaped(value)) for name, value in texts.items()])
 
 
-def write_graphml(job: Job, path: Path) -> None:
+def write_graphml(job: ExportJob, path: Path) -> None:
     nodes, edges = _attributes(job, ("label",))
     data = '<data key="{}">{}</data>'
     with path.open("w", encoding="utf-8", newline="\n") as file:
@@ -54,7 +54,7 @@ def write_graphml(job: Job, path: Path) -> None:
         file.write("</graph>\n</graphml>\n")
 
 
-def write_gexf(job: Job, path: Path) -> None:
+def write_gexf(job: ExportJob, path: Path) -> None:
     nodes, edges = _attributes(job, ())
     declaration, value = '<attribute id="{}" title="{}" type="{}"/>\n', '<attvalue for="{}" value="{}"/>'
     with path.open("w", encoding="utf-8", newline="\n") as file:
@@ -72,7 +72,7 @@ def write_gexf(job: Job, path: Path) -> None:
         file.write("</edges>\n</graph>\n</gexf>\n")
 
 
-def _attributes(job: Job, label: tuple[str, ...]) -> tuple[_Attributes, _Attributes]:
+def _attributes(job: ExportJob, label: tuple[str, ...]) -> tuple[_Attributes, _Attributes]:
     of_nodes = (*label, "type", "tags", "notes", flat.KEY, *_COMMON)
     return (
         _Attributes("v", of_nodes, (node.metadata for node in job.part.nodes()), flat.NODE_COLUMNS),

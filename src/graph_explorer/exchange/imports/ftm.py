@@ -9,12 +9,12 @@ from typing import Any
 
 from graph_explorer.exchange import flat
 from graph_explorer.exchange.ftm_schemata import EDGES, FIELD_NAMES, KEY_PREFIX, REFERENCES
-from graph_explorer.exchange.imports.cells import clean
-from graph_explorer.exchange.imports.headings import field_name
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.items import Entity, Item, Tie
+from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item
 from graph_explorer.exchange.imports.json_stream import json_stream
-from graph_explorer.exchange.imports.reading import Reading
+from graph_explorer.exchange.imports.reading import ImportContext
+from graph_explorer.exchange.imports.tabular.cells import clean
+from graph_explorer.exchange.imports.tabular.headings import field_name
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
@@ -26,7 +26,7 @@ _GLOBAL_ID_CHARS = 8  # a shorter id is a row number, which another file uses fo
 Properties = dict[str, list[str]]
 
 
-def ftm_items(reading: Reading) -> Iterator[Item]:
+def ftm_items(reading: ImportContext) -> Iterator[Item]:
     for line, record in _records(reading.file):
         reading.remarks.rows += 1
         try:
@@ -42,7 +42,7 @@ def _records(file: InputFile) -> Iterator[tuple[int, Any]]:
                 yield line, stream.value()[0]
 
 
-def _items(record: Any, line: int, reading: Reading) -> list[Item]:
+def _items(record: Any, line: int, reading: ImportContext) -> list[Item]:
     if not isinstance(record, dict) or not (
         isinstance(record.get("schema"), str) and record["schema"] and record.get("id") not in (None, "")
     ):
@@ -53,19 +53,25 @@ def _items(record: Any, line: int, reading: Reading) -> list[Item]:
         relation, *ends = EDGES[schema]
         sources, targets = (properties.pop(end) for end in ends)
         if isinstance(own, dict) and isinstance(own.get("fields"), dict):
-            return [Tie(sources[0], _text(own.get("relation", relation)), targets[0], own["fields"], locator, line)]
+            return [
+                ImportedLink(sources[0], _text(own.get("relation", relation)), targets[0], own["fields"], locator, line)
+            ]
         fields = _fields(properties) | {"schema": schema}
         return [
-            Tie(one, relation, other, fields, locator, line, f"ftm:{handle}") for one in sources for other in targets
+            ImportedLink(one, relation, other, fields, locator, line, f"ftm:{handle}")
+            for one in sources
+            for other in targets
         ]
     if isinstance(own, dict) and flat.KEY in own:
         return [reading.own_nodes.entity(handle, own, locator)]
     references = [(REFERENCES[name], each) for name in REFERENCES for each in properties.pop(name, ())]
     entity = _entity(handle, schema, properties, _text(record.get("caption") or ""), locator, reading)
-    return [entity, *(Tie(entity, relation, other, {}, locator, line, "") for relation, other in references)]
+    return [entity, *(ImportedLink(entity, relation, other, {}, locator, line, "") for relation, other in references)]
 
 
-def _entity(handle: str, schema: str, properties: Properties, caption: str, locator: str, reading: Reading) -> Entity:
+def _entity(
+    handle: str, schema: str, properties: Properties, caption: str, locator: str, reading: ImportContext
+) -> Entity:
     node_type = replace(reading.types[_TYPES.get(schema, "Concept")], natural_key=None)
     names = properties.pop("name", [])
     parts = " ".join(properties[each][0] for each in ("firstName", "lastName") if each in properties)
@@ -79,7 +85,7 @@ def _entity(handle: str, schema: str, properties: Properties, caption: str, loca
     return Entity(replace(identity, key=f"{KEY_PREFIX}{handle}{scope}"), locator, fields, handle)
 
 
-def _settle(reading: Reading) -> str:
+def _settle(reading: ImportContext) -> str:
     entities = (each for _, each in _records(reading.file) if isinstance(each, dict))
     return reading.lineage.settle((f"{each.get('id')} {each.get('properties')}", "") for each in entities)
 

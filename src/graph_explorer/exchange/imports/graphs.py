@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.imports.cells import clean
-from graph_explorer.exchange.imports.headings import field_name
-from graph_explorer.exchange.imports.items import Entity, Item, Tie
-from graph_explorer.exchange.imports.reading import Reading
-from graph_explorer.exchange.imports.values import natural_identity, type_named
-from graph_explorer.exchange.imports.xml_graphs import DESCRIPTION, Part, add_value, graph_parts
+from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item
+from graph_explorer.exchange.imports.reading import ImportContext
+from graph_explorer.exchange.imports.tabular.cells import clean
+from graph_explorer.exchange.imports.tabular.headings import field_name
+from graph_explorer.exchange.imports.tabular.values import natural_identity, type_named
+from graph_explorer.exchange.imports.xml_graphs import DESCRIPTION, GraphElement, add_value, graph_parts
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify
@@ -24,7 +24,7 @@ _TYPES = ("type", "node_type", "entity_type", "kind", "schema", "category", "lab
 _RELATIONS = ("relation", "relationship", "predicate", "label", "edge_label", "edgelabel", "kind", "type")
 
 
-def graph_items(reading: Reading) -> Iterator[Item]:
+def graph_items(reading: ImportContext) -> Iterator[Item]:
     for part in graph_parts(reading.file, reading.remarks.warn):
         reading.remarks.rows += 1
         try:
@@ -59,7 +59,7 @@ def _take(values: dict[str, Any], names: tuple[str, ...]) -> str | None:
     return next((str(values.pop(name)) for name in names if name in values), None)
 
 
-def _telling_texts(reading: Reading) -> Iterator[tuple[str, str]]:
+def _telling_texts(reading: ImportContext) -> Iterator[tuple[str, str]]:
     """Edges, and nodes with a label: every other file has nodes called 0, 1 and 2 too."""
     for part in graph_parts(reading.file):
         values = _named(part.values)
@@ -69,7 +69,7 @@ def _telling_texts(reading: Reading) -> Iterator[tuple[str, str]]:
             yield f"{part.ends or part.id}\t{label}", "\t".join(texts)
 
 
-def _entity(part: Part, handle: str, reading: Reading) -> Entity:
+def _entity(part: GraphElement, handle: str, reading: ImportContext) -> Entity:
     if not reading.lineage.scope:
         reading.lineage.settle(_telling_texts(reading))
     values, types, locator = _named(part.values), reading.types, f"line {part.line}, node {handle}"
@@ -86,7 +86,7 @@ def _entity(part: Part, handle: str, reading: Reading) -> Entity:
     return Entity(identity, locator, fields, handle, chosen=node_type is chosen)
 
 
-def _identity(label: str, handle: str, node_type: NodeType, reading: Reading) -> Identity:
+def _identity(label: str, handle: str, node_type: NodeType, reading: ImportContext) -> Identity:
     """Two nodes of the file stay two, whatever their labels, unless those are one address or number."""
     if node_type.natural_key not in (None, "text"):
         with suppress(InputError):
@@ -97,15 +97,15 @@ def _identity(label: str, handle: str, node_type: NodeType, reading: Reading) ->
     return identify(ref, node_type, reading.lineage.scope)
 
 
-def _tie(part: Part, ends: tuple[str, str], is_ours: bool) -> Tie:
+def _tie(part: GraphElement, ends: tuple[str, str], is_ours: bool) -> ImportedLink:
     locator = f"line {part.line}, edge {part.id or ' to '.join(ends)}"
     if is_ours:
         values = flat.with_json_read(part.values)
         fields = {flat.field_of(name): each for name, each in values.items() if name not in flat.LINK_COLUMNS}
-        return Tie(ends[0], str(values.get("relation") or "related_to"), ends[1], fields, locator, part.line)
+        return ImportedLink(ends[0], str(values.get("relation") or "related_to"), ends[1], fields, locator, part.line)
     fields = _named(part.values)
     stated = _take(fields, _RELATIONS)
     relation = field_name(stated or _brief_description(fields, 4) or "") or "related_to"
     if stated and re.sub(r"[\s-]+", "_", stated.lower()) != relation:  # as `owns 12.5%` would lose its marks
         add_value(fields, "label", stated)
-    return Tie(ends[0], relation, ends[1], fields, locator, part.line)
+    return ImportedLink(ends[0], relation, ends[1], fields, locator, part.line)

@@ -9,18 +9,18 @@ from pathlib import Path
 from urllib.parse import quote
 
 from graph_explorer.exchange.imports.items import Item
-from graph_explorer.exchange.imports.reading import Reading
+from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.exchange.imports.writer import write_items
 from graph_explorer.home.atomic import write_atomically
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import shorten_label
-from graph_explorer.store import importing
 from graph_explorer.store.facts import encode
-from graph_explorer.store.observation import digest
-from graph_explorer.store.portable import local_key
+from graph_explorer.store.queries.portable import local_key
 from graph_explorer.store.store import Store
+from graph_explorer.store.writing import importing
+from graph_explorer.store.writing.observation import digest
 
 TABLES = ("csv", "tsv", "xlsx", "list")
 _MEDIA_TYPES = {
@@ -48,7 +48,7 @@ class _TakeBackError(Exception):
     """Leaves the transaction, so that nothing of it is kept."""
 
 
-def run_import(store: Store, reading: Reading, actor: str, types_file: Path, *, dry_run: bool) -> Imported:
+def run_import(store: Store, reading: ImportContext, actor: str, types_file: Path, *, dry_run: bool) -> Imported:
     """A dry run does all the work and then takes it back, so its counts are those of the real import."""
     db, file, result = store.db, reading.file, Imported()
     title = shorten_label(f"import {file.name}")
@@ -58,7 +58,7 @@ def run_import(store: Store, reading: Reading, actor: str, types_file: Path, *, 
         earlier, before = importing.earlier_imports(db), importing.graph_size(db)
         reading.lineage.earlier = [each for _, each in earlier]
         reading.local_key, reading.earlier_keys = partial(local_key, db), partial(importing.keys_starting, db)
-        run = store.ledger.add_run("import", title, actor)
+        run = store.runs.add_run("import", title, actor)
         write = _write_lossless if reading.format == "json" else _write_items
         keep = write(store, run, reading, result, types_file)
         result.new_nodes, result.new_links = (
@@ -79,12 +79,12 @@ def run_import(store: Store, reading: Reading, actor: str, types_file: Path, *, 
             else {"repeats": result.repeats}
         )
         subjects = {"subjects": [layout.nodes[0].name for layout in reading.layouts]}
-        store.ledger.set_spec(run, spec | own | (reading.lineage.spec or {}) | subjects)
+        store.runs.set_spec(run, spec | own | (reading.lineage.spec or {}) | subjects)
         result.run = run
     if result.run is None and not dry_run:
         with db.transaction():
-            result.run = store.ledger.add_run("import", title, actor, spec | {"repeats": result.repeats})
-            store.ledger.set_status(result.run, "finished")
+            result.run = store.runs.add_run("import", title, actor, spec | {"repeats": result.repeats})
+            store.runs.set_status(result.run, "finished")
     return result
 
 
@@ -100,9 +100,9 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def file_items(reading: Reading) -> Iterator[Item]:
+def file_items(reading: ImportContext) -> Iterator[Item]:
     if reading.format in TABLES:
-        from graph_explorer.exchange.imports.tables import table_items
+        from graph_explorer.exchange.imports.tabular.tables import table_items
 
         return table_items(reading)
     if reading.format == "ftm":
@@ -114,7 +114,7 @@ def file_items(reading: Reading) -> Iterator[Item]:
     return graph_items(reading)
 
 
-def _write_items(store: Store, run: int, reading: Reading, result: Imported, _: Path) -> Callable[[], None]:
+def _write_items(store: Store, run: int, reading: ImportContext, result: Imported, _: Path) -> Callable[[], None]:
     file, remarks = reading.file, reading.remarks
     capture = Capture(
         kind="file",
@@ -135,11 +135,13 @@ def _write_items(store: Store, run: int, reading: Reading, result: Imported, _: 
     return partial(store.evidence.put_file, file.path, file.sha256)
 
 
-def _write_lossless(store: Store, run: int, reading: Reading, result: Imported, types_file: Path) -> Callable[[], None]:
-    from graph_explorer.exchange.imports.carried_types import joined_types
-    from graph_explorer.exchange.imports.json_sections import Sections
-    from graph_explorer.exchange.imports.lossless import LosslessImport
-    from graph_explorer.extract.types_file import load_types
+def _write_lossless(
+    store: Store, run: int, reading: ImportContext, result: Imported, types_file: Path
+) -> Callable[[], None]:
+    from graph_explorer.exchange.imports.own_json.carried_types import joined_types
+    from graph_explorer.exchange.imports.own_json.json_sections import Sections
+    from graph_explorer.exchange.imports.own_json.lossless import LosslessImport
+    from graph_explorer.recipes.types_file import load_types
 
     sections = Sections(reading.file)
     own = types_file.read_bytes() if types_file.exists() else b""
@@ -158,7 +160,7 @@ def _write_lossless(store: Store, run: int, reading: Reading, result: Imported, 
     return keep
 
 
-def _notices(reading: Reading) -> list[str]:
+def _notices(reading: ImportContext) -> list[str]:
     """What `gx runs` still says of this import later."""
     remarks = reading.remarks
     listed = [f"Line {each.line}: {each.problem}" for each in remarks.bad_rows[:20]]

@@ -21,7 +21,7 @@ class Entity:
 
 
 @dataclass(slots=True)
-class Tie:
+class ImportedLink:
     """With no `key`, a link that the file states twice is two links."""
 
     source: Entity | str
@@ -33,11 +33,11 @@ class Tie:
     key: str | None = None
 
 
-Item = Entity | Tie
+Item = Entity | ImportedLink
 
 
 @dataclass(frozen=True, kw_only=True)
-class BadRow:
+class RejectedRow:
     line: int
     problem: str
     left_out: bool  # False: only this cell gave no node
@@ -49,17 +49,17 @@ class BadRow:
 @dataclass
 class Remarks:
     rows: int = 0
-    bad_rows: list[BadRow] = field(default_factory=list)
+    bad_rows: list[RejectedRow] = field(default_factory=list)
     bad_row_count: int = 0
     warnings: list[str] = field(default_factory=list)
 
-    def bad(self, row: BadRow) -> None:
+    def bad(self, row: RejectedRow) -> None:
         self.bad_row_count += 1
         if len(self.bad_rows) < MAX_LISTED_ROWS:
             self.bad_rows.append(row)
 
     def leave_out(self, line: int, problem: object, sheet: str | None = None) -> None:
-        self.bad(BadRow(line=line, problem=str(problem)[:500], left_out=True, sheet=sheet))
+        self.bad(RejectedRow(line=line, problem=str(problem)[:500], left_out=True, sheet=sheet))
 
     def warn(self, warning: str) -> None:
         if len(self.warnings) < 100 and warning not in self.warnings:

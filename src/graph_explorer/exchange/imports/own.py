@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.imports.items import Entity, Item, Remarks, Tie
-from graph_explorer.exchange.imports.table import Table
+from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, Remarks
+from graph_explorer.exchange.imports.tabular.table import ParsedTable
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify, shorten_label
@@ -36,7 +36,7 @@ class OwnNodes:
         shown = shorten_label(label) if label and label != identity.label else None
         return Entity(identity, locator, said_here, handle or None, whole_lists=True, label=shown)
 
-    def table_items(self, table: Table) -> Iterator[Item]:
+    def table_items(self, table: ParsedTable) -> Iterator[Item]:
         is_text = table.sheet.name is None
         names = [flat.unguarded(each.heading) if is_text else each.heading for each in table.columns]
         for line, cells in table.raw_rows():
@@ -50,7 +50,7 @@ class OwnNodes:
                 self._remarks.leave_out(line, error, table.sheet.name)
                 continue
             for relation, target, fields in flat.outgoing_links(str(values.get("links", ""))):
-                yield Tie(entity, relation, target, fields, row, line)
+                yield ImportedLink(entity, relation, target, fields, row, line)
 
     def _type(self, name: str, family: str) -> NodeType:
         if name in self._types:

@@ -6,14 +6,14 @@ from functools import cached_property
 
 from graph_explorer.exchange.imports.input_file import InputFile
 from graph_explorer.exchange.imports.items import Choices, Remarks
-from graph_explorer.exchange.imports.layout import Layout
 from graph_explorer.exchange.imports.lineage import Lineage
 from graph_explorer.exchange.imports.own import OwnNodes
+from graph_explorer.exchange.imports.tabular.layout import Layout
 from graph_explorer.model.types import Types
 
 
 @dataclass(kw_only=True)
-class Reading:
+class ImportContext:
     file: InputFile
     format: str
     types: Types

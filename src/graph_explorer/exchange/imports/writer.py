@@ -7,21 +7,27 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import IO
 
-from graph_explorer.exchange.imports.items import Entity, Item, Tie
-from graph_explorer.exchange.imports.reading import Reading
+from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item
+from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation
-from graph_explorer.store.batch import Batch
 from graph_explorer.store.facts import LABEL, NOTE, SAME_AS, TAG, Rank
-from graph_explorer.store.importing import Scratch, gather_rival_values, item_key, names_sharing_a_number, scratch
-from graph_explorer.store.observation import Observer, Source, digest, link_key
 from graph_explorer.store.store import Store
+from graph_explorer.store.writing.batch import Batch
+from graph_explorer.store.writing.importing import (
+    Scratch,
+    gather_rival_values,
+    item_key,
+    names_sharing_a_number,
+    scratch,
+)
+from graph_explorer.store.writing.observation import FactSource, Observer, digest, link_key
 
 _BATCH, _LARGEST_BATCH = 2_000, 200_000
 _REMEMBERED = 10_000
 
 
-def write_items(store: Store, run: int, capture: Capture, items: Iterable[Item], reading: Reading) -> None:
+def write_items(store: Store, run: int, capture: Capture, items: Iterable[Item], reading: ImportContext) -> None:
     """Call it inside a transaction."""
     with scratch(store.db) as notes, tempfile.TemporaryFile() as waiting:
         writer = _Writer(store, Observer(run=run, origin="import"), capture, notes)
@@ -62,7 +68,7 @@ class _Writer:
         self._revisits = 0
         self.may_have_rivals = False
 
-    def write(self, items: Iterable[Item]) -> Iterator[Tie]:
+    def write(self, items: Iterable[Item]) -> Iterator[ImportedLink]:
         """Yields the links of which an end is not known."""
         remaining, size = iter(items), _BATCH
         while batch := list(islice(remaining, size)):
@@ -82,8 +88,8 @@ class _Writer:
     def node_of(self, end: Entity | str) -> int | None:
         return self._notes.node(end) if isinstance(end, str) else end.node
 
-    def _source(self, locator: str) -> Source:
-        return Source(Citation(self._capture, locator))
+    def _source(self, locator: str) -> FactSource:
+        return FactSource(Citation(self._capture, locator))
 
     def _write_entity(self, observation: Batch, entity: Entity) -> None:
         identity = entity.identity
@@ -112,7 +118,7 @@ class _Writer:
         if entity.fields:
             self._write_fields(observation, entity, source)
 
-    def _write_fields(self, observation: Batch, entity: Entity, source: Source) -> None:
+    def _write_fields(self, observation: Batch, entity: Entity, source: FactSource) -> None:
         node = entity.node
         for name, value, locator in entity.fields:
             cited = source if locator is entity.locator else self._source(locator)
@@ -128,7 +134,7 @@ class _Writer:
             elif value is not None:
                 observation.set(node, name, value, cited)
 
-    def _write_tie(self, observation: Batch, tie: Tie) -> bool:
+    def _write_tie(self, observation: Batch, tie: ImportedLink) -> bool:
         start, end = self.node_of(tie.source), self.node_of(tie.target)
         if start is None or end is None:
             return False

@@ -23,7 +23,7 @@ _TIMES = ("start", "end", "startopen", "endopen", "timestamp")
 DESCRIPTION = "description"
 
 
-class Part(NamedTuple):
+class GraphElement(NamedTuple):
     """A node, or an edge when it has `ends`. A hyperedge has neither an id nor ends."""
 
     line: int
@@ -40,7 +40,7 @@ class _Declared:
     defaults: dict[str, Any] = field(default_factory=dict)
 
 
-def graph_parts(file: InputFile, warn: Callable[[str], None] = lambda warning: None) -> Iterator[Part]:
+def graph_parts(file: InputFile, warn: Callable[[str], None] = lambda warning: None) -> Iterator[GraphElement]:
     declared = {"node": _Declared(), "edge": _Declared()}
     for tag, element in _elements(file):
         if tag in ("key", "attribute"):
@@ -55,7 +55,7 @@ def graph_parts(file: InputFile, warn: Callable[[str], None] = lambda warning: N
         if tag == "edge" and (element.get("directed") in ("false", "0") or element.get("type") in _TWO_WAY):
             add_value(values, "directed", False)
         ends = (element.get("source", ""), element.get("target", "")) if tag == "edge" else None
-        yield Part(line, None if tag == "hyperedge" else element.get("id"), ends, values)
+        yield GraphElement(line, None if tag == "hyperedge" else element.get("id"), ends, values)
         element.clear()
         while (before := element.getprevious()) is not None and _name(before) in declared:
             element.getparent().remove(before)

@@ -16,8 +16,13 @@ from graph_explorer.model.captures import Visit
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.store.evidence import Evidence
-from graph_explorer.store.holdings import has_logged_in_captures, merged_labels, profiles_used, visits_behind
-from graph_explorer.store.parts import GraphPart
+from graph_explorer.store.queries.evidence_queries import (
+    has_logged_in_captures,
+    merged_labels,
+    profiles_used,
+    visits_behind,
+)
+from graph_explorer.store.queries.parts import GraphPart
 
 # Sites also store addresses and whole messages, and masking those would erase the findings themselves.
 _NO_SECRET = re.compile(r"https?://[^?#]*|(text|image|application)/[\w.+-]+|(\S+\s+){4,}\S*")

@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 
 from graph_explorer.exchange.redaction.elements import without_elements
 from graph_explorer.exchange.redaction.masker import MASK, Masker
-from graph_explorer.extract.files import read_file
+from graph_explorer.ingest.files import read_file
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.network_log import read_network_log, write_network_log
@@ -25,7 +25,7 @@ _UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 
 
 @dataclass(frozen=True)
-class Change:
+class MaskedFile:
     url: str
     kind: str
     original_sha256: str
@@ -59,11 +59,11 @@ class Redaction:
         self._selectors, self._pictures, self._warnings = selectors, pictures, warnings
         self._chosen_texts, self._profile_names = chosen_texts, _profile_pattern(profiles)
         self._hashes: dict[str, str | None] = {}
-        self._changes: dict[str, Change] = {}
+        self._changes: dict[str, MaskedFile] = {}
         self._stand_ins: dict[str, int] = {}
 
     @property
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[MaskedFile]:
         return list(self._changes.values())
 
     @property
@@ -120,7 +120,7 @@ class Redaction:
     def _note(self, sha256: str, original: Original, copy: bytes | None) -> None:
         exported = self._hashes[sha256] = None if copy is None else hashlib.sha256(copy).hexdigest()
         if exported != sha256:
-            self._changes.setdefault(sha256, Change(self._mask(original.url), original.kind, sha256, exported))
+            self._changes.setdefault(sha256, MaskedFile(self._mask(original.url), original.kind, sha256, exported))
 
     def _masked(self, data: bytes, original: Original) -> bytes | None:
         if original.kind == "screenshot":

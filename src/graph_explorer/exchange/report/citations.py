@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from graph_explorer.model.captures import Capture, Visit
-from graph_explorer.store.sources import SourceRow
+from graph_explorer.store.queries.sources import SourceRow
 
 MAX_CITATIONS = 5  # for one statement; a much-mentioned node would otherwise cite every page
 _WITHOUT_EVIDENCE = {
@@ -15,7 +15,7 @@ _WITHOUT_EVIDENCE = {
 
 
 @dataclass
-class Source:
+class ReportSource:
     """One visit or imported file; or, with no `visit`, what was stated on one day without evidence."""
 
     number: int
@@ -40,10 +40,10 @@ class Bibliography:
 
     def __init__(self, visits: Sequence[Visit]) -> None:
         self._visits = {capture: visit for visit in visits for capture in visit.captures}
-        self._sources: dict[tuple[str, str], Source] = {}
+        self._sources: dict[tuple[str, str], ReportSource] = {}
 
     @property
-    def sources(self) -> list[Source]:
+    def sources(self) -> list[ReportSource]:
         return list(self._sources.values())
 
     def cite(self, rows: Iterable[SourceRow]) -> Cited:
@@ -67,13 +67,13 @@ class Bibliography:
     def _mark(self, row: SourceRow) -> tuple[int, str]:
         if row.capture is None:
             title, day = key = self._key_of(row)
-            return self._sources.setdefault(key, Source(len(self._sources) + 1, title, day)).number, ""
+            return self._sources.setdefault(key, ReportSource(len(self._sources) + 1, title, day)).number, ""
         source = self._source_of(row.capture)
         return source.number, row.locator.partition(", column")[0] if source.is_import else ""
 
-    def _source_of(self, capture: Capture) -> Source:
+    def _source_of(self, capture: Capture) -> ReportSource:
         visit = self._visit_of(capture)
-        new = Source(len(self._sources) + 1, visit.url, visit.captured_at, visit)
+        new = ReportSource(len(self._sources) + 1, visit.url, visit.captured_at, visit)
         source = self._sources.setdefault((visit.url, visit.captured_at), new)
         if capture not in source.cited:
             source.cited.append(capture)

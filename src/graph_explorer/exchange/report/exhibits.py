@@ -9,11 +9,11 @@ from urllib.parse import unquote
 from PIL import Image, ImageChops
 
 from graph_explorer.exchange.outgoing import Outgoing
-from graph_explorer.exchange.report.citations import Source
+from graph_explorer.exchange.report.citations import ReportSource
 from graph_explorer.exchange.report.wording import counted, moment
-from graph_explorer.exchange.stills import Studio
+from graph_explorer.exchange.snapshots import Studio
 from graph_explorer.extract.documents import parse_html
-from graph_explorer.extract.files import PDFIUM_LOCK
+from graph_explorer.ingest.files import PDFIUM_LOCK
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.errors import GxError
 
@@ -77,7 +77,7 @@ class Exhibitor:
             warnings.append(f"The report marks {files} as changed or missing. `gx verify` names them.")
         return warnings
 
-    def exhibit(self, source: Source) -> Exhibit:
+    def exhibit(self, source: ReportSource) -> Exhibit:
         visit, text = source.visit, self._outgoing.text
         if visit is None:
             remarks = ["No stored evidence supports this."]

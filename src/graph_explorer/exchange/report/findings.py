@@ -9,8 +9,8 @@ from graph_explorer.exchange.report.citations import Cited
 from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import told, words
 from graph_explorer.store.facts import LABEL, NOTE, encode
-from graph_explorer.store.graph import LinkRow, NodeRow
-from graph_explorer.store.sources import SourceRow
+from graph_explorer.store.queries.graph import LinkRow, NodeRow
+from graph_explorer.store.queries.sources import SourceRow
 
 MAX_CARDS = 120
 MAX_ITEMS = 50  # of one list on a card
@@ -20,7 +20,7 @@ _TELLING_TYPES = ("Person", "Organization", "Account", "Email", "Phone", "Locati
 
 
 @dataclass(frozen=True)
-class Item:
+class CitedItem:
     text: str
     cited: Cited
     node: int | None = None  # the other end of a link
@@ -31,7 +31,7 @@ class Item:
 @dataclass(frozen=True)
 class Statement:
     name: str
-    items: list[Item]
+    items: list[CitedItem]
     more: int
 
 
@@ -54,10 +54,10 @@ class Chapter:
     rows: list[Finding] = field(default_factory=list)
 
 
-def notes_of(material: Material) -> list[tuple[int, Item]]:
+def notes_of(material: Material) -> list[tuple[int, CitedItem]]:
     said, cite = material.said_of_node, material.bibliography.cite
     return [
-        (node.id, Item(material.outgoing.text(note), cite(_saying(said[node.id], NOTE, note))))
+        (node.id, CitedItem(material.outgoing.text(note), cite(_saying(said[node.id], NOTE, note))))
         for node in material.nodes.values()
         for note in node.notes
     ]
@@ -119,7 +119,7 @@ class _Reader:
         }
         statements = [
             # A page's address is vouched for by its capture, whoever first typed it.
-            Statement(name, [Item(self._told(value), cited)], 0)
+            Statement(name, [CitedItem(self._told(value), cited)], 0)
             if name == naming[0] == "url"
             else self._field(name, value)
             for name, value in fields.items()
@@ -148,12 +148,14 @@ class _Reader:
         values = value if isinstance(value, list) else [value]
         whole = sayers.pop(encode(value), [])
         items = [
-            Item(self._told(each, name), self._cite(whole + sayers.get(encode(each), [])))
+            CitedItem(self._told(each, name), self._cite(whole + sayers.get(encode(each), [])))
             for each in values[: self._cap]
         ]
         if not isinstance(value, list):
             others = [rows for rows in sayers.values() if rows[0].capture and rows[0].value != self._node.label]
-            items += [Item(self._told(rows[0].value, name), self._cite(rows), disagrees=True) for rows in others[:3]]
+            items += [
+                CitedItem(self._told(rows[0].value, name), self._cite(rows), disagrees=True) for rows in others[:3]
+            ]
         return Statement(words(self._material.outgoing.text(name)), items, max(0, len(values) - self._cap))
 
     def _links(self) -> Iterator[Statement]:
@@ -165,8 +167,8 @@ class _Reader:
             items = [self._link(link, link.source if is_incoming else link.target) for link in links[: self._cap]]
             yield Statement(f"← {name}" if is_incoming else f"{name} →", items, len(links) - len(items))
 
-    def _link(self, link: LinkRow, other: int) -> Item:
-        return Item(
+    def _link(self, link: LinkRow, other: int) -> CitedItem:
+        return CitedItem(
             self._material.labels[other],
             self._material.cite_link(link),
             other,

@@ -10,9 +10,9 @@ from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import moment, shortened
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.runs.catalogue import all_enrichers
-from graph_explorer.store.holdings import later_successes, tasks_with_gaps
-from graph_explorer.store.importing import earlier_imports
-from graph_explorer.store.ledger import TaskRow
+from graph_explorer.store.queries.evidence_queries import later_successes, tasks_with_gaps
+from graph_explorer.store.runs import TaskRow
+from graph_explorer.store.writing.importing import earlier_imports
 
 _MEANINGS = {
     Outcome.BLOCKED: "The site blocked the visit",

@@ -7,10 +7,10 @@ from graph_explorer.exchange.outgoing import Outgoing
 from graph_explorer.exchange.report.citations import Bibliography, Cited
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.types import Types
-from graph_explorer.store.graph import LinkRow, NodeRow
-from graph_explorer.store.holdings import members_of, visits_behind
-from graph_explorer.store.parts import GraphPart
-from graph_explorer.store.sources import SourceRow
+from graph_explorer.store.queries.evidence_queries import members_of, visits_behind
+from graph_explorer.store.queries.graph import LinkRow, NodeRow
+from graph_explorer.store.queries.parts import GraphPart
+from graph_explorer.store.queries.sources import SourceRow
 
 MAX_NODES = 20_000
 

@@ -35,16 +35,16 @@ class Arrow:
 
 
 @dataclass
-class Drawing:
+class GraphDrawing:
     boxes: list[Box]
     caption: str
     arrows: list[Arrow] = field(default_factory=list)
     view: tuple[float, float, float, float] = (0, 0, 0, 0)
 
 
-def draw_graph(material: Material) -> Drawing:
+def draw_graph(material: Material) -> GraphDrawing:
     groups = choose_boxes(material)
-    drawing = Drawing([_box(material, group) for group in groups], _caption(material, groups))
+    drawing = GraphDrawing([_box(material, group) for group in groups], _caption(material, groups))
     if not groups:
         return drawing
     box_of = {node: at for at, group in enumerate(groups) for node in group}

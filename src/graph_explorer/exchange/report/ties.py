@@ -4,26 +4,26 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 
-from graph_explorer.exchange.report.findings import Item
+from graph_explorer.exchange.report.findings import CitedItem
 from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import told, words
 from graph_explorer.model.periods import period_of
-from graph_explorer.store.graph import LinkRow
-from graph_explorer.store.ties import common_neighbours
+from graph_explorer.store.queries.graph import LinkRow
+from graph_explorer.store.queries.ties import common_neighbours
 
 MAX_TIES = 25
 RARE = 8  # what more nodes of the project share, such as a big host, says little
 
 
 @dataclass(frozen=True)
-class Tie:
+class RareTie:
     shared: int
     shared_by: int
-    arms: list[Item]
+    arms: list[CitedItem]
     overlaps: list[str]
 
 
-def rare_ties(material: Material) -> tuple[list[Tie], int]:
+def rare_ties(material: Material) -> tuple[list[RareTie], int]:
     """The rarest first, and how many more there are."""
     found = [
         (shared, count, links)
@@ -33,7 +33,7 @@ def rare_ties(material: Material) -> tuple[list[Tie], int]:
     # That two pages link to one address says less than a shared employer or telephone.
     found.sort(key=lambda tie: (material.nodes[tie[0]].family == "Url", tie[1]))
     ties = [
-        Tie(shared, count, [_arm(material, link) for link in links], _overlaps(material, links))
+        RareTie(shared, count, [_arm(material, link) for link in links], _overlaps(material, links))
         for shared, count, links in found[:MAX_TIES]
     ]
     return ties, len(found) - len(ties)
@@ -48,12 +48,14 @@ def _arms(material: Material, shared: int) -> list[LinkRow]:
     return [link for links in by_kind.values() if len({each.source for each in links}) > 1 for link in links[:20]]
 
 
-def _arm(material: Material, link: LinkRow) -> Item:
+def _arm(material: Material, link: LinkRow) -> CitedItem:
     detail = [
         words(material.outgoing.text(link.relation)),
         told(material.outgoing.value(material.fields_of(link)), 200),
     ]
-    return Item(material.labels[link.source], material.cite_link(link), link.source, "; ".join(filter(None, detail)))
+    return CitedItem(
+        material.labels[link.source], material.cite_link(link), link.source, "; ".join(filter(None, detail))
+    )
 
 
 def _overlaps(material: Material, links: list[LinkRow]) -> list[str]:

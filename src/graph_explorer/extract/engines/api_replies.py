@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from graph_explorer.extract.documents import element_text, parse_html
 from graph_explorer.extract.engines.description import NamedEngine
-from graph_explorer.extract.engines.pages import NextPage, Result, ResultPage
+from graph_explorer.extract.engines.pages import PagerRequest, ResultPage, SearchResult
 
 _BRAVE_LAST_OFFSET = 9
 
@@ -67,7 +67,7 @@ def _read_brave(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
     reply, offset = _BraveReply.model_validate_json(body), int(asked.get("offset", 0))
     hits = reply.web.results if reply.web else []
     results = [
-        Result(url=url, title=_text(each.title), snippet=_text(each.description), locator=f"web.results[{index}]")
+        SearchResult(url=url, title=_text(each.title), snippet=_text(each.description), locator=f"web.results[{index}]")
         for index, each in enumerate(hits)
         if (url := _web_address(each))
     ]
@@ -106,7 +106,7 @@ def _read_searxng(body: bytes, asked: dict[str, str], status: int) -> ResultPage
         why = f"it has no results, and some of its engines did not answer ({silent})"
         return ResultPage(kind="blocked", why=why, blocked_upstream=True)
     results = [
-        Result(url=url, title=each.title or "", snippet=each.content or "", locator=f"results[{index}]")
+        SearchResult(url=url, title=each.title or "", snippet=each.content or "", locator=f"results[{index}]")
         for index, each in sorted(enumerate(reply.results), key=lambda pair: -(pair[1].score or 0))
         if (url := _web_address(each))
     ]
@@ -114,7 +114,7 @@ def _read_searxng(body: bytes, asked: dict[str, str], status: int) -> ResultPage
     return _page(results, len(reply.results), notice, {"pageno": str(int(asked.get("pageno", 1)) + 1)})
 
 
-def _page(results: list[Result], hits: int, notice: str, following: dict[str, str] | None) -> ResultPage:
+def _page(results: list[SearchResult], hits: int, notice: str, following: dict[str, str] | None) -> ResultPage:
     if hits and not results:
         return ResultPage(kind="layout_changed", why=f"none of its {hits} results has a web address")
     return ResultPage(
@@ -122,7 +122,7 @@ def _page(results: list[Result], hits: int, notice: str, following: dict[str, st
         results=tuple(results),
         unreadable_links=hits - len(results),
         notice=notice,
-        pager=(NextPage(params=following),) if following else (),
+        pager=(PagerRequest(params=following),) if following else (),
         is_last=following is None,
     )
 

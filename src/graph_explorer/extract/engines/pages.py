@@ -19,7 +19,7 @@ SELECTOR_KEYS = ("link", "title", "snippet", "exclude", "next_page", "more", "em
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class SearchResult:
     url: str
     title: str
     snippet: str
@@ -28,7 +28,7 @@ class Result:
 
 
 @dataclass(frozen=True, kw_only=True)
-class NextPage:
+class PagerRequest:
     """What one link or form of the pager would send."""
 
     params: dict[str, str]
@@ -39,10 +39,10 @@ class NextPage:
 class ResultPage:
     kind: PageKind
     why: str = ""  # for a page that is neither results nor empty
-    results: tuple[Result, ...] = ()
+    results: tuple[SearchResult, ...] = ()
     unreadable_links: int = 0
     notice: str = ""  # what the engine says of the query, such as having corrected it
-    pager: tuple[NextPage, ...] = ()
+    pager: tuple[PagerRequest, ...] = ()
     is_last: bool = False  # an API says that no page follows
     may_pass: bool = False  # an API refuses only for the moment
     blocked_upstream: bool = False  # it was the engines behind a SearXNG that were blocked
@@ -96,7 +96,7 @@ def _without_results(
     return "layout_changed", "`link` matched no result, and the page has no mark of `empty`, `blocked` or `consent`"
 
 
-def _results(engine: NamedEngine, root: HtmlElement, url: str) -> tuple[list[Result], int]:
+def _results(engine: NamedEngine, root: HtmlElement, url: str) -> tuple[list[SearchResult], int]:
     """The organic results, and how many of their links gave no address."""
     excluded = {each for box in _select(root, engine.exclude) for each in box.iter()}
     links = [each for each in _select(root, engine.link) if each not in excluded]
@@ -110,7 +110,7 @@ def _results(engine: NamedEngine, root: HtmlElement, url: str) -> tuple[list[Res
         elif not any(mark in destination.url for mark in engine.exclude_urls):
             title = next((each for each in link.iter() if each in titles), link)
             results.append(
-                Result(
+                SearchResult(
                     url=destination.url,
                     title=element_text(title),
                     snippet=next(filter(None, _snippets_near(link, set(links) - {link}, snippets)), ""),
@@ -133,11 +133,11 @@ def _snippets_near(link: HtmlElement, neighbours: set[HtmlElement], snippets: li
             yield from (element_text(each) for each in inside if each in matched)
 
 
-def _next_page(element: HtmlElement) -> NextPage:
+def _next_page(element: HtmlElement) -> PagerRequest:
     if element.tag == "form":
         fields = {each.get("name"): each.get("value", "") for each in element.iter("input") if each.get("name")}
-        return NextPage(params=fields, post=element.get("method", "").lower() == "post")
-    return NextPage(params=dict(parse_qsl(element.get("href", "").partition("?")[2])))
+        return PagerRequest(params=fields, post=element.get("method", "").lower() == "post")
+    return PagerRequest(params=dict(parse_qsl(element.get("href", "").partition("?")[2])))
 
 
 def _select(root: HtmlElement, selectors: tuple[str, ...]) -> list[HtmlElement]:

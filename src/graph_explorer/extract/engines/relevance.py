@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import unquote
 
-from graph_explorer.extract.engines.pages import Result
+from graph_explorer.extract.engines.pages import SearchResult
 from graph_explorer.model.folding import fold
 
 _NOT_SOUGHT = re.compile(r'(?<![^\s(])(-"[^"]*"|-\S+|(?:site|filetype|ext|lang|language|loc|before|after):\S+|[a-z]+:)')
@@ -15,7 +15,7 @@ _STEM = 5  # letters that must agree, so that "holdings" finds "holding"
 _SHORT = 3  # such words are mostly articles and prepositions, which any page has
 
 
-def are_unrelated(query: str, results: Iterable[Result]) -> bool:
+def are_unrelated(query: str, results: Iterable[SearchResult]) -> bool:
     """True when no result has a word of the query, or when all of them share only one word of three or more."""
     text = fold(" ".join(f"{each.title} {each.snippet} {unquote(each.url)}" for each in results))
     if (sites := _SITE.findall(query)) and " OR " not in query and not any(fold(each) in text for each in sites):

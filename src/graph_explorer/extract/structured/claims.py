@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urljoin
 
-from graph_explorer.extract.namesakes import Namesakes
 from graph_explorer.extract.structured.data import StructuredData, types_of
 from graph_explorer.extract.structured.syntaxes import Thing, as_list
 from graph_explorer.extract.structured.vocabulary import is_kind_of
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
+from graph_explorer.resolution.namesakes import Namesakes
 
 STRUCTURED_TOPIC = "structured"
 

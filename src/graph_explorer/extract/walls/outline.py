@@ -30,7 +30,7 @@ _SCRIPT_TYPES = ("", "module", "text/javascript", "application/javascript")
 
 
 @dataclass(frozen=True)
-class Place:
+class Ancestry:
     """What an element is inside of."""
 
     furniture: bool = False  # header, menu, sidebar or footer
@@ -44,7 +44,7 @@ class Place:
     def is_content(self) -> bool:
         return not (self.furniture or self.control)
 
-    def entering(self, element: HtmlElement) -> "Place":
+    def entering(self, element: HtmlElement) -> "Ancestry":
         tag = element.tag
         if tag in ("article", "main"):
             return replace(self, article=element, furniture=self.furniture and tag == "article")
@@ -78,14 +78,14 @@ def weight(text: str) -> int:
 @dataclass(frozen=True)
 class Shown:
     element: HtmlElement
-    place: Place
+    place: Ancestry
     order: int
 
 
 @dataclass(frozen=True)
 class Words:
     text: str
-    place: Place
+    place: Ancestry
     order: int
 
 
@@ -94,7 +94,7 @@ class Outline:
         self.root = root
         self.elements: list[Shown] = []
         self.words: list[Words] = []
-        pending: list[tuple[HtmlElement | str | None, Place]] = [(root, Place())]
+        pending: list[tuple[HtmlElement | str | None, Ancestry]] = [(root, Ancestry())]
         self.amount = 0  # how much the page has to say
         while pending and self.amount < _PLENTY:  # no recursion, since pages nest deeply
             item, place = pending.pop()

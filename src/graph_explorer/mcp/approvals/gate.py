@@ -13,9 +13,9 @@ from graph_explorer.mcp.spelling import held_for
 from graph_explorer.mcp.tool import Arguments, Tool
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.ids import parse_id
-from graph_explorer.operations.enriching import stored_params
 from graph_explorer.operations.operation import Effect
-from graph_explorer.operations.targets import Selection, resolve_targets
+from graph_explorer.operations.running.enriching import stored_params
+from graph_explorer.operations.running.targets import Selection, resolve_targets
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.catalogue import find_enricher
 
@@ -71,7 +71,7 @@ class ApprovalGate:
             case "add_nodes":
                 return self._of_adding(arguments), []
             case "undo_run":
-                run = self._workspace.store.ledger.run(parse_id("r", arguments["id"]))
+                run = self._workspace.store.runs.run(parse_id("r", arguments["id"]))
                 by = "you" if run.actor == "person" else "a model"
                 message = f"Undo r{run.id} ({run.title}), started by {by}. What it added leaves the graph."
                 return [Concern(kind="destructive", subject=f"r{run.id}", message=message)], []
@@ -88,8 +88,8 @@ class ApprovalGate:
 
     def _of_resuming(self, id: str) -> tuple[list[Concern], list[Work]]:
         store = self._workspace.store
-        run = store.ledger.run(parse_id("r", id))
-        tasks = store.ledger.tasks(run.id, unfinished=True)
+        run = store.runs.run(parse_id("r", id))
+        tasks = store.runs.tasks(run.id, unfinished=True)
         nodes = store.graph.nodes(task.node for task in tasks)
         enrichers = {name: find_enricher(name) for name in {task.enricher for task in tasks}}
         by_model = run.actor == "model"

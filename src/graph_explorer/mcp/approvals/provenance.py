@@ -7,7 +7,7 @@ from graph_explorer.mcp.approvals.given import Given
 from graph_explorer.mcp.replies import as_text
 from graph_explorer.model.identity import Identity
 from graph_explorer.store.facts import LABEL
-from graph_explorer.store.sources import SourceRow
+from graph_explorer.store.queries.sources import SourceRow
 from graph_explorer.store.store import Store
 
 _DEEPEST = 20  # steps from a node back to the value that it was derived from
@@ -57,7 +57,7 @@ class Provenance:
         if row.origin != "enricher" or row.task is None:
             return None
         if row.run not in self._targets:
-            self._targets[row.run] = {task.id: task.node for task in self._store.ledger.tasks(row.run)}
+            self._targets[row.run] = {task.id: task.node for task in self._store.runs.tasks(row.run)}
         return self._targets[row.run].get(row.task)
 
     def _is_given(self, field: str, text: str) -> bool:

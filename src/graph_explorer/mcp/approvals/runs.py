@@ -17,7 +17,7 @@ from graph_explorer.model.identity import Identity
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.net.policy import unapproved_login
-from graph_explorer.store.graph import NodeRow
+from graph_explorer.store.queries.graph import NodeRow
 
 # Params that never leave the machine, or that can only pick from a short list.
 _HARMLESS = frozenset(

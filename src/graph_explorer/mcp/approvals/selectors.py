@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graph_explorer.extract.language.editing import declared_types, with_type
-from graph_explorer.extract.types_file import load_types
 from graph_explorer.mcp.approvals.concern import Concern
 from graph_explorer.mcp.replies import as_text
 from graph_explorer.mcp.tool import Arguments
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.recipe import Rule, all_rules
-from graph_explorer.operations.types import types_text, without_line
+from graph_explorer.operations.teaching.types import types_text, without_line
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.recipes.language.editing import declared_types, with_type
+from graph_explorer.recipes.types_file import load_types
 
 _UNSAVED = "Unsaved-selectors"
 _LITERAL = re.compile(r"'[^']*'|\"[^\"]*\"")

@@ -8,12 +8,12 @@ from pydantic import Field
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.mcp.logins import Window
 from graph_explorer.mcp.replies import Cursor, Reply, page_of, position
-from graph_explorer.mcp.tool import Arguments, Call, tool
+from graph_explorer.mcp.tool import Arguments, ToolCall, tool
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.normalise import absolute_url, normalise_url
-from graph_explorer.operations import profiles
-from graph_explorer.operations.profile_views import Profile, describe
-from graph_explorer.operations.profiles import ProfileName
+from graph_explorer.operations.logins import profiles
+from graph_explorer.operations.logins.profile_views import Profile, describe
+from graph_explorer.operations.logins.profiles import ProfileName
 from graph_explorer.operations.workspace import Workspace
 
 WaitFor = Annotated[float, Field(ge=0, description="Wait up to this many seconds for it to end")]
@@ -29,7 +29,7 @@ def _settle_login(workspace: Workspace, arguments: Arguments) -> Arguments:
 
 @tool(profiles.login_profile, settle=_settle_login)
 def browser_login(
-    call: Call,
+    call: ToolCall,
     /,
     profile: ProfileName,
     url: Annotated[str, Field(max_length=4000, description="The page to log in at")],
@@ -47,7 +47,7 @@ def browser_login(
 
 @tool(profiles.profile_status)
 def browser_session_status(
-    call: Call,
+    call: ToolCall,
     /,
     profile: Annotated[str | None, Field(description="Default: all of them")] = None,
     wait_s: Annotated[WaitFor, Field(description="Wait up to this many seconds for its login window to close")] = 0,
@@ -71,7 +71,7 @@ def browser_session_status(
 
 
 @tool(profiles.close_profile)
-def browser_close(call: Call, /, profile: ProfileName) -> Reply:
+def browser_close(call: ToolCall, /, profile: ProfileName) -> Reply:
     """Saves and closes a profile, in whichever process holds it. A login window is closed too."""
     call.status = f"Saving the profile {profile}"
     window = call.logins.latest().get(profile)
@@ -84,7 +84,7 @@ def browser_close(call: Call, /, profile: ProfileName) -> Reply:
     return _profile(closed, window)
 
 
-def _wait_for(call: Call, window: Window, seconds: float = math.inf) -> None:
+def _wait_for(call: ToolCall, window: Window, seconds: float = math.inf) -> None:
     call.status = _WAITING
     call.wait(lambda: window.ended.wait(_POLL_S), seconds)
 

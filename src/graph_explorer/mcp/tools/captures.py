@@ -7,14 +7,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from graph_explorer.mcp.replies import Cursor, Picture, Reply, onward, page_of_text, position, within
-from graph_explorer.mcp.tool import Call, tool
+from graph_explorer.mcp.replies import Cursor, ImageReply, Reply, onward, page_of_text, position, within
+from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.mcp.tools import graph
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import is_id
-from graph_explorer.operations import evidence
-from graph_explorer.operations.nodes import node_row
-from graph_explorer.operations.views import Capture, capture_view
+from graph_explorer.operations.graph.nodes import node_row
+from graph_explorer.operations.provenance import evidence
+from graph_explorer.operations.views import CaptureView, capture_view
 from graph_explorer.operations.workspace import Workspace
 
 NodeOrHash = Annotated[str, Field(description="A node's id, for its latest capture, or a capture's sha256")]
@@ -27,7 +27,7 @@ _WIDTH, _HEIGHT = 1024, 1400  # of one picture: about what models take in withou
 
 
 @tool(evidence.read_capture)
-def read_capture(call: Call, /, id: NodeOrHash, kind: Kind = "text", cursor: Cursor = None) -> Reply:
+def read_capture(call: ToolCall, /, id: NodeOrHash, kind: Kind = "text", cursor: Cursor = None) -> Reply:
     """Reads a captured page or file, about 10,000 characters at a time. It fetches nothing.
 
     Markup comes as an outline, without scripts, styles, form values and most attributes.
@@ -41,7 +41,7 @@ def read_capture(call: Call, /, id: NodeOrHash, kind: Kind = "text", cursor: Cur
 
 
 @tool(evidence.get_capture)
-def view_screenshot(call: Call, /, id: NodeOrHash, cursor: Cursor = None) -> Picture:
+def view_screenshot(call: ToolCall, /, id: NodeOrHash, cursor: Cursor = None) -> ImageReply:
     """Shows a stored screenshot, in parts from the top. The fetch_screenshot enricher takes one."""
     from PIL import Image
 
@@ -61,10 +61,10 @@ def view_screenshot(call: Call, /, id: NodeOrHash, cursor: Cursor = None) -> Pic
     picture.thumbnail((_WIDTH, _HEIGHT))
     picture.save(encoded, "JPEG", quality=70)
     about = _about(shown[0]) | gaps | {"part": wanted + 1, "parts": parts, **onward(wanted, 1, parts)}
-    return Picture(about, encoded.getvalue())
+    return ImageReply(about, encoded.getvalue())
 
 
-def _captures(workspace: Workspace, id: str, kind: str) -> tuple[list[Capture], Reply]:
+def _captures(workspace: Workspace, id: str, kind: str) -> tuple[list[CaptureView], Reply]:
     """With what their visits lack, so that a page read in part does not pass for the whole."""
     if not is_id("n", id):
         if not re.fullmatch(r"[0-9a-f]{64}", id):
@@ -84,7 +84,7 @@ def _captures(workspace: Workspace, id: str, kind: str) -> tuple[list[Capture], 
     raise InputError(f"{id} has no {kind} capture. {cure}")
 
 
-def _readable(workspace: Workspace, stored: Capture) -> str:
+def _readable(workspace: Workspace, stored: CaptureView) -> str:
     from graph_explorer.mcp.markup import outline
 
     text = evidence.read_capture(workspace, stored.sha256, length=_WHOLE).text
@@ -92,5 +92,5 @@ def _readable(workspace: Workspace, stored: Capture) -> str:
     return outline(text, stored.url) if is_markup and stored.kind != "text" else text
 
 
-def _about(stored: Capture) -> Reply:
+def _about(stored: CaptureView) -> Reply:
     return {"url": within(stored.url, 600), **graph.capture(stored)}

@@ -5,14 +5,15 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from graph_explorer.mcp.replies import Cursor, Reply, page_of, position, within
-from graph_explorer.mcp.tool import Call, tool
-from graph_explorer.operations import enriching, types
+from graph_explorer.mcp.tool import ToolCall, tool
+from graph_explorer.operations.running import enriching
+from graph_explorer.operations.teaching import types
 from graph_explorer.runs.catalogue import find_enricher
 
 
 @tool(enriching.list_enrichers, shows_pages=False)
 def list_enrichers(
-    call: Call,
+    call: ToolCall,
     /,
     type: Annotated[str | None, Field(description="Only those that apply to this type")] = None,
     id: Annotated[str | None, Field(description="Only this enricher, with each param described")] = None,
@@ -37,7 +38,7 @@ def list_enrichers(
 
 @tool(types.list_types, shows_pages=False)
 def list_types(
-    call: Call,
+    call: ToolCall,
     /,
     name: Annotated[str | None, Field(description="Only this type, with its selectors")] = None,
     cursor: Cursor = None,

@@ -18,10 +18,10 @@ from graph_explorer.mcp.replies import (
     within,
 )
 from graph_explorer.mcp.spelling import settle_values
-from graph_explorer.mcp.tool import Call, tool
+from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.model.errors import InputError, did_you_mean
-from graph_explorer.operations import edits, nodes
-from graph_explorer.operations.views import Capture, Node, Source
+from graph_explorer.operations.graph import edits, nodes
+from graph_explorer.operations.views import CaptureView, Node, Source
 
 _AT_ONCE = 100
 _LINKS_SHOWN = 12
@@ -35,7 +35,7 @@ Values = Annotated[list[str], Field(min_length=1, max_length=100, description="A
 
 @tool(nodes.find_nodes)
 def find_nodes(
-    call: Call,
+    call: ToolCall,
     /,
     text: Annotated[str, Field(max_length=2000, description="Words that must all occur; quotes make a phrase")] = "",
     type: str | None = None,
@@ -58,7 +58,7 @@ def find_nodes(
 
 @tool(nodes.get_node)
 def get_node(
-    call: Call,
+    call: ToolCall,
     /,
     id: str,
     field: Annotated[str | None, Field(description="Read this one field whole, in pages")] = None,
@@ -96,7 +96,7 @@ def get_node(
 
 
 @tool(nodes.neighbours)
-def neighbours(call: Call, /, id: str, cursor: Cursor = None) -> Reply:
+def neighbours(call: ToolCall, /, id: str, cursor: Cursor = None) -> Reply:
     start = position(cursor)
     found = nodes.neighbours(call.workspace, id, _AT_ONCE, start)
     return page_of("links", map(_link, found.links), start, found.total) | {"next": "get_node shows one."}
@@ -104,7 +104,7 @@ def neighbours(call: Call, /, id: str, cursor: Cursor = None) -> Reply:
 
 @tool(edits.add_nodes, settle=settle_values)
 def add_nodes(
-    call: Call,
+    call: ToolCall,
     /,
     values: Values,
     type: str | None = None,
@@ -133,7 +133,7 @@ def _added(node: Node, room: int) -> Reply:
     return brief(node) if size(brief(node)) <= room else named | {"label": within(node.label, room - size(named) - 14)}
 
 
-def capture(stored: Capture) -> Reply:
+def capture(stored: CaptureView) -> Reply:
     return stored.model_dump(include={"kind", "sha256", "captured_at", "profile", "logged_in"})
 
 

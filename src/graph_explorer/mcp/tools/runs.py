@@ -7,13 +7,13 @@ from pydantic import Field
 
 from graph_explorer.mcp.replies import Cursor, Reply, page_of, position, within
 from graph_explorer.mcp.spelling import held
-from graph_explorer.mcp.tool import Arguments, Call, tool
+from graph_explorer.mcp.tool import Arguments, ToolCall, tool
 from graph_explorer.mcp.tools import browser, graph
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
-from graph_explorer.operations import enriching, runs
-from graph_explorer.operations.runs import RunId
-from graph_explorer.operations.targets import Selection, resolve_targets
+from graph_explorer.operations.running import enriching, runs
+from graph_explorer.operations.running.runs import RunId
+from graph_explorer.operations.running.targets import Selection, resolve_targets
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.catalogue import find_enricher
 
@@ -49,7 +49,7 @@ def _settle_targets(workspace: Workspace, arguments: Arguments) -> Arguments:
 
 @tool(enriching.start_run, settle=_settle_targets)
 def run_enricher(
-    call: Call,
+    call: ToolCall,
     /,
     enricher: Annotated[str, Field(description="An enricher's id, such as fetch_webpage_browser")],
     targets: list[str] | None = None,
@@ -69,7 +69,7 @@ def run_enricher(
 
 @tool(runs.get_run)
 def get_run(
-    call: Call,
+    call: ToolCall,
     /,
     id: Annotated[str | None, Field(description="A run's id, such as r3. With none, the runs are listed")] = None,
     wait_s: browser.WaitFor = 0,
@@ -86,24 +86,24 @@ def get_run(
 
 
 @tool(runs.cancel_run)
-def cancel_run(call: Call, /, id: str) -> Reply:
+def cancel_run(call: ToolCall, /, id: str) -> Reply:
     call.status = f"Stopping {id}"
     return _followed(call, runs.cancel_run(call.workspace, id).id, 0)
 
 
 @tool(enriching.resume_run)
-def resume_run(call: Call, /, id: RunId) -> Reply:
+def resume_run(call: ToolCall, /, id: RunId) -> Reply:
     """Tries again every task of a run that is not ok or empty, with the params that it had."""
     call.started.append(enriching.resume_run(call.workspace, id).id)
     return _followed(call, id)
 
 
 @tool(runs.undo_run)
-def undo_run(call: Call, /, id: str) -> Reply:
+def undo_run(call: ToolCall, /, id: str) -> Reply:
     return _summary(runs.undo_run(call.workspace, id))
 
 
-def _followed(call: Call, id: str, seconds: float = math.inf) -> Reply:
+def _followed(call: ToolCall, id: str, seconds: float = math.inf) -> Reply:
     """With no cursor: repeating the call for more would start the work again."""
     _wait_for(call, id, seconds)
     reply = _report(call, id)
@@ -112,7 +112,7 @@ def _followed(call: Call, id: str, seconds: float = math.inf) -> Reply:
     return reply
 
 
-def _wait_for(call: Call, id: str, seconds: float) -> None:
+def _wait_for(call: ToolCall, id: str, seconds: float) -> None:
     def has_ended() -> bool:
         run = runs.wait_for_run(call.workspace, id, 0 if seconds == 0 else _POLL_S)
         total = sum(run.outcomes.values())
@@ -122,7 +122,7 @@ def _wait_for(call: Call, id: str, seconds: float) -> None:
     call.wait(has_ended, seconds)
 
 
-def _report(call: Call, id: str, start: int = 0, *, unfinished: bool = False) -> Reply:
+def _report(call: ToolCall, id: str, start: int = 0, *, unfinished: bool = False) -> Reply:
     run = runs.get_run(call.workspace, id, _TASKS_AT_ONCE, start, unfinished)
     total = sum(count for outcome, count in run.outcomes.items() if not (unfinished and outcome in SUCCEEDED))
     total += run.incomplete if unfinished else 0
@@ -141,7 +141,7 @@ def _summary(run: runs.RunSummary) -> Reply:
     return shown | ({"notices": within(run.notices, 1_200)} if run.notices else {})
 
 
-def _task(call: Call, task: runs.Task, *, alone: bool) -> Reply:
+def _task(call: ToolCall, task: runs.Task, *, alone: bool) -> Reply:
     shown: Reply = task.model_dump(mode="json", include={"outcome", "complete"})
     shown["target"] = graph.brief(task.target)
     if alone and task.outcome is Outcome.OK:

@@ -5,15 +5,16 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from graph_explorer.mcp.replies import PAGE_CHARS, Reply, within
-from graph_explorer.mcp.tool import Call, tool
-from graph_explorer.operations import starter_updates, type_trials, types
-from graph_explorer.operations.type_runs import record_types_change
+from graph_explorer.mcp.tool import ToolCall, tool
+from graph_explorer.operations import starter_updates
+from graph_explorer.operations.teaching import type_trials, types
+from graph_explorer.operations.teaching.type_runs import record_types_change
 
 NextPage = Annotated[str | None, Field(description="The selector of the link to a list's next page")]
 
 
 @tool(type_trials.try_selectors)
-def try_selectors(call: Call, /, id: str, selectors: dict[str, Any], next_page: NextPage = None) -> Reply:
+def try_selectors(call: ToolCall, /, id: str, selectors: dict[str, Any], next_page: NextPage = None) -> Reply:
     """Shows what selectors give on a node's stored page. It saves nothing and fetches nothing.
 
     Example: {"name": "h1", "skills": {"css": ".skill", "many": true}, "jobs": {"css": "li.job", "many": true,
@@ -32,7 +33,7 @@ def try_selectors(call: Call, /, id: str, selectors: dict[str, Any], next_page: 
 
 @tool(types.save_type, shows_pages=False, empty_removes=True)
 def save_type(
-    call: Call,
+    call: ToolCall,
     /,
     name: Annotated[str, Field(description="A new or existing type, such as ForumThread")],
     selectors: dict[str, Any],
@@ -51,6 +52,6 @@ def save_type(
 
 
 @tool(starter_updates.update_starter_types, shows_pages=False)
-def update_starter_types(call: Call, /, name: str | None = None) -> Reply:
+def update_starter_types(call: ToolCall, /, name: str | None = None) -> Reply:
     """Updates the types that have a newer_starter in list_types, keeping the user's edits. undo_run takes it back."""
     return starter_updates.update_starter_types(call.workspace, name).model_dump(exclude={"file"})

@@ -10,18 +10,18 @@ from uuid import uuid4
 from distributed import Client
 
 from graph_explorer.browser.finishing import within
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Reading
 from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.shell import quote
 from graph_explorer.runs.cluster.address import is_protected
 from graph_explorer.runs.cluster.security import security_for
 from graph_explorer.runs.cluster.shared_lanes import LaneKeeper
 from graph_explorer.runs.cluster.worker import Files, Terms, do_task, end_run, profile_resource
-from graph_explorer.runs.job import Job, Report
+from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
 _CONNECT_TIMEOUT_S = 20
@@ -62,15 +62,15 @@ class Coordinator:
             )
         return sum(each["nthreads"] for each in workers) or 1
 
-    async def perform(self, enricher: Enricher, job: Job) -> Report:
+    async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult:
         try:
             report, files = await self._on_a_worker(job)
             await asyncio.to_thread(self._take_in, report, files)
         except GxError as error:
-            return Report(outcome=Outcome.FAILED, complete=False, message=str(error))
+            return TaskResult(outcome=Outcome.FAILED, complete=False, message=str(error))
         except Exception as error:  # whatever Dask raises for a lost worker or scheduler
             message = f"The cluster lost this task ({type(error).__name__}: {error}). `gx resume` tries again."
-            return Report(outcome=Outcome.FAILED, complete=False, message=message)
+            return TaskResult(outcome=Outcome.FAILED, complete=False, message=message)
         return report
 
     async def aclose(self) -> None:
@@ -81,7 +81,7 @@ class Coordinator:
             await self._client.scheduler.gx_forget(run=self._terms.run)
         await self._client.close()
 
-    async def _on_a_worker(self, job: Job) -> tuple[Report, Files]:
+    async def _on_a_worker(self, job: TaskInput) -> tuple[TaskResult, Files]:
         profile = job.params.get("browser_profile", "default")
         await self._require_holder(profile)
         reusable = (each for visit in job.subject.visits for each in visit.captures if each.kind != "screenshot")
@@ -93,7 +93,7 @@ class Coordinator:
         try:
             while not (await asyncio.wait([result], timeout=_WATCH_S))[0]:
                 await self._require_holder(profile)
-            answer: tuple[Report, Files] = result.result()
+            answer: tuple[TaskResult, Files] = result.result()
             return answer
         finally:
             result.cancel()
@@ -117,7 +117,7 @@ class Coordinator:
             self._roster = now, [each | {"address": address} for address, each in workers.items()]
         return [each for each in self._roster[1] if profile_resource(profile) in each["resources"]]
 
-    def _take_in(self, report: Report, files: Files) -> None:
+    def _take_in(self, report: TaskResult, files: Files) -> None:
         """Stores the evidence, unless some of it does not match its hash or something cited is absent."""
         if any(hashlib.sha256(data).hexdigest() != sha256 for sha256, data in files.items()):
             raise GxError("A worker sent evidence that does not match its hash, so nothing of this task was kept.")
@@ -131,7 +131,7 @@ class Coordinator:
             self._evidence.put(files[sha256], media_types.get(sha256, ""))
 
 
-def _captures_named(report: Report) -> set[Capture]:
+def _captures_named(report: TaskResult) -> set[Capture]:
     captures = set(report.captures)
     for claim in report.claims:
         if isinstance(claim, Reading):

@@ -21,10 +21,10 @@ from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.cluster.address import is_loopback
 from graph_explorer.runs.cluster.security import security_for
 from graph_explorer.runs.cluster.shared_lanes import SharedLane
+from graph_explorer.runs.executor import perform
 from graph_explorer.runs.fetching.fetcher import Fetcher
 from graph_explorer.runs.fetching.pacing import Pace
-from graph_explorer.runs.job import Job, Report
-from graph_explorer.runs.perform import perform
+from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
 Files = dict[str, bytes]  # evidence, by its SHA-256
@@ -63,7 +63,7 @@ class _Station(WorkerPlugin):
         self._browsers = BrowserPool(home, notify)
         self._runs: dict[str, _Run] = {}
 
-    async def do(self, worker: Worker, terms: Terms, job: Job, given: Files) -> tuple[Report, Files]:
+    async def do(self, worker: Worker, terms: Terms, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
         run = self._runs[terms.run] = self._runs.get(terms.run) or _Run(self._fetcher(worker, terms))
         with tempfile.TemporaryDirectory(prefix="gx-") as scratch:
             evidence = Evidence(Path(scratch), durable=False)
@@ -108,7 +108,7 @@ class _Station(WorkerPlugin):
         return Fetcher(home, lambda: self._browsers, policy, terms.pace, self._notify, lane)
 
 
-async def do_task(terms: Terms, job: Job, given: Files) -> tuple[Report, Files]:
+async def do_task(terms: Terms, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
     worker = get_worker()
     return await _station(worker).do(worker, terms, job, given)
 

@@ -6,10 +6,10 @@ from graph_explorer.extract.walls.checkpoints import CHECKPOINT_SIGN
 from graph_explorer.extract.walls.login_addresses import is_login_address
 from graph_explorer.home.profile_state import host_of
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.shell import quote
 from graph_explorer.runs.fetching.judging import login_command
 
 

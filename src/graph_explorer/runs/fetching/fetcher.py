@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from graph_explorer.browser.display import has_display
+from graph_explorer.browser.launching.display import has_display
 from graph_explorer.home import cool_downs
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles

@@ -5,10 +5,10 @@ from http import HTTPStatus
 from urllib.parse import urlsplit
 
 from graph_explorer.extract.walls import Wall, find_wall
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.headers import password_prompt
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.shell import quote
 
 _TURNED_AWAY = frozenset({403, 451, 999})
 

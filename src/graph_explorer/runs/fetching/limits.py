@@ -6,10 +6,10 @@ from graph_explorer.home.database import Database
 from graph_explorer.home.page_counts import count_page, pages_today
 from graph_explorer.home.profiles import ProfileLimits
 from graph_explorer.home.turns import restart_pause, seconds_until_turn, take_turn
+from graph_explorer.messages.shell import quote
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.shell import quote
 
 
 class Allowance:

@@ -7,17 +7,17 @@ from graph_explorer.model.domains import site_of
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.types import Types
 from graph_explorer.runs.catalogue import find_enricher
-from graph_explorer.runs.playbooks.playbook import PREVIOUS, START, Step
+from graph_explorer.runs.playbooks.playbook import PREVIOUS, START, PlaybookStep
 from graph_explorer.store.facts import encode
-from graph_explorer.store.graph import NodeRow
-from graph_explorer.store.ledger import TaskRow
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 
 
 def plan_next_step(store: Store, types: Types, run: int) -> bool:
     """Queues the first step that has nodes left to take. False when there is none, or the budget is spent."""
-    spec, tasks = store.ledger.run(run).spec, store.ledger.tasks(run)
-    steps = [Step(**each) for each in spec["playbook"]["steps"]]
+    spec, tasks = store.runs.run(run).spec, store.runs.tasks(run)
+    steps = [PlaybookStep(**each) for each in spec["playbook"]["steps"]]
     budget = spec["playbook"]["budget"]
     by_step: defaultdict[int, list[TaskRow]] = defaultdict(list)
     for task in tasks:
@@ -42,7 +42,7 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
         share = room if step.limit is None else step.limit - len(by_step[number])
         if chosen := wanted[: max(0, min(room, share))]:
             with store.db.transaction():
-                store.ledger.add_tasks(run, step.enricher, step.params, chosen, number)
+                store.runs.add_tasks(run, step.enricher, step.params, chosen, number)
             queued = True
             break
         if wanted:
@@ -50,11 +50,11 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
             notices.append(f"{step.enricher} left out {len(wanted)} of its nodes, because of {cause}.")
         passed_on[PREVIOUS] = passed_on[step.name] = [node for task in by_step[number] for node in _passed_on(task)]
     with store.db.transaction():
-        store.ledger.set_spec(run, spec | {"notices": [] if queued else [*notices, *idle.values()]})
+        store.runs.set_spec(run, spec | {"notices": [] if queued else [*notices, *idle.values()]})
     return queued
 
 
-def _took_none(step: Step, offered: list[NodeRow]) -> str:
+def _took_none(step: PlaybookStep, offered: list[NodeRow]) -> str:
     """A step that never ran must not look like one that found nothing."""
     kinds = ", ".join(sorted({node.type for node in offered}))
     takes = ", ".join(step.types or find_enricher(step.enricher).applies_to)
@@ -67,7 +67,7 @@ def _passed_on(task: TaskRow) -> list[int]:
     return (task.found or [task.node]) if task.outcome is Outcome.OK else []
 
 
-def _accepts(step: Step, node: NodeRow, types: Types, home_sites: set[str | None]) -> bool:
+def _accepts(step: PlaybookStep, node: NodeRow, types: Types, home_sites: set[str | None]) -> bool:
     text = (node.key if node.family == "Url" else node.label).casefold()
 
     def matches(patterns: list[str]) -> bool:

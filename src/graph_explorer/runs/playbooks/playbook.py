@@ -6,10 +6,10 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from graph_explorer.extract.language.entries import MAX_BYTES, Entry, decode, read_documents
 from graph_explorer.home.yaml_names import passed_over, yaml_stem
 from graph_explorer.model.errors import InputError, did_you_mean
 from graph_explorer.model.types import Types
+from graph_explorer.recipes.language.entries import MAX_BYTES, Entry, decode, read_documents
 from graph_explorer.runs.catalogue import checked_params, find_enricher
 
 START, PREVIOUS = "start", "previous"
@@ -17,7 +17,7 @@ DEFAULT_BUDGET, MAX_BUDGET, MAX_DEPTH, MAX_STEPS = 200, 200_000, 10, 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class Step:
+class PlaybookStep:
     """Plain JSON data, since a run keeps its playbook so that it resumes as it began."""
 
     enricher: str
@@ -37,7 +37,7 @@ class Playbook:
     description: str
     depth: int
     budget: int
-    steps: list[Step]
+    steps: list[PlaybookStep]
 
     @property
     def applies_to(self) -> list[str]:
@@ -79,7 +79,7 @@ def read_playbook(file: Path, types: Types) -> Playbook:
     given = documents[0].mapping(("description", "depth", "budget", "steps"))
     if "steps" not in given or not 1 <= len(given["steps"].items()) <= MAX_STEPS:
         documents[0].fail(f"A playbook needs `steps:`, a list of 1 to {MAX_STEPS} steps.")
-    steps: list[Step] = []
+    steps: list[PlaybookStep] = []
     for entry in given["steps"].items():
         steps.append(_read_step(entry, [step.name for step in steps], types))
     return Playbook(
@@ -91,7 +91,7 @@ def read_playbook(file: Path, types: Types) -> Playbook:
     )
 
 
-def _read_step(entry: Entry, earlier: list[str], types: Types) -> Step:
+def _read_step(entry: Entry, earlier: list[str], types: Types) -> PlaybookStep:
     keys = ("run", "name", "params", "over", "types", "match", "exclude", "same_site", "limit")
     given = entry.mapping(keys) if entry.is_mapping else {"run": entry}
     if "run" not in given:
@@ -109,7 +109,7 @@ def _read_step(entry: Entry, earlier: list[str], types: Types) -> Step:
     def listed(key: str) -> list[Entry]:
         return given[key].items() if key in given else []
 
-    return Step(
+    return PlaybookStep(
         enricher=enricher_id,
         name=name,
         params=params,

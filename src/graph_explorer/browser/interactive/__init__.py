@@ -1,0 +1,1 @@
+"""Browser sessions that a person or a script drives: logins, challenges, capture by hand and `open_session`."""

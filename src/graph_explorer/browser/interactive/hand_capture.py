@@ -1,0 +1,160 @@
+"""Capture by hand: a window in which a key press stores the page that the person is looking at."""
+
+import asyncio
+import uuid
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from playwright.async_api import CDPSession, Error, Frame, Page
+
+from graph_explorer.browser.finishing import quietly, to_the_end
+from graph_explorer.browser.interactive.interactive_session import (
+    InteractiveSession,
+    SessionOptions,
+    interactive_session,
+)
+from graph_explorer.browser.page.capturing.recording import Recording
+from graph_explorer.browser.page.open_page import capture_open_page
+from graph_explorer.browser.profiles.open_profile import BrowserServices
+from graph_explorer.browser.profiles.stub_page import origin_of
+from graph_explorer.browser.scripts import script
+from graph_explorer.home.profile_state import host_of
+from graph_explorer.model.captures import RawVisit
+from graph_explorer.model.errors import GxError
+from graph_explorer.net.policy import AddressPolicy
+from graph_explorer.net.proxy import ERROR_HEADER
+
+_MESSAGE_SHOWN_S = 1.5
+
+
+@dataclass(frozen=True)
+class Keeper:
+    """Where captures go."""
+
+    keep: Callable[[RawVisit], Awaitable[str]]  # stores one, and returns a line to show the person
+    responses_for: Callable[[str], tuple[str, ...]]  # as `PageRequest.responses`, for the page at an address
+
+
+async def browse(
+    around: BrowserServices, name: str, url: str | None, keeper: Keeper, *, timeout_s: float, policy: AddressPolicy
+) -> None:
+    async with interactive_session(
+        around, name, SessionOptions(purpose="a `gx browse` window", policy=policy)
+    ) as sitting:
+        key = CaptureKey(around, sitting, keeper)
+        try:
+            await key.arm(sitting.tab)
+            around.notify("Press Ctrl+Shift+S (on a Mac, Cmd+Shift+S) to capture a page. Close the window to end.")
+            if url is not None:
+                await sitting.go(url, timeout_s)
+            await sitting.until_closed()
+        finally:
+            await to_the_end(key.finish())
+
+
+class CaptureKey:
+    def __init__(self, around: BrowserServices, sitting: InteractiveSession, keeper: Keeper) -> None:
+        self._around, self._sitting, self._keeper = around, sitting, keeper
+        self._world = uuid.uuid4().hex
+        self._sessions: dict[Page, CDPSession] = {}
+        self._recordings: dict[Page, Recording] = {}
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._being_read: set[Page] = set()
+        self._storing = asyncio.Lock()
+        sitting.opened.context.on("page", lambda page: self._start(self.arm(page)))
+
+    async def arm(self, page: Page) -> None:
+        page.on("framenavigated", lambda frame: self._start(self._arm_frame(frame)))
+        page.on("close", self._forget)
+        for frame in page.frames:
+            self._start(self._arm_frame(frame))
+        self._recordings[page] = await Recording.begin(page)
+        self._sessions[page] = await self._listen(page, page)
+
+    async def finish(self) -> None:
+        """A page that has been read is stored, even if the window closes at once."""
+        while self._tasks:
+            await asyncio.wait(self._tasks)
+
+    def _forget(self, page: Page) -> None:
+        self._recordings.pop(page, None)
+        self._sessions.pop(page, None)
+
+    async def _arm_frame(self, frame: Frame) -> None:
+        """A frame of another site has a process of its own, and may have the keyboard. Any other raises Error."""
+        if frame.parent_frame is not None:
+            await self._listen(frame, frame.page)
+
+    async def _listen(self, target: Page | Frame, page: Page) -> CDPSession:
+        session = await page.context.new_cdp_session(target)
+        session.on("Runtime.bindingCalled", lambda _: self._pressed(page))
+        listener = {"source": script("capture_key"), "worldName": self._world, "runImmediately": True}
+        async with asyncio.timeout(30):
+            await session.send("Page.enable")
+            await session.send("Runtime.enable")
+            await session.send("Runtime.addBinding", {"name": "captureRequested", "executionContextName": self._world})
+            await session.send("Page.addScriptToEvaluateOnNewDocument", listener)
+        return session
+
+    def _pressed(self, page: Page) -> None:
+        if page not in self._being_read:
+            self._being_read.add(page)
+            self._start(self._capture(page))
+
+    async def _capture(self, page: Page) -> None:
+        try:
+            try:
+                visit = await self._read(page)
+            finally:
+                self._being_read.discard(page)
+            async with self._storing:
+                message = await self._keeper.keep(visit)
+        except (GxError, Error) as error:
+            message = f"Not captured: {str(error).splitlines()[0]}"
+        self._around.notify(message)
+        if page not in self._being_read:
+            await self._show(page, message)
+            with suppress(Error):
+                await page.wait_for_event("close", timeout=_MESSAGE_SHOWN_S * 1000)
+            await self._show(page, None)
+
+    async def _read(self, page: Page) -> RawVisit:
+        opened = self._sitting.opened
+        if origin_of(page.url) is None:
+            raise GxError("this tab shows no web page.")
+        await self._show(page, None)
+        logged_in = opened.state.login_site(host_of(page.url)) is not None
+        if recording := self._recordings.get(page):
+            recording.patterns = self._keeper.responses_for(page.url)
+        visit = await capture_open_page(page, logged_in=logged_in, recording=recording)
+        if ERROR_HEADER in visit.headers:
+            raise opened.proxy.failure_for(visit.url) or GxError("this tab shows an error, not the site's page.")
+        if visit.part("response") is None:
+            missed = "The tab loaded before its responses could be recorded. To keep them, reload and capture again."
+            visit = replace(visit, warnings=(*visit.warnings, missed))
+        await self._sitting.checkpoint()  # so that the secrets to mask are today's
+        return replace(visit, profile=opened.name)
+
+    async def _show(self, page: Page, message: str | None) -> None:
+        """On DevTools' overlay, which is no part of the page, so the page cannot read it."""
+
+        async def draw(session: CDPSession) -> None:
+            if message is None:
+                await session.send("Overlay.disable")
+            else:
+                await session.send("DOM.enable")
+                await session.send("Overlay.enable")
+                await session.send("Overlay.setPausedInDebuggerMessage", {"message": message[:120]})
+
+        if page in self._sessions:
+            await quietly(draw(self._sessions[page]), 3)
+
+    def _start(self, work: Awaitable[None]) -> None:
+        async def unless_tab_goes() -> None:
+            with suppress(Error, TimeoutError):
+                await work
+
+        task = asyncio.create_task(unless_tab_goes())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

@@ -1,0 +1,1 @@
+"""Taking a page's DOM, responses and screenshots from the browser."""

@@ -1,0 +1,224 @@
+"""The course of a visit: load, wait, answer the banner, do the steps, capture."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from playwright.async_api import Error
+
+from graph_explorer.browser.page.capturing.dom import Dom, read_dom
+from graph_explorer.browser.page.capturing.screenshot import take_screenshot
+from graph_explorer.browser.page.errors import DocumentGoneError, MissingProofError
+from graph_explorer.browser.page.limits import GRACE_S
+from graph_explorer.browser.page.main_document import MainDocument
+from graph_explorer.browser.page.steps.click_step import click
+from graph_explorer.browser.page.steps.consent import NO_BANNER, answer_banner
+from graph_explorer.browser.page.steps.scroll_step import scroll
+from graph_explorer.browser.page.steps.step_clock import StepClock
+from graph_explorer.browser.page.tab import Tab
+from graph_explorer.browser.page.waiting.missing import why_incomplete
+from graph_explorer.browser.page.waiting.page_state import PageState, Stage, take_look
+from graph_explorer.browser.page.waiting.settle import mark_action, settle
+from graph_explorer.browser.page.waiting.waits import check_selector, wait_for_element, wait_for_event
+from graph_explorer.model.errors import TaskError
+from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.requests import Click, PageRequest, Screenshot, Scroll, Step, WaitFor
+
+_ERROR_PAGE_S = 6.0  # long enough for a challenge that passes by itself
+_PROOF_S = 5.0
+_BANNER_S = 15.0
+
+
+class PageReader:
+    def __init__(self, tab: Tab, main: MainDocument, request: PageRequest, timeout_s: float) -> None:
+        self._tab, self._main, self._request, self._timeout_s = tab, main, request, timeout_s
+        self._deadline = time.monotonic() + timeout_s
+        self._banner: str | None = None
+        tab.traffic.failures.wanted = request.responses
+        self._doubt: str | None = None  # the page looked unfinished, but the steps may be what fills it
+
+    @property
+    def consent(self) -> str:
+        return f"{self._request.consent}: {self._banner or NO_BANNER}"
+
+    @property
+    def _is_error_page(self) -> bool:
+        return self._main.hops[-1].status >= 400
+
+    async def load(self) -> None:
+        tab, request = self._tab, self._request
+        await self._navigate()
+        if request.wait != "settled" and not await wait_for_event(tab, request.wait, self._deadline):
+            tab.notes.cut_short(f"The page had not reached {request.wait!r} at the deadline. Try `-p wait=settled`.")
+        if request.wait_for:
+            tab.looks_deceive = await self._wait_for(request.wait_for, self._deadline)
+        if request.wait == "settled":
+            await self._settle()
+        else:
+            with suppress(DocumentGoneError, TimeoutError):
+                async with asyncio.timeout_at(self._deadline):
+                    await self._answer_any_banner()
+        await self._check_that_it_answers()
+        await self._let_a_download_end()
+        self._main.takes_files = False
+
+    async def require(self, proof: str) -> None:
+        deadline = time.monotonic() + self._timeout_s
+        if not self._is_error_page and not await wait_for_element(self._tab, proof, deadline, _PROOF_S):
+            dom = (await self.capture_dom()).html.encode()
+            raise MissingProofError(f"{self._request.url} does not show {proof!r}, the sign of a login.", dom)
+
+    async def do_steps(self) -> None:
+        began = time.monotonic()
+        for step in self._request.steps:
+            if self._is_error_page:
+                return
+            clock = StepClock(self._timeout_s)
+            try:
+                async with asyncio.timeout_at(clock.end + GRACE_S):
+                    await self._do(step, clock)
+            except DocumentGoneError:
+                self._tab.notes.cut_short("The page moved to another address in the middle of a step.")
+                await settle(self._tab, clock.deadline)
+            except TimeoutError:
+                self._tab.notes.cut_short("A step ran out of time. To go further, raise `-p timeout_s=`.")
+                await self._check_that_it_answers()
+        await self._judge_the_result(began)
+
+    async def _judge_the_result(self, steps_began: float) -> None:
+        tab, look = self._tab, None
+        is_judged = self._request.judge and not self._is_error_page  # or the caller knows what the page must hold
+        failures = tab.traffic.failures.since() if is_judged else []
+        if self._doubt or failures:
+            tab.looks_deceive = False
+            with suppress(DocumentGoneError, TimeoutError):
+                async with asyncio.timeout(GRACE_S):
+                    look = await take_look(tab)
+        if look is None or look.stage <= Stage.LOADING:
+            tab.notes.cut_short(self._doubt)
+        tab.notes.cut_short(why_incomplete(failures, look, steps_began))
+
+    async def capture_dom(self) -> Dom:
+        """The DOM and the body that the last hop is given belong to the same document."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(max(self._timeout_s, 3 * GRACE_S)):
+                while True:
+                    hops = len(self._main.hops)
+                    with suppress(DocumentGoneError):
+                        dom, _ = await asyncio.gather(read_dom(self._tab), self._main.read_body())
+                        if hops == len(self._main.hops):
+                            return dom
+                    self._tab.notes.cut_short((await settle(self._tab, time.monotonic() + GRACE_S)).unfinished)
+        raise self._timeout("was frozen")
+
+    async def screenshot(self, wanted: Screenshot) -> list[bytes]:
+        if self._is_error_page:
+            wanted = Screenshot(full_page=False)
+        clock = StepClock(self._timeout_s)
+        with suppress(TimeoutError, DocumentGoneError, Error):
+            async with asyncio.timeout_at(clock.end + 3 * GRACE_S):
+                return await take_screenshot(self._tab, wanted, clock)
+        self._tab.notes.cut_short("The screenshot could not be taken. Run this again.")
+        return []
+
+    async def _navigate(self) -> None:
+        arrived = asyncio.Event()  # until then, the tab holds its blank document
+        self._tab.on("framenavigated", lambda frame: arrived.set() if frame.url != "about:blank" else None)
+        try:
+            async with asyncio.timeout_at(self._deadline):
+                reply = await self._tab.session.send("Page.navigate", {"url": self._request.url})
+                if code := reply.get("errorText"):
+                    await asyncio.sleep(GRACE_S)  # the network's own report, which knows the last address, comes first
+                    raise self._main.error_for(self._request.url, code)
+                await arrived.wait()
+                await self._main.has_answered.wait()
+        except TimeoutError:
+            raise self._timeout("was still downloading" if self._main.is_downloading else "had not answered") from None
+        except Error as error:
+            raise self._main.error_for(self._request.url, error.message) from error
+
+    async def _settle(self) -> None:
+        tab, deadline = self._tab, self._deadline
+        if self._is_error_page:
+            deadline = min(deadline, time.monotonic() + _ERROR_PAGE_S)
+        settled = await settle(tab, deadline, until_banner=self._banner is None and self._request.consent != "leave")
+        if settled.look and settled.look.banner and self._banner is None:
+            await self._answer_banner()
+            if self._request.consent != "leave":
+                settled = await settle(tab, max(deadline, time.monotonic() + 1))
+        if settled.unfinished and deadline < self._deadline and not self._is_error_page:
+            return await self._settle()  # it was a challenge, and it has passed
+        await self._let_a_download_end()
+        self._require_something(settled.look, settled.unfinished)
+        if settled.only_by_its_look and self._request.steps:
+            self._doubt = settled.unfinished
+        else:
+            tab.notes.cut_short(settled.unfinished)
+        if self._request.wait_for and settled.look:
+            tab.looks_deceive &= settled.look.has_spinner
+        if settled.warning:
+            tab.notes.warn(settled.warning)
+        if settled.look and settled.look.more_below and settled.look.scripted and not self._request.steps:
+            tab.notes.warn("The page has more to load further down. To read it, add `-p scroll=true`.")
+        return None
+
+    async def _let_a_download_end(self) -> None:
+        while self._main.is_downloading:
+            if time.monotonic() >= self._deadline:
+                raise self._timeout("was still downloading")
+            await asyncio.sleep(0.05)
+
+    def _require_something(self, look: PageState | None, unfinished: str | None) -> None:
+        if look is None:
+            raise self._timeout("was frozen")
+        is_blank = look.stage is Stage.SHELL and not look.text
+        if is_blank and unfinished and not self._is_error_page and time.monotonic() >= self._deadline:
+            raise self._timeout("still showed nothing")
+
+    async def _answer_any_banner(self) -> None:
+        if self._banner is None and self._request.consent != "leave" and (await take_look(self._tab)).banner:
+            since = await mark_action(self._tab)
+            await self._answer_banner()
+            await settle(self._tab, self._deadline, since=since, in_passing=True)
+
+    async def _answer_banner(self) -> None:
+        self._banner = "its rule did not finish"
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(min(self._deadline, time.monotonic() + _BANNER_S)):
+                self._banner = await answer_banner(self._tab, self._request.consent)
+
+    async def _wait_for(self, selector: str, deadline: float) -> bool:
+        quietly = self._request.patience_s
+        patience_s = _ERROR_PAGE_S if quietly is None and self._is_error_page else quietly
+        found = await wait_for_element(self._tab, selector, deadline, patience_s, self._answer_any_banner)
+        if not found and (quietly is None or time.monotonic() >= deadline):
+            self._tab.notes.cut_short(f"{selector!r} did not appear. Check the selector, or raise `-p timeout_s=`.")
+            self._deadline = max(self._deadline, time.monotonic() + 1)
+        return found
+
+    async def _do(self, step: Step, clock: StepClock) -> None:
+        match step:
+            case Click():
+                await check_selector(self._tab, step.selector)
+                await click(self._tab, step, self._request.items, clock)
+            case Scroll():
+                await check_selector(self._tab, step.pane or "*")
+                await scroll(self._tab, step, self._request, clock)
+            case WaitFor():
+                since = time.monotonic()
+                await self._wait_for(step.selector, clock.deadline)
+                if self._request.wait == "settled" and not clock.has_run_out:
+                    self._tab.notes.cut_short((await settle(self._tab, clock.deadline, since=since)).unfinished)
+
+    async def _check_that_it_answers(self) -> None:
+        if self._tab.notes.shortfalls:
+            try:
+                async with asyncio.timeout(GRACE_S):
+                    with suppress(DocumentGoneError):
+                        await self._tab.top.call("hasMatch", "html")
+            except TimeoutError:
+                raise self._timeout("was frozen") from None
+
+    def _timeout(self, what: str) -> TaskError:
+        message = f"{self._request.url} {what} after {self._timeout_s:g} s. If it is only slow, raise `-p timeout_s=`."
+        return TaskError(Outcome.TIMEOUT, message)

@@ -1,0 +1,1 @@
+"""A profile's cookies and storage in a live browser."""

@@ -1,0 +1,1 @@
+"""Importing the lossless JSON that `gx export` writes."""

@@ -1,0 +1,153 @@
+"""Which rows of a file mean the same person or company.
+
+Two rows with one name are one person only if they also share an e-mail address or the like, or else all that they say.
+A company is one node for each name within the file, unless a registry number or a place tells its rows apart.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from graph_explorer.exchange.imports.tabular import headings
+from graph_explorer.exchange.imports.tabular.cells import NOTHING
+from graph_explorer.exchange.imports.tabular.columns import TableColumn
+from graph_explorer.exchange.imports.tabular.layout import Layout
+from graph_explorer.model.claims import Ref
+from graph_explorer.model.errors import InputError
+from graph_explorer.model.identity import Identity, identify, registry_key
+from graph_explorer.model.types import NodeType
+from graph_explorer.store.writing.observation import digest
+
+_REMEMBERED = 20_000
+_NO_NAME = re.compile(r"[\W_]+|ditto|(same )?as above")
+_PLAIN_MARKS = str.maketrans("’‘`´–—“”", "''''--\"\"")
+
+
+class _Telling(NamedTuple):
+    """The columns that tell apart the namesakes of one column."""
+
+    personal: list[TableColumn]  # the first of these that has a value decides
+    together: list[TableColumn]
+    registry: TableColumn | None
+
+    def marks(self, cells: list[str]) -> tuple[str, str | None]:
+        """What this row says under them, and its registry number."""
+        number = cells[self.registry.index] if self.registry and registry_key(cells[self.registry.index]) else None
+        for column in self.personal:
+            if own := _folded(cells[column.index]):
+                return own, number
+        return "\n".join(filter(None, [_folded(cells[each.index]) for each in self.together])), number
+
+
+class RowNamesakes:
+    """`earlier_keys(family, prefix)` lists the keys that an earlier version of the file gave, if there was one."""
+
+    def __init__(
+        self,
+        layouts: list[Layout],
+        scope: str,
+        earlier_keys: Callable[[str, str], list[str]] | None,
+        merge_names: bool,
+    ) -> None:
+        self._layouts, self._scope, self._earlier_keys, self._merge_names = layouts, scope, earlier_keys, merge_names
+        self._telling: dict[tuple[TableColumn, str], _Telling] = {}
+        self._referred_to: dict[tuple[TableColumn, str, str], Identity] = {}  # where the name alone decides
+        self._seen: dict[str, str] = {}
+        # For the ends in a sheet of links: what each name of the other sheets is. None for namesakes.
+        self._named: dict[str, Identity | None] = {}
+        self._keeps_names = len({each.is_edge_list for each in layouts}) == 2
+        self.kept_apart: list[str] = []  # a few examples
+
+    def identify(
+        self, layout: Layout, column: TableColumn, name: str, node_type: NodeType, cells: list[str]
+    ) -> Identity:
+        """Sheets of links must be read last."""
+        if known := self._referred_to.get((column, node_type.name, name)):
+            return known
+        folded = _folded(name)
+        if _NO_NAME.fullmatch(folded):
+            raise InputError(f"{name!r} is no name. If it stands for the cell above, write that out.")
+        named = self._named.get(folded) if layout.is_edge_list else None
+        if named and (column.type is None or named.family == node_type.family):
+            return named
+        identity = self._identity(layout, column, (name, folded), node_type, cells)
+        if self._keeps_names and not layout.is_edge_list:
+            first = self._named.setdefault(folded, identity)
+            if first and (first.family, first.key) != (identity.family, identity.key):
+                self._named[folded] = None
+        if not any(self._telling[column, node_type.name]):
+            if len(self._referred_to) == _REMEMBERED:
+                self._referred_to.clear()
+            self._referred_to[column, node_type.name, name] = identity
+        return identity
+
+    def _identity(
+        self, layout: Layout, column: TableColumn, names: tuple[str, str], node_type: NodeType, cells: list[str]
+    ) -> Identity:
+        if (telling := self._telling.get((column, node_type.name))) is None:
+            telling = self._telling[column, node_type.name] = self._telling_columns(layout, column, node_type)
+        (name, folded), (mark, number) = names, telling.marks(cells)
+        if not mark and not number and column is not layout.nodes[0] and node_type.family == "Organization":
+            mark, number = self._listed_companies.get(folded) or (mark, number)
+        if len(self.kept_apart) < 5 and not number:
+            self._note(name, folded, mark)
+        ref = Ref(node_type.name, name, local_key=f"{folded}|{digest(mark)[:12] if mark else ''}")
+        keyless = replace(node_type, natural_key=None) if node_type.natural_key else node_type
+        identity = identify(ref, keyless, self._scope, number)
+        if self._earlier_keys and not number and self._name_counts[hash(folded)] <= 1:
+            # The only bearer of a name, in both versions, is the same one even if an address was corrected.
+            keys = self._earlier_keys(identity.family, identity.key.rpartition("|")[0] + "|")
+            return replace(identity, key=keys[0]) if len(keys) == 1 else identity
+        return identity
+
+    def _note(self, name: str, folded: str, mark: str) -> None:
+        if self._seen.get(folded, mark) != mark and name not in self.kept_apart:
+            self.kept_apart.append(name)
+        elif len(self._seen) < _REMEMBERED:
+            self._seen[folded] = mark
+
+    @cached_property
+    def _name_counts(self) -> Counter[int]:
+        return Counter(hash(_folded(name)) for layout in self._layouts for name in _names(layout))
+
+    @cached_property
+    def _listed_companies(self) -> dict[str, tuple[str, str | None] | None]:
+        """Those that have a row of their own, to which another column or sheet may refer. None for namesakes."""
+        listed: dict[str, tuple[str, str | None] | None] = {}
+        for layout in self._layouts:
+            subject = layout.nodes[0]
+            if subject.type is not None and subject.type.family == "Organization":
+                telling = self._telling_columns(layout, subject, subject.type)
+                for _, cells in layout.table.rows():
+                    name, marks = _folded(cells[subject.index]), telling.marks(cells)
+                    listed[name] = marks if listed.get(name, marks) == marks else None
+        return listed
+
+    def _telling_columns(self, layout: Layout, column: TableColumn, node_type: NodeType) -> _Telling:
+        is_subject = column is layout.nodes[0] and not layout.is_edge_list
+        own = [each for each in layout.table.columns if each.owner is column or (is_subject and each.owner is None)]
+        own = sorted((each for each in own if each is not column), key=lambda each: each.name)
+        registry = next((each for each in own if each.name == node_type.registry_field), None)
+        if self._merge_names or layout.is_edge_list:
+            return _Telling([], [], registry)
+        if node_type.family != "Person":
+            places = [each for each in own if headings.PLACES.intersection(headings.words_of(each.heading))]
+            return _Telling([], places if is_subject else [], registry)
+        described = [each for each in own if each.makes_nodes or each.read_as in ("field", "date")]
+        return _Telling(layout.personal(column), described if is_subject else layout.nodes[:1], registry)
+
+
+def _names(layout: Layout) -> Iterator[str]:
+    """Of the columns in which namesakes are told apart."""
+    told = [each for each in layout.nodes if each is layout.nodes[0] or (each.type and each.type.family == "Person")]
+    for _, cells in layout.table.rows():
+        for column in told:
+            yield " ".join(cells[each.index] for each in layout.name_parts.get(column, [column]))
+
+
+def _folded(text: str) -> str:
+    folded = " ".join(text.casefold().split())
+    return "" if folded in NOTHING else folded if folded.isascii() else folded.translate(_PLAIN_MARKS)

@@ -1,0 +1,197 @@
+"""From the rows of a table to nodes and links."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, RejectedRow, Remarks
+from graph_explorer.exchange.imports.tabular import headings
+from graph_explorer.exchange.imports.tabular.cells import NOTHING
+from graph_explorer.exchange.imports.tabular.columns import TableColumn
+from graph_explorer.exchange.imports.tabular.layout import Layout
+from graph_explorer.exchange.imports.tabular.namesakes import RowNamesakes
+from graph_explorer.exchange.imports.tabular.values import (
+    is_company_name,
+    natural_identity,
+    split_names,
+    split_values,
+    type_named,
+)
+from graph_explorer.model.errors import InputError
+from graph_explorer.model.identity import Identity
+from graph_explorer.model.normalise import MAX_VALUE_CHARS
+from graph_explorer.model.recognise import recognise
+from graph_explorer.model.types import NodeType, Types
+from graph_explorer.store.facts import NOTE, TAG
+from graph_explorer.store.writing.observation import link_key
+
+_HAS_PASSWORD = re.compile(r"//[^/\s]*:[^/\s]*@")
+_REMARK = re.compile(r"^\*|:(\s|$)")
+_REMEMBERED = 5_000
+_LINES_SHOWN = 10
+
+
+class RowReader:
+    def __init__(self, layout: Layout, types: Types, namesakes: RowNamesakes, remarks: Remarks) -> None:
+        self._layout, self._types, self._namesakes, self._remarks = layout, types, namesakes, remarks
+        self._sheet = layout.table.sheet.name
+        columns = layout.table.columns
+        self._fields = [each for each in columns if each.read_as in ("field", "number", "date", "tags", "notes")]
+        self._on_link = [
+            (each, headings.ON_THE_LINK[each.name]) for each in columns if each.name in headings.ON_THE_LINK
+        ]
+        self._type_column, self._relation_column = layout.with_role("type"), layout.with_role("relation")
+        self._platform_column = layout.table.column("platform")
+        self._bare_names = {each for each in layout.nodes if headings.suggested(each.heading) == "name"}
+        self._platforms = {each: set(headings.words_of(each.heading)) & headings.PLATFORMS for each in layout.nodes}
+        self._places = {each: f", column {each.heading}" if len(columns) > 1 else "" for each in columns}
+        self._relations = {each: layout.relation(each) or "related_to" for each in layout.nodes}
+        self._is_wide = sum(bool(each.samples) for each in columns) > 1
+        self._doubts: dict[str, list[int]] = {}
+        self._known: dict[tuple[str, str, str], Identity] = {}
+
+    def items(self) -> Iterator[Item]:
+        start = "line" if self._layout.table.sheet.is_list else f"sheet {self._sheet}, row" if self._sheet else "row"
+        read: Callable[..., list[Item]] = self._edge_row if self._layout.is_edge_list else self._subject_row
+        for line, cells in self._layout.table.rows(self._remarks):
+            if max(map(len, cells)) > MAX_VALUE_CHARS:
+                self._remarks.leave_out(
+                    line, f"A cell is past the limit of {MAX_VALUE_CHARS:,} characters.", self._sheet
+                )
+                continue
+            refused: list[tuple[TableColumn, str, str]] = []
+            row = f"{start} {line}"
+            named = {each: self._entities(each, cells, row, refused) for each in self._layout.nodes}
+            items = read(named, cells, row, line)
+            if len(items) == 1 and self._is_wide and self._is_remark(items[0], cells, line):
+                self._remarks.leave_out(line, "It reads as a remark or a heading, not as a name.", self._sheet)
+                continue
+            for column, value, problem in refused:
+                shown = None if _HAS_PASSWORD.search(value) else value
+                where: dict[str, Any] = {
+                    "line": line,
+                    "sheet": self._sheet,
+                    "column": column.heading,
+                    "value": shown and shown[:200],
+                }
+                self._remarks.bad(RejectedRow(**where, problem=problem[:500], left_out=not items))
+                if items and shown and isinstance(items[0], Entity):
+                    items[0].fields.append((f"{column.name}_as_typed", value, row + self._places[column]))
+            if not items and not refused:
+                needed = " or ".join(each.heading for each in self._layout.nodes[:5])
+                self._remarks.leave_out(line, f"It has no value under {needed}.", self._sheet)
+            yield from items
+        self._warn_of_doubts()
+
+    def _is_remark(self, item: Item, cells: list[str], line: int) -> bool:
+        """Of a name that is alone in its row, as `Source: own calls` below a table is."""
+        text, *others = filter(None, cells)
+        if others or not isinstance(item, Entity) or not item.identity.key.startswith("in:"):
+            return False
+        if text.isupper() and not _REMARK.search(text):
+            self._doubt("Names in capitals that are alone in their row became nodes, though they may be headings", line)
+        return bool(_REMARK.search(text))
+
+    def _doubt(self, doubt: str, line: int) -> None:
+        if len(lines := self._doubts.setdefault(doubt, [])) <= _LINES_SHOWN:
+            lines.append(line)
+
+    def _warn_of_doubts(self) -> None:
+        for doubt, lines in self._doubts.items():
+            shown = ", ".join(map(str, lines[:_LINES_SHOWN])) + " and more" * (len(lines) > _LINES_SHOWN)
+            self._remarks.warn(f"{doubt}: {f'sheet {self._sheet}, ' if self._sheet else ''}line {shown}.")
+
+    def _subject_row(self, named: dict[TableColumn, list[Entity]], cells: list[str], row: str, line: int) -> list[Item]:
+        entities = [entity for each in named.values() for entity in each]
+        if not entities:
+            return []
+        subject = entities[0]
+        items: list[Item] = [*entities]
+        for column in self._fields:
+            if text := cells[column.index]:
+                owner = (named[column.owner][:1] if column.owner else None) or (subject,)
+                self._describe(owner[0], column, text, row + self._places[column])
+        if subject.fields and not named[first := self._layout.nodes[0]]:
+            self._doubt(f"Rows with no {first.heading} gave their fields to the next node that they name", line)
+        stated = headings.field_name(cells[self._relation_column.index]) if self._relation_column else ""
+        for column, targets in named.items():
+            source = ((named[column.owner][:1] if column.owner else None) or (subject,))[0]
+            for target in targets:
+                if target.identity.key != source.identity.key or target.identity.family != source.identity.family:
+                    fields = self._job_fields(source, target, cells) if self._on_link else {}
+                    relation = stated or self._relations[column]
+                    items.append(ImportedLink(source, relation, target, fields, row, line, link_key(fields)))
+        return items
+
+    def _job_fields(self, source: Entity, target: Entity, cells: list[str]) -> dict[str, Any]:
+        is_job = {source.identity.family, target.identity.family} == {"Person", "Organization"}
+        return {name: _value(each, cells) for each, name in self._on_link if is_job and cells[each.index]}
+
+    def _edge_row(self, named: dict[TableColumn, list[Entity]], cells: list[str], row: str, line: int) -> list[Item]:
+        sources, targets = named.values()
+        if bool(sources) != bool(targets):
+            self._doubt("Rows with only one end gave no link, and their other cells were not read", line)
+        fields = {each.name: _value(each, cells) for each in self._fields if cells[each.index]}
+        stated = headings.field_name(cells[self._relation_column.index]) if self._relation_column else ""
+        relation = stated or self._relations[self._layout.nodes[1]]
+        ties = [
+            ImportedLink(one, relation, other, fields, row, line, link_key(fields))
+            for one in sources
+            for other in targets
+        ]
+        return [*sources, *targets, *ties]
+
+    def _describe(self, entity: Entity, column: TableColumn, text: str, locator: str) -> None:
+        if column.read_as == "tags":
+            entity.fields.append((TAG, [tag for each in re.split(r"[,;|\n]", text) if (tag := each.strip())], locator))
+        elif column.read_as == "notes":
+            entity.fields.append((NOTE, [text], locator))
+        else:
+            name = f"{column.name}_as_typed" if column.name in entity.identity.fields else column.name
+            converted = column.convert(text) if column.convert else None
+            entity.fields.append((name, text if converted is None else converted, locator))
+
+    def _entities(self, column: TableColumn, cells: list[str], row: str, refused: list[Any]) -> list[Entity]:
+        parts = self._layout.name_parts.get(column)
+        text = " ".join(filter(None, (cells[each.index] for each in parts))) if parts else cells[column.index]
+        if not text or (len(text) < 8 and text.casefold() in NOTHING):
+            return []
+        node_type, entities = self._type_of(column, text, cells), []
+        are_names = node_type.natural_key is None and ";" in text and column is not self._layout.nodes[0]
+        for value in split_names(text) if are_names else split_values(text, node_type):
+            try:
+                identity = self._identity(column, value, node_type, cells)
+            except InputError as error:
+                refused.append((column, value, str(error)))
+            else:
+                entities.append(Entity(identity, row + self._places[column], chosen=column.mapped))
+        return entities
+
+    def _type_of(self, column: TableColumn, text: str, cells: list[str]) -> NodeType:
+        is_subject = column is self._layout.nodes[0]
+        if is_subject and self._type_column and (stated := type_named(cells[self._type_column.index], self._types)):
+            return stated
+        if column.type is None:
+            recognised = recognise(text)
+            return self._types["Concept" if recognised == "text" and self._layout.is_edge_list else recognised]
+        if column in self._bare_names and column.read_as == "Person" and not column.mapped and is_company_name(text):
+            return self._types["Organization"]
+        return column.type
+
+    def _identity(self, column: TableColumn, value: str, node_type: NodeType, cells: list[str]) -> Identity:
+        if node_type.natural_key is None or (self._layout.is_edge_list and node_type.name == "Concept"):
+            return self._namesakes.identify(self._layout, column, value, node_type, cells)
+        platform = ""
+        if node_type.natural_key == "account":
+            stated = cells[self._platform_column.index].lower() if self._platform_column else ""
+            platform = next(iter(self._platforms[column]), stated)
+        if (identity := self._known.get((node_type.name, value, platform))) is None:
+            if len(self._known) == _REMEMBERED:
+                self._known.clear()
+            identity = self._known[node_type.name, value, platform] = natural_identity(value, node_type, platform)
+        return identity
+
+
+def _value(column: TableColumn, cells: list[str]) -> Any:
+    converted = column.convert(cells[column.index]) if column.convert else None
+    return cells[column.index] if converted is None else converted

@@ -1,0 +1,1 @@
+"""Operations that import, export and report."""

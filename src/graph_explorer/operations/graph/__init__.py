@@ -1,0 +1,1 @@
+"""Operations that read and edit nodes and links."""

@@ -1,0 +1,153 @@
+"""How nodes are tied to each other."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import combinations, islice
+from typing import Annotated
+
+from pydantic import Field
+
+from graph_explorer.model.errors import InputError
+from graph_explorer.model.periods import Period, period_of
+from graph_explorer.operations.graph.nodes import Limit, NodeId, TypeFilter, node_row, type_names
+from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.views import LinkView, Node, Source, View, link_view, node_view, source_views
+from graph_explorer.operations.workspace import Workspace
+from graph_explorer.store.queries.graph import LinkRow
+from graph_explorer.store.queries.ties import common_neighbours, shortest_path
+from graph_explorer.store.store import Store
+
+MOST_COUNTED = 10_000  # a hub with n links makes about n * n / 2 ties
+
+
+class SourcedLink(LinkView):
+    sources: list[Source]
+
+
+class Path(View):
+    found: bool
+    nodes: list[Node]
+    links: list[SourcedLink]
+    message: str
+
+
+class Tie(View):
+    a: Node
+    b: Node
+    shared: Node
+    shared_by: int = Field(description="How many nodes of the project are linked with it; the fewer, the more telling")
+    overlap: str | None = Field(description="When both links held, if both are dated")
+    a_link: SourcedLink
+    b_link: SourcedLink
+
+
+class Ties(View):
+    ties: list[Tie]
+    total: int = Field(description=f"How many ties there are, counted up to {MOST_COUNTED:,} past the limit")
+    warnings: list[str]
+
+
+@operation(Effect.READ)
+def find_path(
+    workspace: Workspace, /, source: NodeId, target: NodeId, max_links: Annotated[int, Field(ge=1, le=100)] = 12
+) -> Path:
+    """The shortest chain of links between two nodes, whichever way each link points."""
+    store, start, end = workspace.store, node_row(workspace, source).id, node_row(workspace, target).id
+    ids = shortest_path(store.db, start, end, max_links)
+    if ids is None:
+        message = f"The project holds no path of up to {max_links} links between n{start} and n{end}."
+        return Path(found=False, nodes=[], links=[], message=message)
+    links, chain = list(map(store.graph.link, ids)), [start]
+    for link in links:
+        chain.append(_other_end(link, chain[-1]))
+    nodes = list(map(node_view, store.graph.visible(chain)))
+    return Path(found=True, nodes=nodes, links=[_sourced(store, link) for link in links], message="")
+
+
+@operation(Effect.READ)
+def find_shared(
+    workspace: Workspace,
+    /,
+    ids: Annotated[
+        list[str] | None, Field(description="Compare these; default: all of one kind with each other")
+    ] = None,
+    type: TypeFilter = None,
+    via: Annotated[str | None, Field(description="Only shared nodes of this type")] = None,
+    overlap: Annotated[bool, Field(description="Only links whose dates overlap: who worked together")] = False,
+    limit: Limit = 100,
+) -> Ties:
+    """Pairs of nodes that are linked with the same node, rarest ties first, with the sources of both links."""
+    store, types = workspace.store, type_names(workspace, type)
+    among = {node_row(workspace, each).id for each in ids or ()}
+    if types is not None:
+        among.update(node.id for node in store.graph.select(types))
+    elif len(among) == 1:
+        raise InputError("Give at least two nodes to compare, or a type, or nothing to compare all.")
+    search = _TieSearch(store, among if ids or types else None, type_names(workspace, via), overlap)
+    found = iter(search)
+    ties = [make_tie() for make_tie in islice(found, limit)]
+    more = sum(1 for _ in islice(found, MOST_COUNTED))
+    total = f"{'at least ' if more == MOST_COUNTED else ''}{len(ties) + more:,}"
+    warnings = [f"There are more ties than these {limit}, all as common or more so: {total} in all."] if more else []
+    if search.undated:
+        warnings.append(f"{len(search.undated)} links have no start date, so their overlap could not be checked.")
+    return Ties(ties=ties, total=len(ties) + more, warnings=warnings)
+
+
+class _TieSearch:
+    """Yields a function that makes each tie, so that ties can be counted without reading their sources."""
+
+    def __init__(self, store: Store, among: set[int] | None, via: list[str] | None, overlap: bool) -> None:
+        self._store, self._among, self._via, self._overlap = store, among, via, overlap
+        self.undated: set[int] = set()
+
+    def __iter__(self) -> Iterator[Callable[[], Tie]]:
+        graph = self._store.graph
+        for shared_id, shared_by in common_neighbours(self._store.db, None if self._among is None else [*self._among]):
+            shared = graph.node(shared_id)
+            if self._via is None or shared.type in self._via:
+                yield from self._ties_through(node_view(shared), shared_id, shared_by)
+
+    def _ties_through(self, shared: Node, shared_id: int, shared_by: int) -> Iterator[Callable[[], Tie]]:
+        store = self._store
+        arms = [(_other_end(link, shared_id), link) for link in store.graph.links_of(shared_id)]
+        arms = sorted((arm for arm in arms if self._takes_part(*arm, shared_id)), key=lambda arm: arm[0])
+        nodes = store.graph.nodes(node for node, _ in arms)
+
+        def tie(a: int, a_link: LinkRow, b: int, b_link: LinkRow, both: Period | None) -> Tie:
+            return Tie(
+                a=node_view(nodes[a]),
+                b=node_view(nodes[b]),
+                shared=shared,
+                shared_by=shared_by,
+                overlap=str(both) if both else None,
+                a_link=_sourced(store, a_link),
+                b_link=_sourced(store, b_link),
+            )
+
+        told = set()
+        for (a, a_link), (b, b_link) in combinations(arms, 2):
+            if a == b or (self._among is None and nodes[a].family != nodes[b].family):
+                continue
+            a_period, b_period = period_of(a_link.fields), period_of(b_link.fields)
+            both = a_period.overlap(b_period) if a_period and b_period else None
+            if (both is None and self._overlap) or (a, b, both if self._overlap else None) in told:
+                continue
+            told.add((a, b, both if self._overlap else None))
+            yield partial(tie, a, a_link, b, b_link, both)
+
+    def _takes_part(self, node: int, link: LinkRow, shared: int) -> bool:
+        if node == shared or not (link.source == node if self._among is None else node in self._among):
+            return False
+        if self._overlap and period_of(link.fields) is None:
+            self.undated.add(link.id)
+            return False
+        return True
+
+
+def _other_end(link: LinkRow, node: int) -> int:
+    return link.target if link.source == node else link.source
+
+
+def _sourced(store: Store, link: LinkRow) -> SourcedLink:
+    return SourcedLink(**dict(link_view(link)), sources=source_views(store, store.sources.of_links([link.id])))

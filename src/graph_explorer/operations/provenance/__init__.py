@@ -1,0 +1,1 @@
+"""Operations that show where facts came from, and how they changed."""

@@ -1,0 +1,153 @@
+"""The differences between what was said of a node before and after, as a person would list them."""
+
+import re
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+from functools import partial
+from itertools import zip_longest
+from typing import Any, Literal
+
+from pydantic import Field
+
+from graph_explorer.model.page_fields import PAGE_TOPIC, STALE_FIELDS
+from graph_explorer.operations.views import CaptureView, View, capture_view
+from graph_explorer.store.facts import VISIT
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.queries.history import Key, Said
+from graph_explorer.store.store import Store
+
+Pairs = dict[Key, tuple[Said | None, Said | None]]
+Verb = Literal["added", "edited", "removed"]
+
+
+class Change(View):
+    node: str
+    label: str
+    kind: Literal["field", "record", "text", "link"] = Field(description="A record is an item of a list")
+    field: str = Field(description="The field, or a link's relation")
+    key: str | None = Field(description="A record's key, a link's id, or the address of a later page or attachment")
+    change: Verb
+    before: Any
+    after: Any
+    before_capture: CaptureView | None
+    after_capture: CaptureView | None
+
+
+def differences(
+    store: Store, node: NodeRow, pairs: Pairs, complete: bool
+) -> Iterator[tuple[Verb, Callable[[], Change]]]:
+    """Each change's verb, and a function that describes it, since describing costs far more than counting.
+
+    A record's change is told once: not again as its links, or as the text around it.
+    """
+    said = [(key, each) for key, pair in pairs.items() for each in pair if each is not None and key.field != VISIT]
+    listed = {each.topic for key, each in said if key.item is not None and isinstance(each.value, dict)} - {""}
+    has_counters = any(each.volatile and each.topic not in (PAGE_TOPIC, STALE_FIELDS) for _, each in said)
+    for key, (before, after) in _realigned(pairs).items():
+        either = after or before
+        if either is None or "*" in either.volatile or (key.link is not None and either.topic in listed):
+            continue
+        if key.field != VISIT:
+            if _lasting(before, either.volatile) != _lasting(after, either.volatile):
+                yield verb_for(before, after), partial(_value_change, store, node, key, before, after)
+        elif before and after:
+            is_noise = bool(listed) or has_counters
+            for change in _visit_changes(store, node, key, before, after, complete=complete, text_is_noise=is_noise):
+                yield change.change, change.model_copy
+
+
+def verb_for(before: object, after: object) -> Verb:
+    return "added" if before is None else "removed" if after is None else "edited"
+
+
+def _realigned(pairs: Pairs) -> Pairs:
+    """Records about one node are numbered `KEY #2` and so on. One that only moved among them has not changed."""
+    groups: dict[tuple[str, str], list[Key]] = {}
+    for key in pairs:
+        if key.item is not None:
+            groups.setdefault((key.field, re.sub(r" #\d+$", "", key.item)), []).append(key)
+    aligned = dict(pairs)
+    for keys in (each for each in groups.values() if each[1:]):
+        old, new = ([said for key in keys if (said := pairs[key][side])] for side in (0, 1))
+        for said in list(new):
+            content = _lasting(said, said.volatile)
+            if same := next((each for each in old if _lasting(each, said.volatile) == content), None):
+                old.remove(same)
+                new.remove(said)
+        aligned |= {key: (before, after) for key, before, after in zip_longest(keys, old, new) if key}
+    return aligned
+
+
+def _lasting(said: Said | None, volatile: tuple[str, ...]) -> Any:
+    if said is None or not isinstance(said.value, dict):
+        return said and said.value
+    return {name: value for name, value in said.value.items() if name not in volatile}
+
+
+def _value_change(store: Store, node: NodeRow, key: Key, before: Said | None, after: Said | None) -> Change:
+    change = _change(store, node, before, after)
+    change.before, change.after = before and before.value, after and after.value
+    if key.link is None:
+        change.kind, change.field = "field" if key.item is None else "record", key.field
+        change.key = None if key.item is None or key.item.startswith("#") else key.item
+        return change
+    link = store.graph.any_link(key.link)
+    other = link.target if link.source == node.id else link.source
+    end = {"node": f"n{other}", "label": store.graph.nodes([other])[other].label}
+    change.kind, change.field, change.key = "link", link.relation, f"l{link.id}"
+    change.before, change.after = before and end | before.value, after and end | after.value
+    return change
+
+
+def _visit_changes(
+    store: Store, node: NodeRow, key: Key, before: Said, after: Said, *, complete: bool, text_is_noise: bool
+) -> list[Change]:
+    """Of the page itself, or of the later page or attachment whose address is `key.item`."""
+    template = _change(store, node, before, after)
+    template.key = key.item
+    changes = [] if text_is_noise else list(_text_changes(store, template, complete))
+    old, new = (_file_of(store, each) for each in (before, after))
+    if old is None or new is None or old.sha256 == new.sha256:
+        return changes
+    is_told = (changes and key.item is None) or (text_is_noise and "json" in new.media_type)
+    replaced: dict[str, Any] = {"kind": "field", "field": "file", "before": old.sha256, "after": new.sha256}
+    replaced |= {"before_capture": old, "after_capture": new}
+    return changes if is_told else [template.model_copy(update=replaced), *changes]
+
+
+def _file_of(store: Store, visit: Said) -> CaptureView | None:
+    captures = store.captures.by_id(visit.value["captures"]).values()
+    return next((capture_view(store, each) for each in captures if each.kind == "file"), None)
+
+
+def _text_changes(store: Store, template: Change, complete: bool) -> Iterator[Change]:
+    old, new = template.before_capture, template.after_capture
+    if not (old and new and old.kind == new.kind == "text") or old.sha256 == new.sha256:
+        return
+    old_lines, new_lines = (
+        list(filter(str.strip, store.evidence.read(each.sha256).decode().splitlines())) for each in (old, new)
+    )
+    verbs = {"insert": "added", "delete": "removed", "replace": "edited"}
+    for action, i, j, k, m in SequenceMatcher(None, old_lines, new_lines).get_opcodes():
+        lies_beyond = not complete and action == "delete" and (i == 0 or j == len(old_lines))
+        if action != "equal" and not lies_beyond:
+            lines = {"before": "\n".join(old_lines[i:j]) or None, "after": "\n".join(new_lines[k:m]) or None}
+            yield template.model_copy(update={"change": verbs[action], **lines})
+
+
+def _change(store: Store, node: NodeRow, before: Said | None, after: Said | None) -> Change:
+    cited = [each.capture if each else None for each in (before, after)]
+    captures = store.captures.by_id(filter(None, cited))
+    old, new = (capture_view(store, captures[each]) if each in captures else None for each in cited)
+    return Change(
+        node=f"n{node.id}",
+        label=node.label,
+        kind="text",
+        field="text",
+        key=None,
+        change=verb_for(before, after),
+        before=None,
+        after=None,
+        before_capture=old,
+        after_capture=new,
+    )

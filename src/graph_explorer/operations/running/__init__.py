@@ -1,0 +1,1 @@
+"""Operations that start, follow and undo runs."""

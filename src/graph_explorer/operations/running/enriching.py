@@ -1,0 +1,197 @@
+"""Starting and resuming runs. They go on in the background: `wait_for_run` follows one."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from graph_explorer.home.profiles import Profiles
+from graph_explorer.model.captures import RawVisit
+from graph_explorer.model.enricher import Enricher, Exposure
+from graph_explorer.model.errors import InputError
+from graph_explorer.model.identity import shorten_label
+from graph_explorer.model.ids import parse_id
+from graph_explorer.model.params import BrowserParams
+from graph_explorer.operations.graph.edits import addresses_in
+from graph_explorer.operations.graph.nodes import TypeFilter
+from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.running.runs import Run, RunSummary, finish, get_run, wait_for_run
+from graph_explorer.operations.running.targets import Selection, Targets, resolve_targets
+from graph_explorer.operations.views import View
+from graph_explorer.operations.workspace import Workspace
+from graph_explorer.runs.catalogue import all_enrichers, checked_params, find_enricher
+from graph_explorer.runs.cluster.address import checked_address
+from graph_explorer.store.runs import RunKind
+
+TargetList = Annotated[list[str] | None, Field(description="Node ids, or values that are added first")]
+ChosenType = Annotated[str | None, Field(description="The type to give the targets")]
+FromFile = Annotated[Path | None, Field(description="Also the values in this file; not for remote callers")]
+AllOfType = Annotated[str | None, Field(description="Also every node of this type")]
+FoundBy = Annotated[str | None, Field(description="Also the nodes that this run found")]
+Tagged = Annotated[str | None, Field(description="Also the nodes with this tag")]
+AtOnce = Annotated[int | None, Field(ge=1, le=256)]
+Delay = Annotated[float | None, Field(ge=0, description="The least pause between two pages of one host")]
+Cluster = Annotated[str | None, Field(description="A Dask scheduler to run the tasks on; not for remote callers")]
+
+
+class EnricherInfo(View):
+    id: str
+    description: str
+    applies_to: list[str]
+    produces: list[str]
+    exposure: Exposure = Field(description="Who can notice a run: nobody, a third party, or the target")
+    params: dict[str, Any] = Field(description="The JSON Schema of each param, by name")
+
+
+class EnricherList(View):
+    enrichers: list[EnricherInfo]
+    warnings: list[str]
+
+
+@operation(Effect.READ)
+def list_enrichers(workspace: Workspace, /, type: TypeFilter = None) -> EnricherList:
+    """Lists enrichers with their types and params; with `type`, those that apply to it."""
+    enrichers, problems = all_enrichers()
+    if type is not None:
+        enrichers = [each for each in enrichers if workspace.types.is_a(workspace.types[type].name, *each.applies_to)]
+    described = [
+        EnricherInfo(
+            id=each.id,
+            description=each.description,
+            applies_to=list(each.applies_to),
+            produces=list(each.produces),
+            exposure=each.exposure,
+            params=each.params.model_json_schema().get("properties", {}),
+        )
+        for each in enrichers
+    ]
+    return EnricherList(enrichers=described, warnings=problems)
+
+
+@operation(Effect.NETWORK)
+def start_run(
+    workspace: Workspace,
+    /,
+    enricher: str,
+    targets: TargetList = None,
+    params: dict[str, Any] | None = None,
+    *,
+    type: ChosenType = None,
+    from_file: FromFile = None,
+    all: AllOfType = None,
+    found_by: FoundBy = None,
+    tag: Tagged = None,
+    concurrency: AtOnce = None,
+    per_host: AtOnce = None,
+    delay_s: Delay = None,
+    cluster: Cluster = None,
+) -> RunSummary:
+    """Starts an enricher on some targets, one task for each."""
+    selection = Selection(targets=targets or (), type=type, from_file=from_file, all=all, found_by=found_by, tag=tag)
+    pace = {"concurrency": concurrency, "per_host": per_host, "delay_s": delay_s, "cluster": cluster}
+    return _start_enricher(workspace, find_enricher(enricher), selection, params or {}, pace)
+
+
+@operation(Effect.NETWORK)
+def resume_run(
+    workspace: Workspace,
+    /,
+    id: Annotated[str | None, Field(description="Default: the latest run with something left to do")] = None,
+    here: Annotated[bool, Field(description="On this machine, even if the run was started on a cluster")] = False,
+) -> RunSummary:
+    """Tries again every task of a run that is not ok or empty."""
+    ledger, types = workspace.store.runs, workspace.types
+    run = ledger.latest_unfinished_run() if id is None else parse_id("r", id)
+    if run is None:
+        raise InputError("There is nothing to resume: every task of every run is ok or empty.")
+    if (kind := ledger.run(run).kind) in ("edit", "import"):
+        raise InputError(f"r{run} is an {kind}, which has no tasks to resume.")
+    for name in {task.enricher for task in ledger.tasks(run, unfinished=True)}:
+        find_enricher(name)
+    workspace.runner.policy()
+    spec = ledger.run(run).spec
+    if spec.get("cluster") is not None and not here:
+        _usable_cluster(spec["cluster"])  # the project may be someone else's
+    lock = ledger.take(run)
+    if here:
+        ledger.set_spec(run, spec | {"cluster": None})
+    ledger.reopen_tasks(run)
+    workspace.runner.start(run, lock, types, withheld=workspace.withheld)
+    return wait_for_run(workspace, f"r{run}")
+
+
+def record_visit(workspace: Workspace, visit: RawVisit) -> Run:
+    """Commits a page that the person captured by hand, read with the type that matches it."""
+    from graph_explorer.recipes.reading.plan import BY_HAND
+
+    visit = replace(visit, effort=(BY_HAND,))
+    params = {"refresh": True, "browser_profile": visit.profile or "default"}
+    selection = Selection(targets=[visit.url])
+    started = _start_enricher(workspace, find_enricher("extract_dom_data"), selection, params, {}, visit)
+    return get_run(workspace, finish(workspace, started))
+
+
+def stored_params(workspace: Workspace, enricher: Enricher, given: dict[str, Any]) -> dict[str, Any]:
+    """Checked, and with defaults filled in, so that a resumed task runs as it would have."""
+    params = checked_params(enricher, given)
+    if isinstance(params, BrowserParams):
+        Profiles(workspace.home).check_name(params.browser_profile)
+    if enricher.check is not None:
+        enricher.check(params, workspace.runner.configuration())
+    return params.model_dump(mode="json")
+
+
+def launch(
+    workspace: Workspace,
+    kind: RunKind,
+    title: str,
+    targets: Targets,
+    spec: dict[str, Any],
+    queue: Callable[[int, list[int]], None],
+    by_hand: RawVisit | None = None,
+) -> RunSummary:
+    """Writes the run, its targets and, through `queue`, its first tasks; then sets it going."""
+    store, types = workspace.store, workspace.types
+    workspace.runner.policy()  # a bad setting is reported before anything is written
+    if spec.get("cluster") is not None:
+        spec["cluster"] = _usable_cluster(spec["cluster"])
+    with store.db.transaction():
+        run = store.runs.add_run(kind, shorten_label(title), workspace.actor, spec)
+        queue(run, targets.write(run))
+        if by_hand is None:  # a page can take the window to any address, so where it went grants nothing
+            workspace.grant(targets.addresses)
+        lock = store.runs.take(run)
+    workspace.runner.start(run, lock, types, by_hand=by_hand, withheld=workspace.withheld)
+    return wait_for_run(workspace, f"r{run}")
+
+
+def _usable_cluster(address: str) -> str:
+    address = checked_address(address)
+    from graph_explorer.runs.cluster.security import security_for
+
+    security_for(address, "client")
+    return address
+
+
+def _start_enricher(
+    workspace: Workspace,
+    enricher: Enricher,
+    selection: Selection,
+    given: dict[str, Any],
+    pace: dict[str, Any],
+    by_hand: RawVisit | None = None,
+) -> RunSummary:
+    if pace.get("cluster") and enricher.id == "browser_login":
+        raise InputError("A login never travels. Run `gx profile login NAME URL` on the worker's own machine.")
+    params = stored_params(workspace, enricher, given)
+    targets = resolve_targets(workspace, selection, enricher.id, enricher.applies_to)
+    if isinstance(params.get("url"), str):
+        workspace.grant(addresses_in([], params))
+
+    def queue(run: int, nodes: list[int]) -> None:
+        workspace.store.runs.add_tasks(run, enricher.id, params, nodes)
+
+    title = "capture by hand" if by_hand else enricher.id
+    return launch(workspace, "enricher", title, targets, pace, queue, by_hand)

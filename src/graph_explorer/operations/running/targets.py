@@ -1,0 +1,127 @@
+"""From what a person typed to the nodes that a run works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graph_explorer.model.errors import InputError
+from graph_explorer.model.identity import Identity
+from graph_explorer.model.ids import is_id, parse_id
+from graph_explorer.model.recognise import recognise
+from graph_explorer.operations.graph.edits import addresses_in, choose_type, identify_given
+from graph_explorer.operations.graph.file_values import refuse_files
+from graph_explorer.operations.graph.nodes import node_row
+from graph_explorer.operations.workspace import Workspace
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.writing.observation import Observer
+
+MAX_TARGETS = 200_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selection:
+    """Targets that are named, and nodes that are picked. Several ways of picking narrow each other."""
+
+    targets: Sequence[str] = ()
+    type: str | None = None
+    from_file: Path | None = None
+    all: str | None = None
+    found_by: str | None = None
+    tag: str | None = None
+
+
+@dataclass
+class Targets:
+    """Checked, but not yet written."""
+
+    workspace: Workspace
+    chosen_type: str | None
+    items: list[NodeRow | Identity] = field(default_factory=list)
+
+    @property
+    def addresses(self) -> list[str]:
+        return addresses_in([item for item in self.items if isinstance(item, Identity)], {})
+
+    def write(self, run: int) -> list[int]:
+        """Adds the values as part of `run`. Returns each target's node once, in order."""
+        store, nodes = self.workspace.store, []
+        with store.observe(Observer(run=run, origin=self.workspace.actor)) as edit:
+            for item in self.items:
+                if isinstance(item, Identity):
+                    nodes.append(edit.mention(item, chosen=self.chosen_type is not None))
+                    continue
+                nodes.append(item.id)
+                if self.chosen_type not in (None, item.family):
+                    choose_type(edit, item, self.workspace.types[str(self.chosen_type)])
+        heads = store.graph.nodes(nodes)
+        for node in nodes:
+            if (head := heads[node]).id != node:
+                self.workspace.notify(
+                    f"n{node} is merged into n{head.id}, so {head.label} is read. `gx unmerge n{node}` parts them."
+                )
+        return list(dict.fromkeys(heads[node].id for node in nodes if heads[node].visible))
+
+
+def resolve_targets(workspace: Workspace, selection: Selection, user: str, applies_to: Sequence[str]) -> Targets:
+    """`user` names the enricher or playbook that will take them, which must apply to each."""
+    types, chosen = workspace.types, selection.type
+    takes = f"{user} applies to {', '.join(applies_to)}"
+    if chosen is not None and not types.is_a(types[chosen].name, *applies_to):
+        raise InputError(f"{takes}, and {chosen} extends none of them.")
+    values = list(selection.targets)
+    refuse_files(workspace, values, chosen)
+    if selection.from_file is not None:
+        from graph_explorer.exchange.targets import read_targets
+
+        values += read_targets(selection.from_file, types, applies_to, chosen, workspace.notify)
+    if len(values) > MAX_TARGETS:
+        raise InputError(f"A run takes at most {MAX_TARGETS:,} targets. Split the list.")
+    targets = Targets(workspace, chosen)
+    for value in values:
+        if not is_id("n", value):
+            targets.items.append(identify_given(value, types[chosen or _type_for(workspace, value, applies_to, takes)]))
+            continue
+        node = node_row(workspace, value)
+        if not types.is_a(chosen or types[node.type].name, *applies_to):
+            raise InputError(f"{takes}, and n{node.id} is a {node.type}.")
+        targets.items.append(node)
+    picked = _picked(workspace, selection)
+    fitting = [node for node in picked if types.is_a(node.type, *applies_to)]
+    targets.items += fitting
+    if targets.items and len(fitting) < len(picked):
+        workspace.notify(f"{takes}, so {len(picked) - len(fitting)} of the {len(picked)} picked nodes are left out.")
+    if not targets.items:
+        if not picked and (selection.all or selection.found_by or selection.tag):
+            hint = (
+                " The pages that a run fetched are its targets, which --all Webpage picks."
+                if selection.found_by
+                else ""
+            )
+            raise InputError(f"No node was picked.{hint} `gx nodes` lists them.")
+        if picked:
+            raise InputError(f"{takes}, and none of the {len(picked)} nodes that were picked is one.")
+        raise InputError("Give a target: a value, a node id, or --from, --all, --found-by or --tag.")
+    return targets
+
+
+def _type_for(workspace: Workspace, value: str, applies_to: Sequence[str], takes: str) -> str:
+    """The recognised type, or else the nearest that the enricher can use."""
+    recognised = recognise(value)
+    if workspace.types.is_a(recognised, *applies_to):
+        return recognised
+    web_like = recognised in ("Url", "Domain", "IPAddress")
+    for instead, fits in (("Url", web_like), ("Account", web_like), ("text", True)):
+        if fits and instead in applies_to:
+            return instead
+    if web_like and "Webpage" in applies_to:
+        return "Webpage"
+    raise InputError(f"{takes}, and {value!r} looks like {recognised}. Correct it, or name its type with --type.")
+
+
+def _picked(workspace: Workspace, selection: Selection) -> list[NodeRow]:
+    store = workspace.store
+    types = None if selection.all is None else workspace.types.descendants(selection.all)
+    if selection.found_by is None:
+        return list(store.graph.select(types, selection.tag)) if types or selection.tag else []
+    found = store.graph.visible(store.runs.found_by(parse_id("r", selection.found_by)))
+    return [node for node in found if (not types or node.type in types) and selection.tag in (None, *node.tags)]

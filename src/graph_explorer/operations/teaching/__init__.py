@@ -1,0 +1,1 @@
+"""Operations on types and their selectors."""

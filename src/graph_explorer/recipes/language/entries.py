@@ -1,0 +1,192 @@
+"""YAML values that remember their line. Scalars stay as typed, so `no` and `007` are text."""
+
+import json
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any, NoReturn
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
+
+from graph_explorer.model.decoding import decode_unicode
+from graph_explorer.model.errors import InputError, did_you_mean
+
+MAX_BYTES = 1_000_000
+_MAX_ENTRIES = 200_000  # aliases can multiply a small file
+_MAX_DEPTH = 40
+_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass(frozen=True)
+class YamlSource:
+    name: str
+    lines: list[str]
+    entries_made: "count[int]"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A value, and the key that it stands under."""
+
+    source: YamlSource
+    node: Node
+    key: str
+    line: int  # of the key, from 1
+    depth: int = 0
+
+    def fail(self, problem: str) -> NoReturn:
+        raise InputError(f"{self.source.name}, line {self.line}: {problem}")
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, SequenceNode)
+
+    @property
+    def is_bracketed(self) -> bool:
+        return isinstance(self.node, SequenceNode | MappingNode) and bool(self.node.flow_style)
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, MappingNode)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.is_unquoted and self.node.value in ("", "~", "null")
+
+    @property
+    def is_unquoted(self) -> bool:
+        return isinstance(self.node, ScalarNode) and not self.node.style
+
+    def text(self) -> str:
+        if not isinstance(self.node, ScalarNode):
+            self.fail(f"`{self.key}` must be text. Put it in quotes if it starts with [ or {{.")
+        if self.is_empty or not self.node.value.strip():
+            if comment := re.search(r"[:-]\s+(#\S.*)", self.source.lines[self.line - 1]):
+                self.fail(f"YAML reads {comment[1].strip()} as a comment, since it starts with #. Put it in quotes.")
+            self.fail(f"`{self.key}` has no value.")
+        return str(self.node.value)
+
+    def selector(self) -> str:
+        """Text in which a # may have been meant as part of the value."""
+        text, end = self.text().strip(), self.node.end_mark
+        if self.is_unquoted and (lost := re.match(r"\s+(#[\w-]\S*)", self.source.lines[end.line][end.column :])):
+            self.fail(
+                f"YAML reads {lost[1]} as a comment. Put the whole selector in quotes, "
+                "or put a space after the # if it is a comment."
+            )
+        return text
+
+    def flag(self) -> bool:
+        if (truth := _TRUTH.get(self.text().lower())) is None:
+            self.fail(f"`{self.key}` must be true or false, not {self.text()!r}.")
+        return truth
+
+    def number(self, most: int) -> int:
+        digits = self.text().replace("_", "")
+        if not re.fullmatch(r"[0-9]{1,12}", digits) or not 1 <= int(digits) <= most:
+            self.fail(f"`{self.key}` must be a whole number from 1 to {most}, not {self.text()!r}.")
+        return int(digits)
+
+    def choice(self, options: Collection[str]) -> str:
+        if (text := self.text()) not in options:
+            self.fail(f"`{self.key}` must be one of {', '.join(options)}, not {text!r}.{did_you_mean(text, options)}")
+        return text
+
+    def items(self) -> list["Entry"]:
+        """The items of a list. Any other value is a list of one."""
+        if not self.is_list:
+            return [self]
+        return [self._child(item, self.key, item) for item in self.node.value]
+
+    def mapping(self, allowed: Collection[str] | None = None) -> dict[str, "Entry"]:
+        if not self.is_mapping:
+            self.fail(f"Expected `key: value` pairs for `{self.key}`. Check the indentation, and the space after `:`.")
+        merged: dict[str, Entry] = {}
+        own: dict[str, Entry] = {}
+        for key_node, value_node in self.node.value:
+            key = self._child(key_node, "a key", key_node).text()
+            entry = self._child(value_node, key, key_node)
+            if key == "<<":
+                for base in entry.items():
+                    merged = base.mapping(allowed) | merged
+            elif key in own:
+                entry.fail(f"`{key}` is given twice; the first is on line {own[key].line}. Remove or rename one.")
+            elif allowed is not None and key not in allowed:
+                hint = did_you_mean(key, allowed) or f" The keys here are {', '.join(allowed)}."
+                entry.fail(f"Unknown key {key!r}.{hint}")
+            else:
+                own[key] = entry
+        return merged | own
+
+    def data(self) -> Any:
+        """As JSON data."""
+        if self.is_mapping:
+            return {key: each.data() for key, each in self.mapping().items()}
+        if self.is_list:
+            return [each.data() for each in self.items()]
+        if self.is_unquoted and re.fullmatch(r"true|false|[1-9][0-9]{0,11}", self.node.value):
+            return json.loads(self.node.value)
+        return None if self.is_empty else self.node.value
+
+    def _child(self, node: Node, key: str, place: Node) -> "Entry":
+        if self.depth > _MAX_DEPTH or next(self.source.entries_made) > _MAX_ENTRIES:
+            self.fail("This is nested too deeply, or an alias repeats it too often.")
+        return Entry(self.source, node, key, min(place.start_mark.line + 1, len(self.source.lines)), self.depth + 1)
+
+
+def decode(data: bytes, name: str) -> str:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
+    return decode_unicode(data, name)
+
+
+def read_documents(text: str, name: str) -> list[Entry]:
+    """The root of each YAML document in the text."""
+    source = YamlSource(name, re.split(r"\r\n|\r|\n", text), count())
+    for number, line in enumerate(source.lines, 1):
+        if re.match(r" *(- *)?([\w-]+: *)?\xa0", line):  # as after copying from a web page
+            raise InputError(f"{name}, line {number}: There is a no-break space here. Type plain spaces instead.")
+    try:
+        documents = list(YAML(typ="safe", pure=True).compose_all("\n".join(source.lines)))
+    except MarkedYAMLError as error:
+        raise InputError(_syntax_message(source, error)) from error
+    except ReaderError as error:
+        number = "\n".join(source.lines).count("\n", 0, error.position) + 1
+        raise InputError(f"{name}, line {number}: There is a control character here. Remove it.") from error
+    except RecursionError as error:
+        raise InputError(f"{name}, line 1: The file is nested too deeply.") from error
+    return [Entry(source, node, "the file", node.start_mark.line + 1) for node in documents]
+
+
+def read_entries(text: str, name: str) -> list[Entry]:
+    """The types of the file's list. Files that were joined with `---` between them are one list."""
+    entries = []
+    for root in read_documents(text, name):
+        if root.is_list:
+            entries += replace(root, key="a type").items()
+        elif not root.is_empty:
+            root.fail("The file must be a list of types, each starting with `- name:`.")
+    return entries
+
+
+def _syntax_message(source: YamlSource, error: MarkedYAMLError) -> str:
+    # An open quote or bracket is noticed lines later; the mistake is where it opened.
+    left_open = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
+    mark = (error.context_mark if left_open else error.problem_mark) or error.context_mark or error.problem_mark
+    number = min(mark.line, len(source.lines) - 1)
+    line = source.lines[number]
+    if "\t" in line:
+        hint = "Use spaces, not tabs."
+    elif re.search(r"[:,\[]\s+#\S", line):
+        hint = "A selector that starts with # needs quotes, or YAML reads it as a comment."
+    elif line.startswith("```"):
+        hint = "Remove the ``` lines around the YAML."
+    elif "escape" in (error.problem or ""):
+        hint = "Put text with backslashes, such as a regex, in single quotes."
+    else:
+        hint = "Check the indentation, close every quote and bracket, and put selectors in quotes."
+    return f"{source.name}, line {number + 1}: This is not valid YAML ({error.problem or error.context}). {hint}"

@@ -1,0 +1,168 @@
+"""The `selectors` of a type."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
+
+from lxml.html.defs import tags as html_tags
+
+from graph_explorer.extract.selectors import is_xpath
+from graph_explorer.model.errors import did_you_mean
+from graph_explorer.model.recipe import FOLLOW_FILE, Conversion, Field, Rule
+from graph_explorer.model.types import NodeType
+from graph_explorer.recipes.language import expressions
+from graph_explorer.recipes.language.entries import Entry
+
+# What a field is read from, which decides what a bare string means.
+Scope = Literal["page", "element", "json", "structured"]
+
+_PLAIN_KEYS: dict[str, Callable[[Entry], Any]] = {
+    "attr": Entry.text,
+    "visible": Entry.flag,
+    "without": expressions.css,
+    "response": Entry.text,
+    "many": Entry.flag,
+    "optional": Entry.flag,
+    "required": Entry.flag,
+    "mask": expressions.regex,
+    "regex": expressions.regex,
+    "template": Entry.text,
+    "locale": expressions.locale,
+    "volatile": Entry.flag,
+    "node": Entry.text,
+    "relation": Entry.text,
+    "platform": Entry.text,
+    "follow": Entry.text,
+}
+_PLACES: dict[str, Callable[[Entry], str]] = {
+    "css": expressions.css,
+    "xpath": expressions.xpath,
+    "structured": expressions.dotted_path,
+    "json": expressions.json_path,
+}
+_KEYS = (*_PLACES, *_PLAIN_KEYS, "as", "key", "fields")
+_EXCLUSIVE = ("css", "xpath", "structured", "response")
+_NEEDS = {"relation": ("node", "follow"), "platform": ("node",), "key": ("fields",), "template": ("regex",)}
+_KEYS_OF_ELEMENTS = ("css", "xpath", "attr", "visible", "without")
+
+
+@dataclass(frozen=True)
+class RuleReader:
+    types: Mapping[str, NodeType]  # without their recipes
+    locale: str | None = None
+    mask: str | None = None
+
+    def fields(self, entry: Entry, scope: Scope = "page") -> tuple[Field, ...]:
+        return tuple(self.field(each, scope) for each in entry.mapping().values())
+
+    def field(self, entry: Entry, scope: Scope = "page") -> Field:
+        rules = tuple(rule for each in _fallbacks(entry) for rule in self._rules(each, scope))
+        if len({rule.many for rule in rules}) > 1:
+            entry.fail(f"Either all the fallbacks of `{entry.key}` have `many: true`, or none has.")
+        if any((rule.relation or entry.key) == "same_as" for rule in rules if rule.node or rule.follow):
+            entry.fail("The relation same_as is reserved for merges. Give another `relation`.")
+        return Field(entry.key, rules)
+
+    def _rules(self, entry: Entry, scope: Scope) -> list[Rule]:
+        given = entry.mapping(_KEYS) if entry.is_mapping else {_bare_key(entry, scope): entry}
+        _check_combination(entry, given, scope)
+        options = {key: read(given[key]) for key, read in _PLAIN_KEYS.items() if key in given}
+        options.setdefault("locale", self.locale)
+        options.setdefault("mask", self.mask)
+        if "template" in given:
+            expressions.check_template(given["template"], options["regex"])
+        if "as" in given:
+            options["convert"] = given["as"].choice(get_args(Conversion))
+        if "fields" in given:
+            options["fields"] = self.fields(given["fields"], _scope_of_fields(given, scope))
+        if "key" in given:
+            options["key"] = _key(given["key"], options["fields"])
+        rules = [Rule(**options)]
+        self._check_references(rules[0], given)
+        for key, read in _PLACES.items():
+            if key in given:
+                places: list[dict[str, Any]] = [{key: read(each)} for each in _fallbacks(given[key])]
+                rules = [replace(rule, **place) for rule in rules for place in places]
+        return rules
+
+    def _check_references(self, rule: Rule, given: dict[str, Entry]) -> None:
+        if rule.relation == "same_as":
+            given["relation"].fail("The relation same_as is reserved for merges. Choose another name.")
+        if rule.follow not in (None, FOLLOW_FILE):
+            self._type(given["follow"], FOLLOW_FILE)
+        if rule.node is None:
+            return
+        node_type = self._type(given["node"])
+        if rule.platform and node_type.natural_key != "account":
+            given["platform"].fail(f"`platform` is for accounts, and {node_type.name} is not an Account.")
+        names = {field.name for field in rule.fields}
+        naming = {node_type.value_field} | ({"name", "url"} if node_type.natural_key == "account" else set())
+        if names and node_type.natural_key and not rule.key and not names & naming:
+            given["node"].fail(
+                f"Nothing says which {node_type.name} this is. Add the field `{node_type.value_field}`, or a `key`."
+            )
+
+    def _type(self, entry: Entry, *others: str) -> NodeType:
+        if (name := entry.text()) not in self.types:
+            hint = did_you_mean(name, [*self.types, *others]) or f" Declare it with `- name: {name}`."
+            entry.fail(f"`{entry.key}` names the unknown type {name!r}.{hint}")
+        return self.types[name]
+
+
+def _fallbacks(entry: Entry) -> list[Entry]:
+    items = entry.items()
+    if not items:
+        entry.fail(f"`{entry.key}` is an empty list.")
+    if entry.is_list and entry.is_bracketed and len(items) == 1 and items[0].is_unquoted:
+        text = items[0].text()
+        if re.fullmatch(r"[\w-]+([~|^$*]?=.*)?", text) and text not in html_tags:
+            entry.fail(f"YAML reads [{text}] as a list. Put the selector in quotes.")
+    return items
+
+
+def _bare_key(entry: Entry, scope: Scope) -> str:
+    if scope in ("json", "structured"):
+        return scope
+    return "xpath" if is_xpath(entry.text().strip()) else "css"
+
+
+def _scope_of_fields(given: dict[str, Entry], scope: Scope) -> Scope:
+    if "json" in given or "response" in given:
+        return "json"
+    if "structured" in given:
+        return "structured"
+    return "element" if scope == "page" else scope
+
+
+def _check_combination(entry: Entry, given: dict[str, Entry], scope: Scope) -> None:
+    places = [key for key in _EXCLUSIVE if key in given]
+    if len(places) > 1:
+        given[places[1]].fail(f"`{places[0]}` and `{places[1]}` cannot be combined. For fallbacks, write a list.")
+    if scope == "page" and not places and "json" not in given:
+        entry.fail(f"`{entry.key}` does not say where its value is. Give css, xpath, structured, response or json.")
+    for key, needed in _NEEDS.items():
+        if key in given and not any(each in given for each in needed):
+            given[key].fail(f"`{key}` means nothing without `{'` or `'.join(needed)}`.")
+    reads_data = scope in ("json", "structured") or "response" in given or "structured" in given
+    for key in given:
+        if reads_data and key in _KEYS_OF_ELEMENTS:
+            given[key].fail(f"`{key}` reads elements, but `{entry.key}` is read from JSON or structured data.")
+        if "fields" in given and (
+            key in ("as", "follow", "regex", "without") or (key == "attr" and "json" not in given)
+        ):
+            given[key].fail(f"`{key}` is for one value. Move it to one of the `fields`.")
+    if scope == "page" and "required" in given:
+        given["required"].fail("`required` is for a field of a record. For a part of the page, use `incomplete_if`.")
+    if scope != "page" and "response" in given:
+        given["response"].fail("`response` cannot be used inside `fields`, which are relative to their record.")
+
+
+def _key(entry: Entry, fields: tuple[Field, ...]) -> tuple[str, ...]:
+    names = [field.name for field in fields]
+    key = tuple(each.text() for each in entry.items())
+    for name in key:
+        if name not in names:
+            hint = did_you_mean(name, names) or f" They are {', '.join(names)}."
+            entry.fail(f"The key {name!r} is not one of the record's fields.{hint}")
+    return key

@@ -1,0 +1,87 @@
+"""What selectors gave, with where each value came from."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from dataclasses import field as attribute
+from typing import Any
+
+from graph_explorer.model.claims import Citation
+from graph_explorer.model.recipe import Field, Rule
+
+
+@dataclass
+class Item:
+    """One value, or one record with its `fields`."""
+
+    rule: Rule
+    citation: Citation
+    value: Any = None
+    fields: "Results" = attribute(default_factory=dict)
+    followed: "Results" = attribute(default_factory=dict)  # the fields of the page that `follow` led to
+
+    @property
+    def data(self) -> Any:
+        return {name: result.data for name, result in joined(self.fields).items()} if self.rule.fields else self.value
+
+    @property
+    def key(self) -> str | None:
+        parts = [self.fields[name].data for name in self.rule.key]
+        if all(part in (None, []) for part in parts):
+            return None
+        return str(parts[0]) if len(parts) == 1 else json.dumps(parts, ensure_ascii=False)
+
+    @property
+    def volatile(self) -> tuple[str, ...]:
+        """As a Value claim spells it."""
+        if self.rule.volatile:
+            return ("*",)
+        return tuple(name for name, result in joined(self.fields).items() if result.volatile)
+
+    @property
+    def lasting(self) -> str:
+        """Its content without the fields whose change is no news, as text that can be compared."""
+        volatile, data = self.volatile, self.data
+        kept = {name: value for name, value in data.items() if name not in volatile} if self.rule.fields else data
+        return json.dumps(kept, sort_keys=True, ensure_ascii=False)
+
+
+@dataclass
+class FieldResult:
+    field: Field
+    items: list[Item] = attribute(default_factory=list)
+    matched: bool = False  # also when the values did not convert, or the JSON list was empty
+
+    @property
+    def data(self) -> Any:
+        if self.field.many:
+            return [item.data for item in self.items]
+        return self.items[0].data if self.items else None
+
+    @property
+    def volatile(self) -> bool:
+        return any(rule.volatile for rule in self.field.rules)
+
+
+Results = dict[str, FieldResult]
+
+
+def joined(results: Results) -> Results:
+    """With the fields of followed pages. A value of the page itself wins, and the lists of several pages add up."""
+    everything = dict(results)
+    for item in (item for result in results.values() for item in result.items):
+        for name, result in joined(item.followed).items():
+            held = everything.get(name)
+            if held is None or not held.items:
+                everything[name] = result
+            elif held.field.many and result.field.many and name not in results:
+                everything[name] = FieldResult(held.field, [*held.items, *result.items], matched=True)
+    return everything
+
+
+def all_items(results: Results) -> Iterator[Item]:
+    """Those inside records too."""
+    for result in results.values():
+        for item in result.items:
+            yield item
+            yield from all_items(item.fields)

@@ -1,0 +1,1 @@
+"""Deciding whether two names, addresses or register numbers mean the same thing."""

@@ -1,0 +1,110 @@
+"""Running one enricher on one node. Whatever goes wrong becomes the task's outcome."""
+
+import asyncio
+import logging
+from typing import Protocol
+
+from graph_explorer.model.claims import Citation, Claim, Value
+from graph_explorer.model.enricher import Enricher
+from graph_explorer.model.errors import GxError, TaskError
+from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.page_fields import GONE_STATUSES, PAGE_TOPIC, recorded_name
+from graph_explorer.model.params import BrowserParams
+from graph_explorer.runs.catalogue import checked_params
+from graph_explorer.runs.context import TaskContext
+from graph_explorer.runs.fetching.errors import FetchError
+from graph_explorer.runs.fetching.fetcher import Fetcher
+from graph_explorer.runs.job import TaskInput, TaskResult
+from graph_explorer.store.evidence import Evidence
+
+_log = logging.getLogger(__name__)
+
+
+class Executor(Protocol):
+    """Where the tasks of one run are done."""
+
+    async def open(self) -> int:
+        """Gets ready, and returns how many tasks it takes at a time."""
+
+    async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult: ...
+
+    async def aclose(self) -> None: ...
+
+
+class LocalExecutor:
+    def __init__(self, fetcher: Fetcher, evidence: Evidence, slots: int) -> None:
+        self._fetcher, self._evidence, self._slots = fetcher, evidence, slots
+        self._locks: dict[str, asyncio.Lock] = {}
+
+    async def open(self) -> int:
+        return self._slots
+
+    async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult:
+        return await perform(enricher, job, self._fetcher, self._evidence, self._locks)
+
+    async def aclose(self) -> None:
+        await self._fetcher.aclose()
+
+
+async def perform(
+    enricher: Enricher, job: TaskInput, fetcher: Fetcher, evidence: Evidence, locks: dict[str, asyncio.Lock]
+) -> TaskResult:
+    report = TaskResult()
+    context = TaskContext(
+        types=job.types,
+        configuration=job.configuration,
+        fetcher=fetcher,
+        evidence=evidence,
+        locks=locks,
+        browser=BrowserParams(),
+        report=report,
+        by_hand=job.by_hand,
+    )
+    try:
+        await _collect_claims(enricher, job, context)
+    except TaskError as error:
+        _fail(report, error.outcome, str(error), keep=error.keep)
+        report.claims += _gone(error, job, report)
+    except GxError as error:
+        _fail(report, Outcome.FAILED, str(error))
+    except Exception as error:
+        _log.debug("%s failed", enricher.id, exc_info=True)
+        fault = f"{type(error).__name__}: {error}"
+        _fail(report, Outcome.FAILED, f"{enricher.id} has a fault ({fault}). Report it; `gx resume` tries again.")
+    if report.outcome is Outcome.OK and not report.claims:
+        report.outcome = Outcome.EMPTY if report.complete else Outcome.TIMEOUT
+        cut_short = "The reading was cut short before anything was found. Run it again with a larger timeout_s."
+        report.message = report.message or ("There is nothing to report." if report.complete else cut_short)
+    return report
+
+
+async def _collect_claims(enricher: Enricher, job: TaskInput, context: TaskContext) -> None:
+    subject = job.subject
+    if not job.types.is_a(subject.type, *enricher.applies_to):
+        reason = f"it is now a {subject.type}" if subject.type in job.types else f"types.yaml lacks {subject.type}"
+        raise TaskError(Outcome.REFUSED, f"{enricher.id} does not apply to {subject.id}: {reason}.")
+    params = checked_params(enricher, job.params)
+    if isinstance(params, BrowserParams):
+        context.browser = params
+    async for claim in enricher.function(subject, params, context):
+        if not isinstance(claim, Claim):
+            raise TypeError(f"it yielded a {type(claim).__name__}, not a claim")
+        context.report.claims.append(claim)
+
+
+def _gone(error: TaskError, job: TaskInput, report: TaskResult) -> list[Claim]:
+    """A page that was captured before, and now answers 404 or 410, shows that status beside what it last held."""
+    visit, subject = error.visit if isinstance(error, FetchError) else None, job.subject
+    if visit is None or visit.status not in GONE_STATUSES or visit.url != subject.metadata.get("url"):
+        return []
+    answer = next((each for each in report.captures if each.captured_at == visit.captured_at), None)
+    if answer is None or "final_url" not in subject.metadata:
+        return []
+    name = recorded_name("status", subject.type, job.types)
+    return [Value(name, visit.status, Citation(answer, "HTTP status"), topic=PAGE_TOPIC)]
+
+
+def _fail(report: TaskResult, outcome: Outcome, message: str, *, keep: bool = False) -> None:
+    report.outcome, report.message, report.complete = outcome, message, outcome is Outcome.EMPTY
+    if not keep:
+        report.claims.clear()

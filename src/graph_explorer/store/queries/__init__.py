@@ -1,0 +1,1 @@
+"""Read-only queries of the graph, its sources and its history."""

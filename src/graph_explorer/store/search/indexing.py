@@ -1,0 +1,45 @@
+"""Feeding the search index from evidence files, and indexing again what an older release stored."""
+
+import json
+
+from graph_explorer.home.database import Database
+from graph_explorer.store.evidence import Evidence
+from graph_explorer.store.facts import encode
+from graph_explorer.store.search.full_text import index_capture, node_entry
+
+_IN_BATCH = "id IN (SELECT value FROM json_each(?))"
+
+
+def index_evidence(db: Database, evidence: Evidence, capture: int, kind: str, sha256: str) -> None:
+    """Indexes a text, or all that a page shows. A missing or altered file is left for `gx verify` to report."""
+    if kind not in ("text", "dom") or evidence.problem_with(sha256):
+        return
+    data = evidence.read(sha256)
+    index_capture(db, capture, _shown_text(data) if kind == "dom" else data.decode(errors="replace"))
+
+
+def index_backlog(db: Database, evidence: Evidence) -> None:
+    """Indexes the nodes and captures that a migration queued. If it is interrupted, the next call goes on."""
+    while db.value("SELECT 1 FROM unindexed_nodes UNION ALL SELECT 1 FROM unindexed_captures LIMIT 1"):
+        with db.transaction():
+            sql = f"SELECT id, label, metadata, tags, notes FROM nodes WHERE visible AND {_IN_BATCH}"
+            nodes = db.rows(sql, _take(db, "unindexed_nodes", 5000))
+            db.connection.executemany(
+                "INSERT OR REPLACE INTO node_words (rowid, label, metadata) VALUES (?, ?, ?)",
+                [(node, *node_entry(label, list(map(json.loads, values)))) for node, label, *values in nodes],
+            )
+            sql = f"SELECT id, kind, sha256 FROM captures WHERE {_IN_BATCH}"
+            for capture, kind, sha256 in db.rows(sql, _take(db, "unindexed_captures", 50)):
+                index_evidence(db, evidence, capture, kind, sha256)
+
+
+def _take(db: Database, queue: str, count: int) -> str:
+    """Removes the first ids from a queue, and returns them as a JSON list."""
+    taken = db.rows(f"DELETE FROM {queue} WHERE id IN (SELECT id FROM {queue} ORDER BY id LIMIT ?) RETURNING id", count)
+    return encode([row[0] for row in taken])
+
+
+def _shown_text(dom: bytes) -> str:
+    from graph_explorer.extract.documents import parse_html, text_lines  # lxml is slow to import
+
+    return "\n".join(text_lines(parse_html(dom)))

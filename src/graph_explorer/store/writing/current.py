@@ -1,0 +1,121 @@
+"""Keeping the current values of nodes and links in step with the facts."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from graph_explorer.home.database import Database
+from graph_explorer.store.facts import SAME_AS, encode
+from graph_explorer.store.search.full_text import node_entry
+from graph_explorer.store.writing.resolve import Fact, deciding, resolve_node
+from graph_explorer.store.writing.supersession import Touched
+
+_BATCH = 2_000
+_FACT = "facts.observation, origin IN ('person', 'model'), field, item, facts.value"
+
+
+def next_revision(db: Database) -> int:
+    revision: int = db.value("UPDATE revision SET number = number + 1 RETURNING number")
+    return revision
+
+
+def refresh(db: Database, touched: Touched) -> None:
+    revision = next_revision(db)
+    for links in _batches(touched.links):
+        _refresh_links(db, links, revision)
+    if touched.links and db.value("SELECT 1 FROM links WHERE relation = ? AND revision = ?", SAME_AS, revision):
+        touched.nodes |= _regroup(db, revision)
+    for nodes in _batches(touched.nodes):
+        _refresh_nodes(db, nodes, revision)
+
+
+def rebuild(db: Database) -> None:
+    """Works every current value out again from the facts."""
+    nodes, links = ({row[0] for row in db.execute(f"SELECT id FROM {table}")} for table in ("nodes", "links"))
+    refresh(db, Touched(nodes, links))
+
+
+def _batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    remaining = iter(sorted(ids))
+    while batch := list(islice(remaining, _BATCH)):
+        yield batch
+
+
+def _refresh_links(db: Database, links: list[int], revision: int) -> None:
+    said: defaultdict[int, list[Fact]] = defaultdict(list)
+    for row in db.execute(
+        f"""SELECT link, {_FACT} FROM json_each(?) AS wanted CROSS JOIN facts ON link = wanted.value AND standing = 1
+            CROSS JOIN observations ON observations.id = facts.observation
+            ORDER BY observed_at, facts.id""",
+        encode(links),
+    ):
+        said[row[0]].append(Fact._make(row))
+    values = ((deciding(said[link]).value if link in said else None, revision, link) for link in links)
+    db.connection.executemany(
+        "UPDATE links SET standing = ?1 IS NOT NULL, fields = coalesce(?1, fields), revision = ?2 WHERE id = ?3", values
+    )
+
+
+def _refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
+    heads_sql = "SELECT coalesce(merged_into, id) FROM nodes WHERE id IN (SELECT value FROM json_each(?))"
+    heads = sorted({row[0] for row in db.execute(heads_sql, encode(nodes))})
+    said: defaultdict[int, list[Fact]] = defaultdict(list)
+    for row in db.execute(
+        f"""WITH members (head, id) AS (
+                SELECT value, value FROM json_each(?1) UNION ALL
+                SELECT merged_into, nodes.id FROM json_each(?1) CROSS JOIN nodes ON merged_into = value)
+            SELECT head, facts.node, {_FACT} FROM members CROSS JOIN facts ON facts.node = members.id AND standing = 1
+            CROSS JOIN observations ON observations.id = facts.observation WHERE field != '@visit'
+            ORDER BY observed_at, facts.id""",
+        encode(heads),
+    ):
+        said[row[0]].append(Fact._make(row[1:]))
+    shown = {head: current for head in heads if (current := resolve_node(head, said[head]))}
+    _hide(db, {*nodes, *heads} - shown.keys(), revision)
+    db.connection.executemany(
+        """UPDATE nodes SET visible = 1, type = ?, type_chosen = ?, label = ?, metadata = ?, tags = ?, notes = ?,
+           revision = ? WHERE id = ?""",
+        (
+            (*now[:3], encode(now.metadata), _listed(now.tags), _listed(now.notes), revision, node)
+            for node, now in shown.items()
+        ),
+    )
+    db.connection.executemany(
+        "INSERT OR REPLACE INTO node_words (rowid, label, metadata) VALUES (?, ?, ?)",
+        ((node, *node_entry(now.label, list(now[3:]))) for node, now in shown.items()),
+    )
+
+
+def _listed(values: list[str]) -> str:
+    return encode(values) if values else "[]"
+
+
+def _hide(db: Database, nodes: set[int], revision: int) -> None:
+    for node in nodes:
+        if db.rows("UPDATE nodes SET visible = 0, revision = ? WHERE id = ? AND visible RETURNING 1", revision, node):
+            db.execute("DELETE FROM node_words WHERE rowid = ?", node)
+
+
+def _regroup(db: Database, revision: int) -> set[int]:
+    """Follows the `same_as` links, each from a duplicate to the node that is kept. Returns the nodes affected."""
+    parent: dict[int, int] = {}
+
+    def head(node: int) -> int:
+        while node in parent:
+            node = parent[node]
+        return node
+
+    for duplicate, kept in db.rows("SELECT source, target FROM links WHERE relation = 'same_as' AND standing = 1"):
+        if head(duplicate) != head(kept):
+            parent[head(duplicate)] = head(kept)
+    before: dict[int, int] = dict(db.rows("SELECT id, merged_into FROM nodes WHERE merged_into IS NOT NULL"))
+    affected = set()
+    for node in before.keys() | parent.keys():
+        old, new = before.get(node, node), head(node)
+        if old != new:
+            affected |= {node, old, new}
+            db.execute("UPDATE nodes SET merged_into = nullif(?, id) WHERE id = ?", new, node)
+            for current, own in (("from_node", "source"), ("to_node", "target")):
+                sql = f"UPDATE links SET {current} = ?, revision = ? WHERE {current} = ? AND {own} = ?"
+                db.execute(sql, new, revision, old, node)
+    return affected
