@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from graph_explorer.messages import Message, message
 from graph_explorer.model.outcomes import Outcome
 
 
@@ -26,8 +27,13 @@ class TaskError(GxError):
         self.keep = keep
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """A sentence to append to an error about `name`, or nothing when no known name is near."""
+def suggestion(name: str, known: Iterable[str]) -> Message | None:
+    """The question "Did you mean ...?" with the known name nearest to `name`, or None when none is near."""
     by_folded = {each.casefold(): each for each in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1)
-    return f" Did you mean {by_folded[nearest[0]]!r}?" if nearest else ""
+    return message("general.did_you_mean", name=by_folded[nearest[0]]) if nearest else None
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """`suggestion` as plain text with a leading space."""
+    return f" {found}" if (found := suggestion(name, known)) else ""
