@@ -45,23 +45,25 @@
       - ".text-body-small.inline.break-words"
       - {structured: "Person.address.addressLocality"}
       - ".profile-info-subheader > span:first-child, .profile-info-subheader > div:first-child > span:first-child"
+      - {css: ".top-card-layout__first-subline .top-card__subline-item", regex: '^\D+$'}
     about:
       - {css: "[componentkey$=About] [data-testid=expandable-text-box]", without: "button", optional: true}
       - {xpath: "//*[@id='about']/..//*[contains(@class, 'inline-show-more-text')]", without: "button", visible: true}
       - {css: "[data-section=summary] .core-section-container__content", without: "button, .sign-in-modal, .modal"}
     # One record for each role, also where several roles are grouped under one employer.
     jobs:
-      # A role is a list item whose second or third line holds a year, or else an entry with no such items.
+      # The roles are the items of a list in which some item's second or third line holds a year. An entry with no such
+      # list is one role.
       - &linkedin_jobs_2026
         xpath: >-
           //*[(@componentkey | @data-testid)[contains(., 'ExperienceTopLevelSection') or contains(., 'ExperienceDetailsSection')]]
           //*[starts-with(@componentkey, 'entity-collection-item')]//li
-          [descendant::p[position() = 2 or position() = 3][not(.//*[@data-testid='expandable-text-box'])]
-          [contains(translate(., '123456789', '000000000'), '0000')][contains(translate(., '–·', '--'), '-')]]
+          [../li/descendant::p[position() = 2 or position() = 3][not(.//*[@data-testid='expandable-text-box'])]
+          [contains(translate(., '123456789٠١٢٣٤٥٦٧٨٩', '0000000000000000000'), '0000')][contains(translate(., '–·', '--'), '-')]]
           | //*[(@componentkey | @data-testid)[contains(., 'ExperienceTopLevelSection') or contains(., 'ExperienceDetailsSection')]]
           //*[starts-with(@componentkey, 'entity-collection-item')][not(ancestor::li[ancestor::*[starts-with(@componentkey, 'entity-collection-item')]])]
           [not(.//li/descendant::p[position() = 2 or position() = 3][not(.//*[@data-testid='expandable-text-box'])]
-          [contains(translate(., '123456789', '000000000'), '0000')][contains(translate(., '–·', '--'), '-')])]
+          [contains(translate(., '123456789٠١٢٣٤٥٦٧٨٩', '0000000000000000000'), '0000')][contains(translate(., '–·', '--'), '-')])]
         many: true
         node: Organization
         relation: worked_at
@@ -81,7 +83,7 @@
           since:
             xpath: &linkedin_dates >-
               ./descendant::p[position() = 2 or position() = 3][not(.//*[@data-testid='expandable-text-box'])]
-              [re:test(., '^[^·]{0,16}(19|20)\d\d\b|^\d{4}[年년]')][last()]
+              [re:test(., '^[^·]{0,16}(19|20|١٩|٢٠)\d\d\b|^\d{4}[年년]')][last()]
             regex: &linkedin_since '^([^·]*?\d{4}[^·]*?)(?:[-–—~〜～·]|$)'
             as: date
           until:
@@ -93,8 +95,9 @@
       - &linkedin_jobs_2025
         xpath: >-
           //*[@id='experience']/..
-          //li[.//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789', '000000000'), '0000')]]
-          [not(.//li//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789', '000000000'), '0000')])]
+          //li[.//*[contains(@class, 't-bold')]][contains(@class, 'artdeco-list__item')
+          or ../li//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789٠١٢٣٤٥٦٧٨٩', '0000000000000000000'), '0000')]]
+          [not(.//li//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789٠١٢٣٤٥٦٧٨٩', '0000000000000000000'), '0000')])]
         many: true
         node: Organization
         relation: worked_at
@@ -196,8 +199,9 @@
       - *linkedin_jobs_2026
       - <<: *linkedin_jobs_2025
         xpath: >-
-          //main//li[.//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789', '000000000'), '0000')]]
-          [not(.//li//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789', '000000000'), '0000')])]
+          //main//li[.//*[contains(@class, 't-bold')]]
+          [../li//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789٠١٢٣٤٥٦٧٨٩', '0000000000000000000'), '0000')]]
+          [not(.//li//*[contains(@class, 'pvs-entity__caption-wrapper')][contains(translate(., '123456789٠١٢٣٤٥٦٧٨٩', '0000000000000000000'), '0000')])]
 
 - name: LinkedInCompany
   starter: linkedin@2

@@ -21,6 +21,12 @@
         author: ".tgme_widget_message_owner_name"
         signature: {css: ".tgme_widget_message_from_author", optional: true}
         date: {css: ".tgme_widget_message_date time", as: date}
-        text: [".js-message_text", ".tgme_widget_message_text:not(.js-message_reply_text)"]
+        # The post's own words, not those that it replies to. A poll or a file with no words gives its own.
+        text:
+          - xpath: >-
+              .//*[contains(@class, 'js-message_text') or contains(@class, 'tgme_widget_message_text')]
+              [not(contains(@class, 'js-message_reply_text') or ancestor::*[contains(@class, 'tgme_widget_message_reply')])]
+          - {css: ".tgme_widget_message_poll", without: ".tgme_widget_message_poll_type, .tgme_widget_message_poll_option_percent"}
+          - ".tgme_widget_message_document_title"
         forwarded_from: {css: ".tgme_widget_message_forwarded_from_name", optional: true}
         views: {css: ".tgme_widget_message_views", as: number, volatile: true}
