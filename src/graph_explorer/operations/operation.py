@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar,
 
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -57,7 +58,9 @@ class Operation(Generic[P, R]):
             checked = self.input_model.model_validate(arguments)
         except ValidationError as error:
             problem = error.errors()[0]
-            raise InputError(f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+            raise InputError(
+                message("argument.invalid", name=".".join(map(str, problem["loc"])), problem=problem["msg"])
+            ) from None
         function: Callable[..., R] = self.function
         return function(workspace, **dict(checked))
 

@@ -1,23 +1,24 @@
-"""Taking the newer version of a starter that a project holds a copy of."""
+"""Updating a project's copies of the starter types."""
 
 from typing import Annotated
 
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.teaching.type_runs import record_types_change
 from graph_explorer.operations.teaching.types import types_text, write_types
-from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.recipes.starter_types import starter_type
 from graph_explorer.recipes.types_file import load_types
 
 
-class StarterUpdate(View):
+class StarterUpdate(ViewWithMessages):
     types: list[str] = Field(description="The types that were updated or added. None means that all were up to date")
     kept_edits: list[str] = Field(description="The keys and fields that the user had edited, as Type.field")
-    warnings: list[str]
+    warnings: list[Text]
     run: str | None = Field(description="The run whose undoing puts the earlier text back")
     file: str
 
@@ -38,7 +39,7 @@ def update_starter_types(
         wanted = copies[name].name if name in copies else name.lower()
         starter_type(wanted)
         if wanted not in {each.name for each in copies.values()}:
-            raise InputError(f"{workspace.types_file} holds no copy of {wanted}. `gx types add {wanted}` adds one.")
+            raise InputError(message("starter.not_copied", file=workspace.types_file, name=wanted))
         starters = [each for each in starters if each == wanted]
     result = StarterUpdate(types=[], kept_edits=[], warnings=[], run=None, file=str(workspace.types_file))
     for starter in starters:
@@ -47,14 +48,12 @@ def update_starter_types(
             load_types(updated.text.encode())
         except InputError:
             updated = with_newest_starter(text, starter, combine=False)
-            result.warnings.append(
-                f"Your edits of {starter} do not fit its new selectors, so the fields that you edited were not updated."
-            )
+            result.warnings.append(message("starter.edits_do_not_fit", name=starter))
         text = updated.text
         result.types.extend(updated.types)
         result.kept_edits.extend(updated.kept_edits)
     if not starters:
         return result
     write_types(workspace, text)
-    run = record_types_change(workspace, f"update the starter {', '.join(starters)}", before)
+    run = record_types_change(workspace, message("title.update_starters", names=starters), before)
     return result.model_copy(update={"run": run})

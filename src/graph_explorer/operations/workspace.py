@@ -1,4 +1,4 @@
-"""An open project with the app folder beside it, and who is working in it."""
+"""A workspace holds an open project, the app folder, and whether a person or a model is acting."""
 
 import copy
 import os
@@ -6,11 +6,11 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from types import TracebackType
 from typing import TYPE_CHECKING, Literal, Self
 
 from graph_explorer.home.folder import Home
 from graph_explorer.home.yaml_names import passed_over, yaml_files
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.store import purge_files
 from graph_explorer.store.store import Store
@@ -34,8 +34,8 @@ def _to_stderr(notice: str) -> None:
     print(notice, file=sys.stderr, flush=True)
 
 
-class _Opened:
-    """What is opened on first use, and shared by every actor's view of a workspace."""
+class _Resources:
+    """These are opened on first use, and shared by every actor's view of a workspace."""
 
     def __init__(self) -> None:
         self.lock = threading.RLock()
@@ -57,28 +57,28 @@ class Workspace:
         self.notify = notify
         self.actor: Actor = "person"
         self.withheld: frozenset[str] = frozenset()  # sites that the runs started through this view may not visit
-        self._opened = _Opened()
+        self._resources = _Resources()
 
     def acting_as(self, actor: Actor) -> Self:
-        """The same open project. An address that a model gives grants no private host."""
+        """Returns the same open project for another actor. An address that a model gives grants no private host."""
         view = copy.copy(self)
         view.actor = actor
         return view
 
     @property
     def store(self) -> Store:
-        with self._opened.lock:
-            if self._opened.store is None:
+        with self._resources.lock:
+            if self._resources.store is None:
                 if not (self.folder / "graph.db").exists():
-                    self._lay_out()
-                self._opened.store = Store(self.folder)
+                    self._create_folders()
+                self._resources.store = Store(self.folder)
                 if (self.folder / purge_files.MARKER).exists():
-                    purge_files.finish_interrupted_purge(self._opened.store, self.notify)
-            return self._opened.store
+                    purge_files.finish_interrupted_purge(self._resources.store, self.notify)
+            return self._resources.store
 
     @property
     def types(self) -> "Types":
-        """As types.yaml stands now."""
+        """The types, which are loaded again whenever types.yaml has changed."""
         from graph_explorer.recipes.language.entries import MAX_BYTES
         from graph_explorer.recipes.types_file import load_types
 
@@ -86,35 +86,35 @@ class Workspace:
         if self.types_file.exists():
             with self.types_file.open("rb") as file:
                 written = file.read(MAX_BYTES + 1)  # enough to be refused
-        with self._opened.lock:
-            if self._opened.types is None or self._opened.types[0] != written:
+        with self._resources.lock:
+            if self._resources.types is None or self._resources.types[0] != written:
                 for read, *others in (yaml_files(self.folder, "types"), yaml_files(self.home.path, "engines")):
                     for other in others:
                         self.notify(passed_over(other, read))
-                self._opened.types = written, load_types(written, str(self.types_file))
-            return self._opened.types[1]
+                self._resources.types = written, load_types(written, str(self.types_file))
+            return self._resources.types[1]
 
     @property
     def background(self) -> "Background":
         from graph_explorer.runs.background import Background
 
-        with self._opened.lock:
-            self._opened.background = self._opened.background or Background(self.home, self.notify)
-            return self._opened.background
+        with self._resources.lock:
+            self._resources.background = self._resources.background or Background(self.home, self.notify)
+            return self._resources.background
 
     @property
     def runner(self) -> "Runner":
         from graph_explorer.runs.runner import Runner
 
-        with self._opened.lock:
-            if self._opened.runner is None:
-                self._opened.runner = Runner(self.home, self.folder, self.store, self.background, self.notify)
-            return self._opened.runner
+        with self._resources.lock:
+            if self._resources.runner is None:
+                self._resources.runner = Runner(self.home, self.folder, self.store, self.background, self.notify)
+            return self._resources.runner
 
     @property
     def started_runner(self) -> "Runner | None":
         """None until something has run in this process, which spares loading the network code."""
-        return self._opened.runner
+        return self._resources.runner
 
     def grant(self, addresses: Iterable[str]) -> None:
         """Lets this project reach the host and port of each address, if it was the person who gave them."""
@@ -126,7 +126,7 @@ class Workspace:
 
     def close(self) -> None:
         """Stops this process's runs, saves the profiles and closes the browser."""
-        opened = self._opened
+        opened = self._resources
         runner, background, opened.runner, opened.background = opened.runner, opened.background, None, None
         if runner is not None:
             runner.close()
@@ -138,10 +138,10 @@ class Workspace:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _lay_out(self) -> None:
+    def _create_folders(self) -> None:
         from graph_explorer.recipes.types_file import TYPES_TEMPLATE
 
         try:
@@ -150,4 +150,4 @@ class Workspace:
             if not self.types_file.exists():
                 self.types_file.write_text(TYPES_TEMPLATE, encoding="utf-8")
         except OSError as error:
-            raise InputError(f"A project cannot be made in {self.folder}: {error.strerror}.") from error
+            raise InputError(message("file.project_not_made", folder=self.folder, reason=error.strerror)) from error

@@ -1,12 +1,13 @@
 """Importing a spreadsheet, a list or a graph file."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
@@ -29,16 +30,16 @@ class Column(View):
     mapped: bool
 
 
-class BadRow(View):
+class BadRow(ViewWithMessages):
     line: int
     sheet: str | None
     column: str | None
     value: str | None
-    problem: str
+    problem: Text
     left_out: bool = Field(description="False when only this cell gave no node, and the rest of the row came in")
 
 
-class Import(View):
+class Import(ViewWithMessages):
     id: str | None = Field(description="The run, which can be undone; null in a dry run")
     kind: Literal["import"] = "import"
     status: Literal["finished", "dry_run"]
@@ -57,7 +58,7 @@ class Import(View):
     choices: list[str] = Field(description="What a column can be mapped to")
     bad_rows: list[BadRow] = Field(description="The first thousand")
     bad_row_count: int
-    warnings: list[str]
+    warnings: list[Text]
 
 
 @operation(Effect.WRITE)
@@ -102,29 +103,29 @@ def import_file(
 
             format = "ftm" if holds_entities(opened) else format
         if format not in TABLES and (mapping or subject or sheet or header is not None):
-            raise InputError(f"{opened.name} is no table, so it has no columns or sheets to choose. Leave those out.")
+            raise InputError(message("import.not_a_table", file=opened.name))
         place = digest(str(file.expanduser().resolve().with_suffix("")))
         lineage = Lineage((), place, opened.sha256)
         reading = ImportContext(file=opened, format=format, types=types, choices=choices, lineage=lineage)
-        done = run_import(workspace.store, reading, workspace.actor, workspace.types_file, dry_run=dry_run)
+        result = run_import(workspace.store, reading, workspace.actor, workspace.types_file, dry_run=dry_run)
     remarks = reading.remarks
     return Import(
-        id=None if done.run is None else f"r{done.run}",
+        id=None if result.run is None else f"r{result.run}",
         status="dry_run" if dry_run else "finished",
         dry_run=dry_run,
-        repeats=None if done.repeats is None else f"r{done.repeats}",
+        repeats=None if result.repeats is None else f"r{result.repeats}",
         file=opened.name,
         format=format,
         sha256=opened.sha256,
         rows=remarks.rows,
-        node_count=sum(done.types.values()),
-        link_count=done.links,
-        new_nodes=done.new_nodes,
-        new_links=done.new_links,
-        types=done.types,
+        node_count=sum(result.types.values()),
+        link_count=result.links,
+        new_nodes=result.new_nodes,
+        new_links=result.new_links,
+        types=result.types,
         columns=[column for layout in reading.layouts for column in _columns(layout)],
         choices=[*(each.name for each in types), *ROLES],
-        bad_rows=[BadRow(**asdict(each)) for each in remarks.bad_rows],
+        bad_rows=[BadRow(**vars(each)) for each in remarks.bad_rows],
         bad_row_count=remarks.bad_row_count,
         warnings=remarks.warnings,
     )

@@ -74,39 +74,45 @@ def draw_opening(workspace: Workspace, /) -> Drawing:
     nodes = canvas.some(DRAWN_WHOLE + 1)
     if len(nodes) <= DRAWN_WHOLE:
         return _drawing(workspace, revision, nodes, ())
-    return _drawing(workspace, revision, _grown(canvas, canvas.changed(-1, NEIGHBOURHOOD) or nodes), (), left_out=True)
+    return _drawing(
+        workspace, revision, _neighbourhood(canvas, canvas.changed(-1, NEIGHBOURHOOD) or nodes), (), left_out=True
+    )
 
 
 @operation(Effect.READ)
 def draw_changes(workspace: Workspace, /, since: Annotated[int, Field(ge=0, lt=2**63)], shown: Shown) -> Drawing:
     """What was added, changed or removed after a revision, by any process."""
-    revision, canvas, have = workspace.store.revision, Canvas(workspace.store.db), _numbers(shown)
-    room = max(AT_ONCE if len(have) < 2 * DRAWN_WHOLE else 0, DRAWN_WHOLE - len(have))
-    touched = canvas.changed_among(have, since)
-    new = [node for node in canvas.changed(since, room + len(touched) + 1) if node not in have]
+    revision, canvas, on_screen = workspace.store.revision, Canvas(workspace.store.db), _numbers(shown)
+    room = max(AT_ONCE if len(on_screen) < 2 * DRAWN_WHOLE else 0, DRAWN_WHOLE - len(on_screen))
+    touched = canvas.changed_among(on_screen, since)
+    new = [node for node in canvas.changed(since, room + len(touched) + 1) if node not in on_screen]
     left_out = len(new) > room
-    return _drawing(workspace, revision, {*touched, *new[: min(room, AT_ONCE) if left_out else room]}, have, left_out)
+    return _drawing(
+        workspace, revision, {*touched, *new[: min(room, AT_ONCE) if left_out else room]}, on_screen, left_out
+    )
 
 
 @operation(Effect.READ)
 def draw_nodes(workspace: Workspace, /, ids: NodeIds, shown: Shown, neighbours: bool = False) -> Drawing:
     """These nodes, and with `neighbours` a further batch of those linked to them."""
     store = workspace.store
-    revision, canvas, have = store.revision, Canvas(store.db), _numbers(shown)
+    revision, canvas, on_screen = store.revision, Canvas(store.db), _numbers(shown)
     nodes = [node.id for node in store.graph.visible([parse_id("n", each) for each in ids])]
-    new = dict.fromkeys(node for node in nodes if node not in have)
-    room = min(len(new) + AT_ONCE, MAX_SHOWN - len(have))
+    new = dict.fromkeys(node for node in nodes if node not in on_screen)
+    room = min(len(new) + AT_ONCE, MAX_SHOWN - len(on_screen))
     for node in nodes if neighbours else ():
         if len(new) <= room:
-            new |= dict.fromkeys(each for each in canvas.beside(node, MAX_LINKS) if each not in have)
-    return _drawing(workspace, revision, {*have.intersection(nodes), *list(new)[:room]}, have, len(new) > room)
+            new |= dict.fromkeys(each for each in canvas.beside(node, MAX_LINKS) if each not in on_screen)
+    return _drawing(
+        workspace, revision, {*on_screen.intersection(nodes), *list(new)[:room]}, on_screen, len(new) > room
+    )
 
 
 @operation(Effect.READ)
 def nodes_of_run(workspace: Workspace, /, id: RunId) -> NodesOfRun:
     """As many as can be drawn of those that a run found or named; if it found none, of its targets."""
-    ledger, run = workspace.store.runs, parse_id("r", id)
-    found = ledger.found_by(run) or [task.node for task in ledger.tasks(run)]
+    runs, run = workspace.store.runs, parse_id("r", id)
+    found = runs.found_by(run) or [task.node for task in runs.tasks(run)]
     return NodesOfRun(ids=[f"n{node}" for node in found[:DRAWN_WHOLE]], total=len(found))
 
 
@@ -132,7 +138,7 @@ def _numbers(ids: list[str]) -> set[int]:
     return {parse_id("n", each) for each in ids}
 
 
-def _grown(canvas: Canvas, seeds: list[int]) -> list[int]:
+def _neighbourhood(canvas: Canvas, seeds: list[int]) -> list[int]:
     """Breadth first from the first seed, then from the next while there is room."""
     found: list[int] = []
     for seed in seeds:

@@ -9,6 +9,7 @@ from typing import Annotated
 
 from pydantic import Field, JsonValue
 
+from graph_explorer.messages import message, rewritten
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify, shorten_label
@@ -19,8 +20,9 @@ from graph_explorer.model.types import NodeType
 from graph_explorer.operations.graph.file_values import refuse_files
 from graph_explorer.operations.graph.nodes import NodeId, node_row
 from graph_explorer.operations.graph.renaming import rename
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
-from graph_explorer.operations.views import LinkView, Node, View, link_view, node_view
+from graph_explorer.operations.views import LinkView, Node, link_view, node_view
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.facts import LABEL, MENTION, NOTE, SAME_AS, TAG, Rank, encode
 from graph_explorer.store.queries.graph import NodeRow
@@ -31,14 +33,14 @@ BY_HAND = "hand"  # the scope of nodes that a person typed in
 _SECRET_FIELD = re.compile(r"pass(word|wd|phrase)?|pwd|secret|token|contraseña|clave", re.IGNORECASE)
 
 Fields = Annotated[dict[str, JsonValue] | None, Field(description="Field names and their values")]
-Text = Annotated[str, Field(max_length=MAX_VALUE_CHARS)]
+BoundedText = Annotated[str, Field(max_length=MAX_VALUE_CHARS)]
 
 
-class Edit(View):
+class Edit(ViewWithMessages):
     run: str = Field(description="Undo this run to take the edit back")
     nodes: list[Node] = Field(default_factory=list)
     links: list[LinkView] = Field(default_factory=list)
-    warnings: list[str] = Field(default_factory=list)
+    warnings: list[Text] = Field(default_factory=list)
 
 
 @operation(Effect.WRITE)
@@ -54,15 +56,15 @@ def add_nodes(
     refuse_files(workspace, values, type)
     node_types = [workspace.types[type or recognise(value)] for value in values]
     identities = [identify_given(value, kind, fields) for value, kind in zip(values, node_types, strict=True)]
-    with editing(workspace, f"add {', '.join(values)}") as edit:
+    with editing(workspace, message("title.add", values=", ".join(values))) as edit:
         for identity, node_type in zip(identities, node_types, strict=True):
             if identity.key.startswith("in:"):
                 if (namesake := workspace.store.graph.with_identity(identity)) and namesake.visible:
-                    warnings.append(f"n{namesake.id} has the same name. If they are one, join them with `gx merge`.")
-                identity = _unused(workspace, identity)
+                    warnings.append(message("edit.same_name", node=f"n{namesake.id}"))
+                identity = _with_unused_key(workspace, identity)
             elif fields and (known := workspace.store.graph.with_identity(identity)) and known.visible:
                 replaced = [name for name, value in fields.items() if known.metadata.get(name, value) != value]
-                warnings += [f"n{known.id} already had another {name}, which was replaced." for name in replaced]
+                warnings += [message("edit.value_replaced", node=f"n{known.id}", field=name) for name in replaced]
             nodes.append(node := edit.mention(identity, chosen=type is not None))
             _set_fields(edit, node, node_type, fields)
     workspace.grant(addresses_in(identities, fields))
@@ -85,9 +87,13 @@ def set_fields(
     members, fields, warnings = _members(workspace, id), fields or {}, []
     node = members.shown
     if not fields and type is None:
-        raise InputError("Give a field to set, as in `gx set n12 role=director`, or a type.")
+        raise InputError(message("edit.nothing_to_set"))
     node_type = workspace.types[type or (node.type if node.type in workspace.types else node.family)]
-    with editing(workspace, f"set {', '.join(fields) or 'the type'} of n{members.named}") as edit:
+    named = f"n{members.named}"
+    title = (
+        message("title.set", fields=", ".join(fields), node=named) if fields else message("title.set_type", node=named)
+    )
+    with editing(workspace, title) as edit:
         edit.support(node.id)
         if type is not None:
             choose_type(edit, node, node_type)
@@ -96,11 +102,11 @@ def set_fields(
             _check_field(node_type, name, value)
             if name in ("label", node_type.value_field):
                 if append or isinstance(value, list | dict):
-                    raise InputError(f"A node has only one {name}. Put other names in a field such as aliases.")
+                    raise InputError(message("edit.only_one_name", field=name))
                 warnings += rename(workspace.store, edit, members, node_type, None if value is None else str(value))
                 continue
-            if append and (held := as_list(node.metadata.get(name))):
-                value = held + [each for each in as_list(value) if each not in held]
+            if append and (present := as_list(node.metadata.get(name))):
+                value = present + [each for each in as_list(value) if each not in present]
             for member, share in members.shares(name, value).items():
                 edit.set(member, name, share)
     workspace.grant(addresses_in([], fields))
@@ -112,12 +118,13 @@ def tag_nodes(
     workspace: Workspace,
     /,
     ids: Annotated[list[str], Field(min_length=1)],
-    tags: Annotated[list[Text], Field(min_length=1)],
+    tags: Annotated[list[BoundedText], Field(min_length=1)],
     remove: bool = False,
 ) -> Edit:
     """Adds tags to nodes, or removes them."""
     nodes, tags = [_members(workspace, each) for each in ids], list(map(normalise_text, tags))
-    with editing(workspace, f"{'untag' if remove else 'tag'} {', '.join(ids)}: {', '.join(tags)}") as edit:
+    params = {"nodes": ", ".join(ids), "tags": ", ".join(tags)}
+    with editing(workspace, message("title.untag", **params) if remove else message("title.tag", **params)) as edit:
         for members in nodes:
             edit.support(members.shown.id)
             for tag in tags:
@@ -131,15 +138,16 @@ def add_note(
     workspace: Workspace,
     /,
     id: Annotated[str | Annotated[list[str], Field(min_length=1)], Field(description="A node's id, or a list of ids")],
-    text: Text,
+    text: BoundedText,
     remove: bool = False,
 ) -> Edit:
     """Adds a note to one node or several, or removes the note that has this text."""
     nodes, text = [_members(workspace, each) for each in as_list(id)], text.strip()
     named = ", ".join(f"n{members.named}" for members in nodes)
     if not text or (remove and not any(text in members.shown.notes for members in nodes)):
-        raise InputError(f"{named} has no such note." if text else "A note cannot be empty.")
-    with editing(workspace, f"{'remove a note from' if remove else 'note on'} {named}") as edit:
+        raise InputError(message("edit.no_such_note", nodes=named) if text else message("edit.empty_note"))
+    title = message("title.remove_note", nodes=named) if remove else message("title.note", nodes=named)
+    with editing(workspace, title) as edit:
         for members in nodes:
             edit.support(members.shown.id)
             for member in members.holding_note(text) if remove else [members.named]:
@@ -149,13 +157,15 @@ def add_note(
 
 @operation(Effect.WRITE)
 def link_nodes(
-    workspace: Workspace, /, source: NodeId, target: NodeId, relation: Text = "related_to", fields: Fields = None
+    workspace: Workspace, /, source: NodeId, target: NodeId, relation: BoundedText = "related_to", fields: Fields = None
 ) -> Edit:
     """Links two nodes. Links that differ in their fields are different links."""
     ends, relation = (node_row(workspace, source).id, node_row(workspace, target).id), normalise_text(relation)
     if relation == SAME_AS:
-        raise InputError(f"To say that two nodes are one, use `gx merge {source} {target}`.")
-    with editing(workspace, f"link n{ends[0]} {relation} n{ends[1]}") as edit:
+        raise InputError(message("edit.link_is_merge", source=source, target=target))
+    with editing(
+        workspace, message("title.link", source=f"n{ends[0]}", relation=relation, target=f"n{ends[1]}")
+    ) as edit:
         for node in ends:
             edit.support(node)
         link = edit.link((parse_id("n", source), parse_id("n", target)), relation, fields or {})
@@ -169,7 +179,7 @@ def delete(
     """Hides nodes or links. No later run brings them back; undo does. The evidence stays."""
     links = [workspace.store.graph.link(parse_id("l", each)) for each in ids if is_id("l", each)]
     nodes = [node_row(workspace, each) for each in ids if not is_id("l", each)]
-    with editing(workspace, f"delete {', '.join(ids)}") as edit:
+    with editing(workspace, message("title.delete", ids=", ".join(ids))) as edit:
         for link in links:
             edit.set_link(link.id, None)
         for node in nodes:
@@ -181,7 +191,7 @@ def delete(
 def editing(workspace: Workspace, title: str) -> Iterator[Observation]:
     store = workspace.store
     with store.db.transaction():
-        run = store.runs.add_run("edit", shorten_label(title), workspace.actor)
+        run = store.runs.add_run("edit", rewritten(title, shorten_label), workspace.actor)
         with store.observe(Observer(run=run, origin=workspace.actor)) as observation:
             yield observation
 
@@ -204,20 +214,22 @@ def edit_result(
 
 def identify_given(value: str, node_type: NodeType, fields: dict[str, JsonValue] | None = None) -> Identity:
     if not value.isascii() and value != value.encode(errors="replace").decode():
-        raise InputError(f"{value!a} is not valid text. Check the encoding of the terminal or the file.")
+        raise InputError(message("edit.invalid_text", value=ascii(value)))
     registry_number = (fields or {}).get(node_type.registry_field or "")
     return identify(Ref(node_type.name, value), node_type, BY_HAND, str(registry_number) if registry_number else None)
 
 
 def addresses_in(identities: list[Identity], fields: dict[str, JsonValue]) -> list[str]:
-    """The web addresses among what was given."""
+    """Returns the web addresses among the given values and fields."""
     given = [*(identity.fields.get("url") for identity in identities), fields.get("url")]
     return [url for url in given if isinstance(url, str) and re.match(r"(?i)https?://[^/\s]", url)]
 
 
 def choose_type(edit: Observation, node: NodeRow, node_type: NodeType) -> None:
     if node_type.family != node.family:
-        raise InputError(f"n{node.id} is a {node.type}, and {node_type.name} does not extend {node.family}.")
+        raise InputError(
+            message("edit.other_family", node=f"n{node.id}", type=node.type, wanted=node_type.name, family=node.family)
+        )
     edit.retype(node.id, node_type.name, Rank.CHOSEN)
 
 
@@ -225,7 +237,7 @@ def _members(workspace: Workspace, id: str) -> Members:
     return Members(workspace.store, node_row(workspace, id), parse_id("n", id))
 
 
-def _unused(workspace: Workspace, identity: Identity) -> Identity:
+def _with_unused_key(workspace: Workspace, identity: Identity) -> Identity:
     keys = (identity.key if number == 1 else f"{identity.key}\n{number}" for number in count(1))
     taken = workspace.store.sources.has_standing_facts
     return replace(identity, key=next(key for key in keys if not taken(identity.family, key)))
@@ -242,10 +254,10 @@ def _set_fields(edit: Observation, node: int, node_type: NodeType, fields: dict[
 
 def _check_field(node_type: NodeType, name: str, value: JsonValue) -> None:
     if not name.strip() or name.startswith("@") or not name.isprintable():
-        raise InputError(f"{name!r} cannot be the name of a field.")
+        raise InputError(message("edit.bad_field_name", field=name))
     if len(encode(value)) > MAX_VALUE_CHARS:
-        raise InputError(f"The value of {name} is past the limit of {MAX_VALUE_CHARS:,} characters.")
+        raise InputError(message("edit.value_too_long", field=name, limit=MAX_VALUE_CHARS))
     if name == node_type.value_field and (node_type.natural_key or value is None):
-        raise InputError(f"The {name} of a {node_type.name} is what identifies it. Rename the node, or add another.")
+        raise InputError(message("edit.identifying_field", field=name, type=node_type.name))
     if node_type.family in ("Credential", "Account") and _SECRET_FIELD.fullmatch(name):
-        raise InputError("A project never stores a password. Log in once with `gx profile login NAME URL` instead.")
+        raise InputError(message("edit.no_passwords"))

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.workspace import Workspace
 
@@ -23,11 +24,8 @@ def refuse_files(workspace: Workspace, values: Iterable[str], chosen_type: str |
         # A model is not told which files this machine has.
         exists = workspace.actor == "person" and _is_on_disk(value)
         if exists or _PATH.match(value) or (chosen_type is None and _FILE_NAME.fullmatch(value)):
-            raise InputError(
-                f"{value!r} {'is' if exists else 'looks like'} a file or a folder, and files are not read here. "
-                "`gx import FILE` reads a table, a list or a graph, and `--from FILE` takes a run's targets from one. "
-                "If you mean the value itself, add --type Domain or --type text, or write https:// before an address."
-            )
+            cause = message("target.is_file", value=value) if exists else message("target.like_file", value=value)
+            raise InputError(joined(cause, message("target.file_or_value")))
 
 
 def _is_on_disk(value: str) -> bool:

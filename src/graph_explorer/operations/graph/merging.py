@@ -1,4 +1,4 @@
-"""Finding nodes that may be one, and joining or parting them."""
+"""Finding possible duplicates, merging them and separating them again."""
 
 from collections import defaultdict
 from itertools import combinations
@@ -7,6 +7,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.graph.edits import Edit, edit_result, editing
@@ -71,11 +72,19 @@ def merge_nodes(
     """Says that nodes are one. Their facts and links show together, every id still works, and it can be taken back."""
     kept, *others = {row.id: row for row in (node_row(workspace, each) for each in ids)}.values()
     if not others:
-        raise InputError(f"These are already one node, n{kept.id}.")
+        raise InputError(message("edit.already_merged", node=f"n{kept.id}"))
     for other in others:
         if other.family != kept.family:
-            raise InputError(f"n{kept.id} is a {kept.type} and n{other.id} a {other.type}. Use `gx link` instead.")
-    with editing(workspace, f"merge {', '.join(ids)}") as edit:
+            raise InputError(
+                message(
+                    "edit.merge_other_family",
+                    node=f"n{kept.id}",
+                    type=kept.type,
+                    other=f"n{other.id}",
+                    other_type=other.type,
+                )
+            )
+    with editing(workspace, message("title.merge", nodes=", ".join(ids))) as edit:
         edit.support(kept.id)
         for other in others:
             edit.link((other.id, kept.id), SAME_AS, {})
@@ -89,8 +98,8 @@ def unmerge_node(workspace: Workspace, /, id: NodeId) -> Edit:
     group = store.graph.group(node_row(workspace, id).id)
     links = merge_links(store.db, parse_id("n", id))
     if not links:
-        raise InputError(f"{id} is not merged with any node.")
-    with editing(workspace, f"unmerge {id}") as edit:
+        raise InputError(message("edit.not_merged", node=id))
+    with editing(workspace, message("title.unmerge", node=id)) as edit:
         for link in links:
             edit.set_link(link, None)
     return edit_result(workspace, edit, group)

@@ -4,7 +4,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import (
@@ -79,7 +80,7 @@ def list_nodes(
     else:
         table = NodeTable(workspace.store.db, NodeFilter(types=types, tag=tag))
         if sort and not sort.startswith("@") and table.count() and all(cell is None for cell in table.column(sort)[1]):
-            raise InputError(f"None of these nodes has a field {sort!r}.{did_you_mean(sort, table.fields())}")
+            raise InputError(joined(message("graph.unknown_sort_field", field=sort), suggestion(sort, table.fields())))
         ids, total = sorted_page(table, sort, descending, limit, offset)
         rows = graph.visible(ids)
     return NodeList(nodes=list(map(node_view, rows)), total=total)

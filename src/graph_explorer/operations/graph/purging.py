@@ -8,6 +8,7 @@ from typing import Annotated
 from filelock import FileLock, Timeout
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.graph.nodes import NodeId
@@ -53,13 +54,11 @@ def purge_node(workspace: Workspace, /, id: NodeId, with_findings: WithFindings 
     store = workspace.store
     with purge_files.purging(store, parse_id("n", id)):
         if running := store.runs.running():
-            raise InputError(
-                f"The run r{running[0]} is still running. Wait for it, or stop it: `gx cancel r{running[0]}`."
-            )
+            raise InputError(message("run.still_running", run=f"r{running[0]}"))
         result = _erase(workspace, id, with_findings)
         for conversation in map(Path, result.conversations):
             if _is_in_use(conversation):
-                raise InputError(f"Echo is in the middle of a turn in {conversation.stem}. Purge when it has ended.")
+                raise InputError(message("edit.purge_during_turn", conversation=conversation.stem))
         # These go first, because the names that find them are gone once the rows are.
         for conversation in map(Path, result.conversations):
             conversation.unlink(missing_ok=True)
@@ -72,10 +71,8 @@ def _erase(workspace: Workspace, id: str, with_findings: bool) -> Purge:
         view, erasure = Node(id=f"n{asked}", type="", label=purge.ERASED, metadata={}), purge.Erasure([asked])
     else:
         node = store.graph.nodes([asked]).get(asked) or store.graph.node(asked)  # a deleted node can be purged too
-        view, erasure = (
-            node_view(node),
-            purge.erase_rows(store, store.graph.group(node.id), with_findings=with_findings),
-        )
+        view = node_view(node)
+        erasure = purge.erase_rows(store, store.graph.group(node.id), with_findings=with_findings)
     return Purge(
         purged=False,
         node=view,
@@ -87,7 +84,7 @@ def _erase(workspace: Workspace, id: str, with_findings: bool) -> Purge:
         backups=list(map(str, purge_files.backups(store))),
         conversations=list(map(str, _conversations_about(workspace, erasure))),
         kept_captures=[capture_view(store, capture) for capture in erasure.kept],
-        still_named_in=_naming(store, erasure.names),
+        still_named_in=_nodes_that_mention(store, erasure.names),
     )
 
 
@@ -97,14 +94,14 @@ def _is_in_use(conversation: Path) -> bool:
     return True
 
 
-def _naming(store: Store, names: list[str]) -> list[Node]:
+def _nodes_that_mention(store: Store, names: list[str]) -> list[Node]:
     phrases = ['"' + name.replace('"', " ")[:1000] + '"' for name in names if any(map(str.isalnum, name[:1000]))]
     found = {row.id: row for phrase in phrases for row in store.graph.search(phrase, None, 100, 0)[0]}
     return list(map(node_view, found.values()))
 
 
 def _conversations_about(workspace: Workspace, erasure: purge.Erasure) -> list[Path]:
-    """A model paraphrases, so a conversation that touches the node goes whole."""
+    """A model paraphrases, so a conversation that names the node is deleted whole."""
     pattern = purge.name_pattern([*erasure.names, *(f"n{node}" for node in erasure.nodes)])
     folder = workspace.folder / "conversations"
     files = sorted([*folder.glob("c*.json"), *folder.glob(".*.partial")])

@@ -7,9 +7,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.periods import Period, period_of
 from graph_explorer.operations.graph.nodes import Limit, NodeId, TypeFilter, node_row, type_names
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import LinkView, Node, Source, View, link_view, node_view, source_views
 from graph_explorer.operations.workspace import Workspace
@@ -24,11 +26,11 @@ class SourcedLink(LinkView):
     sources: list[Source]
 
 
-class Path(View):
+class Path(ViewWithMessages):
     found: bool
     nodes: list[Node]
     links: list[SourcedLink]
-    message: str
+    message: Text
 
 
 class Tie(View):
@@ -41,10 +43,10 @@ class Tie(View):
     b_link: SourcedLink
 
 
-class Ties(View):
+class Ties(ViewWithMessages):
     ties: list[Tie]
     total: int = Field(description=f"How many ties there are, counted up to {MOST_COUNTED:,} past the limit")
-    warnings: list[str]
+    warnings: list[Text]
 
 
 @operation(Effect.READ)
@@ -55,13 +57,13 @@ def find_path(
     store, start, end = workspace.store, node_row(workspace, source).id, node_row(workspace, target).id
     ids = shortest_path(store.db, start, end, max_links)
     if ids is None:
-        message = f"The project holds no path of up to {max_links} links between n{start} and n{end}."
-        return Path(found=False, nodes=[], links=[], message=message)
+        outcome = message("graph.no_path", limit=max_links, source=f"n{start}", target=f"n{end}")
+        return Path(found=False, nodes=[], links=[], message=outcome)
     links, chain = list(map(store.graph.link, ids)), [start]
     for link in links:
         chain.append(_other_end(link, chain[-1]))
     nodes = list(map(node_view, store.graph.visible(chain)))
-    return Path(found=True, nodes=nodes, links=[_sourced(store, link) for link in links], message="")
+    return Path(found=True, nodes=nodes, links=[_with_sources(store, link) for link in links], message="")
 
 
 @operation(Effect.READ)
@@ -82,15 +84,15 @@ def find_shared(
     if types is not None:
         among.update(node.id for node in store.graph.select(types))
     elif len(among) == 1:
-        raise InputError("Give at least two nodes to compare, or a type, or nothing to compare all.")
+        raise InputError(message("graph.too_few_to_compare"))
     search = _TieSearch(store, among if ids or types else None, type_names(workspace, via), overlap)
     found = iter(search)
     ties = [make_tie() for make_tie in islice(found, limit)]
     more = sum(1 for _ in islice(found, MOST_COUNTED))
-    total = f"{'at least ' if more == MOST_COUNTED else ''}{len(ties) + more:,}"
-    warnings = [f"There are more ties than these {limit}, all as common or more so: {total} in all."] if more else []
+    total = message("graph.at_least", count=len(ties) + more) if more == MOST_COUNTED else f"{len(ties) + more:,}"
+    warnings = [message("graph.more_ties", limit=limit, total=total)] if more else []
     if search.undated:
-        warnings.append(f"{len(search.undated)} links have no start date, so their overlap could not be checked.")
+        warnings.append(message("graph.undated_links", count=len(search.undated)))
     return Ties(ties=ties, total=len(ties) + more, warnings=warnings)
 
 
@@ -111,7 +113,7 @@ class _TieSearch:
     def _ties_through(self, shared: Node, shared_id: int, shared_by: int) -> Iterator[Callable[[], Tie]]:
         store = self._store
         arms = [(_other_end(link, shared_id), link) for link in store.graph.links_of(shared_id)]
-        arms = sorted((arm for arm in arms if self._takes_part(*arm, shared_id)), key=lambda arm: arm[0])
+        arms = sorted((arm for arm in arms if self._is_compared(*arm, shared_id)), key=lambda arm: arm[0])
         nodes = store.graph.nodes(node for node, _ in arms)
 
         def tie(a: int, a_link: LinkRow, b: int, b_link: LinkRow, both: Period | None) -> Tie:
@@ -121,22 +123,22 @@ class _TieSearch:
                 shared=shared,
                 shared_by=shared_by,
                 overlap=str(both) if both else None,
-                a_link=_sourced(store, a_link),
-                b_link=_sourced(store, b_link),
+                a_link=_with_sources(store, a_link),
+                b_link=_with_sources(store, b_link),
             )
 
-        told = set()
+        listed = set()
         for (a, a_link), (b, b_link) in combinations(arms, 2):
             if a == b or (self._among is None and nodes[a].family != nodes[b].family):
                 continue
             a_period, b_period = period_of(a_link.fields), period_of(b_link.fields)
             both = a_period.overlap(b_period) if a_period and b_period else None
-            if (both is None and self._overlap) or (a, b, both if self._overlap else None) in told:
+            if (both is None and self._overlap) or (a, b, both if self._overlap else None) in listed:
                 continue
-            told.add((a, b, both if self._overlap else None))
+            listed.add((a, b, both if self._overlap else None))
             yield partial(tie, a, a_link, b, b_link, both)
 
-    def _takes_part(self, node: int, link: LinkRow, shared: int) -> bool:
+    def _is_compared(self, node: int, link: LinkRow, shared: int) -> bool:
         if node == shared or not (link.source == node if self._among is None else node in self._among):
             return False
         if self._overlap and period_of(link.fields) is None:
@@ -149,5 +151,5 @@ def _other_end(link: LinkRow, node: int) -> int:
     return link.target if link.source == node else link.source
 
 
-def _sourced(store: Store, link: LinkRow) -> SourcedLink:
+def _with_sources(store: Store, link: LinkRow) -> SourcedLink:
     return SourcedLink(**dict(link_view(link)), sources=source_views(store, store.sources.of_links([link.id])))

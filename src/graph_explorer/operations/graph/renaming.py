@@ -2,6 +2,7 @@
 
 import re
 
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify, shorten_label
@@ -23,7 +24,7 @@ def rename(store: Store, edit: Observation, members: Members, node_type: NodeTyp
         edit.set(members.named, node_type.value_field, name)
         edit.set(members.named, LABEL, name and shorten_label(name))
         is_hidden = members.named != node.id
-        return [f"n{members.named} is merged into n{node.id}, whose name is the one shown."] if is_hidden else []
+        return [message("edit.name_hidden_by_merge", node=f"n{members.named}", kept=f"n{node.id}")] if is_hidden else []
     if name is None or (node_type.natural_key == "url" and not re.fullmatch(r"(?i)https?://\S+", name)):
         edit.set(node.id, LABEL, name and shorten_label(name))  # a page goes by its title
         return []
@@ -39,19 +40,19 @@ def _change_value(store: Store, edit: Observation, node: NodeRow, node_type: Nod
     if node_type.natural_key == "account" and platform and ":" not in value:
         value = f"{platform}:{value}"
     identity = identify(Ref(node_type.name, value), node_type, "")
-    holder = store.graph.with_identity(identity)
-    if holder and holder.visible and holder.id != node.id:
-        raise InputError(f"n{holder.id} is already {identity.label}. If they are one, join them with `gx merge`.")
+    existing = store.graph.with_identity(identity)
+    if existing and existing.visible and existing.id != node.id:
+        raise InputError(message("edit.value_taken", node=f"n{existing.id}", label=identity.label))
     if identity.key != node.key and node.family == "Url" and store.sources.readings(store.graph.group(node.id), 1):
-        raise InputError(f"n{node.id} was captured at its present address. Add the other address as a new node.")
+        raise InputError(message("edit.address_captured", node=f"n{node.id}"))
     renamed = edit.mention(identity, chosen=node.type_chosen)
     edit.set(renamed, LABEL, None)
     edit.set(renamed, node_type.value_field, identity.fields.get(node_type.value_field))
     if renamed == node.id:
         return []
-    if holder and holder.id != renamed:  # it had this value before
+    if existing and existing.id != renamed:  # it had this value before
         for link in merge_links(store.db, renamed):
             edit.set_link(link, None)
     edit.link((node.id, renamed), SAME_AS, {})
     Canvas(store.db).place_like(renamed, node.id)
-    return [f"n{node.id} is now n{renamed}. It keeps what was found about {node.label}."]
+    return [message("edit.renamed", node=f"n{node.id}", renamed=f"n{renamed}", label=node.label)]

@@ -1,4 +1,4 @@
-"""Cookies into a profile from a file, and out of it. Not for remote callers: both name a path."""
+"""Importing and exporting a profile's cookies. Both take a path, so remote callers cannot use them."""
 
 import json
 from pathlib import Path
@@ -16,12 +16,13 @@ from graph_explorer.home.profile_cookies import (
 )
 from graph_explorer.home.profile_state import DamagedProfileError, ProfileState, dump_state
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message
 from graph_explorer.model.decoding import decode
 from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.operations.logins.profile_views import Profile, describe
-from graph_explorer.operations.logins.profiles import ProfileName, holding
+from graph_explorer.operations.logins.profiles import ProfileName, profile_locked, warn_if_mistyped
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
-from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 
 MAX_FILE_BYTES = 100 * 2**20
@@ -36,12 +37,12 @@ class ImportedCookies(Profile):
     origins: int = Field(description="Those whose storage was imported")
 
 
-class ExportedCookies(View):
+class ExportedCookies(ViewWithMessages):
     name: str
     path: Path
     format: CookieFormat
     cookie_count: int
-    warnings: list[str]
+    warnings: list[Text]
 
 
 @operation(Effect.WRITE)
@@ -50,22 +51,23 @@ def import_cookies(workspace: Workspace, /, name: ProfileName, file: Path) -> Im
     profiles = Profiles(workspace.home)
     profiles.check_name(name)
     read = _read(file.expanduser())
-    if not profiles.path(name).exists() and "Did you mean" in (hint := profiles.unknown_name_hint(name) or ""):
-        workspace.notify(hint)
-    with holding(workspace, profiles, name, "`gx profile import`"):
+    warn_if_mistyped(workspace, profiles, name)
+    with profile_locked(workspace, profiles, name, message("cookies.importing")):
         state, damage = profiles.take(name)
         if damage:
             workspace.notify(damage)
         merge_into(state, read.state)
         profiles.write(name, dump_state(state))
     imported, origins, skipped = len(read.state.cookies), len(read.state.origins), read.skipped.total()
-    message = f"Imported {imported:,} cookie{'' if imported == 1 else 's'}"
+    what = message("cookies.count", count=imported)
     if origins:
-        message += f" and the storage of {origins:,} origin{'' if origins == 1 else 's'}"
-    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in read.skipped.most_common())
-    message += f" into {name}" + (f", and skipped {skipped:,} ({reasons})." if skipped else ".")
+        what = message("cookies.with_storage", cookies=what, count=origins)
+    outcome = message("cookies.imported", what=what, profile=name)
+    if skipped:
+        reasons = [message("cookies.skip_reason", reason=why, count=count) for why, count in read.skipped.most_common()]
+        outcome = message("cookies.imported_some", what=what, profile=name, skipped=skipped, reasons=reasons)
     return ImportedCookies(
-        **dict(describe(profiles, name, message)),
+        **dict(describe(profiles, name, outcome)),
         imported=imported,
         skipped=skipped,
         skipped_because=dict(read.skipped),
@@ -82,26 +84,26 @@ def export_cookies(
     profiles.require(name)
     format = format or _BY_SUFFIX.get(file.suffix.lower())
     if format is None:
-        raise InputError(f"End the name of {file.name} in .txt or .json, or give --format.")
+        raise InputError(message("cookies.unknown_format", file=file.name))
     if file.is_relative_to(workspace.home.profiles) or (file.exists() and not file.is_file()):
-        raise InputError(f"{file} cannot be exported to. Name an ordinary file outside the profiles' folder.")
+        raise InputError(message("cookies.bad_destination", file=file))
     try:
         state = profiles.read(name)
     except DamagedProfileError as damage:
-        raise GxError(f"{profiles.path(name)} is damaged: {damage}. Nothing was exported.") from None
+        raise GxError(message("cookies.export_damaged", file=profiles.path(name), problem=damage)) from None
     state.cookies = state.live_cookies()
-    warnings = [f"{file} is as good as a password. Delete it when it has served."]
+    warnings = [message("cookies.like_password", file=file)]
     if file.is_relative_to(workspace.folder):
-        warnings.append("It is inside the project's folder, so it would travel with the project.")
+        warnings.append(message("cookies.inside_project"))
     if format != "playwright" and state.origins:
-        warnings.append("This format holds only cookies. A storage state (.json) holds the sites' storage too.")
+        warnings.append(message("cookies.no_storage"))
     if format == "netscape" and (partitioned := [each for each in state.cookies if each.get("partitionKey")]):
-        warnings.append(f"Partitioned cookies were left out ({len(partitioned)}): cookies.txt cannot hold them.")
+        warnings.append(message("cookies.partitioned_left_out", count=len(partitioned)))
         state.cookies = [each for each in state.cookies if not each.get("partitionKey")]
     try:
         write_atomically(file, _written_as(format, state), mode=0o600)
     except OSError as error:
-        raise InputError(f"{file} cannot be written: {error.strerror}.") from error
+        raise InputError(message("file.unwritable", file=file, reason=error.strerror)) from error
     return ExportedCookies(name=name, path=file, format=format, cookie_count=len(state.cookies), warnings=warnings)
 
 
@@ -110,15 +112,15 @@ def _read(file: Path) -> CookieFile:
         with file.open("rb") as opened:
             data = opened.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
-            raise InputError(f"it is larger than {MAX_FILE_BYTES >> 20} MB")
+            raise InputError(message("cookies.file_too_large", megabytes=MAX_FILE_BYTES >> 20))
         decoded = decode(data)
         if decoded.encoding is None:
-            raise InputError("it is not text. Export the cookies with a browser extension, as cookies.txt or JSON")
+            raise InputError(message("cookies.file_not_text"))
         return read_cookie_file(decoded.text)
     except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}.") from error
+        raise InputError(message("file.unreadable", file=file, reason=error.strerror)) from error
     except InputError as error:
-        raise InputError(f"{file} cannot be imported: {error}.") from None
+        raise InputError(message("cookies.not_imported", file=file, reason=error)) from None
 
 
 def _written_as(format: CookieFormat, state: ProfileState) -> bytes:

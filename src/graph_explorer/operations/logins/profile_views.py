@@ -9,42 +9,43 @@ from graph_explorer.home.profile_locks import ProfileLock
 from graph_explorer.home.profile_state import DamagedProfileError, ProfileState, without_secrets
 from graph_explorer.home.profile_status import LoginVerdict, Status, judge_logins, judge_profile
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message, rewritten
 from graph_explorer.model.errors import GxError
 from graph_explorer.net.upstream import Upstream
-from graph_explorer.operations.views import View
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 
 
-class SiteLogin(View):
+class SiteLogin(ViewWithMessages):
     site: str
     status: Status
-    why: str
+    why: Text
     logged_in_at: str
 
 
-class Profile(View):
+class Profile(ViewWithMessages):
     name: str
     status: Status = Field(description="`unknown` when nothing shows either way")
-    why: str
+    why: Text
     cookie_count: int
     last_url: str | None
     in_use: bool
     holder: str | None = Field(description="The process that is using it")
     logins: list[SiteLogin]
-    limits: dict[str, Any] = Field(description="What `gx profile set` has set")
-    message: str = Field(default="", description="What the operation did")
+    limits: dict[str, Any] = Field(description="The limits and the proxy that were set for the profile")
+    message: Text = Field(default="", description="What the operation did")
 
 
-class ProfileList(View):
+class ProfileList(ViewWithMessages):
     profiles: list[Profile]
-    warnings: list[str] = Field(default_factory=list)
+    warnings: list[Text] = Field(default_factory=list)
 
 
-def describe(profiles: Profiles, name: str, message: str = "") -> Profile:
-    state, problem = ProfileState(), None
+def describe(profiles: Profiles, name: str, outcome: str = "") -> Profile:
+    state, problem = ProfileState(), ""
     try:
         state = profiles.read(name)
     except DamagedProfileError as damage:
-        problem = f"{profiles.path(name)} is damaged: {damage}. Its next use sets it aside and starts empty."
+        problem = message("cookies.profile_damaged", file=profiles.path(name), problem=damage)
     except GxError as error:
         problem = str(error)
     logins = judge_logins(profiles, name, state)
@@ -54,7 +55,7 @@ def describe(profiles: Profiles, name: str, message: str = "") -> Profile:
     if "proxy" in limits:
         limits["proxy"] = str(Upstream.parse(limits["proxy"]))  # without its password
 
-    def shown(text: str) -> str:
+    def masked(text: str) -> str:
         """An address can carry the very token that the site then keeps in a cookie."""
         for word in text.split():
             if word.startswith(("http://", "https://")) and any(secret in word for secret in secrets):
@@ -65,15 +66,17 @@ def describe(profiles: Profiles, name: str, message: str = "") -> Profile:
     return Profile(
         name=name,
         status=verdict.status,
-        why=shown(verdict.why),
+        why=rewritten(verdict.why, masked),
         cookie_count=len(state.live_cookies()),
-        last_url=state.last_url and shown(state.last_url),
+        last_url=state.last_url and masked(state.last_url),
         in_use=holder is not None,
         holder=str(holder) if holder else None,
         logins=[
-            SiteLogin(site=site, status=each.status, why=shown(each.why), logged_in_at=state.logins[site].at)
+            SiteLogin(
+                site=site, status=each.status, why=rewritten(each.why, masked), logged_in_at=state.logins[site].at
+            )
             for site, each in logins.items()
         ],
         limits=limits,
-        message=message,
+        message=outcome,
     )

@@ -1,4 +1,4 @@
-"""Browser profiles: logging in, looking, closing, limiting and deleting. They belong to the app folder."""
+"""Browser profiles: logging in, checking, closing, limiting and deleting. They belong to the app folder."""
 
 import time
 from collections.abc import Iterator
@@ -11,14 +11,15 @@ from graph_explorer.home.grants import grant, granted
 from graph_explorer.home.profile_locks import POLL_S, ProfileLock
 from graph_explorer.home.profile_state import ProfileState, dump_state, host_of
 from graph_explorer.home.profiles import Profiles
-from graph_explorer.model.errors import GxError, InputError, TaskError
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import GxError, InputError, TaskError, suggestion
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.policy import AddressPolicy, endpoint_of, policy_for
 from graph_explorer.net.upstream import Upstream
 from graph_explorer.operations.logins.profile_views import Profile, ProfileList, describe
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
-from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -30,9 +31,9 @@ CLOSE_WAIT_S = 120
 MOST_SITES_CHECKED = 10
 
 
-class DeletedProfile(View):
+class DeletedProfile(ViewWithMessages):
     name: str
-    message: str
+    message: Text
 
 
 @operation(Effect.NETWORK)
@@ -58,8 +59,7 @@ def window_policy(workspace: Workspace, name: str, url: str | None) -> AddressPo
     profiles = Profiles(workspace.home)
     profiles.check_name(name)
     workspace.grant([normalise_url(url)] if url is not None else [])
-    if not profiles.path(name).exists() and "Did you mean" in (hint := profiles.unknown_name_hint(name) or ""):
-        workspace.notify(hint)
+    warn_if_mistyped(workspace, profiles, name)
     return policy_for(workspace.home.settings, granted(workspace.home, workspace.folder))
 
 
@@ -85,14 +85,16 @@ def check_profiles(
         url = absolute_url(url)
         names = [each for each in names if profiles.has_login(each, url)]
         if not names:
-            raise InputError(f"There is no login for {host_of(url)} to check. `gx profile login NAME URL` makes one.")
+            raise InputError(message("login_check.no_login", host=host_of(url)))
     for each in names:
         if url is not None and workspace.actor == "person":
             grant(workspace.home, profiles.path(each), [endpoint_of(url)])
         pages = [url] if url else _pages_to_check(profiles, each)
         if len(pages) > MOST_SITES_CHECKED:
-            warnings.append(f"{each}: only {MOST_SITES_CHECKED} of {len(pages)} sites were checked. --url picks one.")
-        warnings += workspace.background.call(_visit(workspace, profiles, each, pages[:MOST_SITES_CHECKED]))
+            warnings.append(
+                message("login_check.too_many_sites", profile=each, limit=MOST_SITES_CHECKED, count=len(pages))
+            )
+        warnings += workspace.background.call(_check_logins(workspace, profiles, each, pages[:MOST_SITES_CHECKED]))
     return ProfileList(profiles=[describe(profiles, each) for each in names], warnings=warnings)
 
 
@@ -104,16 +106,14 @@ def close_profile(workspace: Workspace, /, name: ProfileName) -> Profile:
     holder = lock.request_close()
     if holder is None:
         profiles.require(name)
-        return describe(profiles, name, f"The profile {name!r} was not open.")
+        return describe(profiles, name, message("cookies.profile_not_open", profile=name))
     deadline = time.monotonic() + CLOSE_WAIT_S
     while lock.holder() == holder:
         if time.monotonic() > deadline:
-            raise GxError(
-                f"{holder} was asked to close the profile {name!r}, and is still at work after {CLOSE_WAIT_S} s."
-            )
+            raise GxError(message("cookies.profile_not_closed", holder=holder, profile=name, seconds=CLOSE_WAIT_S))
         time.sleep(POLL_S)
     count = len(profiles.look(name).live_cookies())
-    return describe(profiles, name, f"session {name} saved, {count} cookie{'' if count == 1 else 's'}")
+    return describe(profiles, name, message("cookies.session_saved", profile=name, count=count))
 
 
 @operation(Effect.WRITE)
@@ -128,13 +128,13 @@ def set_profile(
 ) -> Profile:
     """Sets a profile's limits and route, which hold for every run and process."""
     profiles = Profiles(workspace.home)
-    typed = {key: _as_typed(key, value) for key, value in values.items()}
+    typed = {key: _as_text(key, value) for key, value in values.items()}
     if proxy := profiles.limits(name).changed(typed).proxy:
         Upstream.parse(proxy)
     if not profiles.path(name).exists():
         if hint := profiles.unknown_name_hint(name):
             workspace.notify(hint)
-        with holding(workspace, profiles, name, "`gx profile set`"):
+        with profile_locked(workspace, profiles, name, message("cookies.changing_settings")):
             if not profiles.path(name).exists():
                 profiles.write(name, dump_state(ProfileState()))
     with profiles.database.transaction():
@@ -147,13 +147,23 @@ def delete_profile(workspace: Workspace, /, name: ProfileName) -> DeletedProfile
     """Deletes a profile's logins and limits for good. The sites are not told, so their sessions stay open."""
     profiles = Profiles(workspace.home)
     profiles.require(name)
-    with holding(workspace, profiles, name, "`gx profile delete`"):
+    with profile_locked(workspace, profiles, name, message("cookies.deleting_profile")):
         profiles.delete(name)
-    return DeletedProfile(name=name, message=f"The profile {name!r} is deleted.")
+    return DeletedProfile(name=name, message=message("cookies.profile_deleted", profile=name))
+
+
+def warn_if_mistyped(workspace: Workspace, profiles: Profiles, name: str) -> None:
+    """A new profile is expected here, so the hint is shown only when another profile has a similar name."""
+    if (
+        not profiles.path(name).exists()
+        and suggestion(name, profiles.names())
+        and (hint := profiles.unknown_name_hint(name))
+    ):
+        workspace.notify(hint)
 
 
 @contextmanager
-def holding(workspace: Workspace, profiles: Profiles, name: str, purpose: str) -> Iterator[None]:
+def profile_locked(workspace: Workspace, profiles: Profiles, name: str, purpose: str) -> Iterator[None]:
     lock = ProfileLock(profiles, name)
     workspace.background.call(lock.acquire(purpose, workspace.notify))
     try:
@@ -162,11 +172,11 @@ def holding(workspace: Workspace, profiles: Profiles, name: str, purpose: str) -
         lock.release()
 
 
-def _as_typed(key: str, value: str | float | list[str] | None) -> str:
+def _as_text(key: str, value: str | float | list[str] | None) -> str:
     if not isinstance(value, list):
         return "" if value is None else str(value)
     if key != "sites":
-        raise InputError(f"{key} takes one value.")
+        raise InputError(message("argument.one_value", name=key))
     return ",".join(value)
 
 
@@ -195,8 +205,8 @@ def _pages_to_check(profiles: Profiles, name: str) -> list[str]:
     return used + unused
 
 
-async def _visit(workspace: Workspace, profiles: Profiles, name: str, pages: list[str]) -> list[str]:
-    """The fetcher marks what each page shows, as in any run. Returns why some pages showed nothing."""
+async def _check_logins(workspace: Workspace, profiles: Profiles, name: str, pages: list[str]) -> list[str]:
+    """Visits the pages, and the fetcher records whether each login works. Returns why some could not be checked."""
     from graph_explorer.browser.finishing import to_the_end
     from graph_explorer.model.params import BrowserParams
     from graph_explorer.model.requests import PageRequest
@@ -212,9 +222,9 @@ async def _visit(workspace: Workspace, profiles: Profiles, name: str, pages: lis
                 await fetcher.render(request, BrowserParams(browser_profile=name))
             except TaskError as error:
                 if error.outcome is not Outcome.LOGIN_REQUIRED:
-                    problems.append(f"{name}: the login for {host_of(url)} could not be checked. {error}")
+                    problems.append(joined(message("login_check.failed", profile=name, host=host_of(url)), str(error)))
                 elif not profiles.is_expired(name, url):
-                    problems.append(f"{name}: {url} is the login page itself. --url names a members-only page.")
+                    problems.append(message("login_check.is_login_page", profile=name, url=url))
     finally:
         await to_the_end(fetcher.aclose())
     return problems

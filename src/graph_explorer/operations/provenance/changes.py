@@ -8,9 +8,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from graph_explorer.messages import joined
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.operations.graph.nodes import NodeId, node_row
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.provenance.differences import Change as Change
 from graph_explorer.operations.provenance.differences import Pairs, Verb, differences, verb_for
@@ -36,13 +38,13 @@ class NotChecked(View):
     count: int
 
 
-class NotRead(View):
+class NotRead(ViewWithMessages):
     """A task that failed, or read only a part. What it did not read may or may not have changed."""
 
     run: str
     node: str
     outcome: Outcome
-    message: str
+    message: Text
 
 
 class Diff(View):
@@ -123,7 +125,7 @@ def _not_read(store: Store, first_run: int, nodes: Container[int] | None) -> lis
             run=f"r{task.run}",
             node=f"n{task.node}",
             outcome=task.outcome,
-            message=" ".join(task.warnings) if task.outcome in SUCCEEDED else task.message,
+            message=joined(*task.warnings) if task.outcome in SUCCEEDED else task.message,
         )
         for task in latest.values()
         if not (task.outcome in SUCCEEDED and task.complete) and (nodes is None or task.node in nodes)
@@ -138,7 +140,7 @@ def _runs_newest_first(store: Store) -> Iterator[RunRow]:
 def diff_of_runs(
     store: Store, first: int, last: int, nodes: list[NodeRow] | None = None, limit: int | None = None
 ) -> Diff:
-    """Lists `limit` changes and counts all. A link's change is told at the first of its ends."""
+    """Lists `limit` changes and counts all. A link's change is listed once, at the first of its two nodes."""
     result, runs, links = Diff(runs=[], changes=[], not_checked=[]), set[int](), set[int]()
     totals: Counter[Verb] = Counter()
     ids = observed_nodes(store.db, first, last) if nodes is None else [node.id for node in nodes]
@@ -160,8 +162,8 @@ def diff_of_runs(
             steps = [step for step in replay(store.db, store.graph.group(node.id)) if first <= step.run <= last]
             runs.update(step.run for step in steps if step.changes)
             net = _net_changes(steps)
-            untold = {key: pair for key, pair in net.items() if key.link not in links}
-            found = list(differences(store, node, untold, all(step.complete for step in steps[-1:])))
+            unlisted = {key: pair for key, pair in net.items() if key.link not in links}
+            found = list(differences(store, node, unlisted, all(step.complete for step in steps[-1:])))
             totals.update(verb for verb, _ in found)
             result.changes += [describe() for index, (_, describe) in enumerate(found) if index < room]
             result.not_checked += _not_checked(node, {key for step in steps for key in step.unchecked} - net.keys())

@@ -1,4 +1,4 @@
-"""The differences between what was said of a node before and after, as a person would list them."""
+"""Listing how a node's fields, records, links and text differ between two readings."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -38,17 +38,17 @@ def differences(
 ) -> Iterator[tuple[Verb, Callable[[], Change]]]:
     """Each change's verb, and a function that describes it, since describing costs far more than counting.
 
-    A record's change is told once: not again as its links, or as the text around it.
+    A record's change is listed once, and not again as a change of its links or of the text around it.
     """
-    said = [(key, each) for key, pair in pairs.items() for each in pair if each is not None and key.field != VISIT]
-    listed = {each.topic for key, each in said if key.item is not None and isinstance(each.value, dict)} - {""}
-    has_counters = any(each.volatile and each.topic not in (PAGE_TOPIC, STALE_FIELDS) for _, each in said)
+    stated = [(key, each) for key, pair in pairs.items() for each in pair if each is not None and key.field != VISIT]
+    listed = {each.topic for key, each in stated if key.item is not None and isinstance(each.value, dict)} - {""}
+    has_counters = any(each.volatile and each.topic not in (PAGE_TOPIC, STALE_FIELDS) for _, each in stated)
     for key, (before, after) in _realigned(pairs).items():
         either = after or before
         if either is None or "*" in either.volatile or (key.link is not None and either.topic in listed):
             continue
         if key.field != VISIT:
-            if _lasting(before, either.volatile) != _lasting(after, either.volatile):
+            if _stable_value(before, either.volatile) != _stable_value(after, either.volatile):
                 yield verb_for(before, after), partial(_value_change, store, node, key, before, after)
         elif before and after:
             is_noise = bool(listed) or has_counters
@@ -68,20 +68,20 @@ def _realigned(pairs: Pairs) -> Pairs:
             groups.setdefault((key.field, re.sub(r" #\d+$", "", key.item)), []).append(key)
     aligned = dict(pairs)
     for keys in (each for each in groups.values() if each[1:]):
-        old, new = ([said for key in keys if (said := pairs[key][side])] for side in (0, 1))
-        for said in list(new):
-            content = _lasting(said, said.volatile)
-            if same := next((each for each in old if _lasting(each, said.volatile) == content), None):
+        old, new = ([stated for key in keys if (stated := pairs[key][side])] for side in (0, 1))
+        for stated in list(new):
+            content = _stable_value(stated, stated.volatile)
+            if same := next((each for each in old if _stable_value(each, stated.volatile) == content), None):
                 old.remove(same)
-                new.remove(said)
+                new.remove(stated)
         aligned |= {key: (before, after) for key, before, after in zip_longest(keys, old, new) if key}
     return aligned
 
 
-def _lasting(said: Said | None, volatile: tuple[str, ...]) -> Any:
-    if said is None or not isinstance(said.value, dict):
-        return said and said.value
-    return {name: value for name, value in said.value.items() if name not in volatile}
+def _stable_value(stated: Said | None, volatile: tuple[str, ...]) -> Any:
+    if stated is None or not isinstance(stated.value, dict):
+        return stated and stated.value
+    return {name: value for name, value in stated.value.items() if name not in volatile}
 
 
 def _value_change(store: Store, node: NodeRow, key: Key, before: Said | None, after: Said | None) -> Change:
@@ -102,17 +102,17 @@ def _value_change(store: Store, node: NodeRow, key: Key, before: Said | None, af
 def _visit_changes(
     store: Store, node: NodeRow, key: Key, before: Said, after: Said, *, complete: bool, text_is_noise: bool
 ) -> list[Change]:
-    """Of the page itself, or of the later page or attachment whose address is `key.item`."""
+    """Lists the changes of the page itself, or of the later page or attachment whose address is `key.item`."""
     template = _change(store, node, before, after)
     template.key = key.item
     changes = [] if text_is_noise else list(_text_changes(store, template, complete))
     old, new = (_file_of(store, each) for each in (before, after))
     if old is None or new is None or old.sha256 == new.sha256:
         return changes
-    is_told = (changes and key.item is None) or (text_is_noise and "json" in new.media_type)
+    is_listed = (changes and key.item is None) or (text_is_noise and "json" in new.media_type)
     replaced: dict[str, Any] = {"kind": "field", "field": "file", "before": old.sha256, "after": new.sha256}
     replaced |= {"before_capture": old, "after_capture": new}
-    return changes if is_told else [template.model_copy(update=replaced), *changes]
+    return changes if is_listed else [template.model_copy(update=replaced), *changes]
 
 
 def _file_of(store: Store, visit: Said) -> CaptureView | None:

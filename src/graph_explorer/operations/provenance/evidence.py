@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model import captures
 from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.errors import InputError
@@ -49,7 +50,7 @@ def verify_captures(evidence: Evidence, stored: Iterable[captures.Capture]) -> V
     seen: set[str] = set()
     problems: list[Damage] = []
 
-    def is_new_and_sound(sha256: str, url: str, media_type: str = "") -> bool:
+    def check_once(sha256: str, url: str, media_type: str = "") -> bool:
         if sha256 in seen:
             return False
         seen.add(sha256)
@@ -61,10 +62,10 @@ def verify_captures(evidence: Evidence, stored: Iterable[captures.Capture]) -> V
         return problem is None
 
     for capture in stored:
-        if is_new_and_sound(capture.sha256, capture.url, capture.media_type) and capture.kind == "network":
+        if check_once(capture.sha256, capture.url, capture.media_type) and capture.kind == "network":
             for response in read_network_log(evidence.read(capture.sha256)):
                 if response.sha256:
-                    is_new_and_sound(response.sha256, response.url)
+                    check_once(response.sha256, response.url)
     return Verification(ok=not problems, checked=len(seen), problems=problems)
 
 
@@ -73,7 +74,7 @@ def get_capture(workspace: Workspace, /, sha256: Hash) -> CaptureView:
     """What is known of one capture."""
     capture = workspace.store.captures.with_hash(sha256)
     if capture is None:
-        raise InputError(f"No capture of this project has the hash {sha256!r}. A node lists its captures.")
+        raise InputError(message("capture.unknown", sha256=sha256))
     return capture_view(workspace.store, capture)
 
 
@@ -90,6 +91,6 @@ def read_capture(
     data = workspace.store.evidence.read(sha256)
     decoded = decode_served(data)
     if decoded.encoding is None or capture.media_type == "application/pdf":
-        raise InputError(f"This {capture.kind} capture is {capture.media_type}, not text. Read its `text` capture.")
+        raise InputError(message("capture.not_text", kind=capture.kind, media_type=capture.media_type))
     text = decoded.text
     return CaptureText(capture=capture, text=text[offset : offset + length], offset=offset, total=len(text))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
+from graph_explorer.messages import message
 from graph_explorer.model import captures
 from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.errors import InputError
@@ -149,7 +150,7 @@ def show_page(
 
     read, url = workspace.store.evidence.read, get_capture(workspace, dom).url
     if network is not None and get_capture(workspace, network).kind != "network":
-        raise InputError(f"{network} is not a `network` capture.")
+        raise InputError(message("capture.not_network", sha256=network))
     root = parse_html(read(dom), url)
     pieces: list[Any] = likeness(root, Resources(read_network_log(read(network)) if network else (), read))
     cited = set(cited_elements(root, locator, value))
@@ -191,7 +192,7 @@ def _visit_with(
 def _texts(
     workspace: Workspace, cited: captures.Capture, visit: Sequence[captures.Capture], locator: str, value: JsonValue
 ) -> Iterator[tuple[str, str]]:
-    """Where to look for the value, the easiest to read first, each with the part that the locator points to."""
+    """Yields the texts to search for the value, most readable first, each with the part that the locator names."""
     from graph_explorer.extract.documents import element_text, parse_html, text_lines
     from graph_explorer.recipes.pointing.cited import cited_elements
 
@@ -215,7 +216,7 @@ def _lines_of(workspace: Workspace, capture: captures.Capture) -> list[str]:
 
 
 def _decoded(workspace: Workspace, capture: captures.Capture) -> str:
-    """Empty for what is not text."""
+    """Returns an empty string for a capture that is not text."""
     data = workspace.store.evidence.read(capture.sha256)
     return "" if data.startswith((b"%PDF", b"PK\x03")) else decode_served(data).text
 

@@ -1,8 +1,9 @@
-"""Capture by hand: the way to read a site that nothing automatic can."""
+"""Capturing pages by hand, for sites that cannot be read automatically."""
 
 import asyncio
 
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.normalise import absolute_url
 from graph_explorer.model.outcomes import SUCCEEDED
@@ -35,8 +36,10 @@ def browse(
         runs.append(run)
         task = run.tasks[0]
         if task.outcome not in SUCCEEDED:
-            return f"{run.id} {task.outcome}: {task.message}"
-        return f"Captured {task.target.id} {task.target.type} ({run.id}): {task.target.label}"
+            return joined(f"{run.id} {task.outcome}:", task.message)
+        return message(
+            "capture.by_hand", node=task.target.id, type=task.target.type, run=run.id, label=task.target.label
+        )
 
     def responses_for(address: str) -> tuple[str, ...]:
         """A type with no `match` counts too, since the person may have given it to this page."""

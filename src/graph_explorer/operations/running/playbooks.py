@@ -6,10 +6,12 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.enricher import Exposure
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.graph.nodes import TypeFilter
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.provenance.changes import Change, NotChecked, diff_of_runs
 from graph_explorer.operations.running import enriching as shared
@@ -34,9 +36,9 @@ class PlaybookInfo(View):
     budget: int
 
 
-class PlaybookList(View):
+class PlaybookList(ViewWithMessages):
     playbooks: list[PlaybookInfo]
-    warnings: list[str]
+    warnings: list[Text]
 
 
 class PlaybookRun(Run):
@@ -86,19 +88,14 @@ def start_playbook(
     book = read_playbook(file or find_playbook(workspace.folder, playbook), workspace.types)
     book = replace(_with_params(workspace, book, params or {}), budget=budget or book.budget)
     selection = Selection(targets=targets or (), type=type, from_file=from_file, all=all, found_by=found_by, tag=tag)
-    chosen = resolve_targets(workspace, selection, f"The playbook {book.name}", book.applies_to)
-    spec: dict[str, Any] = {
-        "playbook": asdict(book),
-        "concurrency": concurrency,
-        "per_host": per_host,
-        "delay_s": delay_s,
-    }
-    spec["cluster"] = cluster
+    chosen = resolve_targets(workspace, selection, message("target.playbook", name=book.name), book.applies_to)
+    pace = {"concurrency": concurrency, "per_host": per_host, "delay_s": delay_s, "cluster": cluster}
+    spec: dict[str, Any] = {"playbook": asdict(book), **pace}
 
     def queue(run: int, nodes: list[int]) -> None:
         workspace.store.runs.set_spec(run, spec | {"start": nodes})
 
-    return shared.launch(workspace, "playbook", f"playbook {book.name}", chosen, spec, queue)
+    return shared.launch(workspace, "playbook", message("title.playbook", name=book.name), chosen, spec, queue)
 
 
 @operation(Effect.READ)
@@ -139,5 +136,7 @@ def _with_params(workspace: Workspace, playbook: Playbook, given: dict[str, Any]
         own = {name: value for name, value in given.items() if name in enricher.params.model_fields}
         steps.append(replace(step, params=shared.stored_params(workspace, enricher, step.params | own)))
     for name in given.keys() - known:
-        raise InputError(f"No step of the playbook {playbook.name} has a param {name!r}.{did_you_mean(name, known)}")
+        raise InputError(
+            joined(message("target.unknown_param", playbook=playbook.name, param=name), suggestion(name, known))
+        )
     return replace(playbook, steps=steps)

@@ -59,8 +59,8 @@ class RunList(View):
 @operation(Effect.READ)
 def list_runs(workspace: Workspace, /, limit: Limit = 50, offset: Offset = 0) -> RunList:
     """Lists runs, newest first. Edits and imports are runs too."""
-    ledger = workspace.store.runs
-    return RunList(runs=[_summary(workspace, run) for run in ledger.runs(limit, offset)], total=ledger.count_runs())
+    runs = workspace.store.runs
+    return RunList(runs=[_summary(workspace, run) for run in runs.runs(limit, offset)], total=runs.count_runs())
 
 
 @operation(Effect.READ)

@@ -1,9 +1,10 @@
-"""From what a person typed to the nodes that a run works on."""
+"""Turning what a person typed or picked into the nodes that a run works on."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.ids import is_id, parse_id
@@ -32,7 +33,7 @@ class Selection:
 
 @dataclass
 class Targets:
-    """Checked, but not yet written."""
+    """Targets that have been checked, but are not yet written to the project."""
 
     workspace: Workspace
     chosen_type: str | None
@@ -56,18 +57,16 @@ class Targets:
         heads = store.graph.nodes(nodes)
         for node in nodes:
             if (head := heads[node]).id != node:
-                self.workspace.notify(
-                    f"n{node} is merged into n{head.id}, so {head.label} is read. `gx unmerge n{node}` parts them."
-                )
+                self.workspace.notify(message("target.merged", node=f"n{node}", kept=f"n{head.id}", label=head.label))
         return list(dict.fromkeys(heads[node].id for node in nodes if heads[node].visible))
 
 
-def resolve_targets(workspace: Workspace, selection: Selection, user: str, applies_to: Sequence[str]) -> Targets:
-    """`user` names the enricher or playbook that will take them, which must apply to each."""
+def resolve_targets(workspace: Workspace, selection: Selection, consumer: str, applies_to: Sequence[str]) -> Targets:
+    """`consumer` names the enricher or playbook that will take them, which must apply to each."""
     types, chosen = workspace.types, selection.type
-    takes = f"{user} applies to {', '.join(applies_to)}"
+    accepted = message("target.applies_to", name=consumer, types=applies_to)
     if chosen is not None and not types.is_a(types[chosen].name, *applies_to):
-        raise InputError(f"{takes}, and {chosen} extends none of them.")
+        raise InputError(message("target.wrong_type", accepted=accepted, type=chosen))
     values = list(selection.targets)
     refuse_files(workspace, values, chosen)
     if selection.from_file is not None:
@@ -75,36 +74,36 @@ def resolve_targets(workspace: Workspace, selection: Selection, user: str, appli
 
         values += read_targets(selection.from_file, types, applies_to, chosen, workspace.notify)
     if len(values) > MAX_TARGETS:
-        raise InputError(f"A run takes at most {MAX_TARGETS:,} targets. Split the list.")
+        raise InputError(message("target.too_many", limit=MAX_TARGETS))
     targets = Targets(workspace, chosen)
     for value in values:
         if not is_id("n", value):
-            targets.items.append(identify_given(value, types[chosen or _type_for(workspace, value, applies_to, takes)]))
+            targets.items.append(
+                identify_given(value, types[chosen or _type_for(workspace, value, applies_to, accepted)])
+            )
             continue
         node = node_row(workspace, value)
         if not types.is_a(chosen or types[node.type].name, *applies_to):
-            raise InputError(f"{takes}, and n{node.id} is a {node.type}.")
+            raise InputError(message("target.wrong_node", accepted=accepted, node=f"n{node.id}", type=node.type))
         targets.items.append(node)
     picked = _picked(workspace, selection)
     fitting = [node for node in picked if types.is_a(node.type, *applies_to)]
     targets.items += fitting
     if targets.items and len(fitting) < len(picked):
-        workspace.notify(f"{takes}, so {len(picked) - len(fitting)} of the {len(picked)} picked nodes are left out.")
+        workspace.notify(
+            message("target.some_left_out", accepted=accepted, count=len(picked) - len(fitting), total=len(picked))
+        )
     if not targets.items:
         if not picked and (selection.all or selection.found_by or selection.tag):
-            hint = (
-                " The pages that a run fetched are its targets, which --all Webpage picks."
-                if selection.found_by
-                else ""
-            )
-            raise InputError(f"No node was picked.{hint} `gx nodes` lists them.")
+            hint = message("target.pages_are_targets") if selection.found_by else None
+            raise InputError(joined(message("target.none_picked"), hint))
         if picked:
-            raise InputError(f"{takes}, and none of the {len(picked)} nodes that were picked is one.")
-        raise InputError("Give a target: a value, a node id, or --from, --all, --found-by or --tag.")
+            raise InputError(message("target.none_fits", accepted=accepted, count=len(picked)))
+        raise InputError(message("target.missing"))
     return targets
 
 
-def _type_for(workspace: Workspace, value: str, applies_to: Sequence[str], takes: str) -> str:
+def _type_for(workspace: Workspace, value: str, applies_to: Sequence[str], accepted: str) -> str:
     """The recognised type, or else the nearest that the enricher can use."""
     recognised = recognise(value)
     if workspace.types.is_a(recognised, *applies_to):
@@ -115,7 +114,7 @@ def _type_for(workspace: Workspace, value: str, applies_to: Sequence[str], takes
             return instead
     if web_like and "Webpage" in applies_to:
         return "Webpage"
-    raise InputError(f"{takes}, and {value!r} looks like {recognised}. Correct it, or name its type with --type.")
+    raise InputError(message("target.wrong_value", accepted=accepted, value=value, type=recognised))
 
 
 def _picked(workspace: Workspace, selection: Selection) -> list[NodeRow]:
