@@ -5,14 +5,19 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.command import Gx
+from tests.support.shared_browser import SharedBrowser
 from tests.support.site import Site
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
-# Hundreds of tests start Playwright's driver, and each start would compile its scripts again.
+# Many tests start Playwright's driver, and each start would compile its scripts again.
 os.environ.setdefault("NODE_COMPILE_CACHE", str(Path(__file__).parents[1] / ".tools" / "node-cache"))
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "own_processes: each project starts its own browser, and each `gx` is a process")
 
 
 @pytest.fixture(autouse=True)
@@ -27,6 +32,19 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GX_LOGIN_DELAY_S", "0")
     monkeypatch.setenv("GX_CHALLENGE_WAIT_S", "0")
     monkeypatch.setenv("COLUMNS", "160")
+
+
+@pytest.fixture(scope="session")
+def shared_browser():
+    shared = SharedBrowser()
+    yield shared
+    shared.close()
+
+
+@pytest.fixture(autouse=True)
+def warm_browser(request, shared_browser, monkeypatch):
+    if request.node.get_closest_marker("own_processes") is None:
+        shared_browser.install(monkeypatch)
 
 
 @pytest.fixture
@@ -49,13 +67,13 @@ def site(make_site):
 
 
 @pytest.fixture
-def gx():
-    return Gx()
+def gx(request):
+    return Gx(own_process=request.node.get_closest_marker("own_processes") is not None)
 
 
 @pytest.fixture
 def project(tmp_path):
-    """The project that `gx` uses too, in this process: much quicker than the command."""
+    """The project that `gx` uses too, through the Python API."""
     from graph_explorer import Project
 
     with Project(tmp_path / "project") as opened:
