@@ -45,7 +45,7 @@ def test_a_one_page_command_gets_a_turn_during_a_long_run(pool, gx, site):
 
     workers = [pool.background.submit(long_run()) for _ in range(2)]
     wait_until(lambda: site.hits("/busy"))
-    done = gx("run", "fetch_webpage_browser", one, "-p", "browser_profile=busy", "--json")
+    done = gx("run", "fetch_webpage_browser", one, "-p", "browser_profile=busy", "--json", own_process=True)
     assert json.loads(done.stdout)["tasks"][0]["outcome"] == "ok"
     assert "long" in site.hits("/one")[0].cookies
     for worker in workers:

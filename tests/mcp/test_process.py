@@ -49,7 +49,7 @@ def test_the_python_client_lists_and_calls_with_a_warm_browser(site, project, gx
             tools = {tool.name: tool for tool in (await client.list_tools()).tools}
             assert await fetch(urls[0]) == "a"
             warm = set(browser_processes(kind="browser")) - others
-            gx("run", "fetch_webpage_browser", urls[1])  # the same profile, from another process
+            gx("run", "fetch_webpage_browser", urls[1], own_process=True)  # the same profile
             assert await fetch(urls[2]) == "c"
             assert warm and set(browser_processes(kind="browser")) - others == warm
             return tools, warm

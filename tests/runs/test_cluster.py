@@ -127,6 +127,7 @@ def test_a_cluster_keeps_the_pace_the_policy_and_the_logins_and_survives_a_death
     assert (project.nodes().total, project.verify().ok) == (15, True)
 
 
+@pytest.mark.own_processes  # Dask reads its settings as it is imported
 def test_a_cluster_works_over_tls(gx, site, tmp_path):
     pem = str(write_certificate(tmp_path / "cluster.pem", "localhost"))
     names = ("CA_FILE", "SCHEDULER__CERT", "WORKER__CERT", "CLIENT__CERT")

@@ -149,6 +149,7 @@ def test_hostile_pages_cost_only_their_own_tasks_and_little_memory(gx, project, 
     assert project.verify().ok
 
 
+@pytest.mark.own_processes
 def test_a_killed_browser_and_pages_that_never_yield_cost_only_their_own_tasks(project, site):
     already_running, killed = set(psutil.Process().children(recursive=True)), []
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 from playwright.async_api import async_playwright
 
-from graph_explorer.browser.launcher import Launcher
+from graph_explorer.browser.launching.launcher import Launcher
 from graph_explorer.net.event_loop import new_event_loop
 from graph_explorer.runs.background import Background
 
