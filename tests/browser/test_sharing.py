@@ -80,8 +80,8 @@ def test_closing_a_profile_leaves_the_rest_of_its_run_pending(pool, site):
 def test_a_run_waits_once_for_a_holder_that_does_not_yield(pool, site, monkeypatch):
     window = ProfileLock(Profiles(pool.home), "held")
     pool.background.call(window.acquire("a login window", print))
-    for patience in (0.2, 3600):
-        monkeypatch.setattr(profile_locks, "WAIT_S", patience)
+    for policy in (0.2, 3600):
+        monkeypatch.setattr(profile_locks, "WAIT_S", policy)
         with pytest.raises(ProfileBusyError, match="a login window"):
             pool.visit("held", site.url())
     window.release()

@@ -1,4 +1,4 @@
-"""Awaiting with a deadline, and awaiting a last step."""
+"""Helpers for awaiting with a deadline, and for cleaning up in spite of errors and cancellation."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -15,7 +15,7 @@ async def within(work: Awaitable[T], seconds: float) -> T:
 
 
 async def quietly(closing: Awaitable[object], seconds: float = 15) -> bool:
-    """For what may be dead or hung already. Says whether it went well."""
+    """Awaits something that may be dead or hung already, and returns whether it succeeded."""
     with suppress(Exception):  # Playwright raises a bare Exception when its driver has gone
         await within(closing, seconds)
         return True

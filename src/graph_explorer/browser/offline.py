@@ -10,6 +10,7 @@ from graph_explorer.browser.finishing import quietly, within
 from graph_explorer.browser.launching.launch_flags import NO_ROUTE
 from graph_explorer.browser.launching.launcher import Launcher
 from graph_explorer.home.folder import Home
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError
 
 WIDTH, HEIGHT = 1280, 800
@@ -27,13 +28,13 @@ class StoredPage:
 
 
 class OfflineBrowser:
-    """Starts at first need. It belongs to one event loop."""
+    """A browser that starts at first need. It belongs to one event loop."""
 
     def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
         self._launcher = Launcher(home, notify)
 
     async def draw(self, stored: StoredPage, max_height: int) -> bytes:
-        """A PNG of the page from its top."""
+        """Returns a PNG of the page from its top."""
 
         async def drawn(page: Page) -> bytes:
             await page.goto(stored.url, timeout=0)
@@ -60,9 +61,9 @@ class OfflineBrowser:
             async with self._page(stored) as page:
                 return await within(work(page), seconds)
         except TimeoutError:
-            raise GxError(f"The browser did not finish within {seconds:.0f} s.") from None
+            raise GxError(message("browser.too_slow", seconds=seconds)) from None
         except Error as error:
-            raise GxError(f"The browser failed: {error.message.partition(chr(10))[0]}") from None
+            raise GxError(message("browser.failed", cause=error.message.partition("\n")[0])) from None
 
     @asynccontextmanager
     async def _page(self, stored: StoredPage) -> AsyncIterator[Page]:

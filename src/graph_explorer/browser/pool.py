@@ -1,4 +1,4 @@
-"""The browser, as runs see it."""
+"""The pool from which runs lease a profile's browser."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -20,6 +20,7 @@ from graph_explorer.browser.profiles.temporary_cookies import temporary_cookies
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profile_state import host_of
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.context import SavedLogin
 from graph_explorer.model.errors import TaskError
@@ -31,7 +32,7 @@ _PULSE_S = 0.5
 
 
 class HeldProfile:
-    """A profile, held for the span of one page."""
+    """A profile that is leased for one page."""
 
     def __init__(self, shared: SharedProfile, opened: OpenProfile, *, stealth: bool) -> None:
         self._shared, self._opened, self._stealth = shared, opened, stealth
@@ -55,7 +56,7 @@ class HeldProfile:
 
         async def prepare(page: Page) -> None:
             if not opened.idle_tabs.has_served(page):
-                await opened.dress(page, stealth=self._stealth)
+                await opened.apply_identity(page, stealth=self._stealth)
             await opened.prepare(page, request.url)
 
         visiting = asyncio.create_task(
@@ -77,8 +78,7 @@ class HeldProfile:
         except Exception as error:
             await self._keep_what_changed(request.url)
             if not opened.is_alive:
-                message = f"The browser stopped while it was reading {request.url}. `gx resume` tries again."
-                raise TaskError(Outcome.FAILED, message) from error
+                raise TaskError(Outcome.FAILED, message("browser.stopped", url=request.url)) from error
             raise
         await self._keep_what_changed(request.url, visit.final_url)
         warnings = (self._shared.warning,) if self._shared.warning else ()
@@ -108,7 +108,7 @@ class BrowserPool:
     """Keeps Chromium warm. It belongs to one event loop."""
 
     def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
-        self._around = BrowserServices(Profiles(home), Launcher(home, notify), notify)
+        self._services = BrowserServices(Profiles(home), Launcher(home, notify), notify)
         self._shared: dict[str, SharedProfile] = {}
         self._windows: set[asyncio.Task[Any]] = set()
 
@@ -144,7 +144,7 @@ class BrowserPool:
     ) -> SavedLogin:
         """Returns when the person has closed the window. Cancelling it saves too."""
         with self._window():
-            return await log_in(self._around, profile, url, timeout_s=timeout_s, stealth=stealth, policy=policy)
+            return await log_in(self._services, profile, url, timeout_s=timeout_s, stealth=stealth, policy=policy)
 
     async def browse(
         self,
@@ -155,9 +155,9 @@ class BrowserPool:
         timeout_s: float = 30,
         policy: AddressPolicy,
     ) -> None:
-        """A window in which the person captures pages."""
+        """Opens a window in which the person captures pages."""
         with self._window():
-            await browse(self._around, profile, url, keeper, timeout_s=timeout_s, policy=policy)
+            await browse(self._services, profile, url, keeper, timeout_s=timeout_s, policy=policy)
 
     async def release(self) -> None:
         """Saves and lets go of the profiles that no task is using. The browser stays warm."""
@@ -174,16 +174,16 @@ class BrowserPool:
                 await asyncio.gather(*(each.aclose() for each in self._shared.values()), return_exceptions=True)
             )
         finally:
-            await self._around.launcher.aclose()
+            await self._services.launcher.aclose()
 
     def _share(self, profile: str) -> SharedProfile:
-        self._around.profiles.check_name(profile)
+        self._services.profiles.check_name(profile)
         if profile not in self._shared:
-            self._shared[profile] = SharedProfile(self._around, profile)
+            self._shared[profile] = SharedProfile(self._services, profile)
         return self._shared[profile]
 
     def _route(self, profile: str, policy: AddressPolicy) -> AddressPolicy:
-        return policy.through(self._around.profiles.limits(profile).proxy)
+        return policy.through(self._services.profiles.limits(profile).proxy)
 
     @contextmanager
     def _window(self) -> Iterator[None]:

@@ -19,7 +19,7 @@ def cool_down(home: Home, url: str, scope: str = "") -> CoolDown | None:
 
 
 def start_cool_down(home: Home, url: str, seconds: float, reason: str, scope: str = "") -> CoolDown:
-    """A longer one that is already running stays."""
+    """Starts a cool-down, unless a longer one is already running."""
     until = stamp(datetime.now(UTC) + timedelta(seconds=seconds))
     with closing(open_operations_db(home)) as database, database.transaction():
         database.execute("DELETE FROM cool_downs WHERE until <= ?", now())
@@ -35,7 +35,7 @@ def start_cool_down(home: Home, url: str, seconds: float, reason: str, scope: st
 
 
 def end_cool_downs(home: Home, url: str) -> None:
-    """A person has been to that site in a login window, and has presumably answered its challenge."""
+    """Ends a site's cool-downs, since the person has had the chance to answer its challenge in a window."""
     with closing(open_operations_db(home)) as database, database.transaction():
         database.execute("DELETE FROM cool_downs WHERE site = ?", _site(url))
 

@@ -10,6 +10,7 @@ import apsw
 from filelock import FileLock, Timeout
 
 from graph_explorer.home.connection import BUSY_TIMEOUT_S, Connection
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError, InputError
 
 Row = tuple[Any, ...]
@@ -27,7 +28,7 @@ class Database:
         try:
             self._migrate(migrations)
         except (apsw.NotADBError, *_UNUSABLE) as error:
-            raise GxError(f"{path} cannot be opened: {error}. It was left as it is.") from error
+            raise GxError(message("database.not_opened", path=path, cause=error)) from error
 
     @property
     def connection(self) -> Connection:
@@ -69,7 +70,7 @@ class Database:
                     if not connection.get_autocommit():
                         connection.execute("ROLLBACK")
         except _UNUSABLE as error:
-            raise GxError(f"{self.path} could not be written: {error}. What was saved before is intact.") from error
+            raise GxError(message("database.not_written", path=self.path, cause=error)) from error
 
     def rewrite(self) -> bool:
         """Rewrites the file without its free pages. Returns False if a reader kept the log from being emptied."""
@@ -77,7 +78,7 @@ class Database:
             self.rows("VACUUM")
             return not self.value("PRAGMA wal_checkpoint(TRUNCATE)")
         except _UNUSABLE as error:
-            raise GxError(f"{self.path} could not be rewritten: {error}. What was saved before is intact.") from error
+            raise GxError(message("database.not_written", path=self.path, cause=error)) from error
 
     def close(self) -> None:
         """Closes this thread's connection; the others close with their threads."""
@@ -108,10 +109,7 @@ class Database:
         version: int = self.value("PRAGMA user_version")
         if version > newest:
             self.close()
-            raise InputError(
-                f"{self.path} was written by a newer release (format {version}; this one reads up to {newest}). "
-                "It was left as it is. Upgrade graph_explorer to open it."
-            )
+            raise InputError(message("database.too_new", path=self.path, version=version, newest=newest))
         return version
 
     def _back_up(self, copy: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from graph_explorer.home.atomic import write_atomically
 from graph_explorer.home.folder import Home
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 _REMEMBERED = 50
@@ -26,9 +27,9 @@ def remember_project(home: Home, folder: Path) -> None:
 def new_project_folder(home: Home, name: str) -> Path:
     name = name.strip()
     if not _NAME.fullmatch(name) or _DEVICE.fullmatch(name):
-        raise InputError("Name the project with up to 80 letters, digits, spaces, dots and dashes.")
+        raise InputError(message("app.bad_project_name"))
     if name.casefold() in (folder.name.casefold() for folder in home.projects.glob("*")):
-        raise InputError(f"There is already a project named {name!r}. Open it, or choose another name.")
+        raise InputError(message("app.project_exists", name=name))
     return (home.projects / name).resolve()
 
 

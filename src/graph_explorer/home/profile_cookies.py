@@ -20,6 +20,7 @@ from graph_explorer.home.profile_state import (
     has_expired,
     parse_state,
 )
+from graph_explorer.messages import message
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_host
@@ -29,11 +30,10 @@ _HTTP_ONLY = "#HttpOnly_"
 _SAME_SITE = {"strict": "Strict", "lax": "Lax", "none": "None", "no_restriction": "None"}
 _YEAR_9999 = 253_402_300_799
 _SECONDS_FROM_1601_TO_1970 = 11_644_473_600
-_FORMATS = "a Netscape cookies.txt, a browser extension's JSON or a Playwright storage state"
 
 
 class UnusableCookieError(ValueError):
-    """Says why, without quoting the cookie."""
+    """Its message gives the reason, and never quotes the cookie."""
 
 
 @dataclass
@@ -47,13 +47,13 @@ def read_cookie_file(text: str) -> CookieFile:
     text = text.lstrip("\ufeff \t\r\n")
     read, entries = _read_json(text) if text.startswith(("[", "{")) else (CookieFile(), _netscape_lines(text))
     if len(entries) > MAX_COOKIES:
-        raise InputError(f"it has more than {MAX_COOKIES:,} cookies. Export only those of the site that you need")
+        raise InputError(message("cookie_file.too_many", limit=MAX_COOKIES))
     cookies = {}
     for entry in entries:
         try:
             cookie = normalise_cookie(_from_netscape(entry) if isinstance(entry, _Line) else entry)
             if has_expired(cookie):
-                raise UnusableCookieError("already expired")
+                raise UnusableCookieError(message("cookie_file.expired"))
             cookies[cookie_key(cookie)] = cookie
         except UnusableCookieError as problem:
             read.skipped[str(problem)] += 1
@@ -103,18 +103,18 @@ def as_extension_cookie(cookie: Cookie) -> dict[str, Any]:
 
 
 def normalise_cookie(written: Any) -> Cookie:
-    """In Playwright's spelling. Whatever Chromium would refuse is refused here, with the reason."""
+    """Returns the cookie as Playwright spells it. Whatever Chromium would refuse is refused here, with the reason."""
     if not isinstance(written, dict):
-        raise UnusableCookieError("not a cookie")
+        raise UnusableCookieError(message("cookie_file.not_a_cookie"))
     given = {re.sub(r"[\s_]", "", key).lower(): value for key, value in written.items() if value is not None}
     name, value = given.get("name"), given.get("value", "")
     if not isinstance(name, str) or type(value) not in (str, int) or not (name or value):
-        raise UnusableCookieError("no name or no value")
+        raise UnusableCookieError(message("cookie_file.no_name"))
     name, value, path = name.strip(), str(value).strip(), str(given.get("path") or "/").strip()
     if re.search(r"[\x00-\x1f\x7f;\ud800-\udfff]", name + value + path) or "=" in name or not path.startswith("/"):
-        raise UnusableCookieError("a character that cookies cannot hold")
+        raise UnusableCookieError(message("cookie_file.bad_character"))
     if len((name + value).encode()) > 4096:
-        raise UnusableCookieError("longer than 4,096 bytes")
+        raise UnusableCookieError(message("cookie_file.too_long"))
     secure = _is_true(given.get("secure")) or name.lower().startswith(("__secure-", "__host-"))
     same_site = _SAME_SITE.get(str(given.get("samesite", "")).lower(), "Lax")
     cookie = {
@@ -131,7 +131,7 @@ def normalise_cookie(written: Any) -> Cookie:
 
 
 class _Line(str):
-    """Of a cookies.txt."""
+    """A line of a cookies.txt file."""
 
 
 def _netscape_lines(text: str) -> list[Any]:
@@ -139,7 +139,7 @@ def _netscape_lines(text: str) -> list[Any]:
     entries = [_Line(line) for line in lines if line and (line.startswith(_HTTP_ONLY) or not line.startswith("#"))]
     has_header = re.match(r"(?i)#\s*(Netscape )?HTTP Cookie File", text)
     if not has_header and not any(re.match(r'(?i)\S+\s+"?(true|false)"?\s+\S', line) for line in entries):
-        raise InputError(f"it is not {_FORMATS}" if text else "it is empty")
+        raise InputError(message("cookie_file.unknown_format") if text else message("cookie_file.empty_file"))
     return entries
 
 
@@ -151,10 +151,10 @@ def _from_netscape(line: str) -> dict[str, Any]:
     if len(fields) == 6:
         fields.append("")  # an empty value, whose tab was trimmed
     if len(fields) < 7 or any(map(str.strip, fields[7:])):
-        raise UnusableCookieError("a line without its seven fields")
+        raise UnusableCookieError(message("cookie_file.short_line"))
     domain, subdomains, path, secure, expires, name, value = map(str.strip, fields[:7])
     if not {subdomains.lower(), secure.lower()} <= {"true", "false"}:
-        raise UnusableCookieError("a flag that is neither TRUE nor FALSE")
+        raise UnusableCookieError(message("cookie_file.bad_flag"))
     host_only = not (_is_true(subdomains) or domain.startswith("."))
     cookie = {"name": name, "value": value, "domain": domain, "path": path, "secure": secure, "expires": expires}
     return cookie | {"hostOnly": host_only, "httpOnly": line.startswith(_HTTP_ONLY)}
@@ -164,9 +164,11 @@ def _read_json(text: str) -> tuple[CookieFile, list[Any]]:
     try:
         document = json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"it is not valid JSON (line {error.lineno}, column {error.colno}: {error.msg})") from None
+        raise InputError(
+            message("cookie_file.bad_json", line=error.lineno, column=error.colno, cause=error.msg)
+        ) from None
     except (ValueError, RecursionError):
-        raise InputError(f"it is not {_FORMATS}") from None
+        raise InputError(message("cookie_file.unknown_format")) from None
     if isinstance(document, list):
         return CookieFile(), document
     if "name" in document:
@@ -176,7 +178,7 @@ def _read_json(text: str) -> tuple[CookieFile, list[Any]]:
             raise DamagedProfileError
         state = parse_state(json.dumps(document | {"cookies": []}).encode(), now())
     except DamagedProfileError:
-        raise InputError(f"it is not {_FORMATS}") from None
+        raise InputError(message("cookie_file.unknown_format")) from None
     if "graph_explorer" not in document:
         state.logins.clear()
     return CookieFile(state), document.get("cookies", [])
@@ -191,7 +193,7 @@ def _domain(given: dict[str, Any], *, host_only: bool) -> str:
     try:
         host = normalise_host(urlsplit(written if "://" in written else f"//{written.lstrip('.')}").hostname or "")
     except ValueError:
-        raise UnusableCookieError("no valid domain") from None
+        raise UnusableCookieError(message("cookie_file.bad_domain")) from None
     try:
         return f"[{host}]" if ipaddress.ip_address(host).version == 6 else host
     except ValueError:
@@ -212,7 +214,7 @@ def _expiry(given: dict[str, Any]) -> float:
     elif 1e12 < seconds < 1e14:  # in milliseconds, as Firefox's does
         seconds /= 1000
     if not math.isfinite(seconds) or seconds > _YEAR_9999:
-        raise UnusableCookieError("an expiry that is no date")
+        raise UnusableCookieError(message("cookie_file.bad_expiry"))
     return seconds if seconds > 0 else -1
 
 

@@ -1,4 +1,4 @@
-"""What `gx profile set` decides: where a profile may go, how fast, and by which route."""
+"""The limits of a profile: where it may go, how fast, and by which route."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -7,7 +7,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from graph_explorer.home.profile_state import host_of, within
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.normalise import absolute_url, normalise_host
 
 
@@ -28,12 +29,12 @@ class ProfileLimits:
         return any(within(host, site.hostname or "") and site.port in (None, port) for site in allowed)
 
     def changed(self, typed: Mapping[str, str]) -> "ProfileLimits":
-        """With values as a person types them. An empty one takes the limit away."""
+        """Returns the limits with the values that a person typed. An empty value removes that limit."""
         changes: dict[str, Any] = {}
         for name, text in typed.items():
             if name not in _READERS:
-                hint = did_you_mean(name, _READERS) or f" There are: {', '.join(_READERS)}."
-                raise InputError(f"A profile has no setting {name!r}.{hint}")
+                hint = suggestion(name, _READERS) or message("profile.settings_are", names=_READERS)
+                raise InputError(joined(message("profile.unknown_setting", name=name), hint))
             changes[name] = _READERS[name](text.strip()) if text.strip() else getattr(ProfileLimits(), name)
         return replace(self, **changes)
 
@@ -46,7 +47,7 @@ def _sites(text: str) -> tuple[str, ...]:
             host = normalise_host(parts.hostname or "")
             sites.append((f"[{host}]" if ":" in host else host) + (f":{parts.port}" if parts.port else ""))
         except ValueError:
-            raise InputError(f"sites: {word!r} is not a host name. Example: sites=example.org,example.net") from None
+            raise InputError(message("profile.bad_site", word=word)) from None
     return tuple(dict.fromkeys(sites))
 
 
@@ -56,13 +57,13 @@ def _delay(text: str) -> float:
     except ValueError:
         seconds = math.nan
     if not 0 <= seconds <= 86_400:
-        raise InputError(f"delay_s is a number of seconds from 0 to 86400, such as 7.5, not {text!r}.")
+        raise InputError(message("profile.bad_delay", text=text))
     return seconds
 
 
 def _pages(text: str) -> int:
     if not (text.isdecimal() and len(text) < 10):
-        raise InputError(f"max_pages_per_day is a whole number, such as 80, not {text!r}.")
+        raise InputError(message("profile.bad_page_limit", text=text))
     return int(text)
 
 
@@ -73,7 +74,7 @@ def _selector(text: str) -> str:
     try:
         XPath(text) if text.startswith(("/", "./", "(")) else parse(text)
     except (SelectorSyntaxError, XPathSyntaxError) as error:
-        raise InputError(f"logged_in_if: {text!r} is neither a CSS selector nor XPath: {error}") from None
+        raise InputError(message("profile.bad_selector", text=text, cause=error)) from None
     return text
 
 

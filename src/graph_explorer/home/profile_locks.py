@@ -1,4 +1,4 @@
-"""One holder for each profile, and a fair queue behind it.
+"""The lock that gives a profile to one process at a time, while the others wait in order.
 
 The tables say who holds and who waits. Each of them also keeps an OS lock on a file of its own, which shows that it
 is alive: the system frees that when the process dies, and not when a laptop sleeps.
@@ -16,7 +16,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from graph_explorer.home.profiles import Profiles
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import message
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
@@ -34,15 +34,14 @@ class Holder:
     since: str
 
     def __str__(self) -> str:
-        return f"{self.purpose} (process {self.pid}, since {self.since})"
+        return message("profile.holder", purpose=self.purpose, pid=self.pid, since=self.since)
 
 
 class ProfileBusyError(TaskError):
     def __init__(self, name: str, holder: Holder | None) -> None:
         super().__init__(
             Outcome.FAILED,
-            f"The profile {name!r} is in use by {holder or 'another process'}, and was not free after {WAIT_S:g} s. "
-            f"Let that finish, or end it with `gx profile close {quote(name)}`.",
+            message("profile.busy", profile=name, holder=holder or message("profile.another_process"), seconds=WAIT_S),
         )
         self.holder = holder
 
@@ -58,7 +57,7 @@ class ProfileLock:
         self._sign_of_life = FileLock(self._file_of(self._token), thread_local=False)
 
     async def acquire(self, purpose: str, notify: Callable[[str], None], *, patient: bool = False) -> None:
-        """Waits its turn. Unless `patient`, gives up when one holder has kept the profile for WAIT_S."""
+        """Waits for its turn. Unless `patient`, it gives up when one holder has kept the profile for WAIT_S."""
         self._folder.mkdir(mode=0o700, exist_ok=True)
         self._sign_of_life.acquire()
         try:
@@ -69,7 +68,7 @@ class ProfileLock:
                     ahead, since = holder, time.monotonic()
                 waited = time.monotonic() - since
                 if holder and not told and waited > _QUIET_WAIT_S:
-                    notify(f"Waiting for the profile {self.name!r}, which is in use by {holder}.")
+                    notify(message("profile.waiting", profile=self.name, holder=holder))
                     told = True
                 if waited > WAIT_S and not patient:
                     raise ProfileBusyError(self.name, holder)

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, fields
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
+from graph_explorer.messages import message
 from graph_explorer.model.clock import now
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import InputError
@@ -38,7 +39,7 @@ class BrowserIdentity:
 
 @dataclass(frozen=True, kw_only=True)
 class Login:
-    """A person gave the profile access to a site. Cookies that mere browsing collects make no login."""
+    """A site counts as logged in only after a login or an import, whatever cookies it has set."""
 
     url: str  # an address of that site, which a check visits
     at: str
@@ -143,10 +144,10 @@ def parse_state(data: bytes, written_at: str) -> ProfileState:
     try:
         document = json.loads(data)
         if not document.keys() & {"cookies", "origins"} and document:
-            raise DamagedProfileError("it holds neither cookies nor origins")
+            raise DamagedProfileError(message("profile.file_no_content"))
         own = document.pop(_OWN_KEY, None)
         if own and own["format"] > FORMAT:
-            raise InputError("it was written by a newer release. Upgrade graph_explorer to use it")
+            raise InputError(message("profile.file_too_new"))
         state = ProfileState(
             cookies=[_checked_cookie(each) for each in document.pop("cookies", [])],
             origins={each["origin"]: checked_storage(each) for each in document.pop("origins", [])},
@@ -162,9 +163,9 @@ def parse_state(data: bytes, written_at: str) -> ProfileState:
     except (InputError, DamagedProfileError):
         raise
     except (ValueError, RecursionError):
-        raise DamagedProfileError("it is not whole JSON") from None
+        raise DamagedProfileError(message("profile.file_broken_json")) from None
     except (AttributeError, KeyError, TypeError):
-        raise DamagedProfileError("it is not a browser's storage state") from None
+        raise DamagedProfileError(message("profile.file_not_a_state")) from None
     return state
 
 

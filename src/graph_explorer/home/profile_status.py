@@ -5,7 +5,7 @@ from typing import Literal
 
 from graph_explorer.home.profile_state import Login, ProfileState
 from graph_explorer.home.profiles import Profiles
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import joined, message
 
 Status = Literal["valid", "expired", "unknown", "empty"]
 
@@ -23,13 +23,13 @@ def judge_logins(profiles: Profiles, name: str, state: ProfileState) -> dict[str
 
 
 def judge_profile(state: ProfileState, logins: dict[str, LoginVerdict]) -> LoginVerdict:
-    """A login that a site turned away is the news. One that merely ran out matters only when no other is left."""
+    """A login that a site refused decides the status. One that only expired counts when no other is left."""
     if not logins:
         if state.live_cookies() or state.origins:
-            return LoginVerdict("unknown", "It holds only what browsing collected, and no login.")
+            return LoginVerdict("unknown", message("profile.status_no_login"))
         if state.cookies:
-            return LoginVerdict("expired", "All its cookies have expired.")
-        return LoginVerdict("empty", "It holds nothing.")
+            return LoginVerdict("expired", message("profile.status_all_expired"))
+        return LoginVerdict("empty", message("profile.status_empty"))
 
     def weight(site: str) -> tuple[bool, int, str]:
         verdict = logins[site]
@@ -37,17 +37,21 @@ def judge_profile(state: ProfileState, logins: dict[str, LoginVerdict]) -> Login
         return turned_away, ("expired", "unknown", "valid").index(verdict.status), state.logins[site].at
 
     site = max(logins, key=weight)
-    return LoginVerdict(logins[site].status, f"{site}: {logins[site].why}")
+    return LoginVerdict(logins[site].status, joined(message("profile.status_of_site", site=site), logins[site].why))
 
 
 def _judge_login(profiles: Profiles, name: str, site: str, login: Login, has_something_left: bool) -> LoginVerdict:
     check = profiles.last_check(name, site)
     if check and not check.valid:
-        return LoginVerdict("expired", f"{check.why.rstrip('.')} ({check.at}).", seen=True)
+        return LoginVerdict(
+            "expired", message("profile.status_checked", why=check.why.rstrip("."), at=check.at), seen=True
+        )
     if not has_something_left:
-        return LoginVerdict("expired", "Its cookies have expired, or the site removed them.")
+        return LoginVerdict("expired", message("profile.status_expired"))
     if check:
-        return LoginVerdict("valid", f"{check.why.rstrip('.')} ({check.at}).", seen=True)
+        return LoginVerdict(
+            "valid", message("profile.status_checked", why=check.why.rstrip("."), at=check.at), seen=True
+        )
     if login.confirmed:
-        return LoginVerdict("valid", f"Logged in at {login.at}.")
-    return LoginVerdict("unknown", f"No visit has tried it yet. `gx profile status {quote(name)} --check` does.")
+        return LoginVerdict("valid", message("profile.status_logged_in", at=login.at))
+    return LoginVerdict("unknown", message("profile.status_untried", profile=name))

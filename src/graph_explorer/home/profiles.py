@@ -22,9 +22,9 @@ from graph_explorer.home.profile_state import (
     host_of,
     parse_state,
 )
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import joined, message
 from graph_explorer.model.clock import now, stamp
-from graph_explorer.model.errors import GxError, InputError, did_you_mean
+from graph_explorer.model.errors import GxError, InputError, suggestion
 
 __all__ = ["LoginCheck", "ProfileLimits", "Profiles"]
 
@@ -45,7 +45,7 @@ class LoginCheck:
 
 
 class Profiles:
-    """Anyone may look. Only the holder of a profile's lock may `take`, `write` or `delete` it."""
+    """Any process may read a profile. Only the holder of a profile's lock may `take`, `write` or `delete` it."""
 
     def __init__(self, home: Home) -> None:
         self.home = home
@@ -58,10 +58,7 @@ class Profiles:
     @staticmethod
     def check_name(name: str) -> None:
         if not _NAME.fullmatch(name) or ".." in name or _WINDOWS_DEVICE.fullmatch(name) or name.endswith(".json"):
-            raise InputError(
-                f"{name!r} cannot be a profile's name. Give a name such as linkedin, not a path or a file: "
-                "up to 60 letters, digits, dots, dashes and underscores."
-            )
+            raise InputError(message("profile.bad_name", name=name))
 
     def path(self, name: str) -> Path:
         self.check_name(name)
@@ -73,20 +70,18 @@ class Profiles:
 
     def require(self, name: str) -> None:
         if not self.path(name).exists() and name != "default":
-            hint = did_you_mean(name, self.names()) or " `gx profile status` lists them."
-            raise InputError(f"There is no profile {name!r}.{hint}")
+            raise InputError(joined(message("profile.unknown", profile=name), suggestion(name, self.names())))
 
     def unknown_name_hint(self, name: str) -> str | None:
         if name == "default":
             return None
         if not self.path(name).exists():
-            nearest = did_you_mean(name, self.names())
-            return f"There is no profile {name!r}, so it starts empty, with no login.{nearest}"
+            return joined(message("profile.starts_empty", profile=name), suggestion(name, self.names()))
         state = self.look(name)
         if state.cookies or state.origins:
             return None
-        nearest = did_you_mean(name, (other for other in self.names() if self.look(other).logins))
-        return f"The profile {name!r} is empty, with no login.{nearest}" if nearest else None
+        nearest = suggestion(name, (other for other in self.names() if self.look(other).logins))
+        return joined(message("profile.empty", profile=name), nearest) if nearest else None
 
     def read(self, name: str) -> ProfileState:
         """Raises DamagedProfileError, and leaves the file where it is."""
@@ -94,19 +89,19 @@ class Profiles:
         try:
             details = path.stat()
             if details.st_size > MAX_PROFILE_BYTES:
-                raise InputError(f"it is larger than {MAX_PROFILE_BYTES >> 20} MB")
+                raise InputError(message("profile.file_too_large", limit=MAX_PROFILE_BYTES >> 20))
             # Windows also denies opening a file while another process replaces it.
             data = once_free(path.read_bytes) if sys.platform == "win32" else path.read_bytes()
             return parse_state(data, stamp(datetime.fromtimestamp(details.st_mtime, UTC)))
         except FileNotFoundError:
             return ProfileState()
         except InputError as error:
-            raise InputError(f"{path} was left as it is: {error}.") from None
+            raise InputError(message("profile.file_refused", path=path, cause=error)) from None
         except OSError as error:
-            raise GxError(f"{path} cannot be read: {error.strerror}.") from error
+            raise GxError(message("profile.file_unreadable", path=path, cause=error.strerror)) from error
 
     def look(self, name: str) -> ProfileState:
-        """The state as last saved, not to be changed. An unusable file looks empty until someone takes it."""
+        """Returns the last saved state, which must not be changed. An unusable file reads as empty."""
         path = self.path(name)
         try:
             details = path.stat()
@@ -118,7 +113,7 @@ class Profiles:
         return self._seen[name][1]
 
     def take(self, name: str) -> tuple[ProfileState, str | None]:
-        """The state to work on, and a warning if a damaged file had to be set aside."""
+        """Returns the state to work on, and a warning if a damaged file had to be set aside."""
         try:
             return self.read(name), None
         except DamagedProfileError as damage:
@@ -126,10 +121,7 @@ class Profiles:
             aside = path.with_name(f"{path.name}.damaged-{re.sub(r'[-:.]', '', now())}")
             once_free(lambda: path.rename(aside))
             aside.chmod(0o600)
-            return ProfileState(), (
-                f"The file of the profile {name!r} is damaged: {damage}. It was set aside as {aside}, and the profile "
-                f"starts empty. Log in again with `gx profile login {quote(name)} URL`."
-            )
+            return ProfileState(), (message("profile.damaged", profile=name, cause=damage, copy=aside))
 
     def write(self, name: str, data: bytes) -> None:
         path = self.path(name)
@@ -137,7 +129,7 @@ class Profiles:
             remove_partial_copies(path)  # they can hold cookies that this state has dropped
             write_atomically(path, data, mode=0o600)
         except OSError as error:
-            raise GxError(f"{path} could not be saved: {error.strerror}. What was saved before is intact.") from error
+            raise GxError(message("profile.not_saved", path=path, cause=error.strerror)) from error
 
     def delete(self, name: str) -> None:
         path = self.path(name)
@@ -169,7 +161,7 @@ class Profiles:
             self.database.execute(sql, name, site, valid, why, now(), url)
 
     def last_check(self, name: str, site: str) -> LoginCheck | None:
-        """The latest mark since the person last logged in there."""
+        """Returns the latest check since the person last logged in there."""
         login = self.look(name).logins.get(site)
         sql = (
             "SELECT valid, why, checked_at, url FROM profile_checks WHERE profile = ? AND site = ? AND checked_at >= ?"

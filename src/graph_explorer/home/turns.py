@@ -1,4 +1,4 @@
-"""Pauses that hold between processes."""
+"""Pauses between requests, which all processes of an app folder observe."""
 
 import time
 

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from graph_explorer.messages import message
+
 _ENDING = re.compile(r"(?i)(\.ya?ml)+(\.txt)?$")  # Windows hides extensions, so its editors add a second one
 
 
@@ -20,4 +22,4 @@ def yaml_files(folder: Path, stem: str) -> list[Path]:
 
 
 def passed_over(file: Path, read: Path) -> str:
-    return f"{file} is not read, because {read.name} is there too. Move what it holds into {read.name}, or rename it."
+    return message("app.file_passed_over", file=file, read=read.name)

@@ -20,6 +20,7 @@ from graph_explorer.browser.profiles.open_profile import BrowserServices
 from graph_explorer.browser.profiles.stub_page import origin_of
 from graph_explorer.browser.scripts import script
 from graph_explorer.home.profile_state import host_of
+from graph_explorer.messages import message
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.errors import GxError
 from graph_explorer.net.policy import AddressPolicy
@@ -30,39 +31,39 @@ _MESSAGE_SHOWN_S = 1.5
 
 @dataclass(frozen=True)
 class Keeper:
-    """Where captures go."""
+    """The callbacks that store what the person captures."""
 
     keep: Callable[[RawVisit], Awaitable[str]]  # stores one, and returns a line to show the person
     responses_for: Callable[[str], tuple[str, ...]]  # as `PageRequest.responses`, for the page at an address
 
 
 async def browse(
-    around: BrowserServices, name: str, url: str | None, keeper: Keeper, *, timeout_s: float, policy: AddressPolicy
+    services: BrowserServices, name: str, url: str | None, keeper: Keeper, *, timeout_s: float, policy: AddressPolicy
 ) -> None:
     async with interactive_session(
-        around, name, SessionOptions(purpose="a `gx browse` window", policy=policy)
-    ) as sitting:
-        key = CaptureKey(around, sitting, keeper)
+        services, name, SessionOptions(purpose="a capture window", policy=policy)
+    ) as session:
+        key = CaptureKey(services, session, keeper)
         try:
-            await key.arm(sitting.tab)
-            around.notify("Press Ctrl+Shift+S (on a Mac, Cmd+Shift+S) to capture a page. Close the window to end.")
+            await key.arm(session.tab)
+            services.notify(message("window.how_to_capture"))
             if url is not None:
-                await sitting.go(url, timeout_s)
-            await sitting.until_closed()
+                await session.go(url, timeout_s)
+            await session.until_closed()
         finally:
             await to_the_end(key.finish())
 
 
 class CaptureKey:
-    def __init__(self, around: BrowserServices, sitting: InteractiveSession, keeper: Keeper) -> None:
-        self._around, self._sitting, self._keeper = around, sitting, keeper
+    def __init__(self, services: BrowserServices, session: InteractiveSession, keeper: Keeper) -> None:
+        self._services, self._session, self._keeper = services, session, keeper
         self._world = uuid.uuid4().hex
         self._sessions: dict[Page, CDPSession] = {}
         self._recordings: dict[Page, Recording] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._being_read: set[Page] = set()
         self._storing = asyncio.Lock()
-        sitting.opened.context.on("page", lambda page: self._start(self.arm(page)))
+        session.opened.context.on("page", lambda page: self._start(self.arm(page)))
 
     async def arm(self, page: Page) -> None:
         page.on("framenavigated", lambda frame: self._start(self._arm_frame(frame)))
@@ -109,43 +110,42 @@ class CaptureKey:
             finally:
                 self._being_read.discard(page)
             async with self._storing:
-                message = await self._keeper.keep(visit)
+                text = await self._keeper.keep(visit)
         except (GxError, Error) as error:
-            message = f"Not captured: {str(error).splitlines()[0]}"
-        self._around.notify(message)
+            text = message("window.not_captured", cause=str(error).splitlines()[0])
+        self._services.notify(text)
         if page not in self._being_read:
-            await self._show(page, message)
+            await self._show(page, text)
             with suppress(Error):
                 await page.wait_for_event("close", timeout=_MESSAGE_SHOWN_S * 1000)
             await self._show(page, None)
 
     async def _read(self, page: Page) -> RawVisit:
-        opened = self._sitting.opened
+        opened = self._session.opened
         if origin_of(page.url) is None:
-            raise GxError("this tab shows no web page.")
+            raise GxError(message("window.no_page"))
         await self._show(page, None)
         logged_in = opened.state.login_site(host_of(page.url)) is not None
         if recording := self._recordings.get(page):
             recording.patterns = self._keeper.responses_for(page.url)
         visit = await capture_open_page(page, logged_in=logged_in, recording=recording)
         if ERROR_HEADER in visit.headers:
-            raise opened.proxy.failure_for(visit.url) or GxError("this tab shows an error, not the site's page.")
+            raise opened.proxy.failure_for(visit.url) or GxError(message("window.error_page"))
         if visit.part("response") is None:
-            missed = "The tab loaded before its responses could be recorded. To keep them, reload and capture again."
-            visit = replace(visit, warnings=(*visit.warnings, missed))
-        await self._sitting.checkpoint()  # so that the secrets to mask are today's
+            visit = replace(visit, warnings=(*visit.warnings, message("window.responses_missed")))
+        await self._session.checkpoint()  # so that the secrets to mask are today's
         return replace(visit, profile=opened.name)
 
-    async def _show(self, page: Page, message: str | None) -> None:
-        """On DevTools' overlay, which is no part of the page, so the page cannot read it."""
+    async def _show(self, page: Page, text: str | None) -> None:
+        """Shows a text on DevTools' overlay, which the page cannot read."""
 
         async def draw(session: CDPSession) -> None:
-            if message is None:
+            if text is None:
                 await session.send("Overlay.disable")
             else:
                 await session.send("DOM.enable")
                 await session.send("Overlay.enable")
-                await session.send("Overlay.setPausedInDebuggerMessage", {"message": message[:120]})
+                await session.send("Overlay.setPausedInDebuggerMessage", {"message": text[:120]})
 
         if page in self._sessions:
             await quietly(draw(self._sessions[page]), 3)

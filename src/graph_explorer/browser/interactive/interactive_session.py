@@ -1,4 +1,4 @@
-"""A profile held by one person or one script until they are done. It yields to nobody, and saves as it goes."""
+"""A browser session of one person or script. It keeps the profile until they are done, and saves it as it goes."""
 
 import asyncio
 import time
@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 
-from playwright.async_api import Error, Page
+from playwright.async_api import Error, Page, Response
 
 from graph_explorer.browser.finishing import to_the_end
 from graph_explorer.browser.interactive.login_watch import LoginWatch
@@ -17,6 +17,7 @@ from graph_explorer.browser.profiles.stub_page import STUB_PATH
 from graph_explorer.home.grants import grant
 from graph_explorer.home.profile_locks import ProfileLock
 from graph_explorer.home.profile_state import BrowserIdentity, ProfileState, host_of
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.policy import AddressPolicy
@@ -28,7 +29,7 @@ _DATABASES_EVERY_S = 2.0
 
 @dataclass(frozen=True, kw_only=True)
 class SessionOptions:
-    """Who sits down, and how."""
+    """Options for an interactive browser session."""
 
     purpose: str  # as others are told: "a login window"
     policy: AddressPolicy
@@ -42,22 +43,22 @@ class InteractiveSession:
     tab: Page
 
     def __init__(
-        self, around: BrowserServices, lock: ProfileLock, opened: OpenProfile, visitor: SessionOptions
+        self, services: BrowserServices, lock: ProfileLock, opened: OpenProfile, options: SessionOptions
     ) -> None:
-        self._around, self._lock, self.opened, self._visitor = around, lock, opened, visitor
-        self.logins = LoginWatch(opened.context, opened.state, visitor.login_url)
+        self._services, self._lock, self.opened, self._options = services, lock, opened, options
+        self.logins = LoginWatch(opened.context, opened.state, options.login_url)
         self._identity = opened.running.identity
-        self._dressing: set[asyncio.Task[None]] = set()
+        self._preparing: set[asyncio.Task[None]] = set()
 
     async def begin(self) -> None:
-        if not self._visitor.headless:
+        if not self._options.headless:
             self.opened.context.on("dialog", lambda _: None)  # or Playwright would answer for the person
         self.tab = await self.opened.context.new_page()
-        if not self._visitor.headless:
+        if not self._options.headless:
             known = self._identity
             self._identity = replace(known, from_window=True) if known else await read_identity(self.tab)
-        await self.opened.dress(self.tab, stealth=self._visitor.stealth)
-        self.opened.context.on("page", self._dress_later_tab)
+        await self.opened.apply_identity(self.tab, stealth=self._options.stealth)
+        self.opened.context.on("page", self._prepare_later_tab)
 
     async def go(self, url: str, timeout_s: float) -> None:
         """Opens the first page of a window. The deadline is for the site's answer, and never for the person."""
@@ -70,21 +71,23 @@ class InteractiveSession:
             if not self.tab.is_closed():
                 raise self.why_not_opened(url, error) from None
         else:
-            if (
-                response
-                and ERROR_HEADER in response.headers
-                and (failure := self.opened.proxy.failure_for(response.url))
-            ):
-                raise failure
+            self.raise_if_refused(response)
+
+    def raise_if_refused(self, response: Response | None) -> None:
+        """Over http, the proxy's refusal arrives as an ordinary page."""
+        if response and ERROR_HEADER in response.headers and (failure := self.opened.proxy.failure_for(response.url)):
+            raise failure
 
     def why_not_opened(self, url: str, error: Error) -> TaskError:
         if error.name == "TimeoutError":
-            return TaskError(Outcome.TIMEOUT, f"{url} did not open in time. Check the address, or raise timeout_s.")
+            return TaskError(Outcome.TIMEOUT, message("window.not_opened_in_time", url=url))
         cause = error.message.partition("\n")[0].removeprefix("Page.goto: ")
-        return self.opened.proxy.failure_for(url) or TaskError(Outcome.FAILED, f"{url} could not be opened: {cause}")
+        return self.opened.proxy.failure_for(url) or TaskError(
+            Outcome.FAILED, message("window.not_opened", url=url, cause=cause)
+        )
 
     async def until_closed(self) -> None:
-        """Saves until the last tab is closed, the browser dies, or `gx profile close` asks."""
+        """Saves until the last tab is closed, the browser dies, or another process asks to close the profile."""
         checkpoints = asyncio.create_task(self._keep_saving())
         try:
             while self._tabs() and self.opened.is_alive and not self._lock.close_requested():
@@ -95,10 +98,10 @@ class InteractiveSession:
             await asyncio.wait([checkpoints])
 
     async def checkpoint(self, *, databases: bool = True) -> None:
-        """Opens no tab and moves no focus."""
+        """Saves the profile without opening a tab or moving the focus."""
         await asyncio.gather(
             *(self.opened.storage.read_tab(tab, databases=databases) for tab in self._tabs()),
-            *map(self.logins.look_at, self._tabs()),
+            *map(self.logins.inspect, self._tabs()),
         )
         await self.opened.collect_cookies()
         self._record_logins()
@@ -106,24 +109,24 @@ class InteractiveSession:
 
     def keep_identity(self, *, only_if_chosen: bool = False) -> None:
         """Later visits present the browser that logged in. One that other logins rely on is not replaced."""
-        chosen = self._visitor.user_agent is not None
+        chosen = self._options.user_agent is not None
         if (self.opened.state.identity is None) if chosen else not only_if_chosen:
             self.opened.state.identity = self._identity
 
     async def end(self) -> None:
         try:
             if self.opened.is_alive:
-                await asyncio.gather(*map(self.logins.look_at, self._tabs()))
+                await asyncio.gather(*map(self.logins.inspect, self._tabs()))
                 await asyncio.gather(*map(self.opened.storage.read_before_closing, self._tabs()))
                 await self.opened.collect_cookies()
                 await self.opened.storage.read_origins_left_behind(finally_=True)
             self._record_logins(again=True)
             if self.opened.state.logins:  # so that a check of the login can reach the site from any project
-                profiles = self._around.profiles
+                profiles = self._services.profiles
                 grant(profiles.home, profiles.path(self.opened.name), self.opened.proxy.policy.granted)
         finally:
             await self.opened.close(collect=False)
-            await asyncio.gather(*self._dressing, return_exceptions=True)
+            await asyncio.gather(*self._preparing, return_exceptions=True)
 
     def _record_logins(self, *, again: bool = False) -> None:
         self.logins.record(again=again)
@@ -136,7 +139,7 @@ class InteractiveSession:
     async def _keep_saving(self) -> None:
         databases_at, complained = 0.0, False
         while True:
-            if self._visitor.headless:  # a script goes through pages far faster than a person
+            if self._options.headless:  # a script goes through pages far faster than a person
                 await asyncio.sleep(_CHECKPOINT_EVERY_S)
             with suppress(TimeoutError):
                 async with asyncio.timeout(_CHECKPOINT_EVERY_S):
@@ -147,50 +150,50 @@ class InteractiveSession:
                 await self.checkpoint(databases=databases)
             except GxError as error:
                 if not complained:
-                    self._around.notify(str(error))
+                    self._services.notify(str(error))
                 complained = True
             if databases:
                 databases_at = time.monotonic()
 
-    def _dress_later_tab(self, page: Page) -> None:
-        async def dress() -> None:
+    def _prepare_later_tab(self, page: Page) -> None:
+        async def apply_identity() -> None:
             with suppress(Error):
-                await self.opened.dress(page, stealth=self._visitor.stealth)
+                await self.opened.apply_identity(page, stealth=self._options.stealth)
 
-        task = asyncio.create_task(dress())
-        self._dressing.add(task)
-        task.add_done_callback(self._dressing.discard)
+        task = asyncio.create_task(apply_identity())
+        self._preparing.add(task)
+        task.add_done_callback(self._preparing.discard)
 
 
 @asynccontextmanager
 async def interactive_session(
-    around: BrowserServices, name: str, visitor: SessionOptions
+    services: BrowserServices, name: str, options: SessionOptions
 ) -> AsyncIterator[InteractiveSession]:
-    """However it ends, a cancellation included, the profile is saved before it is let go."""
-    lock = ProfileLock(around.profiles, name)
-    if not visitor.headless and not has_display():
+    """However it ends, a cancellation included, the profile is saved before its lock is released."""
+    lock = ProfileLock(services.profiles, name)
+    if not options.headless and not has_display():
         raise no_display(name)
-    await lock.acquire(visitor.purpose, around.notify)
+    await lock.acquire(options.purpose, services.notify)
     try:
-        state, damage = around.profiles.take(name)
+        state, damage = services.profiles.take(name)
         if damage:
-            around.notify(damage)
-        opened = OpenProfile(around, name, state)
-        policy = visitor.policy.through(around.profiles.limits(name).proxy)
-        await opened.open(policy, headless=visitor.headless, identity=_identity(state, visitor), attended=True)
-        sitting = InteractiveSession(around, lock, opened, visitor)
+            services.notify(damage)
+        opened = OpenProfile(services, name, state)
+        policy = options.policy.through(services.profiles.limits(name).proxy)
+        await opened.open(policy, headless=options.headless, identity=_identity(state, options), attended=True)
+        session = InteractiveSession(services, lock, opened, options)
         try:
-            await sitting.begin()
-            yield sitting
+            await session.begin()
+            yield session
         finally:
-            await to_the_end(sitting.end())
+            await to_the_end(session.end())
     finally:
         lock.release()
 
 
-def _identity(state: ProfileState, visitor: SessionOptions) -> BrowserIdentity | None:
-    if visitor.user_agent is not None and not (state.identity and state.identity.user_agent == visitor.user_agent):
-        return identity_for(visitor.user_agent)
-    if visitor.login_url is not None and state.logins.keys() <= {state.login_site(host_of(visitor.login_url))}:
+def _identity(state: ProfileState, options: SessionOptions) -> BrowserIdentity | None:
+    if options.user_agent is not None and not (state.identity and state.identity.user_agent == options.user_agent):
+        return identity_for(options.user_agent)
+    if options.login_url is not None and state.logins.keys() <= {state.login_site(host_of(options.login_url))}:
         return None  # no other login relies on the old identity, so it can catch up with the browser's release
     return state.identity

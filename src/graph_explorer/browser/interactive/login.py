@@ -9,7 +9,7 @@ from graph_explorer.browser.interactive.interactive_session import (
 )
 from graph_explorer.browser.profiles.open_profile import BrowserServices
 from graph_explorer.home.cool_downs import end_cool_downs
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import message
 from graph_explorer.model.context import SavedLogin
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
@@ -18,29 +18,26 @@ from graph_explorer.net.policy import AddressPolicy, endpoint_of
 
 
 async def log_in(
-    around: BrowserServices, name: str, url: str, *, timeout_s: float, stealth: bool, policy: AddressPolicy
+    services: BrowserServices, name: str, url: str, *, timeout_s: float, stealth: bool, policy: AddressPolicy
 ) -> SavedLogin:
-    await _check_allowed(policy.through(around.profiles.limits(name).proxy), url)
-    visitor = SessionOptions(purpose="a login window", policy=policy, stealth=stealth, login_url=url)
+    await _check_allowed(policy.through(services.profiles.limits(name).proxy), url)
+    options = SessionOptions(purpose="a login window", policy=policy, stealth=stealth, login_url=url)
     opened: InteractiveSession | None = None
     try:
-        async with interactive_session(around, name, visitor) as sitting:
-            around.notify(
-                f"Log in in the window, then close it. The login is kept in {around.profiles.path(name)}. "
-                "That file is as good as a password: do not share it."
-            )
+        async with interactive_session(services, name, options) as session:
+            services.notify(message("window.how_to_log_in", path=services.profiles.path(name)))
             try:
-                await sitting.go(url, timeout_s)
+                await session.go(url, timeout_s)
             except BaseException:
-                sitting.logins.nothing_opened()
+                session.logins.nothing_opened()
                 raise
-            opened = sitting
-            await sitting.until_closed()
+            opened = session
+            await session.until_closed()
     except asyncio.CancelledError:
         if opened is not None:
-            around.notify(_finish(around, opened, url).message)
+            services.notify(_finish(services, opened, url).message)
         raise
-    return _finish(around, sitting, url)
+    return _finish(services, session, url)
 
 
 async def _check_allowed(policy: AddressPolicy, url: str) -> None:
@@ -52,17 +49,16 @@ async def _check_allowed(policy: AddressPolicy, url: str) -> None:
             raise
 
 
-def _finish(around: BrowserServices, sitting: InteractiveSession, url: str) -> SavedLogin:
-    end_cool_downs(around.profiles.home, url)
-    name, state = sitting.opened.name, sitting.opened.state
+def _finish(services: BrowserServices, session: InteractiveSession, url: str) -> SavedLogin:
+    end_cool_downs(services.profiles.home, url)
+    name, state = session.opened.name, session.opened.state
     count = len(state.live_cookies())
-    message = f"session {name} saved, {count} cookie{'' if count == 1 else 's'}"
-    if not sitting.logins.has_seen_a_login:
-        message += ". The site left nothing to keep, so there is no login"
-    elif sitting.logins.ended_at_a_checkpoint:
-        message += ". The last page still asked you to confirm who you are, so the login is not finished"
-    elif sitting.logins.ended_at_the_form:
-        message += (
-            f". The last page still asked for a password: `gx profile status {quote(name)} --check` tests the login"
-        )
-    return SavedLogin(profile=name, cookie_count=count, last_url=state.last_url, message=message)
+    code = "profile.saved"
+    if not session.logins.has_seen_a_login:
+        code = "profile.saved_without_login"
+    elif session.logins.ended_at_a_checkpoint:
+        code = "profile.saved_at_checkpoint"
+    elif session.logins.ended_at_the_form:
+        code = "profile.saved_at_form"
+    summary = message(code, profile=name, count=count)
+    return SavedLogin(profile=name, cookie_count=count, last_url=state.last_url, message=summary)

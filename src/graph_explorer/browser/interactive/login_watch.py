@@ -14,7 +14,7 @@ from graph_explorer.extract.walls.outline import Outline
 from graph_explorer.home.profile_state import ProfileState, without_secrets
 from graph_explorer.model.domains import site_of
 
-_LOOK_TIMEOUT_S = 2
+_INSPECT_TIMEOUT_S = 2
 # A checkpoint has little text, so a long page need not be copied out of the browser.
 _SHORT_PAGE = "() => (document.body?.innerText.length < 6000 ? document.documentElement.outerHTML : '')"
 
@@ -57,17 +57,17 @@ class LoginWatch:
         """What the profile held before must not pass for a new login."""
         self._latest.clear()
 
-    async def look_at(self, page: Page) -> None:
+    async def inspect(self, page: Page) -> None:
         url = page.url
         if origin_of(url) is None:
             return
         with suppress(Error, TimeoutError):
-            field = await within(page.evaluate(script("find_password_field")), _LOOK_TIMEOUT_S)
+            field = await within(page.evaluate(script("find_password_field")), _INSPECT_TIMEOUT_S)
             if page.url == url:
                 (self._asking.discard if field == "none" else self._asking.add)(site_of(url))
                 if field == "filled":
                     self._given_password.add(site_of(url))
-            markup = await within(page.evaluate(_SHORT_PAGE), _LOOK_TIMEOUT_S)
+            markup = await within(page.evaluate(_SHORT_PAGE), _INSPECT_TIMEOUT_S)
             found = _shows_checkpoint(markup, url)  # not in a thread: none can start once Python is exiting
             if page.url == url:
                 (self._at_checkpoint.add if found else self._at_checkpoint.discard)(site_of(url))

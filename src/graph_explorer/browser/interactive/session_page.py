@@ -9,6 +9,7 @@ from playwright.async_api import Error, Response
 
 from graph_explorer.browser.interactive.interactive_session import InteractiveSession
 from graph_explorer.browser.interactive.session_thread import SessionThread
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 
@@ -33,7 +34,7 @@ class SessionPage:
 
     @property
     def status(self) -> int | None:
-        """Of the document on show, after redirects. None for about:blank."""
+        """The HTTP status of the current document, after redirects. It is None for about:blank."""
         return self._status if self.url.startswith("http") else None
 
     def title(self) -> str:
@@ -53,27 +54,27 @@ class SessionPage:
         self._do(f"press a key in {selector!r}", lambda _: self._then_load(self._tab.press(selector, key)))
 
     def fill(self, selector: str, value: str) -> None:
-        async def fill(sitting: InteractiveSession) -> None:
+        async def fill(session: InteractiveSession) -> None:
             await self._tab.fill(selector, value)
-            await sitting.logins.look_at(self._tab)
+            await session.logins.inspect(self._tab)
 
         self._do(f"fill {selector!r}", fill)
 
     def _do(self, what: str, work: Callable[[InteractiveSession], Awaitable[T]]) -> T:
-        """Under a deadline of our own, since a page that spins ignores Playwright's."""
+        """Runs `work` under our own deadline, since a page that spins ignores Playwright's."""
 
-        async def within_deadline(sitting: InteractiveSession) -> T:
-            late = f"Could not {what} within {self._timeout_s:g} s. open_session takes a longer timeout_s."
+        async def within_deadline(session: InteractiveSession) -> T:
+            late = message("session.timeout", what=what, seconds=self._timeout_s)
             try:
                 async with asyncio.timeout(self._timeout_s + _GRACE_S):
-                    return await work(sitting)
+                    return await work(session)
             except TimeoutError:
                 raise TaskError(Outcome.TIMEOUT, late) from None
             except Error as error:
                 if error.name == "TimeoutError":
                     raise TaskError(Outcome.TIMEOUT, late) from None
                 cause = error.message.partition("\n")[0]  # the call log below it repeats what was typed
-                raise TaskError(Outcome.FAILED, f"Could not {what}: {cause}") from None
+                raise TaskError(Outcome.FAILED, message("session.failed", what=what, cause=cause)) from None
 
         return self._thread.call(within_deadline)
 
@@ -82,11 +83,11 @@ class SessionPage:
         with suppress(Error):  # the action was done, even if its page closes or never finishes
             await self._tab.wait_for_load_state()
 
-    async def _follow_tab(self, sitting: InteractiveSession) -> InteractiveSession:
+    async def _follow_tab(self, session: InteractiveSession) -> InteractiveSession:
         def note(response: Response) -> None:
-            if response.request.is_navigation_request() and response.frame == sitting.tab.main_frame:
+            if response.request.is_navigation_request() and response.frame == session.tab.main_frame:
                 self._status = response.status
 
-        sitting.tab.set_default_timeout(self._timeout_s * 1000)
-        sitting.tab.on("response", note)
-        return sitting
+        session.tab.set_default_timeout(self._timeout_s * 1000)
+        session.tab.on("response", note)
+        return session

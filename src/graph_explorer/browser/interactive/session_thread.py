@@ -17,6 +17,7 @@ from graph_explorer.browser.launching.launcher import Launcher
 from graph_explorer.browser.profiles.open_profile import BrowserServices
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError
 from graph_explorer.net.event_loop import new_event_loop
 
@@ -24,17 +25,17 @@ T = TypeVar("T")
 
 
 class SessionThread:
-    def __init__(self, home: Home, profile: str, visitor: SessionOptions) -> None:
+    def __init__(self, home: Home, profile: str, options: SessionOptions) -> None:
         self._profile = profile
         self._loop = new_event_loop()
         self._ready: Future[InteractiveSession] = Future()
         self._failure: Exception | None = None
         self._is_open = True
-        self._main = self._loop.create_task(self._hold(home, visitor))
+        self._main = self._loop.create_task(self._hold(home, options))
         self._thread = threading.Thread(target=self._run, name=f"session {profile}", daemon=True)
         self._thread.start()
         try:
-            self._sitting = self._ready.result()
+            self._session = self._ready.result()
         except BaseException:
             with suppress(Exception):
                 self.stop()
@@ -42,9 +43,9 @@ class SessionThread:
 
     def call(self, work: Callable[[InteractiveSession], Awaitable[T]]) -> T:
         async def run() -> T:
-            return await work(self._sitting)
+            return await work(self._session)
 
-        closed = GxError(f"The session of the profile {self._profile!r} is closed. Call open_session again.")
+        closed = GxError(message("session.closed", profile=self._profile))
         if not self._is_open:
             raise closed
         answer = asyncio.run_coroutine_threadsafe(run(), self._loop)
@@ -68,15 +69,15 @@ class SessionThread:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(asyncio.wait([self._main]))
 
-    async def _hold(self, home: Home, visitor: SessionOptions) -> None:
+    async def _hold(self, home: Home, options: SessionOptions) -> None:
         launcher = Launcher(home, _tell)
         try:
             async with interactive_session(
-                BrowserServices(Profiles(home), launcher, _tell), self._profile, visitor
-            ) as sitting:
-                self._ready.set_result(sitting)
+                BrowserServices(Profiles(home), launcher, _tell), self._profile, options
+            ) as session:
+                self._ready.set_result(session)
                 try:
-                    await sitting.until_closed()
+                    await session.until_closed()
                 finally:
                     self._is_open = False
         except Exception as error:
@@ -88,5 +89,5 @@ class SessionThread:
             await launcher.aclose()
 
 
-def _tell(message: str) -> None:
-    print(message, file=sys.stderr)
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr)

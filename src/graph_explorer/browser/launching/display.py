@@ -3,7 +3,7 @@
 import os
 import sys
 
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 
@@ -15,8 +15,4 @@ def has_display() -> bool:
 
 
 def no_display(profile: str = "NAME") -> TaskError:
-    return TaskError(
-        Outcome.FAILED,
-        "There is no display to open a browser window on. To use a login here, log in with your own browser, export "
-        f"its cookies, and import them with `gx profile import {quote(profile)} FILE`.",
-    )
+    return TaskError(Outcome.FAILED, message("browser.no_display", profile=profile))

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from graph_explorer.home.folder import Home
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 _SHELL_COMMANDS = ("chromium-headless-shell", "chrome-headless-shell")
@@ -57,14 +58,11 @@ def find_browser(home: Home, *, full: bool = False, platform: str = sys.platform
 
 
 def candidates(home: Home, *, full: bool, platform: str = sys.platform) -> Iterator[Executable]:
-    """In order of preference. A setting rules out all others, unless it names a shell and a window is needed."""
+    """Yields browsers in order of preference. A setting rules out the others, unless it cannot open a window."""
     if chosen := home.settings.browser:
         program = shutil.which(str(chosen.expanduser()))
         if program is None:
-            raise InputError(
-                f"GX_BROWSER, or browser in {home.config_file}, names {chosen}, which is not a program. "
-                "Give the path of Chromium, Chrome or Edge, or remove the setting."
-            )
+            raise InputError(message("browser.bad_setting", file=home.config_file, path=chosen))
         executable = Executable(Path(program), "GX_BROWSER")
         if not (full and executable.is_shell):
             yield executable

@@ -24,7 +24,7 @@ _GREASE_VERSIONS = ("8", "99", "24")
 
 
 async def version_of(executable: Executable) -> str | None:
-    """Such as "156.0.8078.159". None when only starting the browser will tell, as on Windows."""
+    """Returns a version such as "156.0.8078.159", or None when only starting the browser will tell, as on Windows."""
     if sys.platform == "win32":
         return None
     pipes = asyncio.subprocess
@@ -44,7 +44,7 @@ async def version_of(executable: Executable) -> str | None:
 
 
 def ordinary_identity(executable: Executable, version: str) -> BrowserIdentity:
-    """What the same release says when it runs in a window."""
+    """Returns the identity that the same release has in a window."""
     major = version.partition(".")[0]
     user_agent = (
         f"Mozilla/5.0 ({_SYSTEMS.get(sys.platform, 'X11; Linux x86_64')}) AppleWebKit/537.36 (KHTML, like Gecko) "
@@ -55,7 +55,7 @@ def ordinary_identity(executable: Executable, version: str) -> BrowserIdentity:
 
 
 def identity_for(user_agent: str, version: str = "") -> BrowserIdentity:
-    """With the client hints that go with `user_agent`: none for a browser that is no Chromium."""
+    """Adds the client hints that go with `user_agent`. A browser other than Chromium has none."""
     claimed = re.search(r"Chrome/((\d+)[\d.]*)", user_agent)
     system = next((name for mark, name in _PLATFORMS.items() if mark in user_agent), "")
     hints: dict[str, Any] = {
@@ -73,7 +73,7 @@ def identity_for(user_agent: str, version: str = "") -> BrowserIdentity:
 
 
 def _brands(major: int, version: str, user_agent: str, grease_suffix: str) -> list[dict[str, str]]:
-    """With the nonsense brand that the client hints standard asks for, which follows from the major version."""
+    """The list includes the standard's nonsense brand, which follows from the major version."""
     first, second = (_GREASE_CHARACTERS[(major + step) % len(_GREASE_CHARACTERS)] for step in (0, 1))
     brands = [
         {"brand": f"Not{first}A{second}Brand", "version": _GREASE_VERSIONS[major % 3] + grease_suffix},
@@ -83,7 +83,7 @@ def _brands(major: int, version: str, user_agent: str, grease_suffix: str) -> li
 
 
 async def read_identity(page: Page) -> BrowserIdentity:
-    """Of a new tab in a window. Client hints show only to a secure origin, hence the stub."""
+    """Reads the identity of a new tab. Client hints show only to a secure origin, hence the stub."""
     async with stubbed(page):
         await go_to_stub(page, "http://identity.localhost")
         return BrowserIdentity(**await page.evaluate(script("read_identity")), from_window=True)

@@ -15,6 +15,7 @@ from filelock import AsyncFileLock
 
 from graph_explorer.browser.launching.executables import candidates
 from graph_explorer.home.folder import Home
+from graph_explorer.messages import joined, message
 from graph_explorer.messages.shell import command_line
 from graph_explorer.model.errors import GxError
 from graph_explorer.net.system_proxy import system_proxy
@@ -79,8 +80,11 @@ class Installer:
             while self._found(full) == before:
                 if not self._ways:
                     raise GxError(
-                        f"No Chromium, Chrome or Edge that works was found. {' '.join(self._failures)} Install one "
-                        f"with `{install_command(self._platform)}`, or set GX_BROWSER to the path of one."
+                        message(
+                            "browser.none_found",
+                            failures=joined(*self._failures),
+                            install=install_command(self._platform),
+                        )
                     )
                 await self._ways.pop(0)()
 
@@ -91,9 +95,9 @@ class Installer:
         return self._home.settings.proxy or system_proxy().url
 
     async def _by_download(self) -> None:
-        self._notify("A browser is needed. Downloading Chromium (about 300 MB, once)...")
+        self._notify(message("browser.downloading"))
         if problem := await self._run(self._download):
-            self._failures.append(f"The download failed: {problem}.")
+            self._failures.append(message("browser.download_failed", cause=problem))
 
     async def _by_package_manager(self) -> None:
         manager = _package_manager(self._platform)
@@ -101,14 +105,16 @@ class Installer:
             return
         prefix: Command = ("sudo", "-n") if manager.needs_root and not is_root() else ()
         if prefix and await self._run((*prefix, "true"), quiet=True):
-            self._failures.append("The package manager needs a password.")
+            self._failures.append(message("browser.install_needs_password"))
         elif prefix == () or self._proxy() is None:
-            self._notify(f"Installing a browser: {manager.as_typed()}")
+            self._notify(message("browser.installing", install=manager.as_typed()))
             problems = [await self._run((*prefix, *command)) for command in manager.commands]
             if problems[-1]:
-                self._failures.append(f"{manager.commands[-1][0]} failed: {problems[-1]}.")
+                self._failures.append(
+                    message("browser.install_failed", program=manager.commands[-1][0], cause=problems[-1])
+                )
         else:
-            self._failures.append("The package manager was not tried, since sudo would drop your proxy.")
+            self._failures.append(message("browser.install_skipped"))
 
     async def _run(self, command: Sequence[str], *, quiet: bool = False) -> str | None:
         """Reports its progress, and returns what went wrong."""
@@ -129,7 +135,7 @@ class Installer:
                 last_words = await self._relay(process.stdout, quiet)
                 return (last_words or f"exit code {process.returncode}") if await process.wait() else None
         except TimeoutError:
-            return f"it took longer than {_STEP_TIMEOUT_S // 60} minutes"
+            return message("browser.install_too_slow", minutes=_STEP_TIMEOUT_S // 60)
         finally:
             if process.returncode is None:
                 with suppress(psutil.Error):

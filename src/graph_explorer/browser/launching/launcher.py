@@ -1,4 +1,4 @@
-"""The running Chromiums of this process: started on first need, kept warm, and retired before they grow."""
+"""The Chromiums of this process, which start at first need, stay warm, and are replaced before they grow large."""
 
 import asyncio
 import re
@@ -17,6 +17,7 @@ from graph_explorer.browser.launching.launch_flags import NO_ROUTE, launch_flags
 from graph_explorer.browser.launching.sandbox import sandbox_problem
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profile_state import BrowserIdentity
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
 
@@ -26,7 +27,7 @@ _START_TIMEOUT_S = 120
 
 
 @dataclass(eq=False)
-class Running:
+class BrowserProcess:
     """One Chromium. `identity` is what its tabs present; None leaves it as it is."""
 
     browser: Browser
@@ -41,11 +42,11 @@ class Running:
     _making_context: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
-    def is_worn(self) -> bool:
+    def needs_replacing(self) -> bool:
         return self.faulty or self.pages >= PAGES_PER_BROWSER or not self.browser.is_connected()
 
     async def new_context(self, **options: Any) -> tuple[BrowserContext, str]:
-        """Also the id by which DevTools knows the context, which Playwright keeps to itself."""
+        """Returns a new context and its DevTools id, which Playwright does not expose."""
         async with self._making_context:
             before = await self._context_ids()
             context = await self.browser.new_context(**options)
@@ -62,12 +63,12 @@ class Launcher:
         self._own_identities: dict[Executable, BrowserIdentity] = {}
         self._installer = Installer(home, notify)
         self._playwright: Playwright | None = None
-        self._running: list[Running] = []
-        self._starting: set[asyncio.Task[Running]] = set()
+        self._running: list[BrowserProcess] = []
+        self._starting: set[asyncio.Task[BrowserProcess]] = set()
         self._one_at_a_time = asyncio.Lock()
         self._will_not_start: dict[Executable, str] = {}
 
-    async def borrow(self, *, headless: bool, identity: BrowserIdentity | None, full: bool = False) -> Running:
+    async def borrow(self, *, headless: bool, identity: BrowserIdentity | None, full: bool = False) -> BrowserProcess:
         """With no `identity`, a window is left as it is, and a headless browser passes for an ordinary one.
 
         `full` asks for the browser that opens windows even where the headless shell would do.
@@ -81,7 +82,7 @@ class Launcher:
                 for each in self._running
                 if (each.headless, each.full, each.asked_for) == (headless, full, identity)
             )
-            running = next((each for each in fitting if not each.is_worn), None)
+            running = next((each for each in fitting if not each.needs_replacing), None)
             if running is None:
                 use_full = needs_full(headless, identity) or (full and await self._can_have_full())
                 await self._install_if_needed(use_full)
@@ -93,10 +94,10 @@ class Launcher:
             running.users += 1
             return running
 
-    async def give_back(self, running: Running) -> None:
+    async def give_back(self, running: BrowserProcess) -> None:
         running.users -= 1
         idle = [each for each in self._running if not each.users]
-        warm = [each for each in idle if each.headless and not each.is_worn][-_WARM_BROWSERS:]
+        warm = [each for each in idle if each.headless and not each.needs_replacing][-_WARM_BROWSERS:]
         for each in idle:
             if each not in warm and each in self._running:
                 self._running.remove(each)
@@ -122,7 +123,7 @@ class Launcher:
             try:
                 await self._installer.add_browser(full=full)
             except GxError as error:
-                raise TaskError(Outcome.FAILED, " ".join((*self._will_not_start.values(), str(error)))) from None
+                raise TaskError(Outcome.FAILED, joined(*self._will_not_start.values(), str(error))) from None
 
     async def _can_have_full(self) -> bool:
         if not self._has_only_a_shell:
@@ -132,10 +133,10 @@ class Launcher:
                 if self._next_candidate(False) is None:
                     raise
                 self._has_only_a_shell = True
-                self._notify(f"The headless shell is used in place of a full browser, and sites can tell. {error}")
+                self._notify(message("browser.only_a_shell", cause=error))
         return not self._has_only_a_shell
 
-    async def _start(self, headless: bool, identity: BrowserIdentity | None, full: bool) -> Running:
+    async def _start(self, headless: bool, identity: BrowserIdentity | None, full: bool) -> BrowserProcess:
         while True:
             await self._install_if_needed(full)
             executable = self._next_candidate(full)
@@ -148,18 +149,17 @@ class Launcher:
                 if self._playwright is not None and not await quietly(_ping(self._playwright)):
                     await self._stop_driver()
                     continue
-                problem = f"{executable.path} did not start: {sandbox_problem(executable, str(error)) or _cause(error)}"
+                cause = sandbox_problem(executable, str(error)) or _cause(error)
+                problem = message("browser.did_not_start", path=executable.path, cause=cause)
                 others = (each for each in candidates(self._home, full=full) if each != executable)
                 is_last = all(each in self._will_not_start for each in others)
-                if (
-                    is_last and executable.source != "Playwright"
-                ):  # a download may lack libraries; a package brings them
-                    raise TaskError(Outcome.FAILED, f"{problem} GX_BROWSER can name another Chromium.") from None
+                if is_last and executable.source != "Playwright":  # a download may only lack libraries
+                    raise TaskError(Outcome.FAILED, joined(problem, message("browser.choose_another"))) from None
                 self._will_not_start[executable] = problem
 
     async def _launch(
         self, executable: Executable, headless: bool, asked_for: BrowserIdentity | None, full: bool
-    ) -> Running:
+    ) -> BrowserProcess:
         identity = asked_for
         if headless and identity is None and full:
             identity = await self._own_identity(executable)
@@ -171,7 +171,7 @@ class Launcher:
                 await probe.close()
             identity = ordinary_identity(executable, version)
         browser = await self._open(executable, headless, identity)
-        running = Running(browser, await browser.new_browser_cdp_session(), headless, full, asked_for, identity)
+        running = BrowserProcess(browser, await browser.new_browser_cdp_session(), headless, full, asked_for, identity)
         self._running.append(running)
         return running
 

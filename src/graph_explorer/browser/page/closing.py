@@ -1,4 +1,4 @@
-"""Getting rid of tabs."""
+"""Closing tabs and pop-ups."""
 
 import asyncio
 
@@ -11,7 +11,7 @@ _ASK_AGAIN_S = 1.0  # Chromium gives a page half of this to unload
 
 
 async def close_tab(page: Page) -> bool:
-    """Says whether it is gone. A tab that is changing documents can miss the request, and Playwright sends only one."""
+    """Returns whether the tab closed. It asks repeatedly, since a tab that is changing documents can miss it."""
     closing = asyncio.create_task(quietly(page.close(), 4 * GRACE_S))
     try:
         while not (await asyncio.wait([closing], timeout=_ASK_AGAIN_S))[0]:

@@ -7,6 +7,7 @@ from playwright.async_api import Dialog, Error
 
 from graph_explorer.browser.page.limits import GRACE_S
 from graph_explorer.browser.page.tab import Tab
+from graph_explorer.messages import message
 
 _QUOTED_CHARACTERS = 200
 
@@ -20,11 +21,10 @@ class Dialogs:
         self._count, self._last, self._last_at = 0, "", 0.0
         tab.on("dialog", self._dismiss)
 
-    @property
-    def endless(self) -> str | None:
-        """The rest of a sentence that starts with the address, if the page is still opening them."""
+    def endless(self, url: str) -> str | None:
+        """Returns a message if the page is still opening dialogs."""
         if self._count > 2 and time.monotonic() - self._last_at < 3 * GRACE_S:
-            return f"opens {self._last} again each time that it is dismissed ({self._count:,} times so far)"
+            return message("dialog.endless", url=url, dialog=self._last, count=self._count)
         return None
 
     async def _dismiss(self, dialog: Dialog) -> None:
@@ -35,9 +35,9 @@ class Dialogs:
 
     def _note(self, dialog: Dialog) -> None:
         self._count, self._last_at = self._count + 1, time.monotonic()
-        self._last = f"the {dialog.type}() dialog {dialog.message[:_QUOTED_CHARACTERS]!r}"
+        self._last = message("dialog.name", kind=dialog.type, text=dialog.message[:_QUOTED_CHARACTERS])
         if dialog.type != "alert" and self.declined is None:
-            self.declined = f"The page opened {self._last}, which was dismissed with Cancel."
-            self._notes.cut_short(f"{self.declined} To answer it yourself, capture the page with `gx browse`.")
+            self.declined = message("dialog.declined", dialog=self._last)
+            self._notes.cut_short(self.declined)
         elif self._count == 1:
-            self._notes.warn(f"The page opened {self._last}, which was dismissed.")
+            self._notes.warn(message("dialog.dismissed", dialog=self._last))

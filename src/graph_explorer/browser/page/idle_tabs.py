@@ -18,7 +18,7 @@ _SUBSCRIBED = ("request", "response", "requestfinished", "requestfailed")
 
 
 class IdleTabs:
-    """Those of one context. `holds_storage` names a tab that has had sessionStorage, which must end with it."""
+    """The idle tabs of one context. A tab for which `holds_storage` is true is never used again."""
 
     def __init__(self, holds_storage: Callable[[Page], bool]) -> None:
         self._holds_storage = holds_storage
@@ -38,7 +38,7 @@ class IdleTabs:
     def has_served(self, page: Page) -> bool:
         return page in self._visits
 
-    async def lend_world(self, tab: Tab) -> None:
+    async def reuse_world(self, tab: Tab) -> None:
         """Every visit uses the same isolated world, since Blink sets up all that a tab has had for each document."""
         if tab.page not in self._sessions:
             self._sessions[tab.page] = await tab.page.context.new_cdp_session(tab.page)
@@ -47,7 +47,7 @@ class IdleTabs:
         tab.top.session, tab.top.spare_name = self._sessions[tab.page], "reading"
 
     async def keep(self, tab: Tab) -> bool:
-        """Makes the tab as good as new, and detaches `tab` from it. False if it must be closed instead."""
+        """Resets the tab and detaches `tab` from it. Returns False if it must be closed instead."""
         page, site = tab.page, site_of(tab.page.url)
         visits = self._visits[page] = self._visits.get(page, 0) + 1
         if visits >= VISITS_PER_TAB or len(self._idle) >= _MOST_IDLE or self._holds_storage(page):

@@ -12,6 +12,7 @@ from playwright.async_api import CDPSession, Error
 
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.limits import MAX_DOM_CHARACTERS, MAX_NESTING
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 
@@ -49,7 +50,7 @@ def _library() -> str:
 
 
 class IsolatedWorld:
-    """It follows its frame from one document to the next; what the scripts remember does not."""
+    """The isolated world of one frame. When the frame navigates, the world follows and its scripts start anew."""
 
     def __init__(self, session: CDPSession, frame_id: str, find_session: SessionFinder) -> None:
         self.session, self.frame_id, self._find_session = session, frame_id, find_session
@@ -141,7 +142,7 @@ class IsolatedWorld:
                 if thrown.get("value") == _STALE:
                     raise DocumentGoneError
                 cause = str(thrown.get("description", thrown)).partition("\n")[0]
-                raise TaskError(Outcome.FAILED, f"The page could not be read ({cause}). `gx resume` tries again.")
+                raise TaskError(Outcome.FAILED, message("page.unreadable", cause=cause))
         except DocumentGoneError:
             self._context_id = None
             raise

@@ -1,20 +1,21 @@
 """What Chromium's network error codes mean, in words."""
 
+from graph_explorer.messages import message
+
 UNDECODABLE = ("net::ERR_CONTENT_DECODING_FAILED", "net::ERR_CONTENT_DECODING_INIT_FAILED")
-_CERTIFICATE_FAULTS = {
-    "net::ERR_CERT_AUTHORITY_INVALID": "is self-signed, or comes from an authority that the browser does not trust",
-    "net::ERR_CERT_DATE_INVALID": "has expired or is not valid yet, by this computer's clock",
-    "net::ERR_CERT_COMMON_NAME_INVALID": "was issued for another name",
-    "net::ERR_CERT_REVOKED": "was revoked",
+_MESSAGES = {
+    "net::ERR_CERT_AUTHORITY_INVALID": "page.certificate_untrusted",
+    "net::ERR_CERT_DATE_INVALID": "page.certificate_expired",
+    "net::ERR_CERT_COMMON_NAME_INVALID": "page.certificate_wrong_name",
+    "net::ERR_CERT_REVOKED": "page.certificate_revoked",
+    "net::ERR_CERT": "page.certificate_invalid",
+    "net::ERR_SSL": "page.handshake_failed",
+    "net::ERR_BAD_SSL": "page.handshake_failed",
+    "net::ERR_CONTENT_DECODING": "page.undecodable",
+    "": "page.not_loaded",
 }
 
 
-def load_failure(url: str, code: str) -> str:
-    if code.startswith("net::ERR_CERT"):
-        fault = _CERTIFICATE_FAULTS.get(code, "is not valid")
-        return f"No secure connection to {url}: its certificate {fault} ({code}). Check the address."
-    if code.startswith(("net::ERR_SSL", "net::ERR_BAD_SSL")):
-        return f"No secure connection to {url}: the TLS handshake failed ({code}). Check that the site offers https."
-    if code in UNDECODABLE:
-        return f"{url} sent a damaged compressed body, which could not be decoded ({code}). Try `gx resume` later."
-    return f"{url} could not be loaded ({code}). Check the address, or try again with `gx resume`."
+def load_failure(url: str, cause: str) -> str:
+    code = next(code for start, code in _MESSAGES.items() if cause.startswith(start))
+    return message(code, url=url, cause=cause)

@@ -14,8 +14,9 @@ from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.limits import MAX_KEPT_BYTES, MAX_RESOURCE_BYTES, MAX_RESOURCE_STREAM_BYTES
 from graph_explorer.browser.page.load_errors import UNDECODABLE, load_failure
 from graph_explorer.browser.page.tab import Tab
-from graph_explorer.browser.page.waiting.page_state import take_look
+from graph_explorer.browser.page.waiting.page_state import read_page_state
 from graph_explorer.browser.page.waiting.traffic import Role
+from graph_explorer.messages import message
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.headers import password_prompt
@@ -73,8 +74,7 @@ class MainDocument:
         if code == "net::ERR_TOO_MANY_REDIRECTS":
             return self._redirect_loop()
         if code == "net::ERR_UNSAFE_REDIRECT":
-            message = f"{url} redirects to an address that is not http or https, and only those are fetched."
-            return TaskError(Outcome.REFUSED, message)
+            return TaskError(Outcome.REFUSED, message("page.unsafe_redirect", url=url))
         return self._failure_for(url) or TaskError(Outcome.FAILED, load_failure(url, code))
 
     async def read_body(self) -> None:
@@ -90,24 +90,20 @@ class MainDocument:
             reply = await send("Network.getResponseBody", request)
             hop.body += bytes_of(reply["body"], reply["base64Encoded"])
         except Error:
-            self._tab.notes.warn("The browser no longer had the page as it was served, so its `response` is empty.")
+            self._tab.notes.warn(message("page.response_lost"))
 
     def _add(self, hop: Hop, request_id: str) -> None:
         self.hops.append(hop)
         self._request_ids.append(request_id)
         self.has_answered.set()
-        self._tab.refresh_header, self._tab.looks_deceive = hop.headers.get("refresh"), False
+        self._tab.refresh_header, self._tab.ignores_loading_signs = hop.headers.get("refresh"), False
         if ERROR_HEADER in hop.headers and (failure := self._failure_for(hop.url)):
             self.end(failure)
         elif len(self.hops) > MAX_REDIRECTS + 1 and self.takes_files:
             self.end(self._redirect_loop())
 
     def _redirect_loop(self) -> TaskError:
-        return TaskError(
-            Outcome.FAILED,
-            f"{self.hops[0].url} redirects more than {MAX_REDIRECTS} times, probably in a loop. "
-            "If the site needs a login, make one with `gx profile login NAME URL`.",
-        )
+        return TaskError(Outcome.FAILED, message("page.redirect_loop", url=self.hops[0].url, limit=MAX_REDIRECTS))
 
     async def _paused(self, event: Any) -> None:
         with suppress(Error):  # the tab was closed, or went elsewhere
@@ -129,7 +125,7 @@ class MainDocument:
                 self._refuse_past(MAX_PAGE_BYTES, announced_size(hop), hop.url)
             return _CONTINUE
         if (not self.takes_files or self._tab.has_much_text) and hop.declared_type:
-            self._tab.notes.warn(f"The page began to download {hop.url}. To keep it, fetch that address.")
+            self._tab.notes.warn(message("page.download_not_kept", url=hop.url))
             return _ABORT
         self._add(hop, event.get("networkId", ""))
         await self._download(hop, event["requestId"])
@@ -143,7 +139,7 @@ class MainDocument:
     def _decide_for_frame(self, hop: Hop) -> _Command:
         """The proxy's own error page must not pass for a part of the site."""
         if ERROR_HEADER in hop.headers and (failure := self._failure_for(hop.url)):
-            self._tab.notes.warn(f"A frame was not loaded: {failure}")
+            self._tab.notes.warn(message("page.frame_not_loaded", cause=failure))
             # Empty, not aborted: an aborted frame never fires `load`, which the page may be waiting for.
             blank = [{"name": "content-type", "value": "text/html"}, {"name": ERROR_HEADER, "value": "frame"}]
             return "Fetch.fulfillRequest", {"responseCode": 200, "responseHeaders": blank, "body": ""}
@@ -156,8 +152,8 @@ class MainDocument:
         self.is_downloading = True
         try:
             if not await download(self._tab.session, paused_id, hop):
-                or_else = ", or its compressed bytes could not be decoded" * ("content-encoding" in hop.headers)
-                self.end(self.error_for(hop.url, f"the download broke off{or_else}"))
+                code = "page.broke_off_or_undecodable" if "content-encoding" in hop.headers else "page.broke_off"
+                self.end(self.error_for(hop.url, message(code)))
         except TaskError as error:
             self.end(error)
         self.is_downloading = False
@@ -165,11 +161,11 @@ class MainDocument:
     async def _saving(self, started: Download) -> None:
         """A download that is never paused: a script built it, or a link asked for it to be saved."""
         if not started.url.startswith(("blob:", "data:")):
-            self._tab.notes.warn(f"The page began to download {started.url}. To keep it, fetch that address.")
+            self._tab.notes.warn(message("page.download_not_kept", url=started.url))
         elif self.takes_files and not self.is_downloading and await self._take_built_file(started):
             return
         else:
-            self._tab.notes.warn(f"The page built the file {started.suggested_filename}, which is not kept.")
+            self._tab.notes.warn(message("page.built_file_not_kept", name=started.suggested_filename))
         with suppress(Error):
             await started.cancel()
 
@@ -177,7 +173,7 @@ class MainDocument:
         """False when the page has too much to say to be given up for it."""
         self.is_downloading = True
         with suppress(DocumentGoneError):
-            await take_look(self._tab)
+            await read_page_state(self._tab)
         if is_taken := not self._tab.has_much_text:
             try:
                 self._add(await built_file(started), "")
@@ -236,7 +232,7 @@ class MainDocument:
                 self._add(_hop_of(url, heard["statusCode"], heard["headers"]), request_id)
             self.end()
         elif self._received[request_id] and code not in UNDECODABLE:
-            self._tab.notes.cut_short(f"The page broke off while it was arriving ({code}). Run this again.")
+            self._tab.notes.cut_short(message("page.cut_off", cause=code))
         else:
             self.end(self.error_for(url, code))
 

@@ -1,8 +1,12 @@
+"""The warnings that are collected during a visit."""
+
 from dataclasses import dataclass, field
+
+from graph_explorer.messages import joined
 
 
 @dataclass
-class Notes:
+class VisitNotes:
     """What the person must be told about a visit."""
 
     warnings: list[str] = field(default_factory=list)
@@ -18,4 +22,4 @@ class Notes:
 
     @property
     def why_cut_short(self) -> str | None:
-        return " ".join(self.shortfalls) or None
+        return joined(*self.shortfalls) or None

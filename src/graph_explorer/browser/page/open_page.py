@@ -16,6 +16,7 @@ from graph_explorer.browser.page.limits import STEP_TIMEOUTS
 from graph_explorer.browser.page.steps.step_clock import StepClock
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.browser.page.waiting.settle import settle
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Part, RawVisit
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError
@@ -35,7 +36,7 @@ async def goto(page: Page, url: str, wait: Wait, timeout_s: float) -> Response |
         await tab.session.send("Page.addScriptToEvaluateOnNewDocument", {"source": tab.probe})
         response = await page.goto(url, wait_until="commit", timeout=timeout_s * 1000)
         if unfinished := (await settle(tab, deadline)).unfinished:
-            raise TaskError(Outcome.TIMEOUT, f"{url}: {unfinished}")
+            raise TaskError(Outcome.TIMEOUT, joined(f"{url}:", unfinished))
         return response
 
 
@@ -84,8 +85,8 @@ async def _attached(page: Page, seconds: float) -> AsyncIterator[Tab]:
         async with asyncio.timeout(seconds):
             yield tab
     except TimeoutError:
-        raise TaskError(Outcome.TIMEOUT, f"{page.url} is frozen. Load it again.") from None
+        raise TaskError(Outcome.TIMEOUT, message("window.frozen", url=page.url)) from None
     except DocumentGoneError:
-        raise TaskError(Outcome.FAILED, "The tab moved to another page while it was being read. Try again.") from None
+        raise TaskError(Outcome.FAILED, message("window.moved")) from None
     finally:
         await tab.detach()

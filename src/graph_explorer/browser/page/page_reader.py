@@ -1,4 +1,4 @@
-"""The course of a visit: load, wait, answer the banner, do the steps, capture."""
+"""The stages of a visit: loading, waiting, answering the cookie banner, doing the steps and capturing."""
 
 import asyncio
 import time
@@ -17,9 +17,10 @@ from graph_explorer.browser.page.steps.scroll_step import scroll
 from graph_explorer.browser.page.steps.step_clock import StepClock
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.browser.page.waiting.missing import why_incomplete
-from graph_explorer.browser.page.waiting.page_state import PageState, Stage, take_look
+from graph_explorer.browser.page.waiting.page_state import PageState, Stage, read_page_state
 from graph_explorer.browser.page.waiting.settle import mark_action, settle
 from graph_explorer.browser.page.waiting.waits import check_selector, wait_for_element, wait_for_event
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.requests import Click, PageRequest, Screenshot, Scroll, Step, WaitFor
@@ -49,9 +50,9 @@ class PageReader:
         tab, request = self._tab, self._request
         await self._navigate()
         if request.wait != "settled" and not await wait_for_event(tab, request.wait, self._deadline):
-            tab.notes.cut_short(f"The page had not reached {request.wait!r} at the deadline. Try `-p wait=settled`.")
+            tab.notes.cut_short(message("wait.event_not_reached", event=request.wait))
         if request.wait_for:
-            tab.looks_deceive = await self._wait_for(request.wait_for, self._deadline)
+            tab.ignores_loading_signs = await self._wait_for(request.wait_for, self._deadline)
         if request.wait == "settled":
             await self._settle()
         else:
@@ -66,7 +67,7 @@ class PageReader:
         deadline = time.monotonic() + self._timeout_s
         if not self._is_error_page and not await wait_for_element(self._tab, proof, deadline, _PROOF_S):
             dom = (await self.capture_dom()).html.encode()
-            raise MissingProofError(f"{self._request.url} does not show {proof!r}, the sign of a login.", dom)
+            raise MissingProofError(message("page.login_sign_missing", url=self._request.url, selector=proof), dom)
 
     async def do_steps(self) -> None:
         began = time.monotonic()
@@ -78,25 +79,25 @@ class PageReader:
                 async with asyncio.timeout_at(clock.end + GRACE_S):
                     await self._do(step, clock)
             except DocumentGoneError:
-                self._tab.notes.cut_short("The page moved to another address in the middle of a step.")
+                self._tab.notes.cut_short(message("step.page_moved"))
                 await settle(self._tab, clock.deadline)
             except TimeoutError:
-                self._tab.notes.cut_short("A step ran out of time. To go further, raise `-p timeout_s=`.")
+                self._tab.notes.cut_short(message("step.out_of_time"))
                 await self._check_that_it_answers()
         await self._judge_the_result(began)
 
     async def _judge_the_result(self, steps_began: float) -> None:
-        tab, look = self._tab, None
+        tab, state = self._tab, None
         is_judged = self._request.judge and not self._is_error_page  # or the caller knows what the page must hold
         failures = tab.traffic.failures.since() if is_judged else []
         if self._doubt or failures:
-            tab.looks_deceive = False
+            tab.ignores_loading_signs = False
             with suppress(DocumentGoneError, TimeoutError):
                 async with asyncio.timeout(GRACE_S):
-                    look = await take_look(tab)
-        if look is None or look.stage <= Stage.LOADING:
+                    state = await read_page_state(tab)
+        if state is None or state.stage <= Stage.LOADING:
             tab.notes.cut_short(self._doubt)
-        tab.notes.cut_short(why_incomplete(failures, look, steps_began))
+        tab.notes.cut_short(why_incomplete(failures, state, steps_began))
 
     async def capture_dom(self) -> Dom:
         """The DOM and the body that the last hop is given belong to the same document."""
@@ -109,7 +110,7 @@ class PageReader:
                         if hops == len(self._main.hops):
                             return dom
                     self._tab.notes.cut_short((await settle(self._tab, time.monotonic() + GRACE_S)).unfinished)
-        raise self._timeout("was frozen")
+        raise self._timeout("wait.frozen")
 
     async def screenshot(self, wanted: Screenshot) -> list[bytes]:
         if self._is_error_page:
@@ -118,7 +119,7 @@ class PageReader:
         with suppress(TimeoutError, DocumentGoneError, Error):
             async with asyncio.timeout_at(clock.end + 3 * GRACE_S):
                 return await take_screenshot(self._tab, wanted, clock)
-        self._tab.notes.cut_short("The screenshot could not be taken. Run this again.")
+        self._tab.notes.cut_short(message("screenshot.failed"))
         return []
 
     async def _navigate(self) -> None:
@@ -133,7 +134,7 @@ class PageReader:
                 await arrived.wait()
                 await self._main.has_answered.wait()
         except TimeoutError:
-            raise self._timeout("was still downloading" if self._main.is_downloading else "had not answered") from None
+            raise self._timeout("wait.still_downloading" if self._main.is_downloading else "wait.no_answer") from None
         except Error as error:
             raise self._main.error_for(self._request.url, error.message) from error
 
@@ -142,44 +143,44 @@ class PageReader:
         if self._is_error_page:
             deadline = min(deadline, time.monotonic() + _ERROR_PAGE_S)
         settled = await settle(tab, deadline, until_banner=self._banner is None and self._request.consent != "leave")
-        if settled.look and settled.look.banner and self._banner is None:
+        if settled.state and settled.state.banner and self._banner is None:
             await self._answer_banner()
             if self._request.consent != "leave":
                 settled = await settle(tab, max(deadline, time.monotonic() + 1))
         if settled.unfinished and deadline < self._deadline and not self._is_error_page:
             return await self._settle()  # it was a challenge, and it has passed
         await self._let_a_download_end()
-        self._require_something(settled.look, settled.unfinished)
-        if settled.only_by_its_look and self._request.steps:
+        self._require_something(settled.state, settled.unfinished)
+        if settled.only_looks_unfinished and self._request.steps:
             self._doubt = settled.unfinished
         else:
             tab.notes.cut_short(settled.unfinished)
-        if self._request.wait_for and settled.look:
-            tab.looks_deceive &= settled.look.has_spinner
+        if self._request.wait_for and settled.state:
+            tab.ignores_loading_signs &= settled.state.has_spinner
         if settled.warning:
             tab.notes.warn(settled.warning)
-        if settled.look and settled.look.more_below and settled.look.scripted and not self._request.steps:
-            tab.notes.warn("The page has more to load further down. To read it, add `-p scroll=true`.")
+        if settled.state and settled.state.more_below and settled.state.scripted and not self._request.steps:
+            tab.notes.warn(message("wait.more_below"))
         return None
 
     async def _let_a_download_end(self) -> None:
         while self._main.is_downloading:
             if time.monotonic() >= self._deadline:
-                raise self._timeout("was still downloading")
+                raise self._timeout("wait.still_downloading")
             await asyncio.sleep(0.05)
 
-    def _require_something(self, look: PageState | None, unfinished: str | None) -> None:
-        if look is None:
-            raise self._timeout("was frozen")
-        is_blank = look.stage is Stage.SHELL and not look.text
+    def _require_something(self, state: PageState | None, unfinished: str | None) -> None:
+        if state is None:
+            raise self._timeout("wait.frozen")
+        is_blank = state.stage is Stage.SHELL and not state.text
         if is_blank and unfinished and not self._is_error_page and time.monotonic() >= self._deadline:
-            raise self._timeout("still showed nothing")
+            raise self._timeout("wait.still_blank")
 
     async def _answer_any_banner(self) -> None:
-        if self._banner is None and self._request.consent != "leave" and (await take_look(self._tab)).banner:
+        if self._banner is None and self._request.consent != "leave" and (await read_page_state(self._tab)).banner:
             since = await mark_action(self._tab)
             await self._answer_banner()
-            await settle(self._tab, self._deadline, since=since, in_passing=True)
+            await settle(self._tab, self._deadline, since=since, between_screens=True)
 
     async def _answer_banner(self) -> None:
         self._banner = "its rule did not finish"
@@ -188,11 +189,11 @@ class PageReader:
                 self._banner = await answer_banner(self._tab, self._request.consent)
 
     async def _wait_for(self, selector: str, deadline: float) -> bool:
-        quietly = self._request.patience_s
-        patience_s = _ERROR_PAGE_S if quietly is None and self._is_error_page else quietly
+        chosen_s = self._request.patience_s
+        patience_s = _ERROR_PAGE_S if chosen_s is None and self._is_error_page else chosen_s
         found = await wait_for_element(self._tab, selector, deadline, patience_s, self._answer_any_banner)
-        if not found and (quietly is None or time.monotonic() >= deadline):
-            self._tab.notes.cut_short(f"{selector!r} did not appear. Check the selector, or raise `-p timeout_s=`.")
+        if not found and (chosen_s is None or time.monotonic() >= deadline):
+            self._tab.notes.cut_short(message("wait.element_missing", selector=selector))
             self._deadline = max(self._deadline, time.monotonic() + 1)
         return found
 
@@ -217,8 +218,7 @@ class PageReader:
                     with suppress(DocumentGoneError):
                         await self._tab.top.call("hasMatch", "html")
             except TimeoutError:
-                raise self._timeout("was frozen") from None
+                raise self._timeout("wait.frozen") from None
 
-    def _timeout(self, what: str) -> TaskError:
-        message = f"{self._request.url} {what} after {self._timeout_s:g} s. If it is only slow, raise `-p timeout_s=`."
-        return TaskError(Outcome.TIMEOUT, message)
+    def _timeout(self, code: str) -> TaskError:
+        return TaskError(Outcome.TIMEOUT, message(code, url=self._request.url, seconds=self._timeout_s))

@@ -12,7 +12,7 @@ from playwright.async_api import CDPSession, Error, Page
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.isolated_world import IsolatedWorld, script
 from graph_explorer.browser.page.limits import GRACE_S, MAX_FRAME_DEPTH, MAX_FRAMES
-from graph_explorer.browser.page.notes import Notes
+from graph_explorer.browser.page.notes import VisitNotes
 from graph_explorer.browser.page.waiting.polls import Polls
 from graph_explorer.browser.page.waiting.traffic import Traffic
 from graph_explorer.model.captures import Part
@@ -24,11 +24,11 @@ class Tab:
         self.top = IsolatedWorld(session, frame_id, self._session_of)
         self.traffic = Traffic(page)
         self.polls = Polls(session, self.traffic)
-        self.notes = Notes()
+        self.notes = VisitNotes()
         self.asked_for: list[Part] = []  # the bodies so far that `PageRequest.responses` matches
         self.channel = secrets.token_hex(8)  # the name under which js/probe.js answers
         self.has_much_text = False  # as of the last look
-        self.looks_deceive = False  # it is known to look unfinished when it is not
+        self.ignores_loading_signs = False  # it is known to look unfinished when it is not
         self.refresh_header: str | None = None
         self.silent_frames: set[str] = set()  # those that did not answer in time are not asked again
         self._other_sessions: list[CDPSession] = []
@@ -54,7 +54,7 @@ class Tab:
         found = [(self.top, 0)]
         for world, depth in found:
             if depth < MAX_FRAME_DEPTH and len(self.page.frames) > len(found):
-                async with self.passing_over(world):
+                async with self.skipping_if_gone(world):
                     for number, shown in await world.call("listFrames"):
                         if shown and len(found) < MAX_FRAMES:
                             found.append((await world.child(number), depth + 1))
@@ -62,13 +62,13 @@ class Tab:
 
     async def frame_with(self, selector: str) -> IsolatedWorld | None:
         for world in await self.shown_frames():
-            async with self.passing_over(world):
+            async with self.skipping_if_gone(world):
                 if await world.call("hasMatch", selector):
                     return world
         return None
 
     @asynccontextmanager
-    async def passing_over(self, world: IsolatedWorld, seconds: float = 2 * GRACE_S) -> AsyncIterator[None]:
+    async def skipping_if_gone(self, world: IsolatedWorld, seconds: float = 2 * GRACE_S) -> AsyncIterator[None]:
         """Leaves the block early if the frame goes away, or if it is an inner one and does not answer."""
         limit = asyncio.timeout(None if world is self.top else seconds)
         try:

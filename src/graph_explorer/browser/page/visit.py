@@ -18,6 +18,7 @@ from graph_explorer.browser.page.limits import GRACE_S, MAX_POP_UPS, STEP_TIMEOU
 from graph_explorer.browser.page.main_document import MainDocument
 from graph_explorer.browser.page.page_reader import PageReader
 from graph_explorer.browser.page.tab import Tab
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Part, RawVisit
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError
@@ -51,7 +52,7 @@ async def visit_page(
     `on_stuck` is called when a tab may be left that only closing the context gets rid of.
     """
     if urlsplit(request.url).scheme not in ("http", "https"):
-        raise TaskError(Outcome.REFUSED, f"Only http and https addresses are fetched, not {request.url}.")
+        raise TaskError(Outcome.REFUSED, message("page.not_http", url=request.url))
     visit = _Visit(request, timeout_s, logged_in, proof)
     try:
         try:
@@ -63,7 +64,7 @@ async def visit_page(
                 await visit.attach(page, failure_for, idle_tabs)
         except TimeoutError:
             on_stuck()
-            raise TaskError(Outcome.TIMEOUT, "The browser could not open a tab. `gx resume` tries again.") from None
+            raise TaskError(Outcome.TIMEOUT, message("browser.no_tab")) from None
         try:
             result = await visit.run()
         except TaskError as error:
@@ -92,11 +93,11 @@ class _Visit:
         request = self._request
         tab = self._tab = await Tab.attach(page)
         if idle_tabs:
-            await idle_tabs.lend_world(tab)
+            await idle_tabs.reuse_world(tab)
         self._recorder = Recorder(tab, request, logged_in=self._logged_in)
         self._dialogs = Dialogs(tab)
         self._main = MainDocument(tab, failure_for, self._recorder.too_large)
-        crashed = TaskError(Outcome.FAILED, f"The browser's tab crashed on {request.url}. `gx resume` tries again.")
+        crashed = TaskError(Outcome.FAILED, message("browser.tab_crashed", url=request.url))
         tab.on("crash", lambda _: self._main.end(crashed))
         tab.on("close", lambda _: self._main.end(crashed))
         tab.on("popup", self._close_pop_up)
@@ -111,10 +112,10 @@ class _Visit:
         try:
             return replace(await self._read_until_ended(), declined=self._dialogs.declined)
         except TaskError as error:
-            if error.outcome is Outcome.TIMEOUT and (endless := self._dialogs.endless):
-                raise TaskError(error.outcome, f"{self._request.url} {endless}. Try `gx run fetch_webpage`.") from error
+            if error.outcome is Outcome.TIMEOUT and (endless := self._dialogs.endless(self._request.url)):
+                raise TaskError(error.outcome, endless) from error
             if self._dialogs.declined:
-                error.args = (f"{self._dialogs.declined} {error}",)
+                error.args = (joined(self._dialogs.declined, str(error)),)
             raise
 
     async def _read_until_ended(self) -> RawVisit:
@@ -130,7 +131,7 @@ class _Visit:
             return reading.result()
         if error := self._main.ended.result():
             raise error
-        return self._without_a_page()
+        return self._file_visit()
 
     async def _read(self) -> RawVisit:
         request, notes = self._request, self._tab.notes
@@ -142,10 +143,10 @@ class _Visit:
         failed_requests = self._tab.traffic.not_arrived()
         dom = await reading.capture_dom()
         if not dom.url.startswith("http"):
-            raise TaskError(Outcome.FAILED, f"{request.url} left for {dom.url[:80]}. Try `gx run fetch_webpage`.")
+            raise TaskError(Outcome.FAILED, message("page.left_the_web", url=request.url, address=dom.url[:80]))
         captured_at, hops = now(), list(self._main.hops)
         if not hops[-1].is_page and hops[-1].body:  # a PDF that was served as HTML
-            return self._without_a_page()
+            return self._file_visit()
         wanted = request.screenshot
         if wanted == "if_logged_in":
             wanted = Screenshot() if self._logged_in else None
@@ -175,7 +176,7 @@ class _Visit:
             exchanges=(*served.exchanges, *exchanges),
         )
 
-    def _without_a_page(self) -> RawVisit:
+    def _file_visit(self) -> RawVisit:
         served = visit_of(self._request.url, self._main.hops, None)
         return replace(served, rendered=True, logged_in=self._logged_in, effort=self._request.effort)
 
@@ -183,12 +184,12 @@ class _Visit:
         self.pages.append(pop_up)
         pop_up.on("popup", self._close_pop_up)
         if len(self.pages) > MAX_POP_UPS:
-            message = f"{self._request.url} opened more than {MAX_POP_UPS} pop-ups. Try `gx run fetch_webpage`."
-            self._main.end(TaskError(Outcome.REFUSED, message))
+            text = message("page.too_many_pop_ups", url=self._request.url, limit=MAX_POP_UPS)
+            self._main.end(TaskError(Outcome.REFUSED, text))
         await close_tab(pop_up)
 
     async def leave_tab_to(self, idle_tabs: IdleTabs) -> None:
-        """Only after one plain document, read without trouble. Of any other, too little is known."""
+        """Keeps the tab for another visit, but only after one plain document that was read without trouble."""
         request, documents = self._request, [hop for hop in self._main.hops if not 300 <= hop.status < 400]
         was_handled = request.steps or isinstance(request.screenshot, Screenshot) or self._logged_in
         went_well = not self._main.ended.done() and not self._tab.notes.shortfalls

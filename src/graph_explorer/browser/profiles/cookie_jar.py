@@ -19,7 +19,7 @@ MAX_ANONYMOUS_COOKIES = 20_000
 _EVICTION_LEVEL = 2900  # a purge leaves about 3,000
 _LONG_AGO = 1
 # When Chromium's network process dies, it comes back with no cookies. Without this one, that would look like a logout.
-_WITNESS: Cookie = {"name": "witness", "value": "1", "domain": "graph-explorer.invalid", "path": "/"}
+_SENTINEL: Cookie = {"name": "witness", "value": "1", "domain": "graph-explorer.invalid", "path": "/"}
 
 
 class CookieJar:
@@ -33,7 +33,7 @@ class CookieJar:
         ranked = self._least_needed_first(self._state.cookies)
         self._parked = set(map(cookie_key, ranked))
         wanted = min(LOADED_COOKIES, sum(map(self._is_login, ranked)) + LOADED_ANONYMOUS_COOKIES)
-        await self._unpark([*ranked[-wanted:], _WITNESS])
+        await self._unpark([*ranked[-wanted:], _SENTINEL])
 
     async def bring(self, host: str) -> None:
         """Loads the parked cookies of `host`, and of its subdomains, to which it may redirect."""
@@ -46,10 +46,10 @@ class CookieJar:
         """Brings the state up to date with the browser, and says whether that changed it."""
         async with self._one_at_a_time:
             live = await self._live()
-            if live.pop(cookie_key(_WITNESS), None) is None:
+            if live.pop(cookie_key(_SENTINEL), None) is None:
                 if len(live) < _EVICTION_LEVEL:
                     raise ConnectionError("The browser has lost its cookies.")
-                await self._set([_WITNESS])
+                await self._set([_SENTINEL])
             before, hosts = self._state.cookies, set(hosts_in_use)
             self._parked -= live.keys()
             evicted = self._evicted(live, hosts) if len(live) >= _EVICTION_LEVEL else []
@@ -72,14 +72,14 @@ class CookieJar:
         live = await self._live()
         if not live:
             raise ConnectionError("The browser has lost its cookies.")
-        if cookie_key(_WITNESS) not in live:
-            await self._set([_WITNESS])
+        if cookie_key(_SENTINEL) not in live:
+            await self._set([_SENTINEL])
         evicted = self._evicted(live, hosts)
         self._parked.update(map(cookie_key, evicted))
         return evicted
 
     def _evicted(self, live: dict[CookieKey, Cookie], hosts: set[str]) -> list[Cookie]:
-        """Gone from a full jar, though nothing spoke to their site: that is no logout."""
+        """Returns the cookies that left a full jar with no request to their site, which is no logout."""
         gone = (each for each in self._state.cookies if cookie_key(each) not in live)
         return [each for each in gone if cookie_key(each) not in self._parked and not _is_sent_to(each, hosts)]
 

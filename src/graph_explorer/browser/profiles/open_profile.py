@@ -12,7 +12,7 @@ from playwright.async_api import BrowserContext, Error, Page
 
 from graph_explorer.browser.finishing import quietly
 from graph_explorer.browser.launching.identity import present, read_identity, stealth_script
-from graph_explorer.browser.launching.launcher import Launcher, Running
+from graph_explorer.browser.launching.launcher import BrowserProcess, Launcher
 from graph_explorer.browser.page.closing import close_pop_ups_of, close_tab
 from graph_explorer.browser.page.idle_tabs import IdleTabs
 from graph_explorer.browser.profiles.cookie_jar import CookieJar
@@ -20,6 +20,7 @@ from graph_explorer.browser.profiles.site_storage import SiteStorage
 from graph_explorer.browser.profiles.stub_page import origin_from
 from graph_explorer.home.profile_state import BrowserIdentity, ProfileState, dump_state, forget_old_browsing, host_of
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.policy import AddressPolicy, endpoint_of
@@ -40,7 +41,7 @@ class BrowserServices:
 
 
 class OpenProfile:
-    running: Running
+    running: BrowserProcess
     context: BrowserContext
     proxy: EgressProxy
     storage: SiteStorage
@@ -50,13 +51,13 @@ class OpenProfile:
     _jar: CookieJar
     _context_id: str
 
-    def __init__(self, around: BrowserServices, name: str, state: ProfileState) -> None:
-        self.name, self.state, self._around = name, state, around
+    def __init__(self, services: BrowserServices, name: str, state: ProfileState) -> None:
+        self.name, self.state, self._services = name, state, services
         self._to_close = AsyncExitStack()
         self._is_closed = False
         self._saving = asyncio.Lock()
         self._saved = (dict(state.logins), state.identity, state.last_url)
-        self._unsaved = not around.profiles.path(name).exists()
+        self._unsaved = not services.profiles.path(name).exists()
         self._hosts_since_save: set[str] = set()
 
     async def open(
@@ -75,7 +76,7 @@ class OpenProfile:
             if not attended:
                 close_pop_ups_of(self.context)
             self.storage = SiteStorage(
-                self.context, self.state, self._spare_tab, self._around.notify, attended=attended
+                self.context, self.state, self._spare_tab, self._services.notify, attended=attended
             )
             self._to_close.push_async_callback(self.storage.aclose)
             self.idle_tabs = IdleTabs(self.storage.has_had_session_storage)
@@ -92,12 +93,12 @@ class OpenProfile:
             tab = await self.context.new_page()
             tab.on("dialog", lambda _: None)  # or Playwright would answer for the person
             self._window_identity = replace(identity, from_window=True) if identity else await read_identity(tab)
-            await self.dress(tab, stealth=False)
+            await self.apply_identity(tab, stealth=False)
             self.window_tab = tab
         except BaseException as error:
             await self._to_close.aclose()
             if isinstance(error, Error):
-                raise TaskError(Outcome.FAILED, "The window closed before it showed a page.") from None
+                raise TaskError(Outcome.FAILED, message("browser.window_closed")) from None
             raise
 
     def keep_window_identity(self) -> None:
@@ -115,7 +116,7 @@ class OpenProfile:
     def is_alive(self) -> bool:
         return self.running.browser.is_connected() and not (self.running.faulty or self._is_closed)
 
-    async def dress(self, page: Page, *, stealth: bool) -> None:
+    async def apply_identity(self, page: Page, *, stealth: bool) -> None:
         """Gives a new tab the profile's identity."""
         if self.running.identity is not None:
             await present(page, self.running.identity)
@@ -152,7 +153,7 @@ class OpenProfile:
                 self._unsaved, self.storage.changed = True, False
                 forget_old_browsing(self.state)
                 # Not in a thread: a cancelled task could leave that writing after the lock is given up.
-                self._around.profiles.write(self.name, dump_state(self.state))
+                self._services.profiles.write(self.name, dump_state(self.state))
                 self._unsaved, self._saved = False, own
 
     async def close(self, *, collect: bool = True) -> None:
@@ -168,14 +169,14 @@ class OpenProfile:
 
     async def _open_context(self, headless: bool, identity: BrowserIdentity | None, attended: bool, full: bool) -> None:
         """A warm browser may have died unnoticed, so a second one is tried."""
-        launcher = self._around.launcher
+        launcher = self._services.launcher
         for _ in range(2):
             self.running = await launcher.borrow(headless=headless, identity=identity, full=full)
             self._to_close.push_async_callback(launcher.give_back, self.running)
             if await quietly(self._fill_context(_context_options(identity, headless, attended)), 2 * _ANSWER_TIMEOUT_S):
                 return
             self.running.faulty = True
-        raise TaskError(Outcome.FAILED, "The browser stopped as soon as it had started. `gx doctor` checks it.")
+        raise TaskError(Outcome.FAILED, message("browser.stopped_at_start"))
 
     async def _fill_context(self, options: dict[str, Any]) -> None:
         self.context, self._context_id = await self.running.new_context(proxy={"server": self.proxy.url}, **options)
@@ -197,7 +198,7 @@ class OpenProfile:
         return await opened.value
 
 
-async def _close_context(context: BrowserContext, running: Running) -> None:
+async def _close_context(context: BrowserContext, running: BrowserProcess) -> None:
     if not await quietly(context.close()):
         running.faulty = True
 

@@ -17,6 +17,7 @@ from graph_explorer.browser.page.closing import close_tab
 from graph_explorer.browser.profiles.stub_page import go_to_stub, origin_of, stubbed
 from graph_explorer.browser.scripts import script
 from graph_explorer.home.profile_state import STORAGE_KINDS, ProfileState, Storage, checked_storage, host_of
+from graph_explorer.messages import message
 
 LOGIN_DATABASE_CHARS = 50_000_000
 ANONYMOUS_DATABASE_CHARS = 1_000_000
@@ -79,14 +80,14 @@ class SiteStorage:
         await asyncio.gather(*(self._read(frame, origin, databases, leaving) for origin, frame in frames.items()))
 
     async def read_before_closing(self, page: Page) -> None:
-        """Also the sessionStorage of origins that the tab has left, as it does after many a logout."""
+        """Also reads the sessionStorage of origins that the tab has left, since a logout often leaves the origin."""
         await self.read_tab(page, leaving=True)
         left = [origin for origin in self._last_seen_in_tab.get(page, ()) if origin in self._shown_since_read]
         if left:
             await quietly(self._read_from_stubs(page, left), _READ_TIMEOUT_S)
 
     async def read_origins_left_behind(self, *, finally_: bool = False) -> None:
-        """Those that no tab is showing any more."""
+        """Reads the storage of origins that no tab is showing any more."""
         origins = self._shown_since_read | (self._asked_since_read if finally_ else set())
         if not finally_:
             origins -= {origin_of(frame.url) for page in self._context.pages for frame in page.frames}
@@ -108,7 +109,7 @@ class SiteStorage:
         return self._state.login_site(host_of(origin)) is not None
 
     def _worth_reading(self, frame: Frame) -> str | None:
-        """An advertiser's frame is not: each saved origin costs time on a later visit."""
+        """Returns the frame's origin, unless it is a third party's: each saved origin slows a later visit."""
         origin = origin_of(frame.url)
         if origin is None or origin in self._unrestored:
             return None
@@ -126,7 +127,7 @@ class SiteStorage:
                 await go_to_stub(page, origin)
                 await page.evaluate(script("write_storage"), json.dumps(saved | {"sessionStorage": []}))
         except (Error, TimeoutError):
-            self._notify(f"What the profile holds for {origin} could not be restored. It stays in the file, unchanged.")
+            self._notify(message("profile.storage_not_restored", origin=origin))
         else:
             self._unrestored.discard(origin)
 
@@ -164,7 +165,7 @@ class SiteStorage:
         if found.get("tooLarge"):
             self._too_large.add(origin)
             if generous:
-                self._notify(f"{origin} keeps more than {budget // 10**6} MB in IndexedDB, which is not saved.")
+                self._notify(message("profile.storage_too_large", origin=origin, limit=budget // 10**6))
         self._keep(frame.page, origin, found)
 
     def _keep(self, page: Page, origin: str, found: Storage) -> None:

@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from playwright.async_api import CDPSession, Download, Error
 
+from graph_explorer.messages import message
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
@@ -38,7 +39,7 @@ async def built_file(started: Download) -> Hop:
         body = await asyncio.to_thread(path.read_bytes)
         await started.delete()
     except (Error, OSError) as error:
-        raise TaskError(Outcome.FAILED, f"The download of {name} broke off. `gx resume` tries again.") from error
+        raise TaskError(Outcome.FAILED, message("page.download_broke_off", name=name)) from error
     headers = {
         "content-type": mimetypes.guess_type(name)[0] or "application/octet-stream",
         "content-disposition": f"attachment; filename*=UTF-8''{quote(name)}",
@@ -47,8 +48,7 @@ async def built_file(started: Download) -> Hop:
 
 
 def too_large(url: str, limit: int) -> TaskError:
-    message = f"{url} is larger than the limit of {limit >> 20} MB. If you need it, save it with your own browser."
-    return TaskError(Outcome.REFUSED, message)
+    return TaskError(Outcome.REFUSED, message("page.too_large", url=url, limit=limit >> 20))
 
 
 def announced_size(hop: Hop) -> int:

@@ -8,6 +8,7 @@ from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.isolated_world import IsolatedWorld
 from graph_explorer.browser.page.limits import MAX_DOM_CHARACTERS, MAX_FRAME_DEPTH, MAX_FRAMES, MAX_NESTING
 from graph_explorer.browser.page.tab import Tab
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 
@@ -38,10 +39,9 @@ class _DomReader:
         written = await world.call("serialise", self.by_hand)
         self.characters += len(written.get("html", ""))
         if written.get("too_large") or self.characters > MAX_DOM_CHARACTERS:
-            message = f"The page grew past the limit of {MAX_DOM_CHARACTERS >> 20} MB. Try `gx run fetch_webpage`."
-            raise TaskError(Outcome.REFUSED, message)
+            raise TaskError(Outcome.REFUSED, message("page.grew_too_large", limit=MAX_DOM_CHARACTERS >> 20))
         if written["too_deep"]:
-            self.tab.notes.cut_short(f"Of elements nested more than {MAX_NESTING} deep, only the text is kept.")
+            self.tab.notes.cut_short(message("page.too_deep", limit=MAX_NESTING))
         pieces = written["html"].split(world.frame_mark)
         for index in range(1, len(pieces), 2):
             number, _, hidden_mark = pieces[index].partition(" ")
@@ -52,14 +52,14 @@ class _DomReader:
         tab = self.tab
         self.frames += 1
         if self.frames > MAX_FRAMES or depth > MAX_FRAME_DEPTH:
-            tab.notes.cut_short(f"Only {MAX_FRAMES} frames are read, to a depth of {MAX_FRAME_DEPTH}.")
+            tab.notes.cut_short(message("page.frame_limit", limit=MAX_FRAMES, depth=MAX_FRAME_DEPTH))
             return ""
         with suppress(DocumentGoneError):
             world = await parent.child(number)
             for _ in range(2):  # it may have moved on to another document since it was last looked at
                 if world.frame_id in tab.silent_frames:
                     break
-                async with tab.passing_over(world):
+                async with tab.skipping_if_gone(world):
                     inner = await self.document(world, depth)
                     if not inner.url.startswith("chrome-"):
                         base = "" if inner.base == inner.url else f' data-base="{escape(inner.base)}"'
@@ -67,5 +67,5 @@ class _DomReader:
                         return f"<gx-frame {attributes}>{inner.html}</gx-frame>"
             if not hidden_mark:
                 report = tab.notes.cut_short if world.frame_id in tab.silent_frames else tab.notes.warn
-                report("A frame of the page could not be read.")
+                report(message("page.frame_unreadable"))
         return ""

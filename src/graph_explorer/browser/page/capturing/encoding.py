@@ -5,7 +5,8 @@ import re
 from w3lib.encoding import resolve_encoding
 
 from graph_explorer.browser.page.capturing.dom import Dom
-from graph_explorer.browser.page.notes import Notes
+from graph_explorer.browser.page.notes import VisitNotes
+from graph_explorer.messages import message
 from graph_explorer.model.decoding import decode_served
 from graph_explorer.net.http_visit import Hop
 
@@ -15,21 +16,18 @@ _TRAILING = "".join(chr(letter) for letter, byte in _BYTES.items() if byte < 0xC
 _MISREAD = re.compile(f"[Â-ß][{_TRAILING}]|[à-ï][{_TRAILING}]{{2}}|[ð-ô][{_TRAILING}]{{3}}")
 
 
-def as_written(dom: Dom, served: Hop, notes: Notes) -> str:
+def as_written(dom: Dom, served: Hop, notes: VisitNotes) -> str:
     """The page's HTML. A browser settles on Windows-1252 when the first bytes of an undeclared page are ASCII."""
     body, used = bytes(served.body), resolve_encoding(dom.encoding) or "utf-8"
     if body.isascii():
         return dom.html
     written = decode_served(body, served.headers.get("content-type"))
     if written.encoding == "utf-8" and used == "cp1252":
-        notes.warn("The browser did not recognise the page's encoding, UTF-8. A screenshot shows wrong accents.")
+        notes.warn(message("page.encoding_not_recognised"))
         return _MISREAD.sub(lambda each: each[0].translate(_BYTES).encode("latin-1").decode(errors="replace"), dom.html)
     shown = body.decode(used, "replace").removeprefix("\ufeff")
     if shown != written.text:
-        notes.warn(
-            f"The browser decoded the page as {used}, but its bytes look like the encoding {written.encoding}, "
-            "so some letters may be wrong. Compare it with `gx run fetch_webpage`."
-        )
+        notes.warn(message("page.encoding_differs", used=used, likely=written.encoding))
     elif written.is_damaged and written.doubt:
         notes.warn(written.doubt)
     return dom.html

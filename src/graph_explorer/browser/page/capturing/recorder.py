@@ -9,6 +9,7 @@ from playwright.async_api import Error, Request, Response
 from graph_explorer.browser.page.limits import GRACE_S, MAX_EXCHANGES, MAX_KEPT_BYTES, MAX_RESOURCE_BYTES
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.browser.page.waiting.traffic import DATA_TYPES
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Exchange, Part
 from graph_explorer.model.clock import now
 from graph_explorer.model.headers import storable_headers
@@ -21,8 +22,8 @@ _AUDIO_OR_VIDEO = ("audio/", "video/", "application/vnd.apple.mpegurl", "applica
 
 
 @dataclass(frozen=True)
-class Keeping:
-    """Which bodies are kept. Behind a login, background data holds more than the page shows."""
+class BodyPolicy:
+    """The rule for which response bodies are kept. Behind a login, background data holds more than the page shows."""
 
     patterns: tuple[str, ...]
     resources: bool
@@ -61,10 +62,10 @@ def part_of(exchange: Exchange, body: bytes) -> Part:
 
 
 class Recorder:
-    """Everything but the main frame's documents, which `MainDocument` keeps."""
+    """Records every response but the main frame's documents, which `MainDocument` keeps."""
 
     def __init__(self, tab: Tab, request: PageRequest, *, logged_in: bool) -> None:
-        self._tab, self._keeping = tab, Keeping(request.responses, request.resources, logged_in)
+        self._tab, self._body_policy = tab, BodyPolicy(request.responses, request.resources, logged_in)
         self._exchanges: dict[Request, Exchange | None] = {}  # in the order of asking
         self._responses: dict[Request, Response] = {}
         self._reading: set[asyncio.Task[None]] = set()
@@ -81,12 +82,12 @@ class Recorder:
         exchanges = [each for each in self._exchanges.values() if each]
         parts = []
         for each in exchanges:
-            if not self._keeping.is_asked_for(each.url) or each.method == "OPTIONS" or not 200 <= each.status < 300:
+            if not self._body_policy.is_asked_for(each.url) or each.method == "OPTIONS" or not 200 <= each.status < 300:
                 continue
             if each.body is not None:
                 parts.append(part_of(each, each.body))
             elif each.status != 204 and each.resource_type in ("xhr", "fetch"):
-                self._tab.notes.cut_short(f"The body of {each.url} was unfinished or too large, and is not kept.")
+                self._tab.notes.cut_short(message("page.body_not_kept", url=each.url))
         return exchanges, parts
 
     def stop(self) -> None:
@@ -98,10 +99,10 @@ class Recorder:
         is_main = request.resource_type == "document" and request.frame is self._tab.page.main_frame
         if is_main or not request.url.startswith("http"):
             return
-        if len(self._exchanges) < MAX_EXCHANGES or self._keeping.is_asked_for(request.url):
+        if len(self._exchanges) < MAX_EXCHANGES or self._body_policy.is_asked_for(request.url):
             self._exchanges[request] = None
         else:
-            self._tab.notes.warn(f"Only the first {MAX_EXCHANGES:,} responses of the page are recorded.")
+            self._tab.notes.warn(message("page.response_limit", limit=MAX_EXCHANGES))
 
     def _answered(self, response: Response) -> None:
         request = response.request
@@ -113,7 +114,7 @@ class Recorder:
         response, exchange = self._responses.pop(request, None), self._exchanges.get(request)
         if not response or not exchange or not _has_storable_body(exchange):
             return
-        if self._keeping.keeps(exchange) or exchange.resource_type in DATA_TYPES:
+        if self._body_policy.keeps(exchange) or exchange.resource_type in DATA_TYPES:
             task = asyncio.create_task(self._read(response, exchange))
             self._reading.add(task)
             task.add_done_callback(self._reading.discard)
@@ -133,15 +134,14 @@ class Recorder:
                 return
             if exchange.resource_type in DATA_TYPES:
                 self._tab.traffic.note_data(response, body)
-        if not self._keeping.keeps(exchange):
+        if not self._body_policy.keeps(exchange):
             return
         if body is None or len(body) > MAX_RESOURCE_BYTES:
             self._tab.notes.warn(
-                f"Some responses are not kept: the limits are {MAX_RESOURCE_BYTES >> 20} MB for one "
-                f"and {MAX_KEPT_BYTES >> 20} MB for a visit."
+                message("page.responses_not_kept", one=MAX_RESOURCE_BYTES >> 20, total=MAX_KEPT_BYTES >> 20)
             )
             return
         self._kept_bytes += len(body)
-        if self._keeping.is_asked_for(exchange.url):
+        if self._body_policy.is_asked_for(exchange.url):
             self._tab.asked_for.append(part_of(exchange, body))
         self._exchanges[response.request] = replace(exchange, body=body)

@@ -6,7 +6,7 @@ from math import inf
 
 from playwright.async_api import Error, Page, Request, Response
 
-from graph_explorer.browser.page.capturing.recorder import Keeping, exchange_of, part_of
+from graph_explorer.browser.page.capturing.recorder import BodyPolicy, exchange_of, part_of
 from graph_explorer.browser.page.limits import MAX_EXCHANGES, MAX_KEPT_BYTES, MAX_RESOURCE_BYTES
 from graph_explorer.browser.page.waiting.missing import why_incomplete
 from graph_explorer.browser.page.waiting.traffic import Traffic
@@ -14,7 +14,7 @@ from graph_explorer.model.captures import Exchange, RawVisit
 
 
 class Recording:
-    """Only the current document's. Bodies stay in the browser until a capture asks for them."""
+    """The current document's responses. Bodies stay in the browser until a capture asks for them."""
 
     def __init__(self, page: Page) -> None:
         self._page, self._traffic = page, Traffic(page)
@@ -33,10 +33,10 @@ class Recording:
         return recording
 
     async def add_to(self, visit: RawVisit, *, logged_in: bool) -> RawVisit:
-        keeping = Keeping(self.patterns, resources=True, logged_in=logged_in)
+        body_policy = BodyPolicy(self.patterns, resources=True, logged_in=logged_in)
         exchanges, parts, room = [], [], MAX_KEPT_BYTES
         for request, (response, exchange) in list(self._responses.items()):
-            if request in self._finished and keeping.keeps(exchange) and room > 0:
+            if request in self._finished and body_policy.keeps(exchange) and room > 0:
                 with suppress(Error):  # the browser no longer has it
                     body = await response.body()
                     exchange, room = replace(exchange, body=body), room - len(body)
@@ -44,7 +44,7 @@ class Recording:
             is_main = self._is_main_document(request)
             if is_main:
                 visit = replace(visit, status=exchange.status, headers=exchange.headers)
-            if exchange.body is not None and (is_main or keeping.is_asked_for(exchange.url)):
+            if exchange.body is not None and (is_main or body_policy.is_asked_for(exchange.url)):
                 parts.append(part_of(exchange, exchange.body))
         outages = [each for each in self._traffic.failures.since() if each.is_own and each.is_outage]
         visit = replace(

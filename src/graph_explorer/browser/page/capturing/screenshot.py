@@ -11,6 +11,7 @@ from graph_explorer.browser.page.steps.step_clock import StepClock
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.browser.page.waiting.settle import mark_action, settle
 from graph_explorer.browser.page.waiting.waits import check_selector
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.requests import Screenshot
@@ -29,14 +30,13 @@ async def take_screenshot(tab: Tab, wanted: Screenshot, clock: StepClock) -> lis
     if viewport and widened:
         await tab.page.set_viewport_size({"width": width, "height": viewport["height"]})
     if not await tab.top.call("beginShots", wanted.selector):
-        message = f"Nothing that the page shows matches {wanted.selector!r}. Check `-p selector=`, or leave it out."
-        raise TaskError(Outcome.LAYOUT_CHANGED, message)
+        raise TaskError(Outcome.LAYOUT_CHANGED, message("screenshot.no_match", selector=wanted.selector))
     tiles = Tiles()
     try:
         async with asyncio.timeout_at(clock.end + GRACE_S):
             tab.notes.cut_short(await _stitch(tab, tiles, clock, whole_screen=wanted.selector is None))
     except TimeoutError:
-        tab.notes.cut_short("The screenshot ran out of time. To get all of it, raise `-p timeout_s=`.")
+        tab.notes.cut_short(message("screenshot.out_of_time"))
     else:
         with suppress(DocumentGoneError):
             await tab.top.call("endShots")
@@ -59,7 +59,7 @@ async def _stitch(tab: Tab, tiles: Tiles, clock: StepClock, *, whole_screen: boo
         since = await mark_action(tab)
         await call("scrollToShot", done)
         if plan["to"] > plan["height"]:
-            await settle(tab, clock.deadline, since=since, in_passing=True)
+            await settle(tab, clock.deadline, since=since, between_screens=True)
         was_at_end = done + plan["height"] >= plan["to"]
         shot = await call("prepareShot", is_first)
         extensions += was_at_end and shot["pieces"] > plan["pieces"]
@@ -77,9 +77,9 @@ async def _stitch(tab: Tab, tiles: Tiles, clock: StepClock, *, whole_screen: boo
         if is_last:
             return None
         if done - shot["from"] >= MAX_SCREENSHOT_HEIGHT:
-            return f"The screenshot stops at the limit of {MAX_SCREENSHOT_HEIGHT:,} pixels."
+            return message("screenshot.height_limit", limit=MAX_SCREENSHOT_HEIGHT)
         if extensions > _FEED_EXTENSIONS:
-            return "The page goes on loading more as it scrolls. For a longer screenshot, add `-p scroll=true`."
+            return message("screenshot.endless_page")
         if clock.has_run_out:
             raise TimeoutError
         clock.advance()

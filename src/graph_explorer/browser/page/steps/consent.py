@@ -7,6 +7,7 @@ from typing import Any
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.isolated_world import IsolatedWorld
 from graph_explorer.browser.page.tab import Tab
+from graph_explorer.messages import message
 from graph_explorer.model.requests import Consent
 
 NO_BANNER = "no banner"
@@ -19,7 +20,7 @@ async def answer_banner(tab: Tab, choice: Consent) -> str:
     if choice == "leave":
         return "left as it was"
     if (bundle := _bundle()) is None:
-        tab.notes.warn("The cookie-banner rules are missing from this installation. Install graph_explorer again.")
+        tab.notes.warn(message("page.banner_rules_missing"))
         return "left as it was"
     tried: set[str] = set()
     while len(tried) < _FRAMES_TRIED:
@@ -28,7 +29,7 @@ async def answer_banner(tab: Tab, choice: Consent) -> str:
         if world is None:
             break
         tried.add(world.frame_id)
-        async with tab.passing_over(world, _FRAME_S):
+        async with tab.skipping_if_gone(world, _FRAME_S):
             if result := await _run_rules(world, bundle, accept=choice == "accept"):
                 return f"{'only hidden' if result['only_hidden'] else 'done'} by the rule {result['rule']}"
     return "no rule fits the banner"

@@ -9,13 +9,14 @@ from graph_explorer.browser.page.steps.data_records import DataTally
 from graph_explorer.browser.page.steps.step_clock import StepClock
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.browser.page.waiting.settle import mark_action, settle
+from graph_explorer.messages import joined, message
 from graph_explorer.model.requests import PageRequest, Scroll
 
 
 async def scroll(tab: Tab, step: Scroll, request: PageRequest, clock: StepClock) -> None:
     world = await tab.frame_with(step.pane) if step.pane else tab.top
     if world is None:
-        tab.notes.cut_short(f"Nothing to scroll matches {step.pane!r}. Check that step in types.yaml.")
+        tab.notes.cut_short(message("step.nothing_to_scroll", selector=step.pane))
         return
     direction = 1 if step.direction == "down" else -1
     known = [
@@ -52,32 +53,32 @@ class _Scrolling:
             moved = await call("scrollOnce", direction)
             if moved:
                 await call("noteRows")
-            settled = await settle(tab, self.clock.deadline, since=since if moved else earlier, in_passing=moved)
+            settled = await settle(tab, self.clock.deadline, since=since if moved else earlier, between_screens=moved)
             if direction < 0 and await call("keepPlace"):
-                await settle(tab, self.clock.deadline, since=since, in_passing=True)
+                await settle(tab, self.clock.deadline, since=since, between_screens=True)
             self.state = await call("noteRows")
             if not moved and self.state == before:
-                if settled.only_by_its_look:
-                    tab.notes.warn("The end of the list still shows a loading indicator, but nothing more came.")
+                if settled.only_looks_unfinished:
+                    tab.notes.warn(message("step.list_still_loading"))
                     return None
-                return settled.unfinished and f"At the end of the list: {settled.unfinished}"
+                return settled.unfinished and joined(message("step.at_end_of_list"), settled.unfinished)
             if not self.clock.has_run_out:
                 self.clock.advance()
-        return f"Scrolling stopped at the limit of {MAX_SCREENS:,} screens."
+        return message("step.screen_limit", limit=MAX_SCREENS)
 
     def _reason_to_stop(self) -> str | None:
         state, most = self.state, self.step.max_items
         if state.get("lost"):
-            return "The page replaced the pane that was being scrolled. Name one around it with `in:`."
+            return message("step.pane_replaced")
         self.data.count(self.tab.asked_for)
         if state["known"] or (self.step.until_known and self.data.reached_known):
-            return "Scrolling stopped at records that were already known."
+            return message("step.reached_known")
         if most is not None and self._records() >= most:
-            return f"Scrolling stopped at max_items ({most:,})."
+            return message("step.reached_max_items", limit=most)
         if state["rows"] >= MAX_ROWS:
-            return f"Scrolling stopped at the limit of {MAX_ROWS:,} rows."
+            return message("step.row_limit", limit=MAX_ROWS)
         if self.clock.has_run_out:
-            return "Scrolling ran out of time. To reach the end, raise `-p timeout_s=`."
+            return message("step.scroll_out_of_time")
         return None
 
     def _records(self) -> int:

@@ -1,3 +1,5 @@
+"""The deadlines of one step."""
+
 import time
 
 from graph_explorer.browser.page.limits import STEP_TIMEOUTS

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.async_api import Page, Request, Response
 
+from graph_explorer.messages import message
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.recipe import address_matches
 from graph_explorer.net.proxy import ERROR_HEADER
@@ -55,9 +56,9 @@ class Failures:
     def answered(self, response: Response) -> None:
         request, status = response.request, response.status
         if ERROR_HEADER in response.headers:
-            self._note(request, "could not be fetched", is_outage=True)
+            self._note(request, "request.not_fetched", is_outage=True)
         elif status >= 400:
-            self._note(request, f"answered {status}", is_outage=status >= 500 or status in (408, 429))
+            self._note(request, "request.error_status", status, is_outage=status >= 500 or status in (408, 429))
         elif status < 300 or status == 304:
             self._answered.add(request)
 
@@ -65,13 +66,13 @@ class Failures:
         was_answered = request in self._answered
         self._answered.discard(request)
         if request.failure not in (None, "net::ERR_ABORTED"):
-            self._note(request, "broke off" if was_answered else "could not be fetched", is_outage=True)
+            self._note(request, "request.broke_off" if was_answered else "request.not_fetched", is_outage=True)
         elif was_answered:  # Chromium also reports an abort for a body that the page did not read
             question = _question(request)
             self._failed.pop(question, None)
             self._arrived.add(question)
         elif request.failure and request.resource_type != "document":
-            self._note(request, "was given up before it answered", is_outage=False)
+            self._note(request, "request.given_up", is_outage=False)
 
     def may_be_content(self, request: Request) -> str | None:
         """The request's kind. None for the main document, an image, an advertisement, a report and the like."""
@@ -93,7 +94,7 @@ class Failures:
     def _is_wanted(self, url: str) -> bool:
         return any(address_matches(pattern, url) for pattern in self.wanted)
 
-    def _note(self, request: Request, what: str, *, is_outage: bool) -> None:
+    def _note(self, request: Request, code: str, status: int | None = None, *, is_outage: bool) -> None:
         kind, question = self.may_be_content(request), _question(request)
         if kind is None or question in self._arrived:
             return
@@ -101,7 +102,7 @@ class Failures:
         if earlier is None or request.failure is None:  # a status says more than the abort that follows it
             url, page = request.url, self._page.url
             is_own = (site_of(url), urlsplit(url).port) == (site_of(page), urlsplit(page).port) or self._is_wanted(url)
-            self._failed[question] = FailedRequest(f"{url} {what}", kind, is_own, is_outage, at)
+            self._failed[question] = FailedRequest(message(code, url=url, status=status), kind, is_own, is_outage, at)
 
 
 def _words(url: str) -> set[str]:

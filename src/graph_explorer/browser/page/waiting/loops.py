@@ -42,7 +42,7 @@ def _kind(code: str) -> Loop:
 
 
 def _certain_part(code: str) -> str:
-    """Without its branches and error handlers. Nothing is certain after a branch that leaves."""
+    """Removes the branches and error handlers, and all that follows a branch which returns."""
     while branch := _SOMETIMES.search(code):
         start = branch.end() + len(code[branch.end() :]) - len(code[branch.end() :].lstrip())
         is_method = code[: branch.start()].endswith(".")

@@ -2,13 +2,14 @@
 
 from graph_explorer.browser.page.waiting.failures import FailedRequest
 from graph_explorer.browser.page.waiting.page_state import PageState, Stage
+from graph_explorer.messages import message
 
 _MOST_NAMED = 3
 
 
-def why_incomplete(failures: list[FailedRequest], look: PageState | None, steps_began: float) -> str | None:
-    """The other failures are left to whoever reads the page, and knows what it should hold."""
-    seems_to_lack = look is None or look.is_thin or look.stage <= Stage.GAPS
+def why_incomplete(failures: list[FailedRequest], state: PageState | None, steps_began: float) -> str | None:
+    """Names the failures that matter on any page. A type's reader judges the rest, knowing what it needs."""
+    seems_to_lack = state is None or state.is_thin or state.stage <= Stage.GAPS
     needed = [
         each
         for each in failures
@@ -18,7 +19,7 @@ def why_incomplete(failures: list[FailedRequest], look: PageState | None, steps_
     ]
     if not needed:
         return None
-    named = "; ".join(each.text for each in needed[:_MOST_NAMED])
-    others = f"; and {len(needed) - _MOST_NAMED:,} more requests failed" if needed[_MOST_NAMED:] else ""
-    effect = "The list may go on" if needed[0].at >= steps_began else "The page lacks its data"
-    return f"{effect}: {named}{others}. Run this again later."
+    named = [each.text for each in needed[:_MOST_NAMED]]
+    if others := len(needed[_MOST_NAMED:]):
+        named.append(message("request.more_failed", count=others))
+    return message("wait.list_may_go_on" if needed[0].at >= steps_began else "wait.data_missing", requests=named)

@@ -51,7 +51,7 @@ class PageState:
         return self.prose < _THIN
 
 
-async def take_look(tab: Tab) -> PageState:
+async def read_page_state(tab: Tab) -> PageState:
     """The main frame and its inner frames, as one page."""
     seen = await tab.top.call("look", tab.channel, tab.refresh_header)
     inner = await _inner_frames(tab, seen)
@@ -70,7 +70,7 @@ async def take_look(tab: Tab) -> PageState:
     return PageState(
         document=seen["document"],
         ready=seen["ready"],
-        stage=max(stage, Stage.GAPS) if tab.looks_deceive else stage,
+        stage=max(stage, Stage.GAPS) if tab.ignores_loading_signs else stage,
         prose=sum(each["prose"] for each in shown),
         text=sum(each["text"] for each in shown),
         pieces=sum(each["pieces"] for each in shown),
@@ -93,10 +93,10 @@ async def _inner_frames(tab: Tab, top: Any) -> list[tuple[Any, bool]]:
         for number, is_shown in seen["frames"] if depth < MAX_FRAME_DEPTH else []:
             if len(found) > _FRAMES_WATCHED:
                 break
-            async with tab.passing_over(parent):
+            async with tab.skipping_if_gone(parent):
                 world = await parent.child(number)
                 if world.frame_id not in tab.silent_frames:
-                    async with tab.passing_over(world):
+                    async with tab.skipping_if_gone(world):
                         inside = await world.call("look", tab.channel, None)
                         found.append((world, inside, is_shown and parent_is_shown, depth + 1))
     return [(seen, is_shown) for _, seen, is_shown, _ in found[1:]]

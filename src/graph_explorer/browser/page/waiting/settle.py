@@ -1,4 +1,4 @@
-"""Waiting until a page is really there."""
+"""Waiting until a page has finished loading."""
 
 import asyncio
 import time
@@ -7,83 +7,82 @@ from dataclasses import dataclass
 
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.tab import Tab
-from graph_explorer.browser.page.waiting.page_state import PageState, Stage, take_look
+from graph_explorer.browser.page.waiting.page_state import PageState, Stage, read_page_state
 from graph_explorer.browser.page.waiting.traffic import Role
 from graph_explorer.browser.page.waiting.wait_policy import (
-    IN_PASSING,
-    PATIENCE,
+    BETWEEN_SCREENS,
     SCRIPTS_AT_WORK,
+    WAIT_POLICIES,
     ContentProgress,
     awaited,
 )
+from graph_explorer.messages import message
 
 _LIVE_FEED_S = 15.0  # a page that goes on growing by itself is read after this long
 _LONGEST_PAUSE_S = 0.5
 _TO_DRAW_S = 0.02  # for a page to act on a timer or an answer
-_MORE_TIME = "If it only needs longer, raise `-p timeout_s=`."
-_NAME_IT = "If a certain element shows that it is ready, name it with `-p wait_for=`."
 
 
 @dataclass(frozen=True)
 class Settled:
-    look: PageState | None  # None when the page never answered
+    state: PageState | None  # None when the page never answered
     unfinished: str | None = None
     warning: str | None = None
-    only_by_its_look: bool = False  # it is called unfinished although nothing is pending and nothing failed
+    only_looks_unfinished: bool = False  # it is called unfinished although nothing is pending and nothing failed
 
 
 async def settle(
-    tab: Tab, deadline: float, *, since: float = 0, in_passing: bool = False, until_banner: bool = False
+    tab: Tab, deadline: float, *, since: float = 0, between_screens: bool = False, until_banner: bool = False
 ) -> Settled:
     """Returns by `deadline`, on the monotonic clock. `since` is when the click or scroll to wait for was made."""
     started = time.monotonic()
     progress: ContentProgress | None = None
-    reason: str | None = "it did not answer"
+    reason: str | None = message("wait.page_silent")
     searched_at = started
     with suppress(TimeoutError):
         async with asyncio.timeout(deadline - started):
             while True:
-                # What the network had delivered before the look is what the look can show.
+                # What the network had delivered by now is what the state can show.
                 asked_at, was_loading = time.monotonic(), bool(tab.traffic.waiting_for(Role.CONTENT, since))
-                look = await _look_again(tab)
+                state = await _read_state_when_ready(tab)
                 now = time.monotonic()
-                if progress is None or look.document != progress.last.document:
-                    progress = ContentProgress(look, now)
-                if progress.note(look, now):
-                    tab.traffic.forget_habits()
-                if until_banner and look.banner and look.ready != "loading":
-                    return Settled(look)
-                if look.stage >= Stage.GAPS and not in_passing:
+                if progress is None or state.document != progress.last.document:
+                    progress = ContentProgress(state, now)
+                if progress.note(state, now):
+                    tab.traffic.forget_repeats()
+                if until_banner and state.banner and state.ready != "loading":
+                    return Settled(state)
+                if state.stage >= Stage.GAPS and not between_screens:
                     await tab.polls.recognise(now - progress.at)
-                shows_spinner = look.has_spinner and look.stage <= Stage.LOADING
-                patience = IN_PASSING if in_passing and not shows_spinner else PATIENCE[look.stage]
-                reason = awaited(progress, tab.traffic, patience, max(asked_at, progress.at), since)
+                shows_spinner = state.has_spinner and state.stage <= Stage.LOADING
+                policy = BETWEEN_SCREENS if between_screens and not shows_spinner else WAIT_POLICIES[state.stage]
+                reason = awaited(progress, tab.traffic, policy, max(asked_at, progress.at), since)
                 if reason is None and not (was_loading and tab.traffic.last_answer > asked_at):
-                    return _verdict(tab, look, since)
+                    return _verdict(tab, state, since)
                 if now - started > _LIVE_FEED_S and _is_live_feed(tab, progress, now):
-                    return Settled(look, f"The page was still growing by itself after {_LIVE_FEED_S:g} s. {_NAME_IT}")
-                if look.stage < Stage.FINISHED and now - searched_at > 0.3 + (searched_at - started):
+                    return Settled(state, message("wait.still_growing", seconds=_LIVE_FEED_S))
+                if state.stage < Stage.FINISHED and now - searched_at > 0.3 + (searched_at - started):
                     searched_at = now  # what seems to be missing may be in a closed shadow root
                     with suppress(DocumentGoneError):
                         await tab.top.open_closed_roots()
-                await _until_worth_a_look(tab, progress, reason, since, last_took_s=now - asked_at)
-    why = f"The page was not finished at the deadline: {reason or 'it was still changing'}. {_MORE_TIME}"
+                await _pause_until_next_reading(tab, progress, reason, since, last_took_s=now - asked_at)
+    why = message("wait.not_finished", reason=reason or message("wait.still_changing"))
     return Settled(progress.last if progress else None, why)
 
 
 async def mark_action(tab: Tab) -> float:
     """Call before a click or a scroll, and pass the result to `settle`."""
-    tab.traffic.forget_habits()
+    tab.traffic.forget_repeats()
     tab.traffic.failures.forget_arrivals()
     with suppress(DocumentGoneError):
         await tab.top.call("forgetFiredTimers", tab.channel)
     return time.monotonic()
 
 
-async def _until_worth_a_look(
+async def _pause_until_next_reading(
     tab: Tab, progress: ContentProgress, reason: str | None, since: float, last_took_s: float
 ) -> None:
-    """Looks cost more than most of a visit, so none is taken while the awaited timer or answer is still to come."""
+    """Reading the page's state is costly, so it is not read while an awaited timer or answer is still to come."""
     pause = 0.04 + last_took_s / 2
     if not tab.traffic.waiting_for(Role.CONTENT, since):
         pause = min(0.25, pause + (time.monotonic() - progress.at) / 8)
@@ -95,10 +94,10 @@ async def _until_worth_a_look(
         await asyncio.sleep(_TO_DRAW_S)
 
 
-async def _look_again(tab: Tab) -> PageState:
+async def _read_state_when_ready(tab: Tab) -> PageState:
     while True:
         try:
-            return await take_look(tab)
+            return await read_page_state(tab)
         except DocumentGoneError:
             await asyncio.sleep(0.03)
 
@@ -108,19 +107,20 @@ def _is_live_feed(tab: Tab, progress: ContentProgress, now: float) -> bool:
     return progress.last.stage > Stage.LOADING and now - progress.grew_at < 1 and not is_arriving
 
 
-def _verdict(tab: Tab, look: PageState, since: float) -> Settled:
-    if look.stage <= Stage.LOADING and (look.scripted or (look.has_spinner and look.stage is Stage.SHELL)):
-        shows = "a loading indicator" if look.has_spinner else "an empty place for its content"
-        cause = next((f" ({each.text})" for each in tab.traffic.failures.since(since)), "")
-        tab.looks_deceive = True  # steps need not wait for the same thing again
-        if look.is_only_terse and not cause and not tab.traffic.waiting_for(Role.CONTENT, since):
-            return Settled(look, warning=f"The page shows only headings, and nothing more arrived. {_NAME_IT}")
-        message = f"The page still shows {shows}, and nothing more arrived{cause}. {_NAME_IT}"
-        return Settled(look, message, only_by_its_look=not cause and not tab.traffic.waiting_for(Role.CONTENT, since))
-    if tab.traffic.job_is_running and look.is_thin:
-        return Settled(look, f"The site was still preparing the page. {_NAME_IT}")
+def _verdict(tab: Tab, state: PageState, since: float) -> Settled:
+    if state.stage <= Stage.LOADING and (state.scripted or (state.has_spinner and state.stage is Stage.SHELL)):
+        failed = next((each.text for each in tab.traffic.failures.since(since)), None)
+        is_idle = not failed and not tab.traffic.waiting_for(Role.CONTENT, since)
+        tab.ignores_loading_signs = True  # steps need not wait for the same thing again
+        if state.is_only_terse and is_idle:
+            return Settled(state, warning=message("wait.only_headings"))
+        shows = message("wait.spinner" if state.has_spinner else "wait.empty_place")
+        text = message("wait.stalled_after_failure" if failed else "wait.stalled", shows=shows, failed=failed)
+        return Settled(state, text, only_looks_unfinished=is_idle)
+    if tab.traffic.job_is_running and state.is_thin:
+        return Settled(state, message("wait.still_preparing"))
     if unanswered := tab.traffic.waiting_for(Role.CONTENT, since):
-        message = f"The page was read before {unanswered[0].url} had answered. {_NAME_IT}"
-        is_doubtful = look.ready == "loading" or (look.stage is Stage.GAPS and look.is_thin)
-        return Settled(look, message) if is_doubtful else Settled(look, warning=message)
-    return Settled(look)
+        text = message("wait.read_before_answer", url=unanswered[0].url)
+        is_doubtful = state.ready == "loading" or (state.stage is Stage.GAPS and state.is_thin)
+        return Settled(state, text) if is_doubtful else Settled(state, warning=text)
+    return Settled(state)

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from playwright.async_api import Page, Request, Response, WebSocket
 
 from graph_explorer.browser.page.waiting.failures import Failures
+from graph_explorer.messages import message
 
 DATA_TYPES = frozenset({"xhr", "fetch", "eventsource"})
 
@@ -71,7 +72,7 @@ class Traffic:
         self._page.remove_listener("requestfailed", self._ended)
         self._page.remove_listener("websocket", self._connected)
 
-    def forget_habits(self) -> None:
+    def forget_repeats(self) -> None:
         """After a click, a scroll or new content, the same request as before can bring something new."""
         self._asked.clear()
         for each in self.waiting_for(Role.REPEATED):
@@ -81,9 +82,9 @@ class Traffic:
         return [each for each in self.open.values() if each.role is role and each.started >= since]
 
     def not_arrived(self) -> dict[str, str]:
-        """As `VisitSummary.failed_requests`."""
+        """Returns the failed and unanswered requests, for `VisitSummary.failed_requests`."""
         unanswered = {
-            f"{each.url} had not answered": kind
+            message("request.unanswered", url=each.url): kind
             for request, each in self.open.items()
             if each.role is Role.CONTENT and (kind := self.failures.may_be_content(request))
         }
@@ -105,7 +106,7 @@ class Traffic:
 
     @property
     def shows_scripts(self) -> bool:
-        """A script that has removed its own element still gives itself away."""
+        """Whether the traffic shows a script at work, even one that has removed its own element."""
         return self._has_asked_by_script or self.is_listening
 
     @property

@@ -8,8 +8,9 @@ from typing import Literal
 
 from graph_explorer.browser.page.errors import DocumentGoneError
 from graph_explorer.browser.page.tab import Tab
-from graph_explorer.browser.page.waiting.page_state import take_look
+from graph_explorer.browser.page.waiting.page_state import read_page_state
 from graph_explorer.browser.page.waiting.traffic import Role
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 
@@ -51,8 +52,8 @@ async def wait_for_element(
 
 async def _is_inert(tab: Tab) -> bool:
     with suppress(DocumentGoneError):
-        look = await take_look(tab)
-        return look.ready == "complete" and not look.scripted and not tab.traffic.open
+        state = await read_page_state(tab)
+        return state.ready == "complete" and not state.scripted and not tab.traffic.open
     return False
 
 
@@ -61,5 +62,5 @@ async def check_selector(tab: Tab, selector: str) -> None:
         with suppress(DocumentGoneError):
             if await tab.top.call("isValidSelector", selector):
                 return
-            raise TaskError(Outcome.FAILED, f"The browser cannot read the selector {selector!r}. Use CSS or XPath.")
+            raise TaskError(Outcome.FAILED, message("page.bad_selector", selector=selector))
         await asyncio.sleep(0.03)
