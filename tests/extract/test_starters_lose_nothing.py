@@ -65,3 +65,9 @@ def test_telegram_replies_polls_and_files():
     markup = "".join(f'<div class="tgme_widget_message" data-post="c/{n}">{each}</div>' for n, each in enumerate(posts))
     texts = [each["text"] for each in read_starter("TelegramChannel", markup).values["posts"]]
     assert texts == ["Own words", None, "Strike? Yes", "tender.pdf"]
+
+
+def test_the_warning_for_a_missing_field_stays_short():
+    warnings = read_starter("LinkedInProfile", "<p>A new layout</p>").warnings
+    assert len(warnings) == 3
+    assert all("or its other selectors" in each and len(each) < 200 for each in warnings)

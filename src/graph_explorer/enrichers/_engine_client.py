@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, replace
 from graph_explorer.extract.engines.addresses import is_challenge_address, is_detour, unwrap
 from graph_explorer.extract.engines.description import NamedEngine
 from graph_explorer.extract.engines.pages import ResultPage, read_page
+from graph_explorer.messages import message
 from graph_explorer.messages.shell import quote
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.context import Context
@@ -58,6 +59,8 @@ class EngineClient(ABC):
             answer = await self._ask(query)
             if answer.page.kind == "blocked" and not answer.page.blocked_upstream:
                 self._leave_alone(answer.page.why)
+            if answer.page.needs_setup:
+                self.ctx.leave_pending(self._lock_key, message("engine.not_asked", engine=self.name))
         return answer
 
     async def resolve(self, link: str) -> str | None:
@@ -97,9 +100,13 @@ class EngineClient(ABC):
     def _scope(self) -> str:
         return self.engine.name
 
+    @property
+    def _lock_key(self) -> str:
+        return f"engine:{self.engine.name}"
+
     @asynccontextmanager
     async def _turn(self, kind: str, delay_s: float) -> AsyncIterator[None]:
-        async with self.ctx.alone(f"engine:{self.engine.name}"):
+        async with self.ctx.alone(self._lock_key):
             self._refuse_while_cooling()
             await self._wait_turn(kind, delay_s)
             self._refuse_while_cooling()  # another process may have been challenged meanwhile

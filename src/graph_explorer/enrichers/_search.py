@@ -33,7 +33,7 @@ async def search(question: SearchQuery, clients: Sequence[EngineClient], ctx: Co
         try:
             await results.collect()
         except TaskError as error:
-            if error.outcome is Outcome.CANCELLED:
+            if error.outcome is Outcome.CANCELLED or (error.outcome is Outcome.PENDING and len(clients) == 1):
                 raise
             failures[name] = error
             continue

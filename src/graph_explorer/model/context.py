@@ -70,6 +70,9 @@ class Context(Protocol):
     def alone(self, key: str) -> AbstractAsyncContextManager[None]:
         """Only one task of the run at a time is inside `async with ctx.alone(key)`."""
 
+    def leave_pending(self, key: str, why: str) -> None:
+        """The run's tasks that would enter `ctx.alone(key)` from now on stay `pending`, with this message."""
+
     async def wait_turn(self, key: str, delay_s: float) -> None:
         """Waits until at least `delay_s` has passed since any process last took a turn on `key`."""
 

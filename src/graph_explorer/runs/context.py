@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass
+from typing import cast
 
 from graph_explorer.model.captures import Capture, CaptureKind, Part, RawVisit, Visit
 from graph_explorer.model.clock import now
@@ -17,6 +18,18 @@ from graph_explorer.runs.fetching.fetcher import Fetcher
 from graph_explorer.runs.job import TaskResult
 from graph_explorer.runs.keeping import keep_part, keep_visit
 from graph_explorer.store.evidence import Evidence
+
+
+class RunLock(asyncio.Lock):
+    """A lock that can be closed for the rest of the run."""
+
+    closed_because: str | None = None
+
+    async def __aenter__(self) -> None:
+        await self.acquire()
+        if self.closed_because is not None:
+            self.release()
+            raise TaskError(Outcome.PENDING, self.closed_because)
 
 
 @dataclass(kw_only=True)
@@ -49,8 +62,11 @@ class TaskContext:
     async def offer_window(self, request: WindowRequest) -> bool:
         return await self.fetcher.offer_window(request, self.browser)
 
-    def alone(self, key: str) -> asyncio.Lock:
-        return self.locks.setdefault(key, asyncio.Lock())
+    def alone(self, key: str) -> RunLock:
+        return cast("RunLock", self.locks.setdefault(key, RunLock()))
+
+    def leave_pending(self, key: str, why: str) -> None:
+        self.alone(key).closed_because = why
 
     async def wait_turn(self, key: str, delay_s: float) -> None:
         await self.fetcher.wait_turn(key, delay_s)

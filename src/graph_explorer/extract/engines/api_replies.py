@@ -80,12 +80,13 @@ def _read_brave(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
 def _brave_refusal(error: _BraveError, status: int) -> ResultPage:
     meta, said = error.meta or {}, error.detail.rstrip(".") or error.code
     used, quota = meta.get("quota_current"), meta.get("quota_limit")
-    if "QUOTA" in error.code or (isinstance(used, int) and isinstance(quota, int) and 0 < quota <= used):
+    is_spent = isinstance(used, int) and isinstance(quota, int) and 0 < quota <= used
+    if is_spent or status == 402 or "QUOTA" in error.code:
         return ResultPage(kind="blocked", why="the quota of the key's plan is used up")
     if status == 429:
         return ResultPage(kind="blocked", why="it was asked faster than the key's plan allows", may_pass=True)
     if status in (401, 403) or "TOKEN" in error.code:
-        return ResultPage(kind="failed", why=f"it refused the key ({said}). Check GX_BRAVE_API_KEY")
+        return ResultPage(kind="failed", why=f"it refused the key ({said}). Check GX_BRAVE_API_KEY", needs_setup=True)
     hint = ". It may not know this `language` or `region`" if status == 422 else ""
     return ResultPage(kind="failed", why=f"it answered HTTP {status} ({said}){hint}")
 
@@ -93,7 +94,7 @@ def _brave_refusal(error: _BraveError, status: int) -> ResultPage:
 def _read_searxng(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
     if status == 403:
         why = "it answered HTTP 403, as SearXNG does until `json` is added to `search.formats` in its settings.yml"
-        return ResultPage(kind="failed", why=why)
+        return ResultPage(kind="failed", why=why, needs_setup=True)
     if status == 429:
         return ResultPage(
             kind="blocked", why="its limiter answered HTTP 429. Turn off `server.limiter` in settings.yml"

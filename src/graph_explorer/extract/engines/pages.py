@@ -45,6 +45,7 @@ class ResultPage:
     pager: tuple[PagerRequest, ...] = ()
     is_last: bool = False  # an API says that no page follows
     may_pass: bool = False  # an API refuses only for the moment
+    needs_setup: bool = False  # an API refuses every query until the person changes a key or a setting
     blocked_upstream: bool = False  # it was the engines behind a SearXNG that were blocked
     matches: dict[str, int] = field(default_factory=dict)  # how many elements each key of the engine selects
 

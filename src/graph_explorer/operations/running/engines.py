@@ -123,7 +123,9 @@ async def _search_in_a_row(client: "EngineClient", queries: list[str], workspace
             page = (await client.ask(Query(query))).page
             check = _judge(name, page, has_selectors=not client.engine.api)
             if page.kind not in ("results", "empty"):
-                check.ok, check.message = False, str(client.error_for(page)) if not check.broken else check.message
+                check.ok = False
+                if not check.broken:  # what cures an API's refusal is in its reason, and a check cannot be resumed
+                    check.message = f"{page.why}." if client.engine.api else str(client.error_for(page))
             elif number == 1 and page.results and page.results[0].unresolved:
                 await _try_resolving(client, check)
         except TaskError as error:

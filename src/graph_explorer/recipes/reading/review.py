@@ -6,7 +6,7 @@ from graph_explorer.recipes.reading.places import describe
 from graph_explorer.recipes.reading.reader import Problem
 from graph_explorer.recipes.reading.results import FieldResult, Item, Results
 
-_SHOWN_CHARS = 100  # of a selector in a warning
+_SHOWN_CHARS = 100  # of the selectors in a warning
 
 
 def add_later_page(results: Results, later: Results, problems: list[Problem], later_problems: list[Problem]) -> None:
@@ -48,8 +48,15 @@ def _is_optional(result: FieldResult) -> bool:
     return any(rule.optional for rule in result.field.rules)
 
 
-def _shortened(selector: str) -> str:
-    return selector if len(selector) <= _SHOWN_CHARS else f"{selector[:_SHOWN_CHARS]}…"
+def _listed(selectors: list[str]) -> str:
+    """The first selector, and its fallbacks as far as they fit."""
+    first, *fallbacks = selectors
+    listed = f"`{first}`" if len(first) <= _SHOWN_CHARS else f"`{first[:_SHOWN_CHARS]}…`"
+    for each in fallbacks:
+        if len(listed) + len(each) > _SHOWN_CHARS:
+            return f"{listed} or its other selectors"
+        listed += f" or `{each}`"
+    return listed
 
 
 def _unmatched(records: list[Results], prefix: str) -> Iterator[str]:
@@ -63,6 +70,6 @@ def _unmatched(records: list[Results], prefix: str) -> Iterator[str]:
             yield from _unmatched([each for item in items for each in (item.fields, item.followed)], f"{prefix}{name}.")
         elif not _is_optional(results[0]):
             rules = results[0].field.rules
-            selectors = " or ".join(f"`{_shortened(describe(rule)) or '.'}`" for rule in rules)
+            selectors = _listed([describe(rule) or "." for rule in rules])
             detail = ", or none of its fields did" if rules[0].fields else ", with its regex" if rules[0].regex else ""
             yield f"Field {prefix}{name} matched nothing: {selectors}{detail}."
