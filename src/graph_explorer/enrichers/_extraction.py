@@ -11,6 +11,7 @@ from graph_explorer.enrichers._recapture import displaced_page_fields, no_longer
 from graph_explorer.enrichers._traversal import Traversal
 from graph_explorer.enrichers._visits import Visits, counted
 from graph_explorer.extract.page_claims import type_of
+from graph_explorer.messages import message
 from graph_explorer.messages.shell import quote
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.claims import Claim, Link, Reading, Ref
@@ -18,13 +19,15 @@ from graph_explorer.model.context import Context
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.page_fields import PAGE_TOPIC
+from graph_explorer.model.recipe import About
 from graph_explorer.model.requests import PageRequest
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import NodeType
+from graph_explorer.recipes.reading.about import lost_identifiers
 from graph_explorer.recipes.reading.claims import FIELD_TOPIC, field_claims
 from graph_explorer.recipes.reading.page import Page
 from graph_explorer.recipes.reading.plan import knowing, planned, stops_at_known
-from graph_explorer.recipes.reading.results import Results
+from graph_explorer.recipes.reading.results import Results, with_followed
 from graph_explorer.recipes.reading.review import warnings_of
 from graph_explorer.recipes.starter_types import newer_starter_notice
 
@@ -103,11 +106,11 @@ async def _selected(
         for failure in [text for text, kind in visit.failed_requests.items() if kind == "data"][:1]:
             ctx.warn(f"Check that the lists are whole, since one of the page's requests failed: {failure}.")
     if not fits_the_page(results):
-        message = (
+        text = (
             f"No selector of {node_type.name} matched. The page is kept, and earlier values stand. "
             f"`gx types try {quote(node_type.name)} {node.id}` shows what each selector gives. {update} {age}"
         )
-        raise TaskError(Outcome.LAYOUT_CHANGED, " ".join(message.split()), keep=True)
+        raise TaskError(Outcome.LAYOUT_CHANGED, " ".join(text.split()), keep=True)
     if warnings and update:
         ctx.warn(update)
     for reason in unexplained_absences(results, node.metadata):
@@ -117,7 +120,8 @@ async def _selected(
             f"No selector of {node_type.name} matched, and all of them are `optional`. "
             f"If the site has a new layout, check them with `gx types try {quote(node_type.name)} {node.id}`."
         )
-    claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url)
+    _check_about(node, node_type.recipe.about, with_followed(results), ctx)
+    claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url, node_type.recipe.about, node)
     claims += displaced_page_fields(results, visit)
     for url, download in traversal.downloads.items():
         if download is not None:
@@ -131,6 +135,13 @@ async def _selected(
         pages = f" from {traversal.pages} pages" if traversal.pages > 1 else ""
         ctx.say(f"Read {len(filled)} of {counted(len(results), 'field')}{pages}{lists}. {age}".strip())
     return claims
+
+
+def _check_about(node: Subject, about: About | None, fields: Results, ctx: Context) -> None:
+    if lost := lost_identifiers(about, fields, node.metadata):
+        ctx.cut_short(message("types.about_lost", fields=lost))
+    elif about and not fields[about.name].items:
+        ctx.warn(message("types.about_unnamed", type=about.node, field=about.name))
 
 
 async def _structured(node_type: NodeType, visit: Visit, visits: Visits, ctx: Context) -> list[Claim]:

@@ -9,6 +9,7 @@ from graph_explorer.model.context import Context
 from graph_explorer.model.page_fields import PAGE_FIELDS, STALE_FIELDS
 from graph_explorer.model.recipe import Recipe, all_rules
 from graph_explorer.model.subject import Subject
+from graph_explorer.recipes.reading.about import lost_identifiers
 from graph_explorer.recipes.reading.claims import FIELD_TOPIC, field_claims
 from graph_explorer.recipes.reading.page import Page
 from graph_explorer.recipes.reading.reader import Problem, read_fields
@@ -27,8 +28,12 @@ async def revised_fields(visit: Visit, node: Subject, ctx: Context) -> list[Clai
         return []
     if _is_enough(visit, recipe, node):
         results = await asyncio.to_thread(_read, Page(visit, ctx.read), recipe)
-        if results and _can_replace(results, visit, node):
-            claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url)
+        if (
+            results
+            and _can_replace(results, visit, node)
+            and not lost_identifiers(recipe.about, results, node.metadata)
+        ):
+            claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url, recipe.about, node)
             claims += displaced_page_fields(results, visit)
             return [Revision(_READER, tuple(claims), (f"{FIELD_TOPIC}*", STALE_FIELDS))]
     if any(earlier.sha256 == shown.sha256 for each in node.visits[:1] for earlier in each.captures):

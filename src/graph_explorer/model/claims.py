@@ -78,6 +78,11 @@ class Link:
 
 
 @dataclass(frozen=True)
+class MovedLink(Link):
+    """A link that earlier readings may have started from the task's target. That earlier link is withdrawn."""
+
+
+@dataclass(frozen=True)
 class Reading:
     """`visit` captured `node` (None: the target). Its text becomes searchable and later tasks can reuse it.
 

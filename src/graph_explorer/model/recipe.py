@@ -8,6 +8,8 @@ from graph_explorer.model.requests import Step
 
 Conversion = Literal["date", "number", "url", "email", "phone"]
 
+ABOUT = "about"  # the relation from a page to the entity that it describes
+AUTO_KEY = "auto"
 FOLLOW_FILE = "file"
 DEFAULT_MAX_PAGES = 200
 
@@ -37,6 +39,7 @@ class Rule:
 
     fields: "tuple[Field, ...]" = ()
     key: tuple[str, ...] = ()
+    auto_key: bool = False
     node: str | None = None
     relation: str | None = None
     platform: str | None = None
@@ -71,8 +74,21 @@ class Gap:
     reason: str
 
 
+@dataclass(frozen=True)
+class About:
+    """The entity that a page describes. `name` and `key` are fields of the page, and `url` is its address."""
+
+    node: str
+    name: str
+    key: tuple[str, ...] = ()
+    fields: tuple[tuple[str, str], ...] = ()  # each field of the entity, with the field of the page that fills it
+    address_regex: str | None = None  # cuts the key out of the page's address
+    address_template: str | None = None
+
+
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    about: About | None = None
     match: tuple[str, ...] = ()
     steps: tuple[Step, ...] = ()
     fields: tuple[Field, ...] = ()

@@ -35,7 +35,7 @@ TYPES_TEMPLATE = """\
 #   next_page: "a[rel=next]"
 """
 
-_RECIPE_KEYS = ("match", "selectors", "steps", "next_page", "max_pages", "locale", "mask", "incomplete_if")
+_RECIPE_KEYS = ("match", "about", "selectors", "steps", "next_page", "max_pages", "locale", "mask", "incomplete_if")
 _IDENTITY_KEYS = ("natural_key", "value_field", "registry_field")
 _KEYS = ("name", "extends", "starter", "description", "icon", "color", "fields", *_IDENTITY_KEYS, *_RECIPE_KEYS)
 
@@ -139,7 +139,7 @@ def _recipes(own: dict[str, Declaration], shapes: dict[str, NodeType]) -> dict[s
             if shape.family != "Url":
                 own[name][keys[0]].fail(
                     f"Only a page has `{keys[0]}`, and {name} does not extend Webpage. "
-                    f"Declare a type for the page, with a field that has `node: {name}`."
+                    f"Declare a type for the page, with `about: {name}` or a field that has `node: {name}`."
                 )
             recipes[name] = read_recipe(own[name], inherited, shapes)
     for name, given in own.items():

@@ -11,6 +11,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.recipe import Rule, all_rules
 from graph_explorer.operations.teaching.types import types_text, without_line
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.recipes.language.default_keys import with_default_keys
 from graph_explorer.recipes.language.editing import declared_types, with_type
 from graph_explorer.recipes.types_file import load_types
 
@@ -23,8 +24,8 @@ _MAKES_A_VALUE = re.compile(r"['\"$]|[\w-]\s*\(|(?<![\w-])\d")
 
 def of_saving(workspace: Workspace, arguments: Arguments) -> Iterator[Concern]:
     name, selectors, text = arguments["name"], arguments["selectors"], types_text(workspace)
-    given = {key: arguments[key] for key in ("match", "next_page", "steps") if arguments[key] is not None}
-    declared = declared_types(text).get(name)
+    given = {key: arguments[key] for key in ("match", "about", "next_page", "steps") if arguments.get(key) is not None}
+    declared, selectors = declared_types(text).get(name), with_default_keys(selectors, text, name, workspace.types)
     if declared is not None and (lost := _replaced(declared.data(), given, selectors)):
         message = f"Replace or remove what types.yaml says of {name}: {', '.join(lost)}."
         yield Concern(kind="destructive", subject=name, message=message)

@@ -10,6 +10,7 @@ from graph_explorer.model.types import NodeType
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.recipes.language.default_keys import with_default_keys
 from graph_explorer.recipes.language.editing import appended, declared_types, with_type
 from graph_explorer.recipes.language.entries import decode
 from graph_explorer.recipes.starter_types import newer_starter_notice, starter_type, starter_types
@@ -20,6 +21,13 @@ Selectors = Annotated[
     Field(
         description="By field name, as under `selectors:` in types.yaml: a CSS or XPath string, a list of fallbacks, "
         "or an object with css, xpath, attr, many, regex, as, fields, key, node, relation and so on"
+    ),
+]
+AboutEntity = Annotated[
+    dict[str, Any] | None,
+    Field(
+        description='The entity that each page describes, such as {"node": "Person", "name": "full_name"}, where `name` '
+        "and the optional `key` are fields. Empty removes it"
     ),
 ]
 
@@ -34,6 +42,7 @@ class TypeInfo(View):
     fields: dict[str, str] = Field(description="Each field with its description, inherited ones included")
     match: list[str]
     selectors: dict[str, Any] = Field(description="Those that types.yaml gives this type itself, as written there")
+    about: dict[str, Any] | None = Field(None, description="The entity that its pages describe, as written there")
     newer_starter: str | None = Field(None, description="The starter that it was copied from, if that is newer now")
 
 
@@ -86,16 +95,19 @@ def save_type(
     match: Annotated[str | None, Field(description="An address pattern with *; empty removes it")] = None,
     next_page: Annotated[str | None, Field(description="The selector of the next link; empty removes it")] = None,
     steps: Annotated[list[dict[str, Any]] | None, Field(description="As under `steps:`; empty removes them")] = None,
+    about: AboutEntity = None,
 ) -> TypeInfo:
     """Writes selectors into a type of types.yaml, declaring the type if it is new. A null selector removes its field.
 
     Other fields and all comments are kept. Nothing is written if the result would have a mistake.
+    A field that newly makes people or organisations, and has no `key`, gets `key: auto`.
     """
-    given = {"match": match, "steps": steps, "next_page": next_page}
+    given = {"match": match, "about": about, "steps": steps, "next_page": next_page}
     keys = {key: value or None for key, value in given.items() if value is not None}
     if name not in workspace.types:
         keys = {"extends": "Webpage", **keys}
-    write_types(workspace, with_type(_text_to_edit(workspace), name, keys, selectors))
+    text = _text_to_edit(workspace)
+    write_types(workspace, with_type(text, name, keys, with_default_keys(selectors, text, name, workspace.types)))
     return _listed(workspace, [name]).types[0]
 
 
@@ -141,5 +153,6 @@ def _info(node_type: NodeType, written: dict[str, Any]) -> TypeInfo:
         fields={node_type.value_field: ""} | node_type.fields,
         match=list(node_type.recipe.match),
         selectors=written.get("selectors") or {},
+        about={"node": about} if isinstance(about := written.get("about"), str) else about,
         newer_starter=node_type.newer_starter,
     )

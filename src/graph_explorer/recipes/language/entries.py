@@ -12,6 +12,7 @@ from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.decoding import decode_unicode
 from graph_explorer.model.errors import InputError, did_you_mean
 
@@ -38,8 +39,8 @@ class Entry:
     line: int  # of the key, from 1
     depth: int = 0
 
-    def fail(self, problem: str) -> NoReturn:
-        raise InputError(f"{self.source.name}, line {self.line}: {problem}")
+    def fail(self, problem: str, hint: str | None = None) -> NoReturn:
+        raise mistake(self.source.name, self.line, problem, hint)
 
     @property
     def is_list(self) -> bool:
@@ -136,6 +137,10 @@ class Entry:
         if self.depth > _MAX_DEPTH or next(self.source.entries_made) > _MAX_ENTRIES:
             self.fail("This is nested too deeply, or an alias repeats it too often.")
         return Entry(self.source, node, key, min(place.start_mark.line + 1, len(self.source.lines)), self.depth + 1)
+
+
+def mistake(file: str, line: int, problem: str, hint: str | None = None) -> InputError:
+    return InputError(joined(message("types.at_line", file=file, line=line), problem, hint))
 
 
 def decode(data: bytes, name: str) -> str:

@@ -49,11 +49,12 @@ def regex(entry: Entry) -> str:
     return text
 
 
-def check_template(entry: Entry, pattern: str) -> None:
+def template(entry: Entry, pattern: str) -> str:
     try:
         re.compile(pattern).sub(entry.text(), "")
     except (re.error, IndexError) as error:
         entry.fail(rf"{entry.text()!r} does not fit its regex: {error}. Write a group as \1, in single quotes.")
+    return entry.text()
 
 
 def json_path(entry: Entry) -> str:

@@ -23,6 +23,8 @@ def merged_type(base: Data, own: Data, new: Data, *, combine: bool = True) -> Da
             merged[key] = _merged_items(*map(_as_list, versions))
         else:
             merged[key] = _changed_side(*versions)
+    if "about" not in own and "about" in new:
+        merged["about"] = _fitted_about(new["about"], merged.get("selectors") or {})
     return {key: value for key, value in merged.items() if value is not None or key in own.keys() - base.keys()}
 
 
@@ -31,6 +33,13 @@ def edited_parts(base: Data, own: Data) -> list[str]:
     old, now = base.get("selectors") or {}, own.get("selectors") or {}
     keys = [key for key in base | own if key not in ("name", "starter", "selectors") and base.get(key) != own.get(key)]
     return keys + [name for name in old | now if old.get(name) != now.get(name)]
+
+
+def _fitted_about(about: Data, selectors: Data) -> Data | None:
+    """The starter's `about`, without what it takes from fields that the user has removed."""
+    fields = {name: source for name, source in about.get("fields", {}).items() if source in selectors}
+    fitted = {key: value for key, value in (about | {"fields": fields}).items() if value}
+    return fitted if about["name"] in selectors else None
 
 
 def _is_conflict(base: Any, own: Any, new: Any) -> bool:

@@ -1,4 +1,4 @@
-"""What a type says about its pages: `match`, `steps`, `selectors` and `next_page`."""
+"""What a type says about its pages: `match`, `about`, `steps`, `selectors` and `next_page`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,6 +7,7 @@ from graph_explorer.model.recipe import Field, Gap, Recipe
 from graph_explorer.model.requests import Click, Scroll, Step, WaitFor
 from graph_explorer.model.types import NodeType
 from graph_explorer.recipes.language import expressions
+from graph_explorer.recipes.language.about import read_about
 from graph_explorer.recipes.language.entries import Entry
 from graph_explorer.recipes.language.rules import RuleReader
 
@@ -34,6 +35,9 @@ def read_recipe(given: dict[str, Entry], inherited: Recipe, types: Mapping[str, 
                 entry.fail("A field's name cannot start with @.")
         fields = {field.name: field for field in (*inherited.fields, *reader.fields(given["selectors"]))}
         recipe = replace(recipe, fields=tuple(fields.values()))
+    if "about" in given:
+        about = None if given["about"].is_empty else read_about(given["about"], recipe.fields, types)
+        recipe = replace(recipe, about=about)
     if "steps" in given and not given["steps"].is_empty:
         recipe = replace(recipe, steps=tuple(_step(each) for each in given["steps"].items()))
     if "incomplete_if" in given:

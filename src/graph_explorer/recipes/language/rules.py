@@ -8,8 +8,9 @@ from typing import Any, Literal, get_args
 from lxml.html.defs import tags as html_tags
 
 from graph_explorer.extract.selectors import is_xpath
-from graph_explorer.model.errors import did_you_mean
-from graph_explorer.model.recipe import FOLLOW_FILE, Conversion, Field, Rule
+from graph_explorer.messages import message
+from graph_explorer.model.errors import did_you_mean, suggestion
+from graph_explorer.model.recipe import AUTO_KEY, FOLLOW_FILE, Conversion, Field, Rule
 from graph_explorer.model.types import NodeType
 from graph_explorer.recipes.language import expressions
 from graph_explorer.recipes.language.entries import Entry
@@ -27,7 +28,6 @@ _PLAIN_KEYS: dict[str, Callable[[Entry], Any]] = {
     "required": Entry.flag,
     "mask": expressions.regex,
     "regex": expressions.regex,
-    "template": Entry.text,
     "locale": expressions.locale,
     "volatile": Entry.flag,
     "node": Entry.text,
@@ -41,7 +41,7 @@ _PLACES: dict[str, Callable[[Entry], str]] = {
     "structured": expressions.dotted_path,
     "json": expressions.json_path,
 }
-_KEYS = (*_PLACES, *_PLAIN_KEYS, "as", "key", "fields")
+_KEYS = (*_PLACES, *_PLAIN_KEYS, "template", "as", "key", "fields")
 _EXCLUSIVE = ("css", "xpath", "structured", "response")
 _NEEDS = {"relation": ("node", "follow"), "platform": ("node",), "key": ("fields",), "template": ("regex",)}
 _KEYS_OF_ELEMENTS = ("css", "xpath", "attr", "visible", "without")
@@ -66,12 +66,15 @@ class RuleReader:
 
     def _rules(self, entry: Entry, scope: Scope) -> list[Rule]:
         given = entry.mapping(_KEYS) if entry.is_mapping else {_bare_key(entry, scope): entry}
+        auto_key = _has_auto_key(given)
+        if auto_key:
+            del given["key"]
         _check_combination(entry, given, scope)
-        options = {key: read(given[key]) for key, read in _PLAIN_KEYS.items() if key in given}
+        options = {key: read(given[key]) for key, read in _PLAIN_KEYS.items() if key in given} | {"auto_key": auto_key}
         options.setdefault("locale", self.locale)
         options.setdefault("mask", self.mask)
         if "template" in given:
-            expressions.check_template(given["template"], options["regex"])
+            options["template"] = expressions.template(given["template"], options["regex"])
         if "as" in given:
             options["convert"] = given["as"].choice(get_args(Conversion))
         if "fields" in given:
@@ -90,10 +93,10 @@ class RuleReader:
         if rule.relation == "same_as":
             given["relation"].fail("The relation same_as is reserved for merges. Choose another name.")
         if rule.follow not in (None, FOLLOW_FILE):
-            self._type(given["follow"], FOLLOW_FILE)
+            named_type(given["follow"], self.types, FOLLOW_FILE)
         if rule.node is None:
             return
-        node_type = self._type(given["node"])
+        node_type = named_type(given["node"], self.types)
         if rule.platform and node_type.natural_key != "account":
             given["platform"].fail(f"`platform` is for accounts, and {node_type.name} is not an Account.")
         names = {field.name for field in rule.fields}
@@ -103,11 +106,12 @@ class RuleReader:
                 f"Nothing says which {node_type.name} this is. Add the field `{node_type.value_field}`, or a `key`."
             )
 
-    def _type(self, entry: Entry, *others: str) -> NodeType:
-        if (name := entry.text()) not in self.types:
-            hint = did_you_mean(name, [*self.types, *others]) or f" Declare it with `- name: {name}`."
-            entry.fail(f"`{entry.key}` names the unknown type {name!r}.{hint}")
-        return self.types[name]
+
+def named_type(entry: Entry, types: Mapping[str, NodeType], *other_choices: str) -> NodeType:
+    if (name := entry.text()) not in types:
+        hint = suggestion(name, [*types, *other_choices]) or message("types.declare_it", name=name)
+        entry.fail(message("types.names_unknown_type", key=entry.key, name=name), hint)
+    return types[name]
 
 
 def _fallbacks(entry: Entry) -> list[Entry]:
@@ -119,6 +123,12 @@ def _fallbacks(entry: Entry) -> list[Entry]:
         if re.fullmatch(r"[\w-]+([~|^$*]?=.*)?", text) and text not in html_tags:
             entry.fail(f"YAML reads [{text}] as a list. Put the selector in quotes.")
     return items
+
+
+def _has_auto_key(given: dict[str, Entry]) -> bool:
+    """A record's own field of that name wins."""
+    is_asked = "node" in given and "key" in given and given["key"].data() == AUTO_KEY
+    return is_asked and not ("fields" in given and AUTO_KEY in given["fields"].mapping())
 
 
 def _bare_key(entry: Entry, scope: Scope) -> str:

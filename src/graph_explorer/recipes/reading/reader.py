@@ -16,6 +16,7 @@ from graph_explorer.extract.values.setting import ConversionError, Setting
 from graph_explorer.extract.xpath_regex import REGEX_S
 from graph_explorer.model.claims import Citation
 from graph_explorer.model.recipe import Field, Rule, all_rules
+from graph_explorer.recipes.reading.auto_keys import links_by_text
 from graph_explorer.recipes.reading.page import Page
 from graph_explorer.recipes.reading.places import Place, describe, find, span_warnings
 from graph_explorer.recipes.reading.results import FieldResult, Item, Results
@@ -86,6 +87,8 @@ def _read_rule(
         if place.capture is None:
             continue
         item = Item(rule, Citation(place.capture, place.locator))
+        if rule.auto_key and place.element is not None:
+            item.links = links_by_text(place.element)
         if rule.fields:
             item.fields = {
                 each.name: _read_field(each, page, place, f"{path}.{each.name}", problems) for each in rule.fields

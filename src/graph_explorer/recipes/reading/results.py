@@ -18,11 +18,16 @@ class Item:
     citation: Citation
     value: Any = None
     fields: "Results" = attribute(default_factory=dict)
+    links: dict[str, str] = attribute(default_factory=dict)  # with `key: auto`, the row's links by their text
     followed: "Results" = attribute(default_factory=dict)  # the fields of the page that `follow` led to
 
     @property
     def data(self) -> Any:
-        return {name: result.data for name, result in joined(self.fields).items()} if self.rule.fields else self.value
+        return (
+            {name: result.data for name, result in with_followed(self.fields).items()}
+            if self.rule.fields
+            else self.value
+        )
 
     @property
     def key(self) -> str | None:
@@ -36,7 +41,7 @@ class Item:
         """As a Value claim spells it."""
         if self.rule.volatile:
             return ("*",)
-        return tuple(name for name, result in joined(self.fields).items() if result.volatile)
+        return tuple(name for name, result in with_followed(self.fields).items() if result.volatile)
 
     @property
     def lasting(self) -> str:
@@ -66,11 +71,11 @@ class FieldResult:
 Results = dict[str, FieldResult]
 
 
-def joined(results: Results) -> Results:
+def with_followed(results: Results) -> Results:
     """With the fields of followed pages. A value of the page itself wins, and the lists of several pages add up."""
     everything = dict(results)
     for item in (item for result in results.values() for item in result.items):
-        for name, result in joined(item.followed).items():
+        for name, result in with_followed(item.followed).items():
             held = everything.get(name)
             if held is None or not held.items:
                 everything[name] = result

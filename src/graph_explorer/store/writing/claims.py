@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from graph_explorer.model.claims import Citation, Claim, Found, Link, NoValue, Reading, Ref, Value
+from graph_explorer.model.claims import Citation, Claim, Found, Link, MovedLink, NoValue, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
 from graph_explorer.model.types import Types
@@ -49,6 +49,8 @@ class ClaimWriter:
                 # Only a person merges nodes.
                 relation = f"claimed_{SAME_AS}" if claim.relation == SAME_AS else claim.relation
                 self._observation.link(ends, relation, claim.fields, source, claim.key)
+                if isinstance(claim, MovedLink) and (earlier := (self._node(None, source), ends[1])) != ends:
+                    self._observation.withdraw_link(earlier, relation, claim.fields, source, claim.key)
 
     def _write_value(self, claim: Value, source: FactSource) -> None:
         node = self._node(claim.node, source)

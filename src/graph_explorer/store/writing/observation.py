@@ -152,6 +152,14 @@ class Observation:
         self.set_link(link, fields, source)
         return link
 
+    def withdraw_link(
+        self, ends: tuple[int, int], relation: str, fields: dict[str, Any], source: FactSource, key: str | None
+    ) -> None:
+        """Deletes the link if anything still asserts it. An editor's own word on it outranks this."""
+        link = self._known_link(ends, relation, link_key(fields) if key is None else key)
+        if link and self._db.value("SELECT 1 FROM facts WHERE link = ? AND standing = 1 AND value IS NOT NULL", link):
+            self.set_link(link, None, source)
+
     def set_link(self, link: int, fields: dict[str, Any] | None, source: FactSource = NO_SOURCE) -> None:
         """None deletes the link."""
         self._add(None, link, LINK, None, fields, source)
