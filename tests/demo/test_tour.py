@@ -7,7 +7,7 @@ def test_the_demo_goes_from_a_page_and_a_spreadsheet_to_a_report(gx, tmp_path):
     assert not (tmp_path / "project").exists()
     with Project(tmp_path / "home" / "projects" / "demo") as project:
         assert (project.path / "report.pdf").read_bytes().startswith(b"%PDF")
-        assert project.nodes(type="Organization").total == 3
+        assert project.nodes(type="Organization").total == project.nodes(type="Person").total == 3
         [tie] = project.shared(via="Identifier").ties
         assert {tie.a.label, tie.b.label} == {"Tern Freight", "Lantern Holdings"}
         assert "2018 to 2021" in [tie.overlap for tie in project.shared(overlap=True).ties]

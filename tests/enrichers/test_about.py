@@ -5,6 +5,7 @@ import json
 import pytest
 
 from graph_explorer import InputError, Project
+from graph_explorer.operations.teaching.types import save_type
 from graph_explorer.recipes.types_file import load_types
 from tests.support.extracting import declare, extract, linked
 from tests.support.site import page
@@ -151,7 +152,7 @@ def test_a_taught_list_keeps_namesakes_apart_and_a_company_whole(project, site, 
         "people": {"css": "li", "many": True, "node": "Person", "fields": {"name": "b"}},
         "companies": {"css": "i", "many": True, "node": "Organization"},
     }
-    project.save_type("Officers", selectors, match="*/list/*")
+    save_type(project._workspace, "Officers", selectors, match="*/list/*")
     for _ in range(2):
         project.run("extract_dom_data", urls, PLAIN)
         assert (labels(project, "Person"), labels(project, "Organization")) == (["John Smith"] * 6, ["Acme Ltd"])
@@ -160,6 +161,6 @@ def test_a_taught_list_keeps_namesakes_apart_and_a_company_whole(project, site, 
 def test_saving_a_type_sets_and_removes_about_and_leaves_an_old_list_unkeyed(project):
     declare(project, "- name: Team\n  selectors: {title: h1, staff: {css: li, many: true, node: Person}}\n")
     about, staff = {"node": "Organization", "name": "title"}, {"css": "li.a", "many": True, "node": "Person"}
-    saved = project.save_type("Team", {"staff": staff}, about=about)
+    saved = save_type(project._workspace, "Team", {"staff": staff}, about=about)
     assert (saved.about, saved.selectors["staff"]) == (about, staff)
-    assert project.save_type("Team", {}, about={}).about is None
+    assert save_type(project._workspace, "Team", {}, about={}).about is None

@@ -10,7 +10,7 @@ from graph_explorer.operations.graph.merging import find_duplicates, merge_nodes
 from graph_explorer.operations.running.enriching import start_run
 from graph_explorer.operations.running.playbooks import get_playbook_run, start_playbook
 from graph_explorer.operations.running.runs import Run, RunSummary, finish
-from graph_explorer.operations.teaching.types import types_text
+from graph_explorer.operations.teaching.types import save_type, types_text
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.recipes.language.editing import appended
 
@@ -22,6 +22,8 @@ def read_a_profile(workspace: Workspace, origin: str) -> RunSummary:
     workspace.store  # noqa: B018 - opening a new project lays it out
     if "Profile" not in workspace.types:
         workspace.types_file.write_text(appended(types_text(workspace), _shipped("types.yaml")), encoding="utf-8")
+    elif (recipe := workspace.types["Profile"].recipe).about is None and "full_name" in [f.name for f in recipe.fields]:
+        save_type(workspace, "Profile", {}, about={"node": "Person", "name": "full_name"})  # an earlier demo's type
     playbook = workspace.folder / "playbooks" / "leads.yaml"
     if not playbook.exists():
         playbook.write_text(_shipped("playbook.yaml"), encoding="utf-8")
@@ -37,11 +39,12 @@ def follow_leads(workspace: Workspace, imported: Import) -> Run:
     return get_playbook_run(workspace, finish(workspace, started))
 
 
-def merge_companies(workspace: Workspace) -> list[str]:
-    """On the practice site a name is one company. Returns the names that were merged."""
+def merge_namesakes(workspace: Workspace) -> list[str]:
+    """On the practice site a name belongs to one company or person. Returns the names that were merged."""
     merged = []
-    while pairs := [each for each in find_duplicates(workspace, "Organization").pairs if each.a.label == each.b.label]:
-        merged.append(merge_nodes(workspace, [pairs[0].a.id, pairs[0].b.id]).nodes[0].label)
+    for type in ("Organization", "Person"):
+        while pairs := [each for each in find_duplicates(workspace, type).pairs if each.a.label == each.b.label]:
+            merged.append(merge_nodes(workspace, [pairs[0].a.id, pairs[0].b.id]).nodes[0].label)
     return list(dict.fromkeys(merged))
 
 

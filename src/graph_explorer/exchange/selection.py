@@ -3,6 +3,7 @@
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.types import Types
+from graph_explorer.store.queries.about import described_entities
 from graph_explorer.store.queries.parts import GraphPart, nodes_around, nodes_of_run
 from graph_explorer.store.store import Store
 
@@ -31,7 +32,9 @@ def select_graph(
         if depth < 0:
             raise InputError("The depth is a number of links, so it cannot be negative.")
         centre = store.graph.node(parse_id("n", around))
-        near = nodes_around(store, centre.id, depth)
+        # A page's links start from the entity that it describes, so the two count as one centre.
+        entities = described_entities(store.db, types, [centre.id] if depth else [])
+        near = {node for each in (centre.id, *entities) for node in nodes_around(store, each, depth)}
         ids = near if ids is None else ids & near
         said.append(f"within {depth} link{'' if depth == 1 else 's'} of n{centre.id}")
     return GraphPart(store, f"the nodes {' and '.join(said)}" if said else "the whole graph", names, ids)

@@ -72,10 +72,10 @@ def _tour(cli: Invocation, origin: str) -> int:
         cli, f"{plural(imported.rows, 'row')}, {plural(imported.new_nodes, 'new node')}, {imported.bad_row_count} bad."
     )
 
-    _tell(cli, "\n3. Follow every lead, and merge the companies that turn up twice", "bold")
+    _tell(cli, "\n3. Follow every lead, and merge the people and companies that turn up twice", "bold")
     _tell(cli, f"$ gx playbook run leads --found-by {imported.id} --all Url", "cyan")
     run = tour.follow_leads(workspace, imported)
-    _tell(cli, f"{run.id} {run.status}: {tally(run)}. Merged: {', '.join(tour.merge_companies(workspace)) or 'none'}.")
+    _tell(cli, f"{run.id} {run.status}: {tally(run)}. Merged: {', '.join(tour.merge_namesakes(workspace)) or 'none'}.")
 
     _tell(cli, "\n4. Write a report that others can verify", "bold")
     _tell(cli, "$ gx report report.pdf", "cyan")

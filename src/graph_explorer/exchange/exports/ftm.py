@@ -8,6 +8,7 @@ from typing import Any
 from graph_explorer.exchange import flat
 from graph_explorer.exchange.exports.job import ExportJob, Values
 from graph_explorer.exchange.ftm_schemata import EDGES, FIELD_NAMES, KEY_PREFIX
+from graph_explorer.model.recipe import ABOUT
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.exporting import link_ends
 from graph_explorer.store.queries.graph import NodeRow
@@ -28,6 +29,7 @@ _PROPERTIES = {
         **dict.fromkeys(("Document", "HyperText"), f"{_THING} title author fileName mimeType date"),
         "Note": _THING,
         **dict.fromkeys(("UnknownLink", "Employment", "Directorship", "Membership"), f"{_INTERVAL} role"),
+        "Documentation": f"{_INTERVAL} role",
         "Ownership": f"{_INTERVAL} role percentage",
         **dict.fromkeys(("Family", "Associate"), f"{_INTERVAL} relationship"),
         "Payment": f"{_INTERVAL} amount amountEur amountUsd currency purpose namesMentioned",
@@ -37,6 +39,7 @@ _SCHEMATA = {"Person": "Person", "Organization": "Organization", "Location": "Ad
 _BODIES = frozenset({"Organization", "Company", "PublicBody"})
 _PARTIES = _BODIES | {"Person", "LegalEntity"}
 _ENDS = {
+    "Documentation": ({"Document", "HyperText"}, _PARTIES | {"Address", "UserAccount", "Note"}),
     "Employment": ({"Person"}, _BODIES),
     "Directorship": (_PARTIES, _BODIES),
     "Membership": (_PARTIES, _BODIES),
@@ -46,6 +49,7 @@ _ENDS = {
     "Payment": (_PARTIES, _PARTIES),
 }
 _BY_RELATION = {EDGES[schema][0]: schema for schema in _ENDS} | dict.fromkeys(("works_at", "works_for"), "Employment")
+_BY_RELATION[ABOUT] = "Documentation"
 _RENAMED = {field: name for name, field in FIELD_NAMES.items()}
 _RENAMED |= {
     "url": "website",

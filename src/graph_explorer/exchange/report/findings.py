@@ -8,6 +8,7 @@ from typing import Any
 from graph_explorer.exchange.report.citations import Cited
 from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import told, words
+from graph_explorer.model.recipe import ABOUT
 from graph_explorer.store.facts import LABEL, NOTE, encode
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.sources import SourceRow
@@ -132,11 +133,10 @@ class _Reader:
         if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
             return False
         material = self._material
-        said = [
-            [*link.fields.values(), *material.nodes[link.target].metadata.values(), None]
-            for link in material.links_of[self._node.id]
-            if link.source == self._node.id
-        ]
+        own = [link for link in material.links_of[self._node.id] if link.source == self._node.id]
+        described = [link.target for link in own if link.relation == ABOUT]
+        links = [*own, *(link for each in described for link in material.links_of[each] if link.source == each)]
+        said = [[*link.fields.values(), *material.nodes[link.target].metadata.values(), None] for link in links]
         return all(any(all(each in values for each in record.values()) for values in said) for record in value)
 
     def _field(self, name: str, value: Any) -> Statement:

@@ -8,6 +8,7 @@ from graph_explorer.exchange.report.findings import CitedItem
 from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import told, words
 from graph_explorer.model.periods import period_of
+from graph_explorer.model.recipe import ABOUT
 from graph_explorer.store.queries.graph import LinkRow
 from graph_explorer.store.queries.ties import common_neighbours
 
@@ -43,7 +44,9 @@ def _arms(material: Material, shared: int) -> list[LinkRow]:
     """Links to it from two or more nodes of one kind: a person and the page that names them are no tie."""
     by_kind = defaultdict(list)
     for link in material.links_of[shared]:
-        if (node := material.nodes[link.source]).id != shared:
+        node = material.nodes[link.source]
+        describes_it = link.relation == ABOUT and node.type in material.types and material.types[node.type].recipe.about
+        if node.id != shared and not describes_it:
             by_kind[node.type if node.family == "Url" else node.family].append(link)
     return [link for links in by_kind.values() if len({each.source for each in links}) > 1 for link in links[:20]]
 

@@ -26,7 +26,7 @@ Selectors = Annotated[
 AboutEntity = Annotated[
     dict[str, Any] | None,
     Field(
-        description='The entity that each page describes, such as {"node": "Person", "name": "full_name"}, where `name` '
+        description='What each page describes, such as {"node": "Person", "name": "full_name"}, where `name` '
         "and the optional `key` are fields. Empty removes it"
     ),
 ]

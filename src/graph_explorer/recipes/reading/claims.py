@@ -23,12 +23,9 @@ def field_claims(
     fields, refs = with_followed(results), NodeRefs(types, page_url)
     claims: list[Claim] = []
     entity = None
-    if (
-        about
-        and page
-        and (entity := refs.entity(about, fields[about.name], *name_and_key(about, fields, page, page_url)))
-    ):
-        claims += _entity_claims(about, entity, fields)
+    if about and page:
+        entity = refs.entity(about, fields[about.name], *name_and_key(about, fields, page, page_url))
+        claims += _entity_claims(about, entity, fields) if entity else ()
     for name, result in fields.items():
         builder = _ClaimBuilder(types, refs, FIELD_TOPIC + name, entity)
         claims += [*_values(name, result, None, builder.topic), *builder.links(name, result, None, None)]

@@ -86,9 +86,8 @@ def _read_rule(
     for place in _spread(places, rule):
         if place.capture is None:
             continue
-        item = Item(rule, Citation(place.capture, place.locator))
-        if rule.auto_key and place.element is not None:
-            item.links = links_by_text(place.element)
+        links = links_by_text(place.element) if rule.auto_key and place.element is not None else {}
+        item = Item(rule, Citation(place.capture, place.locator), links=links)
         if rule.fields:
             item.fields = {
                 each.name: _read_field(each, page, place, f"{path}.{each.name}", problems) for each in rule.fields

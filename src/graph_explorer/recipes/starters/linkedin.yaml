@@ -4,6 +4,12 @@
   starter: linkedin@2
   description: A LinkedIn profile
   match: ["https://www.linkedin.com/in/*", "https://linkedin.com/in/*", "https://*.linkedin.com/in/*"]
+  # The key is the profile's address without its country's host, so that all pages of one profile are one person.
+  about:
+    node: Person
+    name: full_name
+    key: {regex: 'linkedin\.com/in/([^/?#]+)', template: 'https://www.linkedin.com/in/\1/'}
+    fields: {description: headline}
   mask: '\*[*\s]*'
   steps:
     - {scroll: down}
@@ -185,6 +191,10 @@
     - "https://www.linkedin.com/in/*/details/experience*"
     - "https://linkedin.com/in/*/details/experience*"
     - "https://*.linkedin.com/in/*/details/experience*"
+  about:
+    node: Person
+    name: full_name
+    key: {regex: 'linkedin\.com/in/([^/?#]+)', template: 'https://www.linkedin.com/in/\1/'}
   mask: '\*[*\s]*'
   steps:
     - {scroll: down}
@@ -211,6 +221,12 @@
     - "https://*.linkedin.com/company/*"
     - "https://*.linkedin.com/school/*"
     - "https://*.linkedin.com/showcase/*"
+  # The key is spelled like the `page` of a job, so that this page describes the employer that profiles name.
+  about:
+    node: Organization
+    name: name
+    key: {regex: 'linkedin\.com/((?:company|school|showcase)/[^/?#]+)', template: 'https://www.linkedin.com/\1/'}
+    fields: {url: website, description: about}
   mask: '\*[*\s]*'
   # Fallbacks are in the order logged out, logged in. The logged-in About tab names its rows in the viewer's language.
   selectors:
