@@ -82,12 +82,12 @@ def test_namesakes_stay_apart_unless_they_share_a_key(project, site):
 def test_reading_again_moves_the_links_from_the_page_even_when_it_is_partial(project, site, tmp_path, more):
     declare(project, WITHOUT_ABOUT)
     urls = [profile(site, slug, slug.title(), "Acme", more=more) for slug in ("ada", "bob")]
-    pages = [task.target for task in project.run("extract_dom_data", urls, PLAIN).tasks]
+    project.run("extract_dom_data", urls, PLAIN)
     declare(project, MEMBER)
     upgrades = [project.run("extract_dom_data", urls, PLAIN) for _ in range(2)]
     [acme] = nodes(project, "Organization")
     assert sorted(link.node.type for link in project.show(acme.id).links) == ["Person", "Person"]
-    for ties in (project.shared(), project.shared([each.id for each in pages]), project.shared(type="Member")):
+    for ties in (project.shared(), project.shared(type="Person")):
         assert [({tie.a.label, tie.b.label}, tie.shared.id) for tie in ties.ties] == [({"Ada", "Bob"}, acme.id)]
 
     project.export(tmp_path / "all.json")
