@@ -19,8 +19,8 @@ def names_in(*templates):
 
 
 def params_of(code):
-    action = params_of(f"action.{entry(code)['action']}") if "action" in entry(code) else set()
-    return names_in(*entry(code).values()) | action
+    action = entry(code).get("action") or entry(code).get("button")
+    return names_in(*entry(code).values()) | (params_of(f"action.{action}") if action else set())
 
 
 def test_every_entry_is_in_both_languages_and_leaves_commands_to_the_command_line():
@@ -29,7 +29,7 @@ def test_every_entry_is_in_both_languages_and_leaves_commands_to_the_command_lin
         english, spanish = (entry(code).get(language, "") for language in ("en", "es"))
         if bool(english) != bool(spanish) or names_in(english) != names_in(spanish) or "`gx " in english + spanish:
             faults.append(code)
-        assert entry(code).keys() <= {"en", "es", "command", "tool", "action"}, code
+        assert entry(code).keys() <= {"en", "es", "command", "tool", "action", "button"}, code
     assert faults == []
 
 

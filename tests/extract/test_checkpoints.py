@@ -3,7 +3,6 @@
 import pytest
 
 from graph_explorer.extract.walls import find_wall
-from graph_explorer.extract.walls.checkpoints import CHECKPOINT_SIGN
 from graph_explorer.model.captures import Visit
 
 ASKED = "https://www.example.org/in/ada"
@@ -14,7 +13,7 @@ def is_checkpoint(markup, final=None, asked=ASKED):
     final_url = f"https://www.example.org{final}" if final else asked
     visit = Visit(url=asked, final_url=final_url, status=200, captured_at="2026-01-01T00:00:00Z", captures=())
     wall = find_wall(visit, f"<main>{markup}</main>".encode())
-    return wall is not None and wall.sign == CHECKPOINT_SIGN
+    return wall is not None and wall.cause.code == "wall.checkpoint"
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ The code `run.unknown` is the entry `unknown` of catalogue/run.toml. An entry ha
 - `command` is what a person at a terminal can do next, and `tool` is what a model can do.
 - `action` names an entry of action.toml, for a next step that many messages share. That entry has `command` and `tool`
   too, and its `en` and `es` are the label of the explorer's button.
+- `button` names such an entry too, but takes only its button, where the message words the command and tool itself.
 
 A template is a `str.format` string. `{url:q}` quotes for the shell, `{count:file|files}` counts, and a list is joined.
 """

@@ -17,7 +17,7 @@ from graph_explorer.model.types import Types
 from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.commit import commit_task
 from graph_explorer.runs.executor import Executor
-from graph_explorer.runs.fetching.pacing import host_key
+from graph_explorer.runs.fetching.throttle import host_key
 from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.runs.playbooks.planner import plan_next_step
 from graph_explorer.runs.queue import HostQueue

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from graph_explorer.runs.fetching import attempts
+from graph_explorer.runs.fetching import retries
 from tests.support.httpbin_app import httpbin  # noqa: F401
 from tests.support.site import Reply, page
 
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(attempts, "BACKOFF_S", (0.01, 0.02))
+    monkeypatch.setattr(retries, "BACKOFF_S", (0.01, 0.02))
 
 
 @pytest.mark.parametrize("enricher", ["fetch_webpage", "fetch_webpage_browser"])
@@ -31,7 +31,9 @@ def test_httpbin(enricher, httpbin, project):  # noqa: F811
     }
     tasks = project.run(enricher, [httpbin + path for path in expected], per_host=4).tasks
     assert {path: task.outcome for path, task in zip(expected, tasks, strict=True)} == expected
-    assert all("`gx " in task.message for task in tasks if task.outcome != "ok")
+    assert all("`gx " in task.message for task in tasks if task.outcome not in ("ok", "login_required"))
+    # No profile can keep a Basic login, so no command or button is offered for it.
+    assert [(each.code, each.action) for each in tasks[8].messages] == [("wall.password_prompt", None)]
     assert tasks[0].target.metadata["final_url"] == f"{httpbin}/get"
     served = next(each for each in tasks[1].captures if each.kind in ("response", "file"))
     assert json.loads(Path(served.path).read_bytes())["gzipped"] is True

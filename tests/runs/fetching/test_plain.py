@@ -14,7 +14,7 @@ from graph_explorer.home.folder import Home
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.requests import HttpRequest
 from graph_explorer.net.policy import AddressPolicy
-from graph_explorer.runs.fetching import attempts
+from graph_explorer.runs.fetching import retries
 from graph_explorer.runs.fetching.fetcher import Fetcher, Pace
 from graph_explorer.runs.fetching.retries import retry_after
 from tests.support.network import StubResolver
@@ -25,7 +25,7 @@ LOOPBACK = AddressPolicy(("127.0.0.1",))
 
 @pytest.fixture(autouse=True)
 def quick_retries(monkeypatch):
-    monkeypatch.setattr(attempts, "BACKOFF_S", (0.01, 0.02))
+    monkeypatch.setattr(retries, "BACKOFF_S", (0.01, 0.02))
 
 
 def at_once(calls, pace=None, policy=LOOPBACK):
@@ -79,6 +79,23 @@ def test_each_verdict_names_the_next_command(site):
         assert (error.outcome, words in str(error)) == (outcome, True), error
         assert len(site.hits(path)) == (3 if path in ("/500", "/429") else 1)
         assert (error.visit is None) == (outcome == "login_required")
+
+
+def test_a_wall_offers_its_actions_with_their_parameters(site):
+    expected = {
+        "/members": (Reply("", 401), ["log_in"]),
+        "/challenge": (page("<div id=px-captcha></div>"), ["use_browser", "answer_challenge"]),
+        "/shell": (page("<div id=root></div><script src=a.js></script>"), ["use_browser"]),
+        "/403": (Reply(page("No"), 403), ["use_browser"]),
+        "/429": (Reply("", 429), ["resume"]),
+    }
+    errors = fetch_all([site.serve(path, route) for path, (route, _) in expected.items()])
+    in_person = ("log_in", "answer_challenge")
+    for error, (path, (_, actions)) in zip(errors, expected.items(), strict=True):
+        offers = [part for part in str(error).parts if part.action]
+        assert [part.action for part in offers] == actions
+        assert all(part.params["url"] == site.url(path) for part in offers if part.action != "resume")
+        assert all(part.params["profile"] == "default" for part in offers if part.action in in_person)
 
 
 def test_an_address_in_a_suggested_command_stays_one_word(site):

@@ -3,6 +3,7 @@
 import re
 
 from graph_explorer.extract.walls.outline import Outline, Shown, names_of
+from graph_explorer.messages import Message, message
 from graph_explorer.model.captures import VisitSummary
 
 _MUCH_TO_SAY = 2500  # a vendor's page can explain itself at some length
@@ -56,28 +57,26 @@ _TITLE = re.compile(
 )
 
 
-def find_challenge(visit: VisitSummary, page: Outline) -> str | None:
+def find_challenge(visit: VisitSummary, page: Outline) -> Message | None:
     refused = visit.status in _REFUSING
     for header, vendor in (_HEADERS | _HEADERS_OF_A_REFUSAL if refused else _HEADERS).items():
         if header in visit.headers:
-            return f"a challenge by {vendor}"
+            return message("wall.challenge", url=visit.url, vendor=vendor)
     if page.amount > _MUCH_TO_SAY:
         return None
     for vendor, marks in _VENDORS.items():
         if page.root.xpath(marks):
-            return f"a challenge by {vendor}"
+            return message("wall.challenge", url=visit.url, vendor=vendor)
     if not refused and any(
         each.place.article is not None and each.place.article.tag == "article" for each in page.words
     ):
         return None
     demands = any(_DEMAND.search(each.text) for each in page.words)
     if _has_lone_captcha(page) and (refused or page.amount < (_LITTLE_TO_SAY if demands else _NEXT_TO_NOTHING)):
-        return "a CAPTCHA"
+        return message("wall.captcha", url=visit.url)
     titled = bool(_TITLE.fullmatch(page.title) or _DEMAND.match(page.title))
-    if refused and (demands or titled):
-        return "a check for robots"
-    has_purpose = any(not _is_answer(each) for each in page.fields)
-    return "a check for robots" if (demands or titled) and page.amount < _NEXT_TO_NOTHING and not has_purpose else None
+    is_bare = page.amount < _NEXT_TO_NOTHING and all(map(_is_answer, page.fields))
+    return message("wall.robot_check", url=visit.url) if (demands or titled) and (refused or is_bare) else None
 
 
 def _has_lone_captcha(page: Outline) -> bool:

@@ -5,8 +5,6 @@ import re
 from graph_explorer.extract.walls.login_addresses import route_of
 from graph_explorer.extract.walls.outline import Outline, Shown
 
-CHECKPOINT_SIGN = "shows a checkpoint that asks the account's owner to confirm who they are"
-
 _MUCH_TO_SAY = 2000
 _LITTLE_TO_SAY = 700
 _CERTAIN_ROUTE = re.compile(r"/checkpoint/(?:challenges?(?:sV2)?|\d{6,})(?:/|$)")

@@ -1,4 +1,4 @@
-"""Login walls, told by status, redirect and form, so that the page's language hardly matters."""
+"""Login walls, recognised by status, redirect and form, so that the page's language hardly matters."""
 
 import re
 from urllib.parse import urlsplit
@@ -13,6 +13,7 @@ from graph_explorer.extract.walls.login_addresses import (
 )
 from graph_explorer.extract.walls.login_forms import edits_an_account
 from graph_explorer.extract.walls.outline import Outline, Shown, weight
+from graph_explorer.messages import Message, message
 from graph_explorer.model.captures import VisitSummary
 
 _MUCH_TO_SAY = 2000  # a login page can carry a sales pitch and legal notes
@@ -24,25 +25,24 @@ _LOGOUT = re.compile(r"(?i)(log|sign)[-_ ]?(out|off)")
 _SCRIPT_REDIRECT = re.compile(r"""location(?:\.href\s*=|\s*=|\.(?:replace|assign)\()\s*["'`]([^"'`]+)""")
 
 
-def find_login_wall(visit: VisitSummary, page: Outline, *, is_file: bool) -> str | None:
-    """The sign of the wall, as the rest of a sentence that starts with the address."""
+def find_login_wall(visit: VisitSummary, page: Outline, *, is_file: bool) -> Message | None:
     status = visit.status or 200
     if status == 401:
-        return "answered 401 Unauthorized"
+        return message("wall.unauthorized", url=visit.url)
     if status >= 500 or status == 429 or is_file:
         return None
     moved = _has_moved(visit)
     if moved and _was_sent_to_log_in(visit, page):
-        return f"leads to the login page {visit.final_url.partition('?')[0]}"
+        return message("wall.login_redirect", url=visit.url, page=visit.final_url.partition("?")[0])
     if status >= 400 and status != 403:
         return None
     if _asks_for_password(page, suspect=moved or status == 403 or is_login_address(visit.final_url)):
-        return "shows a login form in place of its content"
+        return message("wall.login_form", url=visit.url)
     if page.amount < _NEXT_TO_NOTHING and not _offers_logout(page):
         if _asks_who_you_are(page) or _offers_only_a_way_in(page, refused=status == 403):
-            return "asks for a login in place of showing its content"
+            return message("wall.login_prompt", url=visit.url)
         if not visit.rendered and _sends_on_to_login(page):
-            return "sends its reader on to a login page"
+            return message("wall.login_forward", url=visit.url)
     return None
 
 

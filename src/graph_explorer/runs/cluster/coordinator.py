@@ -19,7 +19,7 @@ from graph_explorer.model.network_log import read_network_log
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.runs.cluster.address import is_protected
 from graph_explorer.runs.cluster.security import security_for
-from graph_explorer.runs.cluster.shared_lanes import LaneKeeper
+from graph_explorer.runs.cluster.throttles import ThrottlePlugin
 from graph_explorer.runs.cluster.worker import Files, Terms, do_task, end_run, profile_resource
 from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
@@ -49,7 +49,7 @@ class Coordinator:
                 timeout=_CONNECT_TIMEOUT_S,
                 set_as_default=False,
             )
-            await self._client.register_plugin(LaneKeeper())
+            await self._client.register_plugin(ThrottlePlugin())
         except Exception as error:
             raise GxError(
                 f"The scheduler at {self._address} cannot be used ({error}). "

@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,10 @@ from graph_explorer.net.policy import AddressPolicy, policy_for
 from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.cluster.address import is_loopback
 from graph_explorer.runs.cluster.security import security_for
-from graph_explorer.runs.cluster.shared_lanes import SharedLane
+from graph_explorer.runs.cluster.throttles import RemoteThrottle
 from graph_explorer.runs.executor import perform
 from graph_explorer.runs.fetching.fetcher import Fetcher
-from graph_explorer.runs.fetching.pacing import Pace
+from graph_explorer.runs.fetching.throttle import Pace
 from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
@@ -96,16 +97,13 @@ class _Station(WorkerPlugin):
 
     def _fetcher(self, worker: Worker, terms: Terms) -> Fetcher:
         """The coordinator's policy and pace. A worker's own proxy replaces the coordinator's, but none is dropped."""
-        home, own, news = copy.copy(self._home), self._own_policy, list[tuple[str, str, Any]]()
+        home, own = copy.copy(self._home), self._own_policy
         home.settings = home.settings.model_copy(
             update=terms.settings | {"challenge_wait_s": 0}
         )  # nobody watches a worker
         policy = replace(terms.policy, proxy=own.proxy, no_proxy=own.no_proxy) if own.proxy else terms.policy
-
-        def lane(name: str) -> SharedLane:
-            return SharedLane(worker, terms.run, name, news)
-
-        return Fetcher(home, lambda: self._browsers, policy, terms.pace, self._notify, lane)
+        make_throttle = partial(RemoteThrottle, worker, terms.run, [])
+        return Fetcher(home, lambda: self._browsers, policy, terms.pace, self._notify, make_throttle)
 
 
 async def do_task(terms: Terms, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:

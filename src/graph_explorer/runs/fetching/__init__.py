@@ -1,1 +1,1 @@
-"""Getting pages for a run: pacing, retries, judging what came back, and looking after logins."""
+"""Fetching pages for a run. Every request passes through the chain of middlewares that fetcher.py lists."""

@@ -1,87 +1,123 @@
-"""What a run learns about a profile's logins, and what it tells the person about them."""
+"""The middlewares that look after a profile's logins."""
 
-from collections.abc import Callable
+from dataclasses import replace
 
-from graph_explorer.extract.walls.checkpoints import CHECKPOINT_SIGN
 from graph_explorer.extract.walls.login_addresses import is_login_address
 from graph_explorer.home.profile_state import host_of
-from graph_explorer.home.profiles import Profiles
-from graph_explorer.messages.shell import quote
+from graph_explorer.home.profiles import LoginCheck
+from graph_explorer.messages import joined, message
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.runs.fetching.judging import login_command
+from graph_explorer.runs.fetching.errors import FetchError
+from graph_explorer.runs.fetching.middleware import FetchAttempt, FetchFailure, FetchResult, Middleware, Send
+from graph_explorer.runs.fetching.resources import FetchResources
+from graph_explorer.runs.fetching.throttle import site_key
+from graph_explorer.runs.fetching.walls import logged_in_urls
+
+_CHECKPOINT_IN_STORED_CHECK = "shows a checkpoint"  # operations.db keeps the English of `wall.checkpoint`
 
 
-class Accounts:
-    def __init__(self, profiles: Profiles, notify: Callable[[str], None]) -> None:
-        self._profiles, self._notify = profiles, notify
+class LoginHints(Middleware):
+    """Points out a mistyped profile, and a page that was read anonymously though a profile has a login for it."""
+
+    def __init__(self, resources: FetchResources) -> None:
+        super().__init__(resources)
         self._name_hints: dict[str, str | None] = {}
-        self._holders: dict[str, list[str]] = {}
-        self._confirmed: set[tuple[str, str]] = set()
+        self._logins: dict[str, list[str]] = {}  # by host, the profiles that have one
 
-    def notices(self, profile: str | None, url: str) -> tuple[str, ...]:
-        """Why this page may not be read as the person meant it to be. `profile` is None over plain HTTP."""
-        if profile is not None and self._profiles.has_login(profile, url):
-            return ()
-        return tuple(filter(None, (profile and self._name_hint(profile), self._unused_login(profile, url))))
-
-    def proof(self, profile: str, url: str, selector: str | None) -> str | None:
-        """`logged_in_if` says nothing about other sites than the profile's own."""
-        applies = self._profiles.has_login(profile, url) or not self._profiles.look(profile).logins
-        return selector if applies else None
-
-    def met_wall(self, profile: str, url: str, cause: str) -> bool:
-        """Whether that shows the login to have expired. A login page that was asked for by name shows nothing."""
-        if not self._profiles.has_login(profile, url) or is_login_address(url):
-            return False
-        self._profiles.mark(profile, url, False, cause.removesuffix("."))
-        self._confirmed.discard((profile, host_of(url)))
-        return True
-
-    def met_challenge(self, profile: str, url: str, cause: str) -> None:
-        """A checkpoint is about the account, so it is remembered. Other challenges say nothing about the login."""
-        if CHECKPOINT_SIGN in cause:
-            self._profiles.mark(profile, url, False, cause.removesuffix("."))
-            self._confirmed.discard((profile, host_of(url)))
-
-    def refuse_after_checkpoint(self, profile: str, url: str) -> None:
-        """Until the person logs in again, only the page that met the checkpoint is asked for, to see if it is gone."""
-        site = self._profiles.look(profile).login_site(host_of(url))
-        last = self._profiles.last_check(profile, site) if site else None
-        if last is not None and not last.valid and CHECKPOINT_SIGN in last.why and last.url != url:
-            raise TaskError(
-                Outcome.BLOCKED,
-                f"Not asked, to protect the account of the profile {profile!r}: {last.why}. "
-                f"Answer it yourself with {login_command(profile, last.url)}, then run `gx resume`.",
-            )
-
-    def read_page(self, profile: str, url: str, *, proven: bool) -> None:
-        """A public page does not revive an expired login. A proof does, and so does the page that met the wall."""
-        site = self._profiles.look(profile).login_site(host_of(url))
-        if site is None or (profile, host_of(url)) in self._confirmed:
-            return
-        last = self._profiles.last_check(profile, site)
-        if proven or last is None or last.valid or last.url == url:
-            why = "showed the mark of a login (logged_in_if)" if proven else "was read with no login wall"
-            self._profiles.mark(profile, url, True, f"{url} {why}")
-            self._confirmed.add((profile, host_of(url)))
+    async def process(self, attempt: FetchAttempt, send: Send) -> FetchResult:
+        if attempt.logged_in or not (attempt.profile or attempt.request.judge == "page"):
+            return await send(attempt)
+        hints = list(filter(None, (attempt.profile and self._name_hint(attempt.profile), self._unused_login(attempt))))
+        try:
+            result = await send(attempt)
+        except FetchError as error:
+            raise FetchError(error.outcome, joined(str(error), *hints)) from None
+        if failure := result.failure:
+            return FetchResult(result.visit, replace(failure, next_step=joined(failure.next_step, *hints)))
+        return FetchResult(replace(result.visit, warnings=(*result.visit.warnings, *hints)))
 
     def _name_hint(self, profile: str) -> str | None:
-        """Asked once, since the first page creates the profile."""
+        """The answer is remembered, since the first page creates the profile."""
         if profile not in self._name_hints:
-            hint = self._name_hints[profile] = self._profiles.unknown_name_hint(profile)
+            hint = self._name_hints[profile] = self.resources.profiles.unknown_name_hint(profile)
             if hint:
-                self._notify(hint)
+                self.resources.notify(hint)
         return self._name_hints[profile]
 
-    def _unused_login(self, profile: str | None, url: str) -> str | None:
-        host = host_of(url)
-        if host not in self._holders:
-            self._holders[host] = self._profiles.with_login_for(url)
-        if not self._holders[host]:
-            return None
-        name = self._holders[host][0]
-        option = f"-p browser_profile={quote(name)}"
-        how = f"add `{option}`" if profile else f"run `gx run fetch_webpage_browser {quote(url)} {option}`"
-        return f"{site_of(url)} was read anonymously, though the profile {name!r} has a login for it. To use it, {how}."
+    def _unused_login(self, attempt: FetchAttempt) -> str | None:
+        host = host_of(attempt.url)
+        if host not in self._logins:
+            self._logins[host] = self.resources.profiles.with_login_for(attempt.url)
+        code = "account.unused_login" if attempt.profile else "account.unused_login_plain"
+        names = self._logins[host]
+        return message(code, site=site_of(attempt.url), profile=names[0], url=attempt.url) if names else None
+
+
+class AccountProtection(Middleware):
+    """Records what each page shows about a login. A challenge, a 429 or a logout ends the run's requests to a site."""
+
+    def __init__(self, resources: FetchResources) -> None:
+        super().__init__(resources)
+        self._confirmed: set[tuple[str, str]] = set()  # profiles and hosts, so that not every page costs a write
+
+    async def process(self, attempt: FetchAttempt, send: Send) -> FetchResult:
+        if not attempt.profile:
+            return await send(attempt)
+        self._refuse_after_checkpoint(attempt)
+        result = await send(attempt)
+        visit, failure = result.visit, result.failure
+        if failure and failure.is_bot_defence and (urls := logged_in_urls(self.resources, attempt, visit)):
+            failure = self._stop_after_challenge(attempt, urls, failure)
+        if not attempt.is_judged:
+            return FetchResult(visit)
+        if failure is None:
+            self._confirm_login(attempt)
+        elif failure.outcome == Outcome.LOGIN_REQUIRED and attempt.logged_in and not is_login_address(attempt.url):
+            failure = self._stop_after_logout(attempt, failure)
+        return FetchResult(visit, failure)
+
+    def _refuse_after_checkpoint(self, attempt: FetchAttempt) -> None:
+        """Until the user logs in again, only the page that met the checkpoint is fetched, to see if it is gone."""
+        last = self._last_check(attempt)
+        if last and not last.valid and _CHECKPOINT_IN_STORED_CHECK in last.why and last.url != attempt.url:
+            refusal = message("account.protected", profile=attempt.profile)
+            step = message("wall.answer_challenge", profile=attempt.profile, url=last.url)
+            raise TaskError(Outcome.BLOCKED, joined(refusal, message("wall.checkpoint", url=last.url), step))
+
+    def _stop_after_challenge(self, attempt: FetchAttempt, urls: list[str], failure: FetchFailure) -> FetchFailure:
+        if any(part.code == "wall.checkpoint" for part in failure.cause.parts):  # the others are not about the account
+            self._mark_expired(attempt, failure)
+        reason = joined(message("account.protected", profile=attempt.profile), failure.text)
+        for url in urls:
+            self.resources.throttles.of(url, whole_site=True).close(reason)
+        stopped = message("account.site_stopped", site=site_key(urls[-1]))
+        return replace(failure, cause=joined(failure.cause, stopped), is_final=True)
+
+    def _stop_after_logout(self, attempt: FetchAttempt, failure: FetchFailure) -> FetchFailure:
+        self._mark_expired(attempt, failure)
+        login = {"profile": attempt.profile, "site": site_key(attempt.url)}
+        reason = joined(message("account.skipped_after_expiry", **login), failure.next_step)
+        self.resources.throttles.of(attempt.url, whole_site=True).close(reason)
+        return replace(failure, cause=joined(message("account.expired", **login), failure.cause))
+
+    def _mark_expired(self, attempt: FetchAttempt, failure: FetchFailure) -> None:
+        self.resources.profiles.mark(attempt.profile, attempt.url, False, failure.cause)
+        self._confirmed.discard((attempt.profile, host_of(attempt.url)))
+
+    def _confirm_login(self, attempt: FetchAttempt) -> None:
+        """A public page does not revive an expired login. `logged_in_if` does, and so does the page that met a wall."""
+        key, proven = (attempt.profile, host_of(attempt.url)), attempt.login_selector is not None
+        if not attempt.logged_in or key in self._confirmed:
+            return
+        last = self._last_check(attempt)
+        if proven or last is None or last.valid or last.url == attempt.url:
+            why = message("account.login_shown" if proven else "account.no_wall", url=attempt.url)
+            self.resources.profiles.mark(attempt.profile, attempt.url, True, why)
+            self._confirmed.add(key)
+
+    def _last_check(self, attempt: FetchAttempt) -> LoginCheck | None:
+        profiles = self.resources.profiles
+        site = profiles.look(attempt.profile).login_site(host_of(attempt.url))
+        return profiles.last_check(attempt.profile, site) if site else None

@@ -1,4 +1,4 @@
-"""How a fetch ends a task."""
+"""The error with which a failed fetch ends a task."""
 
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.errors import TaskError
@@ -6,7 +6,7 @@ from graph_explorer.model.outcomes import Outcome
 
 
 class FetchError(TaskError):
-    """`visit` is what came in place of the page, kept as the failed task's evidence. Never a login wall."""
+    """`visit` came in place of the page, and is kept as the failed task's evidence. A login wall is never kept."""
 
     def __init__(self, outcome: Outcome, message: str, visit: RawVisit | None = None) -> None:
         super().__init__(outcome, message)

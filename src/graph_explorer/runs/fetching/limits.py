@@ -1,57 +1,49 @@
-"""The limits of `gx profile set`, which hold across runs and processes."""
+"""The middlewares that refuse a request before it waits for anything."""
 
-import asyncio
+from dataclasses import replace
 
 from graph_explorer.home.database import Database
 from graph_explorer.home.page_counts import count_page, pages_today
-from graph_explorer.home.profiles import ProfileLimits
-from graph_explorer.home.turns import restart_pause, seconds_until_turn, take_turn
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import message
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.net.targets import as_dialled
+from graph_explorer.runs.fetching.middleware import FetchAttempt, FetchResult, Middleware, Send
 
 
-class Allowance:
-    """What one profile may ask of one address. `pause_s` is kept between its pages of that site, by every process."""
+class AddressCheck(Middleware):
+    """Refuses what is not a web address, and warns of a page that went round the user's proxy.
 
-    def __init__(self, database: Database, profile: str, limits: ProfileLimits, url: str, pause_s: float) -> None:
-        self._database, self._profile, self._limits, self._url, self._pause_s = database, profile, limits, url, pause_s
-        self._key = f"profile:{profile}:{site_of(url)}"
+    Private addresses are refused by the egress proxy, since only it sees redirects and a page's own requests.
+    """
 
-    def check(self) -> None:
-        """Refuses at once, without waiting for a turn that could not be used."""
-        if not self._limits.allows(self._url):
-            wider = quote("sites=" + ",".join([*self._limits.sites, site_of(self._url)]))
-            raise TaskError(
-                Outcome.REFUSED,
-                f"The profile {self._profile!r} is kept to {', '.join(self._limits.sites)}, and {self._url} is not "
-                f"there. Use another profile, or run `gx profile set {quote(self._profile)} {wider}`.",
-            )
-        most = self._limits.max_pages_per_day
-        if most is not None and pages_today(self._database, self._profile) >= most:
-            raise self._used_up()
+    async def process(self, attempt: FetchAttempt, send: Send) -> FetchResult:
+        as_dialled(attempt.url)
+        result = await send(attempt)
+        visit, policy = result.visit, self.resources.policy.through(attempt.limits.proxy)
+        if result.failure:
+            return result
+        unproxied = filter(None, map(policy.proxy_warning, dict.fromkeys((attempt.url, visit.final_url))))
+        return FetchResult(replace(visit, warnings=(*visit.warnings, *unproxied)))
 
-    async def wait(self) -> None:
-        if self._pause_s:
-            await asyncio.sleep(seconds_until_turn(self._database, self._key, self._pause_s))
 
-    def take(self) -> bool:
-        """Counts the page that is about to be asked for. False if another process took the turn meanwhile."""
-        if self._pause_s and take_turn(self._database, self._key, self._pause_s) > 0:
-            return False
-        if not count_page(self._database, self._profile, self._limits.max_pages_per_day):
-            raise self._used_up()
-        return True
+class AccountLimits(Middleware):
+    """Keeps a profile to its sites and to its pages per day."""
 
-    def page_ended(self) -> None:
-        if self._pause_s:
-            restart_pause(self._database, self._key)
+    async def process(self, attempt: FetchAttempt, send: Send) -> FetchResult:
+        url, sites = attempt.url, attempt.limits.sites
+        if not attempt.limits.allows(url):
+            wider = "sites=" + ",".join([*sites, site_of(url)])
+            refusal = message("account.other_site", profile=attempt.profile, sites=sites, url=url, setting=wider)
+            raise TaskError(Outcome.REFUSED, refusal)
+        if attempt.profile:
+            check_daily_limit(self.resources.profiles.database, attempt)
+        return await send(attempt)
 
-    def _used_up(self) -> TaskError:
-        return TaskError(
-            Outcome.REFUSED,
-            f"The profile {self._profile!r} has read its {self._limits.max_pages_per_day} pages for today "
-            f"(max_pages_per_day). Run `gx resume` after midnight UTC, or raise the limit with "
-            f"`gx profile set {quote(self._profile)} max_pages_per_day=N`.",
-        )
+
+def check_daily_limit(database: Database, attempt: FetchAttempt, *, count: bool = False) -> None:
+    """With `count`, the page is counted in the same step, since other processes share the limit."""
+    profile, limit = attempt.profile, attempt.limits.max_pages_per_day
+    if not (count_page(database, profile, limit) if count else limit is None or pages_today(database, profile) < limit):
+        raise TaskError(Outcome.REFUSED, message("account.daily_limit", profile=profile, limit=limit))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote, unquote
 
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import rewritten
 from graph_explorer.model.captures import RawVisit
 
 MASK = "REDACTED"
@@ -26,7 +27,7 @@ class Mask:
         self._secrets = [each for each in secrets if each not in asked_for and not _ORDINARY.fullmatch(each)]
 
     def text(self, text: str) -> str:
-        return _masked(text, self._found_in([text]))
+        return rewritten(text, lambda each: _masked(each, self._found_in([each])))
 
     def visit(self, visit: RawVisit) -> RawVisit:
         found = self._found_in(_texts(visit))
@@ -34,7 +35,7 @@ class Mask:
             return visit
 
         def mask(text: str) -> str:
-            return _masked(text, found)
+            return rewritten(text, lambda each: _masked(each, found))
 
         def headers(each: dict[str, str]) -> dict[str, str]:
             return {name: mask(value) for name, value in each.items()}
@@ -46,6 +47,7 @@ class Mask:
             redirects=tuple(map(mask, visit.redirects)),
             filename=visit.filename and mask(visit.filename),
             cut_short=visit.cut_short and mask(visit.cut_short),
+            declined=visit.declined and mask(visit.declined),
             warnings=tuple(map(mask, visit.warnings)),
             failed_requests={mask(text): kind for text, kind in visit.failed_requests.items()},
             parts=tuple(replace(each, url=mask(each.url)) for each in visit.parts),
@@ -68,14 +70,14 @@ def _decoded(text: str) -> str:
 
 
 def _in_any_encoding(secret: str) -> str:
-    """Each sign as it is, or percent-encoded once or twice, as in an address inside an address."""
+    """Each character as it is, or percent-encoded once or twice, as in an address inside an address."""
 
-    def either(sign: str) -> str:
-        escaped = quote(sign, safe="") if not sign.isascii() else f"%{ord(sign):02X}"
-        plus = r"|\+" if sign == " " else ""
-        return f"(?:{re.escape(sign)}{plus}|(?i:{escaped.replace('%', '%(?:25)?')}))"
+    def spellings(character: str) -> str:
+        escaped = quote(character, safe="") if not character.isascii() else f"%{ord(character):02X}"
+        plus = r"|\+" if character == " " else ""
+        return f"(?:{re.escape(character)}{plus}|(?i:{escaped.replace('%', '%(?:25)?')}))"
 
-    return "".join(sign if sign.isascii() and sign.isalnum() else either(sign) for sign in secret)
+    return "".join(each if each.isascii() and each.isalnum() else spellings(each) for each in secret)
 
 
 def _masked(text: str, found: re.Pattern[str] | None) -> str:
@@ -83,7 +85,7 @@ def _masked(text: str, found: re.Pattern[str] | None) -> str:
 
 
 def _texts(visit: RawVisit) -> Iterable[str]:
-    yield from (visit.final_url, visit.filename or "", visit.cut_short or "", *visit.failed_requests)
+    yield from filter(None, (visit.final_url, visit.filename, visit.cut_short, visit.declined, *visit.failed_requests))
     yield from (*visit.headers.values(), *visit.redirects, *visit.warnings, *(each.url for each in visit.parts))
     for exchange in visit.exchanges:
         yield from (exchange.url, *exchange.headers.values())

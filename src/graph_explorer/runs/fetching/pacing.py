@@ -1,97 +1,82 @@
-"""How many pages of one host are open at a time, and how long the pause between them is."""
+"""The middlewares that decide when a request may go out."""
 
 import asyncio
-import time
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass
-from urllib.parse import urlsplit
+from dataclasses import replace
 
+from graph_explorer.home.turns import restart_pause, seconds_until_turn, take_turn
 from graph_explorer.model.domains import site_of
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.requests import HttpRequest, PageRequest
+from graph_explorer.runs.fetching.limits import check_daily_limit
+from graph_explorer.runs.fetching.middleware import FetchAttempt, FetchResult, Middleware, Send
+from graph_explorer.runs.fetching.resources import FetchResources
+from graph_explorer.runs.fetching.throttle import Pace, Rate
+
+__all__ = ["Pace", "Pacing", "ProfileLease", "wait_for_turn"]
 
 
-@dataclass(frozen=True)
-class Pace:
-    """What the person said for this run. None leaves it to the settings and the profile."""
+class Pacing(Middleware):
+    """Waits for the host's turn, and keeps it until the result is judged, so that the next request knows of it."""
 
-    per_host: int | None = None
-    delay_s: float | None = None
+    async def process(self, attempt: FetchAttempt, send: Send) -> FetchResult:
+        throttles, request = self.resources.throttles, attempt.request
+        throttle = throttles.of(attempt.url, whole_site=attempt.logged_in)
+        async with throttle.turn(self._rate(attempt), throttles.of(attempt.url, whole_site=True)):
+            if isinstance(request, HttpRequest) and request.turn is not None:
+                await wait_for_turn(self.resources, *request.turn)
+            return await send(attempt)
 
-
-@dataclass(frozen=True)
-class Rate:
-    at_a_time: int
-    pause_s: float
-    cold: bool = False  # the first page of a worker that joins the queue, which goes alone as the very first does
-
-
-def host_key(url: str) -> str:
-    return _with_port((urlsplit(url).hostname or "").removesuffix("."), url)
-
-
-def site_key(url: str) -> str:
-    return _with_port(site_of(url), url)
+    def _rate(self, attempt: FetchAttempt) -> Rate:
+        """The run's options come before the settings. A pause that the enricher or `ProfileLease` keeps is enough."""
+        settings, pace = self.resources.home.settings, self.resources.pace
+        if attempt.logged_in:
+            return Rate(pace.per_host or 1, 0)
+        default_s = settings.delay_s if attempt.is_judged and attempt.limits.delay_s is None else 0
+        return Rate(pace.per_host or settings.per_host, default_s if pace.delay_s is None else pace.delay_s)
 
 
-def _with_port(name: str, url: str) -> str:
-    port = urlsplit(url).port
-    return name if port in (None, 80, 443) else f"{name}:{port}"
+class ProfileLease(Middleware):
+    """Keeps the pause between a profile's pages, which all processes share, and holds the profile for one visit."""
+
+    async def process(self, attempt: FetchAttempt, send: Send) -> FetchResult:
+        request, params, resources = attempt.request, attempt.params, self.resources
+        if not isinstance(request, PageRequest):
+            return await send(attempt)
+        database, pause_s = resources.profiles.database, self._pause_s(attempt)
+        key = f"profile:{attempt.profile}:{site_of(attempt.url)}"
+        while True:
+            check_daily_limit(database, attempt)  # it may have been reached during the wait
+            if pause_s:  # waited out without the profile, so that another process can have it meanwhile
+                await asyncio.sleep(seconds_until_turn(database, key, pause_s))
+            async with resources.browser_pool().lease(
+                attempt.profile,
+                headless=params.headless,
+                stealth=params.stealth,
+                policy=resources.policy,
+                full=request.full_browser,
+            ) as lease:
+                resources.throttles.of(attempt.url, whole_site=True).check_open()
+                if pause_s and take_turn(database, key, pause_s) > 0:
+                    continue
+                check_daily_limit(database, attempt, count=True)
+                try:
+                    return await send(replace(attempt, lease=lease))
+                except Exception:
+                    if not await lease.was_closed_by_person():
+                        raise
+                finally:
+                    if pause_s:
+                        restart_pause(database, key)
+
+    def _pause_s(self, attempt: FetchAttempt) -> float:
+        """A profile's `delay_s` is a limit, so the run's own delay can lengthen it but not shorten it."""
+        if not attempt.logged_in:
+            return attempt.limits.delay_s or 0
+        given = [each for each in (self.resources.pace.delay_s, attempt.limits.delay_s) if each is not None]
+        return max(given, default=self.resources.home.settings.login_delay_s)
 
 
-class Lane:
-    """The queue for one host, first come first served. The pause runs from the last start or end of a page."""
-
-    def __init__(self) -> None:
-        self._front = asyncio.Lock()
-        self._changed = asyncio.Event()
-        self._open = 0
-        self._last_activity = self._held_until = -float("inf")
-        self._has_answered = False
-        self._closed_because: str | None = None
-
-    def hold(self, seconds: float) -> None:
-        self._held_until = max(self._held_until, time.monotonic() + seconds)
-
-    def close(self, why: str) -> None:
-        """Nothing more is asked of this host in this run; its tasks stay pending."""
-        self._closed_because = self._closed_because or why
-        self._changed.set()
-
-    def reopen(self) -> None:
-        self._closed_because = None
-
-    def check_open(self) -> None:
-        if self._closed_because is not None:
-            raise TaskError(Outcome.PENDING, self._closed_because)
-
-    @asynccontextmanager
-    async def turn(self, rate: Rate, check: Callable[[], None]) -> AsyncIterator[None]:
-        """`check` raises to give up the wait; it is called whenever the lane changes."""
-        async with self._front:
-            while True:
-                self.check_open()
-                check()
-                wait = self._wait(rate)
-                if wait is not None and wait <= 0:
-                    break
-                self._changed.clear()
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(wait):
-                        await self._changed.wait()
-            self._open += 1
-            self._has_answered &= not rate.cold
-            self._last_activity = time.monotonic()
-        try:
-            yield
-        finally:
-            self._open -= 1
-            self._last_activity, self._has_answered = time.monotonic(), True
-            self._changed.set()
-
-    def _wait(self, rate: Rate) -> float | None:
-        """None until a page ends. The first goes alone, or a browser's slow start would swallow the pause."""
-        if self._open >= (1 if rate.pause_s and (rate.cold or not self._has_answered) else rate.at_a_time):
-            return None
-        return max(self._last_activity + rate.pause_s, self._held_until) - time.monotonic()
+async def wait_for_turn(resources: FetchResources, key: str, delay_s: float) -> None:
+    """The throttle spans the machines of a cluster, and the database spans the processes of this one."""
+    async with resources.throttles.named(f"turn {key}").turn(Rate(1, delay_s)):
+        while (wait := take_turn(resources.profiles.database, key, delay_s)) > 0:
+            await asyncio.sleep(wait)
