@@ -24,7 +24,14 @@ class Refusal(View):
 
 
 def make_app(projects: OpenProjects, token: str) -> FastAPI:
-    """Without the guard, which the server puts around it."""
+    """The API and the page. The server puts the guard around them."""
+    app = make_api()
+    app.state.projects = projects
+    app.include_router(page_routes(token))
+    return app
+
+
+def make_api() -> FastAPI:
     app = FastAPI(
         title="graph_explorer",
         version=version("graph-explorer"),
@@ -35,9 +42,7 @@ def make_app(projects: OpenProjects, token: str) -> FastAPI:
         responses={"default": {"model": Refusal, "description": "400 for bad input, 409 for what could not be done"}},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.projects = projects
-    routers = pulse_routes(), operation_routes(), upload_routes(), download_routes(), echo_routes(), page_routes(token)
-    for router in routers:
+    for router in pulse_routes(), operation_routes(), upload_routes(), download_routes(), echo_routes():
         app.include_router(router)
     for kind in (GxError, OSError, UnicodeError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _refusal)
