@@ -1,6 +1,7 @@
 import { render } from "preact";
 import { App } from "./shell/App";
-import { listenEverywhere } from "./shell/shortcuts";
+import { registerActions } from "./shell/actions";
+import { addGlobalListeners } from "./shell/shortcuts";
 import { follow } from "./state/live";
 import "./styles/theme.css";
 import "./styles/controls.css";
@@ -12,5 +13,6 @@ import "./styles/evidence.css";
 // The canvas measures each label once, so the font must be there first.
 await document.fonts.load("16px Inter").catch(() => {});
 render(<App />, document.getElementById("app") ?? document.body);
-listenEverywhere();
+registerActions();
+addGlobalListeners();
 void follow();

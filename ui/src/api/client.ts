@@ -1,4 +1,6 @@
+import { language } from "../state/preferences";
 import { t } from "../words/words";
+import type { Arguments, CodedMessage, Operation, Result } from "./types";
 
 const opened = new URLSearchParams(location.search);
 
@@ -6,6 +8,7 @@ export class Refusal extends Error {
   constructor(
     message: string,
     readonly status: number,
+    readonly messages: CodedMessage[] = [],
   ) {
     super(message);
   }
@@ -17,30 +20,43 @@ export function address(path: string, query: Record<string, string> = {}): strin
 }
 
 export async function request(path: string, init: RequestInit = {}, query?: Record<string, string>): Promise<Response> {
-  const response = await fetch(address(`api/${path}`, query), init).catch(() => {
+  // This header asks for messages in the reader's language, and with no command to type.
+  const headers = { ...init.headers, "X-Gx-Language": language.peek() };
+  const response = await fetch(address(`api/${path}`, query), { ...init, headers }).catch(() => {
     throw new Refusal(t("The server does not answer. Start gx serve again."), 0);
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({ error: response.statusText }));
-  throw new Refusal(body.error, response.status);
+  throw new Refusal(body.error, response.status, body.messages);
 }
 
-export const asJson = (body: object): RequestInit => ({
+export const asJson = (body: unknown): RequestInit => ({
   method: "POST",
   headers: { "Content-Type": "application/json" },
   body: JSON.stringify(body),
 });
 
-export async function call<Result>(operation: string, given: object = {}): Promise<Result> {
-  return (await request(operation, asJson(given))).json();
+export async function call<Name extends Operation>(
+  operation: Name,
+  ...[given]: Record<string, never> extends Arguments<Name> ? [Arguments<Name>?] : [Arguments<Name>]
+): Promise<Result<Name>> {
+  return (await request(operation, asJson(given ?? {}))).json();
 }
 
-export async function upload<Result>(route: string, file: File, query: Record<string, string>): Promise<Result> {
+export async function upload<Route extends "import" | "cookies">(
+  route: Route,
+  file: File,
+  query: Record<string, string>,
+): Promise<Result<`upload_${Route}`>> {
   return (await request(`upload/${route}`, { method: "POST", body: file }, { name: file.name, ...query })).json();
 }
 
 /** Saves what the server writes, and returns its warnings. */
-export async function download(route: string, extension: string, given: object): Promise<string[]> {
+export async function download<Route extends "export" | "report">(
+  route: Route,
+  extension: string,
+  given: Arguments<`download_${Route}`>,
+): Promise<string[]> {
   const response = await request(`download/${route}`, asJson(given), { extension });
   const named = /filename\*=utf-8''(.+)|filename="(.+)"/i.exec(response.headers.get("Content-Disposition") ?? "");
   save(await response.blob(), named?.[1] ? decodeURIComponent(named[1]) : (named?.[2] ?? `${route}.${extension}`));

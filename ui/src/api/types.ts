@@ -1,162 +1,49 @@
-// The parts of the server's replies that the page reads. /openapi.json has the whole shapes.
+// Names for the API's types. `python hatch_build.py types` generates the schema that they come from.
+import type { components, operations } from "../../api-types/generated/schema";
 
 export type Json = string | number | boolean | null | Json[] | { [name: string]: Json };
 export type Fields = Record<string, Json>;
 
-export interface Brief {
-  id: string;
-  type: string;
-  label: string;
-}
-export interface GraphNode extends Brief {
-  metadata: Fields;
-  tags: string[];
-  notes: string[];
-}
-export interface DrawnNode extends Brief {
-  tags: string[];
-  degree: number;
-  x: number | null;
-  y: number | null;
-}
-export interface DrawnLink {
-  id: string;
-  source: string;
-  relation: string;
-  target: string;
-}
-export interface Drawing {
-  revision: number;
-  nodes: DrawnNode[];
-  links: DrawnLink[];
-  gone: string[];
-  left_out: boolean;
-  ever_added: number;
-}
-export interface Capture {
-  kind: "response" | "dom" | "text" | "screenshot" | "file" | "network";
-  url: string;
-  sha256: string;
-  captured_at: string;
-  profile: string | null;
-  logged_in: boolean;
-  size: number;
-}
-export interface Visit {
-  url: string;
-  captured_at: string;
-  captures: Capture[];
-}
-export interface Source {
-  field: string;
-  value: Json;
-  link: string | null;
-  run: string;
-  task: string | null;
-  origin: string;
-  enricher: string | null;
-  observed_at: string;
-  capture: Capture | null;
-  locator: string;
-}
-export interface Neighbour extends DrawnLink {
-  fields: Fields;
-  direction: "out" | "in";
-  node: GraphNode;
-}
-export interface NodeDetail extends GraphNode {
-  links: Neighbour[];
-  link_count: number;
-  sources: Source[];
-  captures: Capture[];
-  merged: string[];
-}
-export interface Edit {
-  run: string;
-  nodes: GraphNode[];
-  warnings: string[];
-}
-export interface NodeType {
-  name: string;
-  extends: string | null;
-  built_in: boolean;
-  icon: string;
-  color: string;
-  /** The first is the one that a node is known by. */
-  fields: Record<string, string>;
-  match: string[];
-  selectors: Fields;
-  /** The starter that it was copied from, if that has a newer version. */
-  newer_starter: string | null;
-}
-export type Exposure = "offline" | "third_party" | "target";
+/** The generator writes `unknown` for a value that can be any JSON. */
+type WithJson<Type> = unknown extends Type ? Json : { [Key in keyof Type]: WithJson<Type[Key]> };
+type JsonBody<Type> = Type extends { content: { "application/json": infer Body } } ? Body : never;
+
+export type Operation = keyof operations;
+export type Arguments<Name extends Operation> = JsonBody<operations[Name]["requestBody"]>;
+export type Result<Name extends Operation> = WithJson<JsonBody<operations[Name]["responses"][200]>>;
+/** The operations that return a certain type. */
+export type Returning<Type> = { [Name in Operation]: Result<Name> extends Type ? Name : never }[Operation];
+
+/** A result's type, by the name of its Python class. */
+export type View<Name extends keyof components["schemas"]> = WithJson<components["schemas"][Name]>;
+
+export type Brief = Pick<GraphNode, "id" | "type" | "label">;
+export type Capture = View<"CaptureView">;
+export type CodedMessage = View<"CodedMessage">;
+export type Drawing = View<"Drawing">;
+export type DrawnLink = View<"DrawnLink">;
+export type DrawnNode = View<"DrawnNode">;
+export type Edit = View<"Edit">;
+export type Enricher = Omit<View<"EnricherInfo">, "params"> & { params: Record<string, Schema> };
+export type Exposure = Enricher["exposure"];
+export type GraphNode = View<"Node">;
+export type KnownProject = View<"KnownProject">;
+export type Neighbour = View<"Neighbour">;
+export type NodeDetail = View<"NodeDetail">;
+export type NodeType = View<"TypeInfo">;
+export type Outcome = View<"Outcome">;
+export type Playbook = View<"PlaybookInfo">;
+export type Profile = View<"Profile">;
+export type Run = View<"RunSummary">;
+export type Source = View<"Source">;
+export type Task = View<"Task">;
+export type Visit = View<"SavedVisit">;
+
+/** The parts of a param's JSON Schema that the forms read. */
 export interface Schema {
   type?: string;
   enum?: Json[];
   anyOf?: Schema[];
   default?: Json;
   description?: string;
-}
-export interface Enricher {
-  id: string;
-  description: string;
-  applies_to: string[];
-  exposure: Exposure;
-  params: Record<string, Schema>;
-}
-export interface Playbook extends Omit<Enricher, "id" | "params"> {
-  name: string;
-  enrichers: string[];
-  budget: number;
-}
-export type Outcome =
-  | "ok"
-  | "empty"
-  | "needs_browser"
-  | "login_required"
-  | "blocked"
-  | "layout_changed"
-  | "refused"
-  | "timeout"
-  | "failed"
-  | "cancelled"
-  | "pending";
-export interface Run {
-  id: string;
-  kind: "enricher" | "playbook" | "import" | "edit";
-  status: "running" | "interrupted" | "finished" | "undone";
-  title: string;
-  actor: string;
-  started_at: string;
-  outcomes: Partial<Record<Outcome, number>>;
-  incomplete: number;
-  notices: string[];
-}
-export interface Task {
-  id: string;
-  enricher: string;
-  params: Fields;
-  target: GraphNode;
-  outcome: Outcome;
-  complete: boolean;
-  message: string;
-  warnings: string[];
-  nodes: GraphNode[];
-  captures: Capture[];
-}
-export interface Profile {
-  name: string;
-  status: "valid" | "expired" | "unknown" | "empty";
-  why: string;
-  cookie_count: number;
-  last_url: string | null;
-  in_use: boolean;
-  holder: string | null;
-  logins: { site: string; status: Profile["status"]; why: string }[];
-  limits: Fields;
-  message: string;
-}
-export interface KnownProject {
-  name: string;
-  folder: string;
 }

@@ -3,8 +3,8 @@ import { effect, signal, untracked } from "@preact/signals";
 import cytoscape, { type Core, type ElementDefinition, type NodeCollection } from "cytoscape";
 import { call } from "../api/client";
 import { record } from "../state/editing";
-import { selectedLink, selection, spotlight } from "../state/graph";
-import { complain } from "../state/overlays";
+import { nodesToFit, selectedLink, selection } from "../state/graph";
+import { showError } from "../state/overlays";
 import { language } from "../state/preferences";
 import { plainName } from "../words/names";
 import { t } from "../words/words";
@@ -41,7 +41,7 @@ export class Board {
       }),
       effect(() => this.mirrorSelection()),
       effect(() => {
-        const ids = spotlight.value;
+        const ids = nodesToFit.value;
         untracked(() => this.camera.show(this.holding(ids)));
       }),
     ];
@@ -79,13 +79,13 @@ export class Board {
   }
 
   private remember(places: Places) {
-    const positions: Record<string, number[]> = {};
+    const positions: Record<string, [number, number]> = {};
     for (const [id, { x, y }] of places) {
       this.places.set(id, { x, y });
       const first = picture.peek().shapes.get(id)?.members[0];
       if (first) positions[first.id] = [x, y];
     }
-    if (places.size) call("place_nodes", { positions }).catch(complain);
+    if (places.size) call("place_nodes", { positions }).catch(showError);
   }
 
   arrange() {

@@ -1,4 +1,4 @@
-// Where the canvas looks. It keeps the whole graph in view until the person moves it themselves.
+// The canvas's pan and zoom. The camera keeps the whole graph in view until the person moves it themselves.
 import type { BoundingBox12, Core, NodeCollection } from "cytoscape";
 import type { Point } from "./seeding";
 

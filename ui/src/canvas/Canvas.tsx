@@ -1,35 +1,12 @@
 import { ImageDown, Maximize, Minus, Orbit, Plus } from "lucide";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { save } from "../api/client";
 import { Button } from "../parts/controls";
-import { FormDialog } from "../parts/Dialog";
-import { inView, nodes, selected, wholeSize } from "../state/graph";
-import { openDialog, view } from "../state/overlays";
+import { inView, linkingFrom, nodes, projectSize, selected } from "../state/graph";
+import { view } from "../state/overlays";
 import { count, t } from "../words/words";
 import { Board, board } from "./Board";
-import { showDetail } from "./detail";
-import { linkingFrom, listen, step } from "./gestures";
-import { palette } from "./style";
-
-const PNG_SIDE = 8000;
-
-export async function savePicture() {
-  const cy = board.value?.cy;
-  if (!cy || cy.nodes().empty()) return;
-  cy.elements().addClass("near");
-  const { w, h } = cy.elements().boundingBox();
-  const scale = Math.min(2, PNG_SIDE / Math.max(w, h));
-  save(await cy.png({ output: "blob-promise", full: true, bg: palette().paper, scale }), "graph.png");
-  showDetail(cy);
-}
-
-export function askToArrange() {
-  openDialog(
-    <FormDialog title={t("Arrange again")} action={t("Arrange")} onSubmit={() => board.value?.arrange()}>
-      <p>{t("Every node in view gets a new place, also those that you dragged.")}</p>
-    </FormDialog>,
-  );
-}
+import { askToArrange, savePicture } from "./commands";
+import { listen, step } from "./gestures";
 
 export function Canvas() {
   const container = useRef<HTMLDivElement>(null);
@@ -64,8 +41,8 @@ export function Canvas() {
       )}
       <div class="canvas-count">
         {count(inView.value.length, "{n} node in view", "{n} nodes in view")}
-        {wholeSize.value !== null &&
-          ` · ${t("about {n} in the project; search or expand for more", { n: wholeSize.value })}`}
+        {projectSize.value !== null &&
+          ` · ${t("about {n} in the project; search or expand for more", { n: projectSize.value })}`}
       </div>
       <div class="canvas-tools">
         <Button icon={Plus} label={t("Zoom in")} look="quiet" onClick={() => camera?.zoomBy(1.4)} />

@@ -1,16 +1,13 @@
 // What the mouse and the arrow keys do on the canvas.
-import { effect, signal } from "@preact/signals";
+import { effect } from "@preact/signals";
 import type { EventObject, NodeSingular } from "cytoscape";
 import { LinkDialog } from "../details/editDialogs";
 import { CanvasMenu, LinkMenu, NodeMenu } from "../running/menus";
-import { expand, select, selection, unfolded } from "../state/graph";
-import { complain, menu, openDialog } from "../state/overlays";
+import { expand, linkingFrom, select, selection, unfolded } from "../state/graph";
+import { menu, openDialog, showError } from "../state/overlays";
 import type { Board } from "./Board";
 import { picture } from "./picture";
 import { centreOf, type Point } from "./seeding";
-
-/** The node from which a link is being drawn. */
-export const linkingFrom = signal<string | null>(null);
 
 const DIRECTIONS: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -60,7 +57,7 @@ export function listen(board: Board): () => void {
   cy.on("dbltap", "node", ({ target, originalEvent }: EventObject) => {
     if (pressed[0] !== target || originalEvent.shiftKey) return;
     if (shapeOf(target)?.isGroup) unfold(target.id());
-    else expand([target.id()]).catch(complain);
+    else expand([target.id()]).catch(showError);
   });
   cy.on("cxttap", (event) => showMenu(board, event));
   cy.on("tapstart", () => cy.container()?.focus({ focusVisible: false }));

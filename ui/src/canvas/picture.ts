@@ -1,4 +1,4 @@
-// What is drawn: the nodes in view, with each crowd of like leaves folded into one group.
+// What is drawn: the nodes in view, with many similar leaf nodes folded into one group.
 import { computed } from "@preact/signals";
 import type { DrawnLink, DrawnNode } from "../api/types";
 import { inView, links, unfolded } from "../state/graph";
@@ -43,7 +43,7 @@ export const picture = computed(() => {
   };
 });
 
-/** Leaves of one type that hang from one node by one relation. */
+/** A group holds the leaf nodes of one type that are linked to one node by one relation. */
 function crowds(visible: Map<string, DrawnNode>, lines: DrawnLink[], drawn: Map<string, number>) {
   const found = new Map<string, { link: DrawnLink; members: DrawnNode[] }>();
   for (const link of lines) {

@@ -12,7 +12,7 @@ import { FieldDialog } from "./editDialogs";
 
 const ITEMS_AT_FIRST = 3;
 
-/** Those that say this very value. A list that was set as a whole has one source for all its items. */
+/** Returns the sources that state this exact value. A list that was set as a whole has one source for all its items. */
 export function sourcesOf(node: NodeDetail, name: string, value?: Json): Source[] {
   const ofField = node.sources.filter((source) => source.field === name && !source.link);
   const isIt = (said: Json) => JSON.stringify(said) === JSON.stringify(value);

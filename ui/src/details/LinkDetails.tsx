@@ -1,6 +1,6 @@
 import { ArrowDown, FileSearch, Trash2 } from "lucide";
 import { call } from "../api/client";
-import type { DrawnLink, Neighbour, Source } from "../api/types";
+import type { DrawnLink } from "../api/types";
 import { openSources } from "../evidence/Evidence";
 import { Button, Notice } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
@@ -12,15 +12,13 @@ import { plainName } from "../words/names";
 import { t } from "../words/words";
 import { Section } from "./Section";
 
-type SourcedLink = Neighbour & { sources: Source[] };
-
 export async function openLinkEvidence(id: string) {
-  const link = await call<SourcedLink>("get_link", { id });
+  const link = await call("get_link", { id });
   openSources({ id: link.source }, plainName(link.relation), link.sources, link);
 }
 
 export function LinkDetails({ link }: { link: DrawnLink }) {
-  const { value, error } = useLoaded(() => call<SourcedLink>("get_link", { id: link.id }), [revision.value]);
+  const { value, error } = useLoaded(() => call("get_link", { id: link.id }), [revision.value]);
   const [source, target] = [nodes.value.get(link.source), nodes.value.get(link.target)];
   return (
     <div class="details">

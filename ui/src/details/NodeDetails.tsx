@@ -28,11 +28,7 @@ export function NodeDetails({ id }: { id: string }) {
   const [linksWanted, setLinksWanted] = useState(LINKS_AT_ONCE);
   const [visitsWanted, setVisitsWanted] = useState(VISITS_AT_ONCE);
   const { value, error } = useLoaded(
-    () =>
-      Promise.all([
-        call<NodeDetail>("get_node", { id, max_links: linksWanted }),
-        call<{ visits: Visit[] }>("list_visits", { id }),
-      ]),
+    () => Promise.all([call("get_node", { id, max_links: linksWanted }), call("list_visits", { id })]),
     [revision.value, linksWanted],
     30,
   );

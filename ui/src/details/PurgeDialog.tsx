@@ -8,19 +8,9 @@ import { NodeButton } from "../parts/values";
 import { refresh } from "../state/live";
 import { t } from "../words/words";
 
-interface Purge {
-  nodes: string[];
-  facts: number;
-  evidence_files: number;
-  backups: string[];
-  conversations: string[];
-  kept_captures: unknown[];
-  still_named_in: Brief[];
-}
-
 export function PurgeDialog({ node }: { node: Brief }) {
   const [sure, setSure] = useState(false);
-  const { value, error } = useLoaded(() => call<Purge>("preview_purge", { id: node.id }), []);
+  const { value, error } = useLoaded(() => call("preview_purge", { id: node.id }), []);
   const erase = () => call("purge_node", { id: node.id }).then(refresh);
   return (
     <FormDialog title={t("Erase for good")} action={t("Erase")} danger disabled={!value || !sure} onSubmit={erase}>

@@ -12,14 +12,14 @@ import { showPath } from "./reasoning";
 import { Section } from "./Section";
 
 const LISTED = 200;
-const CAPTURED_UNASKED = 10; // more go through Run, whose form says that the sites are contacted
+const MAX_CAPTURED_WITHOUT_FORM = 10; // more go through Run, whose form says that the sites are contacted
 
 export function SeveralNodes() {
   const [chosen, ids] = [selected.value, new Set(selection.value)];
   const groups = [...picture.value.shapes.values()].filter(
     (shape) => shape.isGroup && ids.has(shape.members[0]?.id ?? ""),
   );
-  const toCapture = chosen.length <= CAPTURED_UNASKED && chosen.every((node) => node.type === "Url");
+  const toCapture = chosen.length <= MAX_CAPTURED_WITHOUT_FORM && chosen.every((node) => node.type === "Url");
   return (
     <div class="details">
       <header class="stack">

@@ -2,14 +2,13 @@
 import { CopyCheck, FileSearch, Waypoints } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Brief, DrawnLink, Source } from "../api/types";
+import type { Brief, DrawnLink } from "../api/types";
 import { Blank, Button, Notice, ShowMore, Spinner, Warnings } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { NodeButton } from "../parts/values";
 import { reveal, revision, selection } from "../state/graph";
-import { openDialog, tell } from "../state/overlays";
-import { reworded } from "../words/messages";
+import { openDialog, showToast } from "../state/overlays";
 import { plainName } from "../words/names";
 import { count, t } from "../words/words";
 import { MergeDialog } from "./editDialogs";
@@ -17,30 +16,20 @@ import { openLinkEvidence } from "./LinkDetails";
 
 const AT_ONCE = 100;
 
-type Sourced = DrawnLink & { sources: Source[] };
-interface Tie {
-  a: Brief;
-  b: Brief;
-  shared: Brief;
-  shared_by: number;
-  a_link: Sourced;
-  b_link: Sourced;
-}
-
 export async function showPath() {
   const [source, target, ...rest] = selection.value;
-  if (!target || rest.length) return tell(t("Select two nodes first. Shift+click adds to the selection."));
-  const path = await call<{ found: boolean; nodes: Brief[]; message: string }>("find_path", { source, target });
-  if (!path.found) return tell(path.message, "warning");
+  if (!source || !target || rest.length)
+    return showToast(t("Select two nodes first. Shift+click adds to the selection."));
+  const path = await call("find_path", { source, target });
+  if (!path.found) return showToast(path.message, "warning");
   await reveal(path.nodes.map((node) => node.id));
-  tell(count(path.nodes.length - 1, "The shortest path has {n} link.", "The shortest path has {n} links."));
+  showToast(count(path.nodes.length - 1, "The shortest path has {n} link.", "The shortest path has {n} links."));
 }
 
 export function SharedDialog({ ids }: { ids: string[] }) {
-  type Ties = { ties: Tie[]; total: number; warnings: string[] };
   const [limit, setLimit] = useState(AT_ONCE);
-  const { value, error } = useLoaded(() => call<Ties>("find_shared", { ids, limit }), [limit]);
-  const side = (node: Brief, link: Sourced) => (
+  const { value, error } = useLoaded(() => call("find_shared", { ids, limit }), [limit]);
+  const side = (node: Brief, link: DrawnLink) => (
     <td>
       <NodeButton node={node} />
       <Button icon={FileSearch} look="quiet small" onClick={() => openLinkEvidence(link.id)}>
@@ -83,9 +72,8 @@ export function SharedDialog({ ids }: { ids: string[] }) {
 }
 
 export function DuplicatesDialog() {
-  type Pairs = { pairs: { a: Brief; b: Brief; reasons: string[] }[]; total: number };
   const [limit, setLimit] = useState(AT_ONCE);
-  const { value, error } = useLoaded(() => call<Pairs>("find_duplicates", { limit }), [revision.value, limit]);
+  const { value, error } = useLoaded(() => call("find_duplicates", { limit }), [revision.value, limit]);
   return (
     <Dialog title={t("Likely duplicates")} size="wide">
       <div class="body stack">
@@ -105,7 +93,7 @@ export function DuplicatesDialog() {
               <NodeButton node={a} />
               <NodeButton node={b} />
             </div>
-            <small class="grow">{reasons.map(reworded).join("; ")}</small>
+            <small class="grow">{reasons.join("; ")}</small>
             <Button onClick={() => openDialog(<MergeDialog among={[a, b]} />)}>{t("Merge")}</Button>
           </div>
         ))}

@@ -1,15 +1,15 @@
 import { ArrowUp, Sparkles, Square, SquarePen } from "lucide";
 import { useEffect, useRef } from "preact/hooks";
 import { call, request } from "../api/client";
+import type { Result } from "../api/types";
 import { Blank, Button, Choice, Notice, Spinner } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
-import { complain } from "../state/overlays";
+import { showError } from "../state/overlays";
 import { t } from "../words/words";
 import { ask, conversation, draft, events, openConversation, turn } from "./conversation";
 import { Transcript } from "./Transcript";
 
-type Status = { model: string | null; server: string | null; problem: string | null };
-type Listed = { conversations: { id: string; title: string }[] };
+type Status = Result<"echo_status">;
 
 /** The model's prefix is left out: `openai:` is also the protocol of servers that are not OpenAI's. */
 function Recipient({ model, server }: Status) {
@@ -26,7 +26,7 @@ function Recipient({ model, server }: Status) {
 
 export function Echo() {
   const status = useLoaded<Status>(async () => (await request("echo/status")).json(), []);
-  const earlier = useLoaded(() => call<Listed>("list_conversations"), [conversation.value]).value?.conversations ?? [];
+  const earlier = useLoaded(() => call("list_conversations"), [conversation.value]).value?.conversations ?? [];
   const prompt = draft.value;
   const log = useRef<HTMLDivElement>(null);
   useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [events.value]);
@@ -47,7 +47,7 @@ export function Echo() {
             bare
             label={t("Conversation")}
             value={conversation.value ?? ""}
-            onChange={(id) => openConversation(id || null).catch(complain)}
+            onChange={(id) => openConversation(id || null).catch(showError)}
             options={[["", t("New conversation")], ...earlier.map(({ id, title }) => [id, title] as const)]}
           />
           <Button icon={SquarePen} label={t("New conversation")} look="quiet" onClick={() => openConversation(null)} />

@@ -3,7 +3,7 @@ import { Check, Clock, ShieldQuestion, TriangleAlert } from "lucide";
 import { Button, Message, Notice, Spinner } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { nodes, reveal } from "../state/graph";
-import { complain } from "../state/overlays";
+import { showError } from "../state/overlays";
 import { spaced, t } from "../words/words";
 import { decide, type EchoEvent, events, turn } from "./conversation";
 
@@ -62,7 +62,7 @@ function Words({ text, at }: { text: string; at: number }) {
         type="button"
         class="citation"
         title={nodes.value.get(id)?.label ?? citation?.label ?? ""}
-        onClick={() => reveal([id]).catch(complain)}
+        onClick={() => reveal([id]).catch(showError)}
       >
         {id}
       </button>
@@ -119,7 +119,7 @@ function Approval({ approval, at, live }: { approval: Of<"approval">; at: number
       </b>
       {approval.concerns.map(({ message }, index) => (
         <p key={index} class="value">
-          <Message text={message} verbatim />
+          <Message text={message} />
         </p>
       ))}
       <div class="row">

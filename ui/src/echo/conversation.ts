@@ -1,21 +1,11 @@
 // The conversation with Echo that this tab shows. It goes on while the panel is closed.
 import { signal } from "@preact/signals";
 import { asJson, call, messageOf, request } from "../api/client";
-import type { Fields } from "../api/types";
-import { panel, tell } from "../state/overlays";
+import type { Result } from "../api/types";
+import { panel, showToast } from "../state/overlays";
 import { t } from "../words/words";
 
-export type EchoEvent =
-  | { kind: "prompt"; conversation: string; text: string }
-  | { kind: "text"; text: string }
-  | { kind: "tool_call"; id: string; name: string; arguments: Fields }
-  | { kind: "progress"; call: string; message: string }
-  | { kind: "approval"; id: string; concerns: { message: string }[] }
-  | { kind: "decision"; approval: string; approved: boolean }
-  | { kind: "tool_result"; call: string; ok: boolean; summary: string; running: boolean }
-  | { kind: "citations"; nodes: { id: string; exists: boolean; label: string | null }[] }
-  | { kind: "error"; message: string }
-  | { kind: "done" };
+export type EchoEvent = Result<"read_conversation">["events"][number] | { kind: "error"; message: string };
 
 export const conversation = signal<string | null>(null);
 export const events = signal<EchoEvent[]>([]);
@@ -31,7 +21,7 @@ function receive(event: EchoEvent) {
   const last = events.value.at(-1);
   if (event.kind === "prompt") conversation.value = event.conversation;
   if (event.kind === "approval" && panel.value !== "echo")
-    tell(t("Echo asks for your approval"), "warning", { label: t("Show"), run: showEcho });
+    showToast(t("Echo asks for your approval"), "warning", { label: t("Show"), run: showEcho });
   if (event.kind === "text" && last?.kind === "text")
     events.value = events.value.with(-1, { ...last, text: last.text + event.text });
   else events.value = [...events.value, event];
@@ -39,13 +29,13 @@ function receive(event: EchoEvent) {
 
 /** False when the prompt was not taken, so that it can be sent again. */
 export async function ask(prompt: string): Promise<boolean> {
-  const stopper = new AbortController();
+  const aborter = new AbortController();
   let taken = false;
-  turn.value = stopper;
+  turn.value = aborter;
   try {
     const response = await request("echo/turn", {
       ...asJson({ prompt, conversation: conversation.value }),
-      signal: stopper.signal,
+      signal: aborter.signal,
     });
     taken = true;
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
@@ -60,7 +50,7 @@ export async function ask(prompt: string): Promise<boolean> {
   } catch (error) {
     receive({
       kind: "error",
-      message: stopper.signal.aborted ? t("Stopped. What Echo did so far is kept.") : messageOf(error),
+      message: aborter.signal.aborted ? t("Stopped. What Echo did so far is kept.") : messageOf(error),
     });
   } finally {
     turn.value = null;
@@ -68,9 +58,9 @@ export async function ask(prompt: string): Promise<boolean> {
   return taken;
 }
 
-export const decide = (approval: string, approved: boolean) => call("echo/decide", { approval, approved });
+export const decide = (approval: string, approved: boolean) => request("echo/decide", asJson({ approval, approved }));
 
 export async function openConversation(id: string | null) {
-  events.value = id ? (await call<{ events: EchoEvent[] }>("read_conversation", { id })).events : [];
+  events.value = id ? (await call("read_conversation", { id })).events : [];
   conversation.value = id;
 }

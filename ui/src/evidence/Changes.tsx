@@ -2,7 +2,7 @@
 import { Equal, History } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Json, Visit } from "../api/types";
+import type { Visit } from "../api/types";
 import { Blank, Choice, Notice, Segments, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
@@ -10,16 +10,6 @@ import { asText } from "../parts/values";
 import { enricherName } from "../words/enrichers";
 import { plainName } from "../words/names";
 import { inUtc, lastPart, t } from "../words/words";
-
-interface Entry {
-  run: string;
-  enricher: string | null;
-  observed_at: string;
-  complete: boolean;
-  changes: { field: string; before: Json; after: Json }[];
-  not_checked: { field: string; count: number }[];
-}
-type Lines = { lines: { change: string; text: string }[]; shortened: boolean };
 
 const CHANGES_SHOWN = 200;
 
@@ -67,8 +57,8 @@ function latestPair(visits: Visit[]): string[] | undefined {
 function Comparison({ visits, latest }: { visits: Visit[]; latest: string[] }) {
   const [[before, after], setPair] = useState(latest);
   const [older, newer] = [visits[Number(before)], visits[Number(after)]];
-  const pair = { before: contentOf(older), after: contentOf(newer) };
-  const { value, error } = useLoaded(() => call<Lines>("compare_captures", pair), [before, after]);
+  const pair = { before: contentOf(older) ?? "", after: contentOf(newer) ?? "" };
+  const { value, error } = useLoaded(() => call("compare_captures", pair), [before, after]);
   const severalPages = new Set(visits.map((visit) => visit.url)).size > 1;
   const options = visits.map(
     (visit, index) =>
@@ -121,7 +111,7 @@ function Comparison({ visits, latest }: { visits: Visit[]; latest: string[] }) {
 }
 
 function FieldHistory({ id }: { id: string }) {
-  const { value, error } = useLoaded(() => call<{ history: Entry[] }>("history", { id }), []);
+  const { value, error } = useLoaded(() => call("history", { id }), []);
   if (!value) return error ? <Notice tone="error">{error}</Notice> : <Spinner />;
   return (
     <>

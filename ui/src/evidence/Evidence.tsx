@@ -2,7 +2,7 @@
 import { AppWindow, Download, History, Image, ShieldCheck, Text, UserPen } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { address, call } from "../api/client";
-import type { Capture, Json, Neighbour, Source, Visit } from "../api/types";
+import type { Capture, Json, Neighbour, Result, Source, Visit } from "../api/types";
 import { Blank, Button, Choice, Notice, Segments, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
@@ -14,16 +14,9 @@ import { CAPTURE_KINDS } from "../words/names";
 import { inUtc, t, when } from "../words/words";
 import { Changes } from "./Changes";
 import { SavedPage } from "./SavedPage";
-import { type Damage, DamageNotice } from "./VerifyDialog";
+import { DamageNotice } from "./VerifyDialog";
 
-interface Opened {
-  page: string | null;
-  captures: Capture[];
-  passages: { text: string; marked: boolean }[];
-  found: boolean;
-  shortened: boolean;
-  problems: Damage[];
-}
+type Opened = Result<"open_source">;
 interface Cited {
   node: string;
   capture: Capture;
@@ -36,17 +29,17 @@ export function openSources(node: { id: string }, title: string, sources: Source
   openDialog(<Evidence node={node.id} title={title} sources={sources} link={link} />);
 }
 
-export function openVisit(node: { id: string }, visit: Visit, task?: string) {
+export function openVisit(node: { id: string }, visit: Pick<Visit, "captures">, task?: string) {
   const capture = visit.captures.find(({ kind }) => kind === "dom") ?? visit.captures[0];
   if (!capture) return;
   openDialog(
     <Dialog title={t("Evidence")} size="full">
-      <Opening cited={{ node: node.id, capture, task }} />
+      <CaptureViewer cited={{ node: node.id, capture, task }} />
     </Dialog>,
   );
 }
 
-function sayer(source: Source): string {
+function assertedBy(source: Source): string {
   if (source.enricher) return enricherName(source.enricher);
   return source.origin === "import"
     ? t("Imported file")
@@ -84,14 +77,14 @@ function Evidence({
           label={t("{n} sources", { n: ordered.length })}
           value={String(index)}
           onChange={(chosen) => setIndex(Number(chosen))}
-          options={ordered.map((each, at) => [String(at), `${sayer(each)} · ${when(each.observed_at)}`])}
+          options={ordered.map((each, at) => [String(at), `${assertedBy(each)} · ${when(each.observed_at)}`])}
         />
       )}
       {source && (
         <dl>
           <dt>{t("Asserted by")}</dt>
           <dd>
-            {sayer(source)} · {source.run}
+            {assertedBy(source)} · {source.run}
           </dd>
           {source.locator && <dt>{t("Place")}</dt>}
           {source.locator && (
@@ -107,7 +100,7 @@ function Evidence({
     const cited = { node, capture: source.capture, task: source.task, locator: source.locator, value: sought };
     return (
       <Dialog title={t("Evidence")} size="full">
-        <Opening key={index} cited={cited} about={about} />
+        <CaptureViewer key={index} cited={cited} about={about} />
       </Dialog>
     );
   }
@@ -123,10 +116,10 @@ function Evidence({
   );
 }
 
-function Opening({ cited, about }: { cited: Cited; about?: preact.VNode }) {
+function CaptureViewer({ cited, about }: { cited: Cited; about?: preact.VNode }) {
   const { capture, ...rest } = cited;
   const { sha256, captured_at } = capture;
-  const { value: opened, error } = useLoaded(() => call<Opened>("open_source", { ...rest, sha256, captured_at }), []);
+  const { value: opened, error } = useLoaded(() => call("open_source", { ...rest, sha256, captured_at }), []);
   const page = opened?.page;
   return (
     <div class="split">
@@ -182,12 +175,7 @@ function Opening({ cited, about }: { cited: Cited; about?: preact.VNode }) {
           <Button
             icon={History}
             onClick={async () =>
-              openDialog(
-                <Changes
-                  node={{ id: page }}
-                  visits={(await call<{ visits: Visit[] }>("list_visits", { id: page })).visits}
-                />,
-              )
+              openDialog(<Changes node={{ id: page }} visits={(await call("list_visits", { id: page })).visits} />)
             }
           >
             {t("What changed")}

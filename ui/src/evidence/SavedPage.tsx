@@ -4,7 +4,7 @@ import type { Json } from "../api/types";
 import { Notice, Spinner } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { t } from "../words/words";
-import { Likeness, type Piece } from "./likeness";
+import { PageReplica } from "./PageReplica";
 
 interface Props {
   dom: string;
@@ -12,19 +12,19 @@ interface Props {
   locator?: string;
   value?: Json;
   /** `marked` is false when the value is in no part of the page that is displayed. */
-  onBuilt?: (likeness: Likeness, marked: boolean) => void;
+  onBuilt?: (replica: PageReplica, marked: boolean) => void;
 }
 
 /** Give it a `key`, so that another page gets another frame. */
 export function SavedPage({ onBuilt, ...given }: Props) {
-  const { value, error } = useLoaded(() => call<{ pieces: Piece[]; marked: number[] }>("show_page", given), []);
+  const { value, error } = useLoaded(() => call("show_page", given), []);
   const [page, setPage] = useState<Document | null>(null);
   const [state, setState] = useState<"building" | "shown" | "unmarked">("building");
   useEffect(() => {
     if (!page || !value) return;
-    const likeness = new Likeness(page, value.pieces);
-    likeness.outline("cited", value.marked, "#f5a800");
-    const marked = likeness.scrollTo(value.marked) || given.value == null;
+    const replica = new PageReplica(page, value.pieces);
+    replica.outline("cited", value.marked, "#f5a800");
+    const marked = replica.scrollTo(value.marked) || given.value == null;
     setState(marked ? "shown" : "unmarked");
     // Keys pressed inside the frame do not reach the dialog.
     const frame = page.defaultView?.frameElement;
@@ -32,7 +32,7 @@ export function SavedPage({ onBuilt, ...given }: Props) {
       "keydown",
       ({ key }) => key === "Escape" && frame?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true })),
     );
-    onBuilt?.(likeness, marked);
+    onBuilt?.(replica, marked);
   }, [page, value]);
   return (
     <div class="saved-page">

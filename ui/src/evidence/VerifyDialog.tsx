@@ -1,14 +1,12 @@
 import { ShieldCheck } from "lucide";
 import { call } from "../api/client";
+import type { View } from "../api/types";
 import { Blank, Notice, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { t } from "../words/words";
 
-export type Damage = { path: string; url: string; problem: string; restored: boolean };
-type Verification = { ok: boolean; checked: number; problems: Damage[] };
-
-export function DamageNotice({ damage }: { damage: Damage }) {
+export function DamageNotice({ damage }: { damage: View<"Damage"> }) {
   return (
     <Notice tone="error">
       <b>{damage.problem === "missing" ? t("Missing") : t("Changed")}</b> {damage.url}
@@ -19,7 +17,7 @@ export function DamageNotice({ damage }: { damage: Damage }) {
 }
 
 export function VerifyDialog() {
-  const { value, error, loading } = useLoaded(() => call<Verification>("verify_project"), []);
+  const { value, error, loading } = useLoaded(() => call("verify_project"), []);
   return (
     <Dialog title={t("Verify the evidence")}>
       <div class="body stack">

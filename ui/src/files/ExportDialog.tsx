@@ -7,7 +7,7 @@ import { types } from "../state/catalogue";
 import { selected } from "../state/graph";
 import { runs } from "../state/live";
 import { openDialog } from "../state/overlays";
-import { runName } from "../words/messages";
+import { runName } from "../words/enrichers";
 import { typeName } from "../words/names";
 import { type Phrase, t } from "../words/words";
 

@@ -1,6 +1,8 @@
 // A dropped file: how each column will be read, before anything is written.
+
 import { useState } from "preact/hooks";
 import { upload } from "../api/client";
+import type { View } from "../api/types";
 import { Check, Choice, Input, Notice, Spinner, Warnings } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
@@ -8,23 +10,11 @@ import { TypeBadge } from "../parts/Icon";
 import { types } from "../state/catalogue";
 import { record } from "../state/editing";
 import { refresh } from "../state/live";
-import { openDialog, tell } from "../state/overlays";
+import { openDialog, showToast } from "../state/overlays";
 import { typeName } from "../words/names";
 import { count, spaced, t } from "../words/words";
 
-interface Import {
-  id: string;
-  repeats: string | null;
-  rows: number;
-  new_nodes: number;
-  new_links: number;
-  types: Record<string, number>;
-  columns: { name: string; sheet: string | null; read_as: string; subject: boolean; samples: string[] }[];
-  choices: string[];
-  bad_rows: { line: number; column: string | null; problem: string }[];
-  bad_row_count: number;
-  warnings: string[];
-}
+type Import = View<"Import">;
 
 export function chooseFile(then: (file: File) => unknown) {
   const input = Object.assign(document.createElement("input"), { type: "file" });
@@ -43,17 +33,16 @@ function ImportDialog({ file }: { file: File }) {
     merge_names: mergeNames,
     ...Object.fromEntries(Object.entries(typed).filter(([, text]) => text.trim())),
   };
-  const send = (dry_run: boolean) =>
-    upload<Import>("import", file, { options: JSON.stringify({ ...options, dry_run }) });
+  const send = (dry_run: boolean) => upload("import", file, { options: JSON.stringify({ ...options, dry_run }) });
   const { value, error, loading } = useLoaded(() => send(true), [JSON.stringify(options)], 150);
   const [lastGood, setLastGood] = useState<Import>();
   if (value && value !== lastGood) setLastGood(value);
 
   async function confirm() {
     const done = await send(false);
-    record({ run: done.id });
+    if (done.id) record({ run: done.id });
     await refresh();
-    tell(t("Imported. New nodes: {nodes}. New links: {links}.", { nodes: done.new_nodes, links: done.new_links }));
+    showToast(t("Imported. New nodes: {nodes}. New links: {links}.", { nodes: done.new_nodes, links: done.new_links }));
   }
 
   const option = (name: keyof typeof typed, label: string) => (

@@ -33,7 +33,7 @@ export function Dialogs() {
 interface DialogProps {
   title: string;
   size?: "wide" | "full";
-  /** While this is true, it asks before Escape or its cross closes it. */
+  /** While this is true, the dialog asks before Escape or its close button closes it. */
   unsaved?: { current: boolean };
   children?: ComponentChildren;
 }
@@ -83,7 +83,7 @@ interface FormProps extends DialogProps {
   danger?: boolean;
   disabled?: boolean;
   aside?: ComponentChildren;
-  /** The dialog closes when this has gone well. */
+  /** The dialog closes when this succeeds. */
   onSubmit: () => unknown;
 }
 
@@ -91,7 +91,7 @@ export function FormDialog({ action, danger, disabled, aside, onSubmit, children
   const close = useClose();
   const { busy, error, attempt } = useAttempt();
   const unsaved = useRef(false);
-  const noteProse = ({ target }: Event) => {
+  const trackUnsaved = ({ target }: Event) => {
     if (target instanceof HTMLTextAreaElement) unsaved.current = target.value.trim() !== "";
   };
   async function submit(event: Event) {
@@ -100,7 +100,7 @@ export function FormDialog({ action, danger, disabled, aside, onSubmit, children
   }
   return (
     <Dialog {...frame} unsaved={unsaved}>
-      <form onSubmit={submit} onInput={noteProse}>
+      <form onSubmit={submit} onInput={trackUnsaved}>
         <div class="body stack">{children}</div>
         <Notice tone="error">{error}</Notice>
         <footer>

@@ -1,7 +1,7 @@
 import type { IconNode } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { complain, menu } from "../state/overlays";
+import { menu, showError } from "../state/overlays";
 import { Icon } from "./Icon";
 
 const close = () => {
@@ -64,7 +64,7 @@ interface ItemProps {
 export function Item({ icon, aside, title, onClick, children }: ItemProps) {
   function choose() {
     close();
-    Promise.resolve(onClick()).catch(complain);
+    Promise.resolve(onClick()).catch(showError);
   }
   return (
     <button type="button" role="menuitem" title={title} onClick={choose}>

@@ -1,20 +1,22 @@
 import { CircleAlert, type IconNode, Info, LoaderCircle, TriangleAlert } from "lucide";
 import type { ComponentChildren, TargetedMouseEvent } from "preact";
 import { useId, useRef } from "preact/hooks";
-import { complain } from "../state/overlays";
-import { reworded } from "../words/messages";
+import { messageOf, Refusal } from "../api/client";
+import type { CodedMessage } from "../api/types";
+import { actionsOf } from "../state/actions";
+import { showError } from "../state/overlays";
 import { t } from "../words/words";
 import { Icon } from "./Icon";
 
 interface ButtonProps {
   icon?: IconNode;
-  /** For a button with no text. */
+  /** The accessible name of a button that has no text. */
   label?: string;
   look?: string;
   busy?: boolean;
   disabled?: boolean;
   pressed?: boolean;
-  /** With none, it submits its form. A promise that fails is reported. */
+  /** A button without this submits its form. A rejected promise is shown as an error. */
   onClick?: (event: TargetedMouseEvent<HTMLButtonElement>) => unknown;
   children?: ComponentChildren;
 }
@@ -24,7 +26,7 @@ export function Button({ icon, label, look = "", busy, disabled, pressed, onClic
   async function press(event: TargetedMouseEvent<HTMLButtonElement>) {
     if (working.current && event.detail > 1) return; // a double click would do it twice
     working.current = true;
-    await Promise.resolve(onClick?.(event)).catch(complain);
+    await Promise.resolve(onClick?.(event)).catch(showError);
     working.current = false;
   }
   return (
@@ -152,7 +154,7 @@ export function Segments<Key extends string>(props: {
 
 const TONES = { plain: Info, warning: TriangleAlert, error: CircleAlert };
 
-/** Nothing when it has nothing to say. */
+/** A notice with no content is not drawn. */
 export function Notice({ tone = "plain", children }: { tone?: keyof typeof TONES; children: ComponentChildren }) {
   return children ? (
     <div class={`notice ${tone}`} role={tone === "error" ? "alert" : undefined}>
@@ -172,12 +174,25 @@ export const Warnings = ({ of }: { of?: string[] }) => (
   </>
 );
 
-/** The server's messages put commands between backticks. */
-export const Message = ({ text, verbatim }: { text: string; verbatim?: boolean }) => (
+/** A message puts code, such as a selector, between backticks. */
+export const Message = ({ text }: { text: string }) => (
+  <>{text.split("`").map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>
+);
+
+export function ActionButtons({ of }: { of: CodedMessage[] }) {
+  const buttons = actionsOf(of).map(({ label, run }) => (
+    <Button key={label} look="small" onClick={run}>
+      {label}
+    </Button>
+  ));
+  return buttons.length ? <div class="row wrap">{buttons}</div> : null;
+}
+
+/** An error's text, with a button for each next step that the server offers. */
+export const explained = (error: unknown) => (
   <>
-    {(verbatim ? text : reworded(text))
-      .split("`")
-      .map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}
+    <Message text={messageOf(error)} />
+    {error instanceof Refusal && <ActionButtons of={error.messages} />}
   </>
 );
 

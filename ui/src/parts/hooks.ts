@@ -1,15 +1,18 @@
+import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { call, messageOf } from "../api/client";
+import { call } from "../api/client";
 import { revision } from "../state/graph";
-import { complain } from "../state/overlays";
+import { showError } from "../state/overlays";
+import { language } from "../state/preferences";
+import { explained } from "./controls";
 
 export interface Loaded<Value> {
   value?: Value;
-  error?: string;
+  error?: VNode;
   loading: boolean;
 }
 
-/** Loads again when a dependency changes. The last value stays until the new one is there. */
+/** Loads again when a dependency or the language changes. The last value stays until the new one is there. */
 export function useLoaded<Value>(load: () => Promise<Value> | undefined, on: unknown[], pauseMs = 0): Loaded<Value> {
   const [state, setState] = useState<Loaded<Value>>({ loading: true });
   useEffect(() => {
@@ -20,18 +23,18 @@ export function useLoaded<Value>(load: () => Promise<Value> | undefined, on: unk
         const value = await load();
         if (wanted) setState({ value, loading: false });
       } catch (error) {
-        if (wanted) setState({ error: messageOf(error), loading: false });
+        if (wanted) setState({ error: explained(error), loading: false });
       }
     }, pauseMs);
     return () => {
       wanted = false;
       clearTimeout(timer);
     };
-  }, on);
+  }, [...on, language.value]);
   return state;
 }
 
-/** Also loads again when the project changes. A slow load is let finish first, or a busy project would show nothing. */
+/** Also loads again when the project changes. It waits for a slow load, or a busy project would never show one. */
 export function useLive<Value>(load: () => Promise<Value>, on: unknown[]): Loaded<Value> {
   const [seen, setSeen] = useState(revision.value);
   const state = useLoaded(load, [...on, seen]);
@@ -40,12 +43,11 @@ export function useLive<Value>(load: () => Promise<Value>, on: unknown[]): Loade
 }
 
 /** How many nodes the whole project has of each type and with each tag. */
-export const useCounts = () =>
-  useLive(() => call<Record<"types" | "tags", Record<string, number>>>("count_nodes"), []).value;
+export const useCounts = () => useLive(() => call("count_nodes"), []).value;
 
-/** For work whose failure is shown beside its button. `attempt` says whether it went well. */
+/** For work whose failure is shown beside its button. `attempt` returns whether it succeeded. */
 export function useAttempt() {
-  const [state, setState] = useState<{ busy: boolean; error?: string }>({ busy: false });
+  const [state, setState] = useState<{ busy: boolean; error?: VNode }>({ busy: false });
   const isGone = useRef(false);
   useLayoutEffect(
     () => () => {
@@ -60,8 +62,8 @@ export function useAttempt() {
       setState({ busy: false });
       return true;
     } catch (error) {
-      if (isGone.current) complain(error); // its dialog was closed meanwhile
-      setState({ busy: false, error: messageOf(error) });
+      if (isGone.current) showError(error); // its dialog was closed meanwhile
+      setState({ busy: false, error: explained(error) });
       return false;
     }
   }

@@ -1,7 +1,7 @@
 // Values from pages and people. They are only ever text.
 import type { Brief, Fields, Json } from "../api/types";
 import { reveal } from "../state/graph";
-import { complain } from "../state/overlays";
+import { showError } from "../state/overlays";
 import { plainName } from "../words/names";
 import { t } from "../words/words";
 import { useClose } from "./Dialog";
@@ -46,7 +46,7 @@ export function Value({ of }: { of: Json }) {
 export function NodeButton({ node }: { node: Brief }) {
   const close = useClose();
   return (
-    <button type="button" class="node" title={node.label} onClick={() => reveal([node.id]).then(close, complain)}>
+    <button type="button" class="node" title={node.label} onClick={() => reveal([node.id]).then(close, showError)}>
       <TypeBadge type={node.type} />
       <span class="clip">{node.label}</span>
     </button>

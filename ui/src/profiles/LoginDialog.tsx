@@ -1,10 +1,9 @@
 // Opens a browser window for the person, and waits until they close it.
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Profile } from "../api/types";
 import { Button, Input, Notice } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
-import { tell } from "../state/overlays";
+import { showToast } from "../state/overlays";
 import { t } from "../words/words";
 
 interface Props {
@@ -25,8 +24,8 @@ export function LoginDialog({ browse, afterwards, ...start }: Props) {
     try {
       if (browse) await call("browse", { profile: name.trim(), url: url.trim() || undefined });
       else {
-        const { message, status } = await call<Profile>("login_profile", { name: name.trim(), url: url.trim() });
-        tell(message, status === "valid" ? "plain" : "warning");
+        const { message, status } = await call("login_profile", { name: name.trim(), url: url.trim() });
+        showToast(message, status === "valid" ? "plain" : "warning");
       }
     } finally {
       setWaiting(false);

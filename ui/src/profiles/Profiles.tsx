@@ -23,10 +23,7 @@ const STATUSES: Record<Profile["status"], [Phrase, string]> = {
 export function Profiles() {
   const [round, setRound] = useState(0);
   const again = () => setRound((last) => last + 1);
-  const { value, error, loading } = useLoaded(
-    () => call<{ profiles: Profile[] }>("profile_status"),
-    [round, dialogs.value],
-  );
+  const { value, error, loading } = useLoaded(() => call("profile_status"), [round, dialogs.value]);
   useEffect(() => {
     const timer = loading ? undefined : setTimeout(again, REFRESH_MS);
     return () => clearTimeout(timer);
@@ -64,10 +61,9 @@ function ProfileCard({ profile, onChange }: { profile: Profile; onChange: () => 
   const { name, status, last_url } = profile;
   const { busy, error, attempt } = useAttempt();
   const [warnings, setWarnings] = useState<string[]>();
-  const act = (operation: string) =>
-    attempt(async () => setWarnings((await call<{ warnings?: string[] }>(operation, { name })).warnings)).then(
-      onChange,
-    );
+  const check = () =>
+    attempt(async () => setWarnings((await call("check_profiles", { name })).warnings)).then(onChange);
+  const close = () => attempt(() => call("close_profile", { name })).then(onChange);
   return (
     <article class="card stack" aria-label={name}>
       <div class="row">
@@ -122,7 +118,7 @@ function ProfileCard({ profile, onChange }: { profile: Profile; onChange: () => 
           {t("Browse")}
         </Button>
         {profile.logins.length > 0 && (
-          <Button icon={ShieldCheck} look="small" busy={busy} onClick={() => act("check_profiles")}>
+          <Button icon={ShieldCheck} look="small" busy={busy} onClick={check}>
             {t("Check on the site")}
           </Button>
         )}
@@ -133,7 +129,7 @@ function ProfileCard({ profile, onChange }: { profile: Profile; onChange: () => 
           {t("Import cookies")}
         </Button>
         {profile.in_use && (
-          <Button icon={DoorClosed} look="small" disabled={busy} onClick={() => act("close_profile")}>
+          <Button icon={DoorClosed} look="small" disabled={busy} onClick={close}>
             {t("Save and close")}
           </Button>
         )}

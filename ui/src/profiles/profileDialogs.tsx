@@ -6,7 +6,7 @@ import { chooseFile } from "../files/ImportDialog";
 import { Button, Input } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
 import { asText } from "../parts/values";
-import { tell } from "../state/overlays";
+import { showToast } from "../state/overlays";
 import { type Phrase, t } from "../words/words";
 
 export const LIMITS: [key: string, label: Phrase, example: string][] = [
@@ -44,7 +44,7 @@ export function LimitsDialog({ profile }: { profile: Profile }) {
 export function CookiesDialog(start: { profile?: string }) {
   const [profile, setProfile] = useState(start.profile ?? "");
   const [file, setFile] = useState<File>();
-  const send = async () => file && tell((await upload<Profile>("cookies", file, { profile: profile.trim() })).message);
+  const send = async () => file && showToast((await upload("cookies", file, { profile: profile.trim() })).message);
   return (
     <FormDialog title={t("Import cookies")} action={t("Import")} disabled={!file} onSubmit={send}>
       <p class="faint">{t("A cookies.txt, a browser extension's JSON, or a Playwright storage state.")}</p>

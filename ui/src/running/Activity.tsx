@@ -2,17 +2,17 @@
 import { Check, CirclePause, FileUp, Pencil, TriangleAlert, Undo2 } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Run, Task } from "../api/types";
+import type { Run } from "../api/types";
 import { Section } from "../details/Section";
-import { Button, Notice, ShowMore, Spinner, Warnings } from "../parts/controls";
+import { ActionButtons, Button, Notice, ShowMore, Spinner, Warnings } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { undoRun } from "../state/editing";
-import { reveal, tellIfCapped } from "../state/graph";
+import { reveal, warnIfCapped } from "../state/graph";
 import { loadRuns, refresh, runs, runsWanted } from "../state/live";
 import { openDialog } from "../state/overlays";
-import { runName } from "../words/messages";
+import { runName } from "../words/enrichers";
 import { outcomeCounts } from "../words/names";
 import { t, when } from "../words/words";
 import { resume } from "./starting";
@@ -54,18 +54,18 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
   const { ok = 0, empty = 0, pending = 0 } = run.outcomes;
   const [running, undone] = [run.status === "running", run.status === "undone"];
   const hasFailures = !undone && ok + empty + (running ? pending : 0) < all;
-  const troubled = hasFailures || (!undone && run.incomplete > 0);
+  const hasProblems = hasFailures || (!undone && run.incomplete > 0);
   const open = chosen ?? (!undone && (running || isLatest));
   const icon = undone
     ? Undo2
     : run.status === "interrupted"
       ? CirclePause
-      : troubled
+      : hasProblems
         ? TriangleAlert
         : { edit: Pencil, import: FileUp, enricher: Check, playbook: Check }[run.kind];
   const states = { running: [], finished: [], interrupted: [t("interrupted")], undone: [t("undone")] }[run.status];
   return (
-    <article class={`run ${run.kind} ${run.status} ${troubled ? "troubled" : ""}`} aria-label={run.id}>
+    <article class={`run ${run.kind} ${run.status} ${hasProblems ? "troubled" : ""}`} aria-label={run.id}>
       <button type="button" class="line" aria-expanded={open} title={run.title} onClick={() => setChosen(!open)}>
         {running ? <Spinner /> : <Icon of={icon} />}
         <span class="grow">
@@ -78,7 +78,8 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
       {open && (
         <div class="run-body stack">
           <Warnings of={run.notices} />
-          {all > 0 && !undone && <Tasks run={run} all={all} troubled={troubled} />}
+          <ActionButtons of={run.messages} />
+          {all > 0 && !undone && <Tasks run={run} all={all} hasProblems={hasProblems} />}
           <small>
             {when(run.started_at)}
             {run.actor === "model" && ` · ${t("by an assistant")}`}
@@ -112,18 +113,17 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
 }
 
 async function showNodes(run: Run) {
-  const { ids, total } = await call<{ ids: string[]; total: number }>("nodes_of_run", { id: run.id });
+  const { ids, total } = await call("nodes_of_run", { id: run.id });
   await reveal(ids);
-  tellIfCapped(ids.length, total);
+  warnIfCapped(ids.length, total);
 }
 
-function Tasks({ run, all, troubled }: { run: Run; all: number; troubled: boolean }) {
+function Tasks({ run, all, hasProblems }: { run: Run; all: number; hasProblems: boolean }) {
   const [limit, setLimit] = useState(TASKS_AT_ONCE / 2);
   const { value, error } = useLoaded(async () => {
-    const read = async (unfinished: boolean) =>
-      (await call<{ tasks: Task[] }>("get_run", { id: run.id, limit, unfinished })).tasks;
-    const troubleFirst = [...(troubled ? await read(true) : []), ...(await read(false))];
-    return [...new Map(troubleFirst.map((task) => [task.id, task])).values()].slice(0, limit);
+    const read = async (unfinished: boolean) => (await call("get_run", { id: run.id, limit, unfinished })).tasks;
+    const problemsFirst = [...(hasProblems ? await read(true) : []), ...(await read(false))];
+    return [...new Map(problemsFirst.map((task) => [task.id, task])).values()].slice(0, limit);
   }, [JSON.stringify(run.outcomes), run.status, limit]);
   return (
     <>

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Brief, Enricher, Exposure, Playbook, Profile, Schema } from "../api/types";
+import type { Brief, Enricher, Exposure, Playbook, Schema } from "../api/types";
 import { Choice, Input, Message, Notice } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
@@ -16,7 +16,16 @@ const EXPOSURES: Record<Exposure, [short: Phrase, long: Phrase]> = {
   third_party: ["third party", "Asks a third party. The target is not contacted."],
   target: ["contacts target", "May contact the target, which can notice the visit."],
 };
-const EVERYDAY = new Set(["browser_profile", "screenshot", "scroll", "refresh", "engine", "query", "limit", "url"]);
+const COMMON_PARAMS = new Set([
+  "browser_profile",
+  "screenshot",
+  "scroll",
+  "refresh",
+  "engine",
+  "query",
+  "limit",
+  "url",
+]);
 type Typed = Record<string, string>;
 
 export const ExposureChip = ({ of }: { of: Exposure }) => (
@@ -60,12 +69,14 @@ export function PlaybookDialog({ playbook, targets }: { playbook: Playbook; targ
   const profile = browsing?.params.browser_profile;
   const params: Record<string, Schema> = profile ? { browser_profile: profile } : {};
   const run = () =>
-    start("start_playbook", {
-      playbook: playbook.name,
-      targets: targets.map(({ id }) => id),
-      params: given(params, typed),
-      budget,
-    });
+    start(
+      call("start_playbook", {
+        playbook: playbook.name,
+        targets: targets.map(({ id }) => id),
+        params: given(params, typed),
+        budget: budget as unknown as number, // as it was typed, so that the server names a mistake
+      }),
+    );
   return (
     <FormDialog title={playbookName(playbook.name)} action={t("Run")} onSubmit={run}>
       <Summary of={playbook} targets={targets} />
@@ -108,10 +119,10 @@ function Params(props: {
   onChange: (typed: Typed) => void;
 }) {
   const { enricher, params, typed, onChange } = props;
-  const profiles = useLoaded(() => call<{ profiles: Profile[] }>("profile_status"), []).value?.profiles ?? [];
+  const profiles = useLoaded(() => call("profile_status"), []).value?.profiles ?? [];
   const all = Object.entries(params);
-  const isEveryday = ([name, schema]: [string, Schema]) =>
-    all.length <= 4 || EVERYDAY.has(name) || !("default" in schema);
+  const isCommon = ([name, schema]: [string, Schema]) =>
+    all.length <= 4 || COMMON_PARAMS.has(name) || !("default" in schema);
   const field = ([name, schema]: [string, Schema]) => (
     <ParamField
       key={name}
@@ -125,11 +136,11 @@ function Params(props: {
   );
   return (
     <>
-      {all.filter(isEveryday).map(field)}
-      {!all.every(isEveryday) && (
+      {all.filter(isCommon).map(field)}
+      {!all.every(isCommon) && (
         <details>
           <summary>{t("More options")}</summary>
-          <div class="stack">{all.filter((each) => !isEveryday(each)).map(field)}</div>
+          <div class="stack">{all.filter((each) => !isCommon(each)).map(field)}</div>
         </details>
       )}
     </>

@@ -1,18 +1,19 @@
-// One task: how it ended, why, and the button that cures it.
-import { AppWindow, Crosshair, FileSearch, LogIn, RotateCw } from "lucide";
+// One task: how it ended, why, and the buttons for what to do next.
+
+import { AppWindow, Crosshair, FileSearch, type IconNode, LogIn, RotateCw } from "lucide";
 import { call } from "../api/client";
-import type { Fields, Run, Task } from "../api/types";
+import type { CodedMessage, Fields, Outcome, Run, Task } from "../api/types";
 import { openVisit } from "../evidence/Evidence";
 import { Button, Message } from "../parts/controls";
 import { NodeButton } from "../parts/values";
 import { LoginDialog } from "../profiles/LoginDialog";
+import { actionHandlers } from "../state/actions";
 import { enrichers } from "../state/catalogue";
 import { openDialog } from "../state/overlays";
 import { Teach } from "../teach/Teach";
 import { enricherName } from "../words/enrichers";
-import { sentencesOf } from "../words/messages";
 import { OUTCOMES } from "../words/names";
-import { t } from "../words/words";
+import { type Phrase, t } from "../words/words";
 import { resume, startEnricher } from "./starting";
 import { UpdateStarter } from "./UpdateStarter";
 
@@ -29,24 +30,24 @@ export function TaskRow({ run, task }: { run: Run; task: Task }) {
         {fine && !task.complete && <span class="chip target">{t("incomplete")}</span>}
         {run.kind === "playbook" && <small>{enricherName(task.enricher)}</small>}
       </div>
-      {[causeOf(task), ...task.warnings].map(
+      {[task.message, ...task.warnings].map(
         (text, index) =>
           text && (
-            <small key={index} class="value" title={index ? undefined : task.message}>
+            <small key={index} class="value">
               <Message text={text} />
             </small>
           ),
       )}
       {run.status !== "running" && <UpdateStarter task={task} />}
-      {!fine && run.status !== "running" && (
+      {run.status !== "running" && (
         <div class="row wrap">
-          <Cure run={run} task={task} />
-          {seen && (
+          <NextSteps run={run} task={task} />
+          {seen && !fine && (
             <Button
               icon={FileSearch}
               label={t("See what the site answered")}
               look="small"
-              onClick={() => openVisit(task.target, { ...seen, captures: task.captures }, task.id)}
+              onClick={() => openVisit(task.target, task, task.id)}
             />
           )}
         </div>
@@ -55,75 +56,61 @@ export function TaskRow({ run, task }: { run: Run; task: Task }) {
   );
 }
 
-/** A message ends with the command to type, which a button replaces here. */
-function causeOf({ message, outcome }: Task): string {
-  const hasButton = ["login_required", "needs_browser", "blocked"].includes(outcome);
-  const [cause, ...rest] = sentencesOf(message);
-  return [cause, ...rest.filter((sentence) => !(hasButton && /`gx (run|profile login) /.test(sentence)))].join(" ");
+/** For a message that names no action, as those of plug-ins and of older projects do not. */
+const USUAL_STEPS: Partial<Record<Outcome, [action: string, label: Phrase][]>> = {
+  ok: [],
+  empty: [],
+  pending: [],
+  login_required: [["log_in", "Log in"]],
+  needs_browser: [["use_browser", "Use the browser"]],
+  blocked: [["answer_challenge", "Answer it yourself"]],
+};
+
+type Step = Pick<CodedMessage, "action" | "label" | "params">;
+
+function stepsOf(task: Task): Step[] {
+  const offered: Step[] = task.messages.filter((each) => each.label);
+  const usual = offered.length ? [] : (USUAL_STEPS[task.outcome] ?? [["resume", "Retry"]]);
+  const steps = [...offered, ...usual.map(([action, label]) => ({ action, label: t(label), params: {} }))];
+  // Many sites turn away only plain HTTP.
+  if (task.outcome === "blocked" && !("browser_profile" in task.params))
+    steps.unshift({ action: "use_browser", label: t("Use the browser"), params: {} });
+  return [...new Map(steps.map((step) => [step.action, step])).values()];
 }
 
-function Cure({ run, task }: { run: Run; task: Task }) {
-  const again = (
-    <Button icon={RotateCw} look="small" onClick={() => resume(run.id)}>
-      {t("Retry")}
-    </Button>
-  );
-  const browser = (
-    <Button icon={AppWindow} look="small primary" onClick={() => inBrowser(run, task, {})}>
-      {t("Use the browser")}
-    </Button>
-  );
-  const inPerson = (label: string, look: string) => (
-    <Button icon={LogIn} look={look} onClick={() => logInAndGoOn(run, task)}>
-      {label}
-    </Button>
-  );
-  switch (task.outcome) {
-    case "login_required":
-      return inPerson(t("Log in"), "small primary");
-    case "blocked":
-      // Many sites turn away plain HTTP alone.
-      return "browser_profile" in task.params ? (
-        inPerson(t("Answer it yourself"), "small primary")
-      ) : (
-        <>
-          {browser}
-          {inPerson(t("Answer it yourself"), "small")}
-        </>
-      );
-    case "needs_browser":
-      return browser;
-    case "layout_changed":
-      return task.enricher === "extract_dom_data" ? (
-        <>
-          <Button icon={Crosshair} look="small primary" onClick={() => openDialog(<Teach node={task.target} />)}>
-            {t("Point at fields")}
-          </Button>
-          {again}
-        </>
-      ) : (
-        again
-      );
-    case "pending":
-      return null;
-    default:
-      return again;
-  }
+function NextSteps({ run, task }: { run: Run; task: Task }) {
+  const handlers: Record<string, [IconNode, (params: Fields) => unknown]> = {
+    resume: [RotateCw, () => resume(run.id)],
+    use_browser: [AppWindow, () => inBrowser(run, task, {})],
+    log_in: [LogIn, (params) => logInAndGoOn(run, task, params)],
+    answer_challenge: [LogIn, (params) => logInAndGoOn(run, task, params)],
+    check_selectors: [Crosshair, () => openDialog(<Teach node={task.target} />)],
+  };
+  return stepsOf(task).map(({ action, label, params }, index) => {
+    const [icon, handle] = handlers[action ?? ""] ?? [undefined, actionHandlers.get(action ?? "")?.(params)];
+    const look = index || action === "resume" ? "small" : "small primary";
+    return (
+      handle && (
+        <Button key={action} icon={icon} look={look} onClick={() => handle(params)}>
+          {label}
+        </Button>
+      )
+    );
+  });
 }
 
-/** The task's message names the profile and the address to log in at, which for a search is not the target's. */
-function logInAndGoOn(run: Run, task: Task) {
-  const named = /`gx profile login '?([^\s']+)'? '?(https?:[^\s'`]+)/.exec(task.message);
+/** The message's parameters give the address to log in at, which for a search is not the target's. */
+function logInAndGoOn(run: Run, task: Task, params: Fields) {
   const used = task.params.browser_profile;
-  const url = named?.[2] ?? String(task.target.metadata.url ?? "");
+  const url = String(params.url ?? task.target.metadata.url ?? "");
   const goOn = (profile: string) =>
     profile === used ? resume(run.id) : inBrowser(run, task, { browser_profile: profile });
-  openDialog(<LoginDialog profile={String(used ?? named?.[1] ?? "default")} url={url} afterwards={goOn} />);
+  openDialog(<LoginDialog profile={String(used ?? params.profile ?? "default")} url={url} afterwards={goOn} />);
 }
 
-/** A new run, for every target that is stuck as this one is. */
+/** Starts a browser run for every target whose task ended as this one did. */
 async function inBrowser(run: Run, task: Task, params: Fields) {
-  const { tasks } = await call<{ tasks: Task[] }>("get_run", { id: run.id, unfinished: true, limit: 10_000 });
+  const { tasks } = await call("get_run", { id: run.id, unfinished: true, limit: 10_000 });
   const alike = tasks.filter(
     (each) => each.enricher === task.enricher && [task.outcome, "pending"].includes(each.outcome),
   );

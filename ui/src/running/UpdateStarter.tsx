@@ -1,11 +1,11 @@
-// The cure for a reading that failed with an outdated copy of a starter type.
+// Offers to update a starter type when its outdated copy failed to read a page.
 import { RefreshCw } from "lucide";
 import { call } from "../api/client";
 import type { Task } from "../api/types";
 import { Button } from "../parts/controls";
 import { loadCatalogue, types } from "../state/catalogue";
 import { record } from "../state/editing";
-import { tell } from "../state/overlays";
+import { showToast } from "../state/overlays";
 import { t } from "../words/words";
 import { startEnricher } from "./starting";
 
@@ -23,14 +23,14 @@ export function UpdateStarter({ task }: { task: Task }) {
 }
 
 async function updateAndReadAgain(name: string, task: Task) {
-  const done = await call<{ types: string[]; warnings: string[]; run: string | null }>("update_starter_types", {
+  const done = await call("update_starter_types", {
     name,
   });
   if (done.run) {
     record({ run: done.run });
-    tell(t("{types} updated. Your edits were kept.", { types: done.types.join(", ") }));
+    showToast(t("{types} updated. Your edits were kept.", { types: done.types.join(", ") }));
   }
-  for (const warning of done.warnings) tell(warning, "warning");
+  for (const warning of done.warnings) showToast(warning, "warning");
   await loadCatalogue();
   await startEnricher(task.enricher, [task.target.id], task.params);
 }

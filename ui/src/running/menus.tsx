@@ -25,8 +25,7 @@ import {
   Waypoints,
 } from "lucide";
 import { board } from "../canvas/Board";
-import { askToArrange, savePicture } from "../canvas/Canvas";
-import { linkingFrom } from "../canvas/gestures";
+import { askToArrange, savePicture } from "../canvas/commands";
 import { AddDialog, LinkDialog, MergeDialog, NoteDialog, RenameDialog, TagDialog } from "../details/editDialogs";
 import { openLinkEvidence } from "../details/LinkDetails";
 import { PurgeDialog } from "../details/PurgeDialog";
@@ -34,11 +33,20 @@ import { DuplicatesDialog, SharedDialog, showPath } from "../details/reasoning";
 import { Item } from "../parts/Menu";
 import { enrichers, isA, playbooks } from "../state/catalogue";
 import { hide, remove } from "../state/editing";
-import { expand, hidden, inView, select, selected, selectedLink, selection, unfolded } from "../state/graph";
+import {
+  expand,
+  hidden,
+  inView,
+  linkingFrom,
+  select,
+  selected,
+  selectedLink,
+  selection,
+  unfolded,
+} from "../state/graph";
 import { openDialog, view } from "../state/overlays";
 import { selectAllRows } from "../table/rows";
 import { enricherName, enricherRank, playbookName } from "../words/enrichers";
-import { reworded } from "../words/messages";
 import { t } from "../words/words";
 import { ExposureChip, PlaybookDialog, RunDialog } from "./RunDialog";
 
@@ -88,7 +96,7 @@ export function RunItems() {
         <Item
           key={each.name}
           icon={ListTree}
-          title={reworded(each.description)}
+          title={each.description}
           aside={<ExposureChip of={each.exposure} />}
           onClick={() => openDialog(<PlaybookDialog playbook={each} targets={fitting(each.applies_to)} />)}
         >

@@ -3,15 +3,15 @@ import type { Fields, Run } from "../api/types";
 import { record } from "../state/editing";
 import { refresh } from "../state/live";
 
-export async function start(operation: "start_run" | "start_playbook", given: object) {
-  const { id } = await call<Run>(operation, given);
+export async function start(started: Promise<Run>) {
+  const { id } = await started;
   record({ run: id });
   await refresh();
   return id;
 }
 
 export const startEnricher = (enricher: string, targets: string[], params: Fields = {}, type?: string) =>
-  start("start_run", { enricher, targets, params, type });
+  start(call("start_run", { enricher, targets, params, type }));
 
 export async function resume(id: string) {
   await call("resume_run", { id });

@@ -8,7 +8,7 @@ import { Menu } from "../parts/Menu";
 import { Toasts } from "../parts/Toasts";
 import { Activity } from "../running/Activity";
 import { catalogueProblems } from "../state/catalogue";
-import { nodes, revision, wholeSize } from "../state/graph";
+import { nodes, projectSize, revision } from "../state/graph";
 import { outage } from "../state/live";
 import { panel, view } from "../state/overlays";
 import { Table } from "../table/Table";
@@ -70,7 +70,7 @@ function OverCanvas() {
         <Spinner />
       </div>
     );
-  if (!nodes.value.size && wholeSize.value === null) return <Welcome />;
+  if (!nodes.value.size && projectSize.value === null) return <Welcome />;
   return view.value === "table" ? <Table /> : null;
 }
 

@@ -2,21 +2,20 @@
 import { ListChecks, Plus, Search as SearchIcon } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Brief } from "../api/types";
 import { AddDialog } from "../details/editDialogs";
 import { useLoaded } from "../parts/hooks";
 import { Icon, TypeBadge } from "../parts/Icon";
 import { addText } from "../state/editing";
 import { reveal } from "../state/graph";
-import { complain, openDialog } from "../state/overlays";
+import { openDialog, showError } from "../state/overlays";
 import { typeName } from "../words/names";
 import { t } from "../words/words";
 
 const LISTED = 8;
 const MOST_SELECTED = 500;
 
-const find = (text: string, limit: number) => call<{ nodes: Brief[]; total: number }>("find_nodes", { text, limit });
-/** Anything else could be a person, a company or a phrase, so its type is asked for. */
+const find = (text: string, limit: number) => call("find_nodes", { text, limit });
+/** Whether each line is an address, an e-mail or a phone. Other text could be a person, a company or a phrase. */
 export const isRecognisable = (text: string) =>
   text
     .trim()
@@ -71,7 +70,7 @@ export function Search() {
   }
   function choose(run: () => Promise<unknown>) {
     leave();
-    run().catch(complain);
+    run().catch(showError);
   }
   /** For an Enter that comes before the results do. */
   async function bestGuess() {

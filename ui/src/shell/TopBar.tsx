@@ -35,12 +35,10 @@ import { t } from "../words/words";
 import { Search } from "./Search";
 import { ShortcutsDialog } from "./shortcuts";
 
-type Projects = { current: KnownProject; projects: KnownProject[] };
-
 const switchTo = ({ folder }: KnownProject) => location.assign(address("./", { project: folder }));
 
 export function TopBar() {
-  const current = useLoaded(() => call<Projects>("list_projects"), [revision.value === null]).value?.current;
+  const current = useLoaded(() => call("list_projects"), [revision.value === null]).value?.current;
   useEffect(() => {
     if (current) document.title = `${current.name} · graph_explorer`;
   }, [current]);
@@ -98,7 +96,7 @@ export function TopBar() {
 }
 
 function ProjectItems() {
-  const { value, error } = useLoaded(() => call<Projects>("list_projects"), []);
+  const { value, error } = useLoaded(() => call("list_projects"), []);
   return (
     <>
       <h3>{t("Projects")}</h3>

@@ -1,7 +1,6 @@
 // Keys, pasting and dropping, anywhere on the page.
 import { signal } from "@preact/signals";
 import { board } from "../canvas/Board";
-import { linkingFrom } from "../canvas/gestures";
 import { AddDialog, MergeDialog, NoteDialog, TagDialog } from "../details/editDialogs";
 import { showPath } from "../details/reasoning";
 import { previewImport } from "../files/ImportDialog";
@@ -9,8 +8,8 @@ import { Dialog } from "../parts/Dialog";
 import { askToUndo } from "../running/Activity";
 import { beginLink, CanvasMenu, finishLink, LinkMenu, NodeMenu, selectAll } from "../running/menus";
 import { hide, remove, undoLast } from "../state/editing";
-import { expand, select, selected, selectedLink, selection } from "../state/graph";
-import { complain, dialogs, menu, openDialog, panel, view } from "../state/overlays";
+import { expand, linkingFrom, select, selected, selectedLink, selection } from "../state/graph";
+import { dialogs, menu, openDialog, panel, showError, view } from "../state/overlays";
 import { type Phrase, t } from "../words/words";
 import { addOrAsk } from "./Search";
 
@@ -72,7 +71,7 @@ function isTaken({ target }: Event): boolean {
   return isTyping || dialogs.value.length > 0 || menu.value !== null;
 }
 
-export function listenEverywhere() {
+export function addGlobalListeners() {
   addEventListener("keydown", (event) => {
     const pressed = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key}`.toLowerCase();
     const shortcut = SHORTCUTS.find(([keys]) => keys.some((key) => key.toLowerCase() === pressed));
@@ -80,14 +79,14 @@ export function listenEverywhere() {
     const isRedo = pressed === "ctrl+z" && event.shiftKey;
     if (!shortcut || isTaken(event) || event.defaultPrevented || event.altKey || pressesControl || isRedo) return;
     event.preventDefault();
-    Promise.resolve(shortcut[2]()).catch(complain);
+    Promise.resolve(shortcut[2]()).catch(showError);
   });
   addEventListener("paste", (event) => {
     const [file, text] = [event.clipboardData?.files[0], event.clipboardData?.getData("text").trim()];
     if (isTaken(event) || event.defaultPrevented) return;
     event.preventDefault(); // or the browser pastes the text again, into the dialog that opens
     if (text?.includes("\t") && text.includes("\n")) previewImport(new File([text], "pasted.tsv"));
-    else if (text) addOrAsk(text).catch(complain);
+    else if (text) addOrAsk(text).catch(showError);
     else if (file) previewImport(file);
   });
   addEventListener("dragover", (event) => {

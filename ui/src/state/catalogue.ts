@@ -13,12 +13,12 @@ export const catalogueProblems = signal<string[]>([]);
 
 export async function loadCatalogue() {
   try {
-    const listed = await call<{ types: NodeType[] }>("list_types");
+    const listed = await call("list_types");
     types.value = new Map(listed.types.map((type) => [type.name, type]));
-    const single = await call<{ enrichers: Enricher[]; warnings: string[] }>("list_enrichers");
-    const chained = await call<{ playbooks: Playbook[]; warnings: string[] }>("list_playbooks");
+    const single = await call("list_enrichers");
+    const chained = await call("list_playbooks");
     batch(() => {
-      enrichers.value = single.enrichers;
+      enrichers.value = single.enrichers as Enricher[];
       playbooks.value = chained.playbooks;
       catalogueProblems.value = [...single.warnings, ...chained.warnings];
     });

@@ -3,14 +3,14 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import { call } from "../api/client";
 import type { Drawing, DrawnLink, DrawnNode } from "../api/types";
 import { t } from "../words/words";
-import { tell } from "./overlays";
+import { showToast } from "./overlays";
 
 export const nodes = signal(new Map<string, DrawnNode>());
 export const links = signal(new Map<string, DrawnLink>());
 /** Null until the project has been opened. */
 export const revision = signal<number | null>(null);
 /** About how many nodes the project has, when only some are held. */
-export const wholeSize = signal<number | null>(null);
+export const projectSize = signal<number | null>(null);
 
 export const hidden = signal<ReadonlySet<string>>(new Set());
 export const mutedTypes = signal<ReadonlySet<string>>(new Set());
@@ -20,8 +20,10 @@ export const unfolded = signal<ReadonlySet<string>>(new Set());
 
 export const selection = signal<string[]>([]);
 export const selectedLink = signal<string | null>(null);
+/** The node from which a link is being drawn. */
+export const linkingFrom = signal<string | null>(null);
 /** The nodes that the canvas should bring into view. */
-export const spotlight = signal<string[]>([]);
+export const nodesToFit = signal<string[]>([]);
 
 export const inView = computed(() =>
   [...nodes.value.values()].filter(
@@ -33,7 +35,7 @@ export const inView = computed(() =>
 );
 export const selected = computed(() => selection.value.flatMap((id) => nodes.value.get(id) ?? []));
 
-// Or Delete and Run would act on what a filter has taken out of sight.
+// A node that a filter hides leaves the selection, so that Delete and Run do not act on it.
 effect(() => {
   const seen = new Set(inView.value.map((node) => node.id));
   if (!selection.peek().every((id) => seen.has(id))) selection.value = selection.peek().filter((id) => seen.has(id));
@@ -50,10 +52,10 @@ export const without = <Item>(set: ReadonlySet<Item>, items: Item[]) => set.diff
 
 let lastDrawing: Promise<unknown> = Promise.resolve();
 
-/** One at a time, since each is asked for in terms of what the one before left. */
-function draw(operation: string, given: () => object, then?: (drawing: Drawing) => void): Promise<Drawing> {
+/** Requests run one at a time, because each one sends the nodes that the previous one left on show. */
+function draw(load: () => Promise<Drawing>, then?: (drawing: Drawing) => void): Promise<Drawing> {
   const next = lastDrawing.then(async () => {
-    const drawing = await call<Drawing>(operation, given());
+    const drawing = await load();
     batch(() => {
       apply(drawing);
       then?.(drawing);
@@ -65,7 +67,7 @@ function draw(operation: string, given: () => object, then?: (drawing: Drawing) 
 }
 
 function apply(drawing: Drawing) {
-  if (drawing.left_out || wholeSize.value !== null) wholeSize.value = drawing.ever_added;
+  if (drawing.left_out || projectSize.value !== null) projectSize.value = drawing.ever_added;
   const touched = new Set([...drawing.gone, ...drawing.nodes.map((node) => node.id)]);
   if (!touched.size) return;
   const held = new Map(nodes.value);
@@ -83,8 +85,8 @@ export async function catchUp() {
   const advance = (drawing: Drawing) => {
     revision.value = drawing.revision;
   };
-  if (revision.value === null) await draw("draw_opening", () => ({}), advance);
-  else await draw("draw_changes", () => ({ since: revision.value, shown: shown() }), advance);
+  if (revision.value === null) await draw(() => call("draw_opening"), advance);
+  else await draw(() => call("draw_changes", { since: revision.value ?? 0, shown: shown() }), advance);
 }
 
 const DRAWN_FOR_A_TAG = 2500;
@@ -92,7 +94,7 @@ const DRAWN_FOR_A_TAG = 2500;
 /** Fetches those of the nodes that this tab does not hold yet. */
 async function hold(ids: string[]) {
   const missing = ids.filter((id) => !nodes.value.has(id));
-  if (missing.length) await draw("draw_nodes", () => ({ ids: missing, shown: shown() }));
+  if (missing.length) await draw(() => call("draw_nodes", { ids: missing, shown: shown() }));
 }
 
 /** The table lists nodes that are not drawn, and only a node that is held can be selected. */
@@ -100,12 +102,12 @@ export async function holdAndSelect(ids: string[]) {
   if (ids.some((id) => !nodes.value.has(id))) await hold(ids);
   const held = ids.filter((id) => nodes.value.has(id));
   select(held);
-  tellIfCapped(held.length, ids.length);
+  warnIfCapped(held.length, ids.length);
 }
 
-export function tellIfCapped(n: number, total: number) {
+export function warnIfCapped(n: number, total: number) {
   if (n < total)
-    tell(t("Only {n} of {total} nodes were selected. More cannot be drawn at one time.", { n, total }), "warning");
+    showToast(t("Only {n} of {total} nodes were selected. More cannot be drawn at one time.", { n, total }), "warning");
 }
 
 /** A tag filters the whole project, not only what happens to be drawn. */
@@ -113,18 +115,18 @@ export async function filterByTag(tag: string | null) {
   onlyTag.value = tag;
   if (tag === null) return;
   const asked = { filter: { tag }, limit: DRAWN_FOR_A_TAG };
-  const { ids, total } = await call<{ ids: string[]; total: number }>("table_ids", asked);
+  const { ids, total } = await call("table_ids", asked);
   await hold(ids);
-  spotlight.value = ids;
+  nodesToFit.value = ids;
   const n = [...nodes.value.values()].filter((node) => node.tags.includes(tag)).length;
-  if (n < total) tell(t("The graph draws {n} of the {total} nodes with this tag. The table lists all.", { n, total }));
+  if (n < total)
+    showToast(t("The graph draws {n} of the {total} nodes with this tag. The table lists all.", { n, total }));
 }
 
 /** Fetches the nodes if need be, lifts whatever hides them, and selects them. */
 export async function reveal(ids: string[]) {
   await draw(
-    "draw_nodes",
-    () => ({ ids, shown: shown() }),
+    () => call("draw_nodes", { ids, shown: shown() }),
     (drawing) => {
       const found = drawing.nodes.map((node) => node.id);
       const tag = onlyTag.value;
@@ -136,21 +138,22 @@ export async function reveal(ids: string[]) {
       if (tag !== null && drawing.nodes.some((node) => !node.tags.includes(tag))) onlyTag.value = null;
       if (found.length < 30) unfolded.value = unfolded.value.union(new Set(found));
       select([...new Set([...ids.filter((id) => found.includes(id)), ...found])]);
-      spotlight.value = found;
-      if (drawing.left_out) tellIfCapped(found.length, ids.length);
-      else if (ids.length && !found.length) tell(t("That node was deleted, or its run was undone."), "warning");
+      nodesToFit.value = found;
+      if (drawing.left_out) warnIfCapped(found.length, ids.length);
+      else if (ids.length && !found.length) showToast(t("That node was deleted, or its run was undone."), "warning");
     },
   );
 }
 
 export async function expand(ids: string[]) {
   const before = inView.value.length;
-  const { left_out } = await draw("draw_nodes", () => ({ ids, shown: shown(), neighbours: true }));
+  const { left_out } = await draw(() => call("draw_nodes", { ids, shown: shown(), neighbours: true }));
   const asked = new Set(ids);
   const touching = [...links.value.values()].filter((link) => asked.has(link.source) || asked.has(link.target));
   const around = touching.flatMap((link) => [link.source, link.target]);
   hidden.value = without(hidden.value, around);
-  spotlight.value = [...ids, ...around];
-  if (left_out) tell(t("There are more neighbours than are drawn at one time. Expand again, or search."), "warning");
-  else if (inView.value.length === before) tell(t("No further neighbours to show with these filters."));
+  nodesToFit.value = [...ids, ...around];
+  if (left_out)
+    showToast(t("There are more neighbours than are drawn at one time. Expand again, or search."), "warning");
+  else if (inView.value.length === before) showToast(t("No further neighbours to show with these filters."));
 }

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { VNode } from "preact";
-import { messageOf } from "../api/client";
+import { messageOf, Refusal } from "../api/client";
+import { actionsOf } from "./actions";
 
 export interface Toast {
   id: number;
@@ -9,7 +10,7 @@ export interface Toast {
   action?: { label: string; run: () => unknown };
 }
 
-/** The last is on top. */
+/** The open dialogs. The last one is on top. */
 export const dialogs = signal<VNode[]>([]);
 export const menu = signal<{ x: number; y: number; content: VNode } | null>(null);
 export const toasts = signal<Toast[]>([]);
@@ -32,10 +33,11 @@ export function dismiss(id: number) {
   toasts.value = toasts.value.filter((each) => each.id !== id);
 }
 
-export function tell(text: string, tone: Toast["tone"] = "plain", action?: Toast["action"]) {
+export function showToast(text: string, tone: Toast["tone"] = "plain", action?: Toast["action"]) {
   const id = ++toastCount;
   toasts.value = [...toasts.value.filter((each) => each.text !== text).slice(-2), { id, text, tone, action }];
   setTimeout(() => dismiss(id), tone === "plain" ? 5000 : 15_000);
 }
 
-export const complain = (error: unknown) => tell(messageOf(error), "error");
+export const showError = (error: unknown) =>
+  showToast(messageOf(error), "error", error instanceof Refusal ? actionsOf(error.messages)[0] : undefined);

@@ -9,8 +9,8 @@ function remembered<Choice extends string>(name: string, choices: Choice[], othe
   return [choice, choose] as const;
 }
 
-const spoken = navigator.language.startsWith("es") ? "es" : "en";
-export const [language, chooseLanguage] = remembered("language", ["en", "es"], spoken);
+const browserLanguage = navigator.language.startsWith("es") ? "es" : "en";
+export const [language, chooseLanguage] = remembered("language", ["en", "es"], browserLanguage);
 export const [theme, chooseTheme] = remembered("theme", ["system", "light", "dark"], "system");
 
 const darkQuery = matchMedia("(prefers-color-scheme: dark)");

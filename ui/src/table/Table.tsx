@@ -3,7 +3,6 @@ import { ArrowDown, ArrowUp, SearchX } from "lucide";
 import type { TargetedMouseEvent } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { NodeDetail } from "../api/types";
 import { sourcesOf } from "../details/FieldRow";
 import { openSources } from "../evidence/Evidence";
 import { Blank, Check, Notice, Spinner } from "../parts/controls";
@@ -11,7 +10,7 @@ import { useLive } from "../parts/hooks";
 import { Icon, TypeBadge } from "../parts/Icon";
 import { NodeMenu } from "../running/menus";
 import { holdAndSelect, select, selection } from "../state/graph";
-import { complain, menu } from "../state/overlays";
+import { menu, showError } from "../state/overlays";
 import { fieldRank, plainName, typeName } from "../words/names";
 import { count, t } from "../words/words";
 import { lastOffset, Pager } from "./Pager";
@@ -42,7 +41,7 @@ export function Table() {
   const columns = columnsOf(fields.value?.fields ?? {});
   const { sort, descending } = sorting.value;
   const chosen = new Set(selection.value);
-  const pick = (ids: string[]) => holdAndSelect(ids).catch(complain);
+  const pick = (ids: string[]) => holdAndSelect(ids).catch(showError);
   const toggle = (id: string) =>
     pick(chosen.has(id) ? selection.value.filter((each) => each !== id) : [...selection.value, id]);
 
@@ -91,7 +90,7 @@ export function Table() {
                   type="checkbox"
                   aria-label={t("Select all")}
                   checked={total > 0 && chosen.size >= total && rows.every(({ id }) => chosen.has(id))}
-                  onChange={(event) => (event.currentTarget.checked ? selectAllRows().catch(complain) : select([]))}
+                  onChange={(event) => (event.currentTarget.checked ? selectAllRows().catch(showError) : select([]))}
                 />
               </th>
               {columns.map(({ key, title }) => (
@@ -140,7 +139,7 @@ export function Table() {
                         type="button"
                         class="cited clip"
                         title={t("Open the evidence")}
-                        onClick={() => openCell(node.id, key).catch(complain)}
+                        onClick={() => openCell(node.id, key).catch(showError)}
                       >
                         {of(node)}
                       </button>
@@ -158,7 +157,7 @@ export function Table() {
 }
 
 async function openCell(id: string, name: string) {
-  const node = await call<NodeDetail>("get_node", { id, max_links: 0 });
+  const node = await call("get_node", { id, max_links: 0 });
   openSources(node, plainName(name), sourcesOf(node, name, node.metadata[name]));
 }
 

@@ -1,15 +1,11 @@
 // What the table asks of the server, which filters, sorts and pages the whole project.
 import { computed, signal } from "@preact/signals";
 import { call } from "../api/client";
-import type { Brief } from "../api/types";
-import { hidden, holdAndSelect, mutedTypes, onlyTag, selection, tellIfCapped } from "../state/graph";
+import type { Result } from "../api/types";
+import { hidden, holdAndSelect, mutedTypes, onlyTag, selection, warnIfCapped } from "../state/graph";
 
-export type Cell = string | number | undefined;
-export interface Row extends Brief {
-  tags: string[];
-  degree: number;
-  cells: Record<string, Cell>;
-}
+export type Cell = Row["cells"][string] | undefined;
+export type Row = Result<"table_page">["rows"][number];
 
 export const PAGE_SIZE = 200;
 
@@ -24,17 +20,17 @@ export const filter = computed(() => ({
 
 export async function loadPage(offset: number) {
   const asked = { filter: filter.value, ...sorting.value, limit: PAGE_SIZE, offset };
-  return { offset, ...(await call<{ rows: Row[]; total: number }>("table_page", asked)) };
+  return { offset, ...(await call("table_page", asked)) };
 }
 
-export const loadFields = () => call<{ fields: Record<string, number> }>("table_fields", { filter: filter.value });
+export const loadFields = () => call("table_fields", { filter: filter.value });
 
 /** Those of every page, as far as one tab can hold them. */
 export async function selectAllRows() {
-  const { ids, total } = await call<{ ids: string[]; total: number }>("table_ids", {
+  const { ids, total } = await call("table_ids", {
     filter: filter.value,
     ...sorting.value,
   });
   await holdAndSelect(ids);
-  tellIfCapped(selection.value.length, total);
+  warnIfCapped(selection.value.length, total);
 }

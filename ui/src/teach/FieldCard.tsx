@@ -15,9 +15,9 @@ import type { usePointing } from "./usePointing";
 interface Props {
   field: Draft;
   pointing: ReturnType<typeof usePointing>;
-  /** Undefined while it is being tried. */
+  /** What the field reads, or undefined while its selector is being tried. */
   value: Json | undefined;
-  /** Null removes it. */
+  /** Passing null removes the field. */
   onChange: (field: Draft | null) => void;
 }
 

@@ -3,14 +3,14 @@ import { ArrowRightToLine, List, MousePointerClick } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Brief } from "../api/types";
-import type { Likeness } from "../evidence/likeness";
+import type { PageReplica } from "../evidence/PageReplica";
 import { SavedPage } from "../evidence/SavedPage";
 import { Button, Check, Input, Notice, Segments, Spinner } from "../parts/controls";
 import { Dialog, useClose } from "../parts/Dialog";
 import { useAttempt, useLoaded } from "../parts/hooks";
 import { startEnricher } from "../running/starting";
 import { loadCatalogue, types } from "../state/catalogue";
-import { tell } from "../state/overlays";
+import { showToast } from "../state/overlays";
 import { count, t } from "../words/words";
 import { FieldCard } from "./FieldCard";
 import { clashing, drafts, fits, type Lesson, typeNameFrom, written } from "./lesson";
@@ -18,12 +18,12 @@ import { OtherPages, Preview, useTrial } from "./previews";
 import { type Mode, usePointing } from "./usePointing";
 
 export function Teach({ node }: { node: Brief }) {
-  const { value: lesson, error } = useLoaded(() => call<Lesson>("begin_pointing", { id: node.id }), []);
+  const { value: lesson, error } = useLoaded(() => call("begin_pointing", { id: node.id }), []);
   const unsaved = useRef(false);
   return (
     <Dialog title={t("Point at fields")} size="full" unsaved={unsaved}>
       {lesson ? (
-        <Desk node={node} lesson={lesson} unsaved={unsaved} />
+        <TypeEditor node={node} lesson={lesson} unsaved={unsaved} />
       ) : (
         <div class="padded">{error ? <Notice tone="error">{error}</Notice> : <Spinner />}</div>
       )}
@@ -38,7 +38,7 @@ function instruction(mode: Mode): string {
   return mode.kind === "next" ? t("Click the link to the next page.") : t("Click a value on the page, then name it.");
 }
 
-function Desk({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; unsaved: { current: boolean } }) {
+function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; unsaved: { current: boolean } }) {
   const [known] = useState(() => {
     const own = [...types.value.values()].filter((type) => !type.built_in);
     return (
@@ -46,12 +46,12 @@ function Desk({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; unsaved:
       own.find(({ match }) => match.some((each) => fits(each, lesson.url)))
     );
   });
-  const [likeness, setLikeness] = useState<Likeness>();
+  const [replica, setReplica] = useState<PageReplica>();
   const [held] = useState(() => drafts(known?.selectors ?? {}));
   const [name, setName] = useState(known?.name ?? "");
   const [match, setMatch] = useState(known ? (known.match[0] ?? "") : lesson.match);
   const [readOthers, setReadOthers] = useState(true);
-  const pointing = usePointing(node.id, lesson.dom, likeness, held);
+  const pointing = usePointing(node.id, lesson.dom, replica, held);
   const { fields, nextPage, mode, setMode } = pointing;
   const selectors = clashing(fields) ? null : written(fields);
   const trial = useTrial(node.id, selectors, nextPage);
@@ -82,7 +82,7 @@ function Desk({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; unsaved:
       {},
       type,
     );
-    tell(t("{name} is saved in types.yaml.", { name: type }));
+    showToast(t("{name} is saved in types.yaml.", { name: type }));
     close();
   }
 
@@ -102,9 +102,9 @@ function Desk({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; unsaved:
           <span class="grow instruction" aria-live="polite">
             {instruction(mode)}
           </span>
-          <ByText likeness={likeness} pick={pointing.pick} />
+          <ByText replica={replica} pick={pointing.pick} />
         </div>
-        <SavedPage dom={lesson.dom} network={lesson.network} onBuilt={setLikeness} />
+        <SavedPage dom={lesson.dom} network={lesson.network} onBuilt={setReplica} />
       </div>
       <form
         class="split-side teaching"
@@ -183,13 +183,13 @@ function NextPage(props: { selector: string; leadsTo?: string | null; onChange: 
   );
 }
 
-/** Pointing with the keyboard. */
-function ByText({ likeness, pick }: { likeness?: Likeness; pick: (element: number) => unknown }) {
+/** Lets the person pick an element with the keyboard, by typing its text. */
+function ByText({ replica, pick }: { replica?: PageReplica; pick: (element: number) => unknown }) {
   const [found, setFound] = useState<number[]>([]);
   function show(numbers: number[]) {
     setFound(numbers);
-    likeness?.outline("hover", numbers.slice(0, 1), "#3b5bdb");
-    likeness?.scrollTo(numbers.slice(0, 1));
+    replica?.outline("hover", numbers.slice(0, 1), "#3b5bdb");
+    replica?.scrollTo(numbers.slice(0, 1));
   }
   return (
     <input
@@ -197,7 +197,7 @@ function ByText({ likeness, pick }: { likeness?: Likeness; pick: (element: numbe
       aria-label={t("Or type its text")}
       placeholder={t("Or type its text")}
       title={t("Enter picks it; the down arrow goes to the next.")}
-      onInput={({ currentTarget: { value } }) => show(value.trim() ? (likeness?.containing(value) ?? []) : [])}
+      onInput={({ currentTarget: { value } }) => show(value.trim() ? (replica?.containing(value) ?? []) : [])}
       onKeyDown={({ key }) => {
         if (key === "ArrowDown") show([...found.slice(1), ...found.slice(0, 1)]);
         if (key === "Enter" && found[0] !== undefined) pick(found[0]);

@@ -1,21 +1,8 @@
 // The fields of a type while they are being pointed at, and how they are written in types.yaml.
-import type { Fields, Json } from "../api/types";
+import type { Fields, Json, View } from "../api/types";
 import { isRecord } from "../parts/values";
 
-export interface Lesson {
-  url: string;
-  dom: string;
-  network: string | null;
-  match: string;
-  others: { id: string; label: string; url: string }[];
-  others_total: number;
-}
-export interface Pointed {
-  rule: Fields;
-  column: Fields | null;
-  name: string;
-  elements: number[];
-}
+export type Lesson = View<"Lesson">;
 export interface Draft {
   key: number;
   name: string;

@@ -8,18 +8,12 @@ import { asText } from "../parts/values";
 import { t } from "../words/words";
 import type { Lesson } from "./lesson";
 
-interface Trial {
-  fields: { name: string; value: Json }[];
-  next_page: string | null;
-  warnings: string[];
-}
-
 const PAGES_PREVIEWED = 3;
 const TYPING_PAUSE_MS = 200;
 
 export function useTrial(id: string, selectors: Fields | null, next_page?: string) {
   const attempt = () =>
-    selectors && Object.keys(selectors).length ? call<Trial>("try_selectors", { id, selectors, next_page }) : undefined;
+    selectors && Object.keys(selectors).length ? call("try_selectors", { id, selectors, next_page }) : undefined;
   return useLoaded(attempt, [id, JSON.stringify(selectors), next_page], TYPING_PAUSE_MS);
 }
 

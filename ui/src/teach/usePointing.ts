@@ -1,15 +1,15 @@
 // What a click on the saved page does.
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Likeness } from "../evidence/likeness";
+import type { PageReplica } from "../evidence/PageReplica";
 import { useAttempt } from "../parts/hooks";
 import { isRecord } from "../parts/values";
-import { type Draft, draft, type Pointed, selectorOf, unused } from "./lesson";
+import { type Draft, draft, selectorOf, unused } from "./lesson";
 
 export type Mode =
   { kind: "one" } | { kind: "list"; first?: number } | { kind: "column"; of: number } | { kind: "next" };
 
-export function usePointing(id: string, dom: string, likeness: Likeness | undefined, held: Draft[]) {
+export function usePointing(id: string, dom: string, replica: PageReplica | undefined, held: Draft[]) {
   const [fields, setFields] = useState(held);
   const [nextPage, setNextPage] = useState<string>();
   const [mode, setMode] = useState<Mode>({ kind: "one" });
@@ -17,7 +17,7 @@ export function usePointing(id: string, dom: string, likeness: Likeness | undefi
   const listing = useRef<Promise<unknown>>(Promise.resolve());
   const { busy, error, attempt } = useAttempt();
   const point = (elements: number[], more: { within?: string; next_page?: boolean } = {}) =>
-    call<Pointed>("point_at", { id, dom, elements, ...more });
+    call("point_at", { id, dom, elements, ...more });
   const update = (key: number, change: (field: Draft) => Draft) =>
     setFields((now) => now.map((field) => (field.key === key ? change(field) : field)));
 
@@ -72,7 +72,7 @@ export function usePointing(id: string, dom: string, likeness: Likeness | undefi
 
   const widen = () =>
     attempt(async () => {
-      const parent = latest?.element === undefined ? undefined : likeness?.parentOf(latest.element);
+      const parent = latest?.element === undefined ? undefined : replica?.parentOf(latest.element);
       if (!latest || parent === undefined) return;
       const { rule, elements } = await point([parent]);
       update(latest.key, (field) => ({ ...field, rule, elements }));
@@ -82,25 +82,23 @@ export function usePointing(id: string, dom: string, likeness: Likeness | undefi
   const current = useRef(pick);
   current.current = pick;
   useEffect(() => {
-    if (!likeness) return;
-    const { page } = likeness;
-    page.addEventListener("mousemove", (event) =>
-      likeness.outline("hover", [likeness.numberAt(event) ?? -1], "#3b5bdb"),
-    );
-    page.documentElement.addEventListener("mouseleave", () => likeness.outline("hover", [], ""));
+    if (!replica) return;
+    const { page } = replica;
+    page.addEventListener("mousemove", (event) => replica.outline("hover", [replica.numberAt(event) ?? -1], "#3b5bdb"));
+    page.documentElement.addEventListener("mouseleave", () => replica.outline("hover", [], ""));
     page.addEventListener("mousedown", (event) => event.preventDefault());
     page.addEventListener("click", async (event) => {
       if (event.detail > 1) return; // a double click is one field
-      const element = likeness.numberAt(event) ?? 0;
+      const element = replica.numberAt(event) ?? 0;
       await listing.current; // a click on a column can come before its list is there
       void current.current(element);
     });
     page.documentElement.style.setProperty("cursor", "crosshair", "important");
-  }, [likeness]);
+  }, [replica]);
   useEffect(() => {
     const first = mode.kind === "list" && mode.first !== undefined ? [mode.first] : [];
-    likeness?.outline("chosen", [...fields.flatMap((field) => field.elements), ...first], "#12a150");
-  }, [likeness, fields, mode]);
+    replica?.outline("chosen", [...fields.flatMap((field) => field.elements), ...first], "#12a150");
+  }, [replica, fields, mode]);
 
   return { fields, replace, nextPage, setNextPage, mode, setMode, latest, busy, error, pick, widen };
 }

@@ -1,5 +1,5 @@
 // The built-in enrichers and playbooks in the explorer's own words. Any other is shown as the server describes it.
-import type { Enricher, Schema } from "../api/types";
+import type { Enricher, Run, Schema } from "../api/types";
 import { type Both, either, spaced } from "./words";
 
 /** The most used come first. */
@@ -178,4 +178,10 @@ export const enricherRank = (id: string) => [...ENRICHERS.keys(), id].indexOf(id
 export function paramWords(enricher: string, name: string, { description }: Schema) {
   const label = ENRICHERS.has(enricher) ? either(PARAMS.get(name)) : undefined;
   return label ? { label } : { label: spaced(name), hint: description };
+}
+
+/** The title of an enricher's or a playbook's run is its id. */
+export function runName({ kind, title }: Run): string {
+  if (kind === "playbook") return playbookName(title.replace(/^playbook /, ""));
+  return kind === "enricher" ? enricherName(title) : title;
 }

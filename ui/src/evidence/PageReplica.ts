@@ -1,11 +1,13 @@
 // Builds a saved page inside the sandboxed frame, one element at a time, so that no parser can rearrange it.
 
-export type Piece = [parent: number, number: number, tag: string, attributes: Record<string, string>, text: string];
+import type { Result } from "../api/types";
+
+type Piece = Result<"show_page">["pieces"][number];
 
 const SVG = "http://www.w3.org/2000/svg";
 const HTML = "http://www.w3.org/1999/xhtml";
 
-export class Likeness {
+export class PageReplica {
   private readonly elements = new Map<number, Element | ShadowRoot>();
   private readonly numbers = new WeakMap<EventTarget, number>();
   private readonly parents = new Map<number, number>();

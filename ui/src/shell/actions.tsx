@@ -1,0 +1,34 @@
+// What the button of each action in messages/catalogue/action.toml does. TaskRow has versions that know their task.
+import { call } from "../api/client";
+import type { Fields } from "../api/types";
+import { VerifyDialog } from "../evidence/VerifyDialog";
+import { LoginDialog } from "../profiles/LoginDialog";
+import { resume, startEnricher } from "../running/starting";
+import { actionHandlers } from "../state/actions";
+import { refresh } from "../state/live";
+import { openDialog } from "../state/overlays";
+
+const logIn =
+  ({ profile, url }: Fields) =>
+  () =>
+    openDialog(<LoginDialog profile={String(profile ?? "default")} url={String(url ?? "")} />);
+
+export function registerActions() {
+  actionHandlers
+    .set("log_in", logIn)
+    .set("answer_challenge", logIn)
+    .set("resume", ({ run }) => (run ? () => resume(String(run)) : undefined))
+    .set(
+      "cancel_run",
+      ({ run }) =>
+        () =>
+          call("cancel_run", { id: String(run) }).then(refresh),
+    )
+    .set(
+      "use_browser",
+      ({ url }) =>
+        () =>
+          startEnricher("fetch_webpage_browser", [String(url)]),
+    )
+    .set("verify", () => () => openDialog(<VerifyDialog />));
+}
