@@ -3,7 +3,7 @@
 import pytest
 
 from graph_explorer.mcp.approvals.gate import LARGE_RUN
-from graph_explorer.mcp.approvals.given import Given
+from graph_explorer.mcp.approvals.user_input import UserInput
 from tests.support.members import Members, write_profile
 from tests.support.provider import call
 from tests.support.site import Reply, page, redirect
@@ -187,4 +187,4 @@ def test_selectors_that_act_or_make_up_values_are_asked_about(assistant):
     ],
 )
 def test_which_addresses_a_message_gives(message, address, given):
-    assert Given([message]).has_address(address) is given
+    assert UserInput([message]).has_address(address) is given

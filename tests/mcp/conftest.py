@@ -15,7 +15,7 @@ class Tools:
     def __init__(self, workspace):
         from graph_explorer.mcp.server import ToolServer
 
-        self.server, self.progress = ToolServer(workspace, patience_s=60), []
+        self.server, self.progress = ToolServer(workspace, max_wait_s=60), []
 
     def raw(self, tool, /, **arguments):
         from mcp import Client
@@ -50,7 +50,7 @@ class Tools:
     def impatient(self, workspace):
         from graph_explorer.mcp.server import ToolServer
 
-        self.server = ToolServer(workspace, patience_s=1.5)
+        self.server = ToolServer(workspace, max_wait_s=1.5)
 
 
 @pytest.fixture

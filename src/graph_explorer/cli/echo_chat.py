@@ -12,7 +12,7 @@ from pydantic import Field
 from graph_explorer.cli.echo_output import EventPrinter
 from graph_explorer.cli.invocation import Invocation
 from graph_explorer.cli.terminal import notify
-from graph_explorer.echo.events import Approval, Decision, Done, Event, Prompt, Text, ToolProgress, TurnFailure
+from graph_explorer.echo.events import Approval, Decision, Done, Event, Prompt, TextDelta, ToolProgress, TurnFailure
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View
 
@@ -78,7 +78,7 @@ class _Talk:
         return f"Nothing is lost: write again, or run `gx echo --conversation {id}` later." if id else ""
 
     def _note(self, event: Event) -> None:
-        if isinstance(event, Text):
+        if isinstance(event, TextDelta):
             self.answer.answer += event.text
         elif not isinstance(event, ToolProgress):
             self.answer.events.append(event)

@@ -20,10 +20,10 @@ class EventPrinter:
 
     def print(self, event: events.Event) -> None:
         match event:
-            case events.Text(text=text):
+            case events.TextDelta(text=text):
                 print(printable(text.replace("\r", "")), end="", file=self._words, flush=True)
                 self._mid_line = not text.endswith("\n")
-            case events.ToolCall(name=name, arguments=arguments):
+            case events.ToolCallStarted(name=name, arguments=arguments):
                 self.line(f"→ {name} {brief(json.dumps(arguments, ensure_ascii=False), _ARGUMENT_CHARS)}")
             case events.ToolProgress(message=message) if self._actions.isatty():
                 self.end_line()

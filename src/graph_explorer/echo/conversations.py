@@ -9,10 +9,13 @@ from typing import Annotated, Any, Literal
 from filelock import FileLock, Timeout
 from pydantic import Field, ValidationError
 
-from graph_explorer.echo.events import Event, Prompt, Text, ToolProgress
+from graph_explorer.echo.events import Approval, Event, Prompt, TextDelta, ToolProgress, ToolResult, TurnFailure
 from graph_explorer.home.atomic import write_atomically
+from graph_explorer.messages import message
+from graph_explorer.messages.coded import from_json, to_json
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import InputError
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
@@ -28,9 +31,9 @@ class ConversationSummary(View):
     updated_at: str
 
 
-class ConversationList(View):
+class ConversationList(ViewWithMessages):
     conversations: list[ConversationSummary]
-    warnings: list[str]
+    warnings: list[Text]
 
 
 class Transcript(ConversationSummary):
@@ -39,16 +42,25 @@ class Transcript(ConversationSummary):
 
 class Conversation(Transcript):
     format: Literal[1] = 1
-    approved: list[str] = Field(default_factory=list, description="The approvals that hold for all of it")
+    approved: list[str] = Field(default_factory=list, description="The approvals that last for the whole conversation")
     messages: list[Any] = Field(default_factory=list, description="What the model is sent, as pydantic-ai stores it")
+    codes: list[Any] = Field(default_factory=list, description="The events' messages in order, with their codes")
 
     @property
     def prompts(self) -> list[str]:
         return [event.text for event in self.events if isinstance(event, Prompt)]
 
+    def message_fields(self) -> Iterator[tuple[View, str]]:
+        """Each object and attribute that holds a message. JSON keeps only its text, so `codes` stores the rest."""
+        for event in self.events:
+            if isinstance(event, Approval):
+                yield from ((concern, "message") for concern in event.concerns)
+            elif isinstance(event, TurnFailure | ToolResult):
+                yield event, "summary" if isinstance(event, ToolResult) else "message"
+
     def record(self, event: Event) -> None:
-        if isinstance(event, Text) and self.events and isinstance(last := self.events[-1], Text):
-            self.events[-1] = Text(text=last.text + event.text)
+        if isinstance(event, TextDelta) and self.events and isinstance(last := self.events[-1], TextDelta):
+            self.events[-1] = TextDelta(text=last.text + event.text)
         elif not isinstance(event, ToolProgress):
             self.events.append(event)
 
@@ -71,28 +83,29 @@ def read_conversation(
     workspace: Workspace, /, id: Annotated[str, Field(description="A conversation's id, such as c3")]
 ) -> Transcript:
     """Everything that was said and done in one conversation."""
-    held = _read(workspace, id)
-    return Transcript(**{name: getattr(held, name) for name in Transcript.model_fields})
+    stored = _read(workspace, id)
+    return Transcript(**{name: getattr(stored, name) for name in Transcript.model_fields})
 
 
 @contextmanager
-def holding(workspace: Workspace, id: str | None, prompt: str) -> Iterator[Conversation]:
-    """A conversation, or a new one, in which no other process can take a turn meanwhile."""
+def locked(workspace: Workspace, id: str | None, prompt: str) -> Iterator[Conversation]:
+    """Opens a conversation, or starts one, and keeps other processes from taking a turn in it."""
     workspace.store  # noqa: B018 - a new project is laid out as it opens
-    held = _new(workspace, prompt) if id is None else _read(workspace, id)
-    lock = FileLock(_folder(workspace) / f"{held.id}.lock", thread_local=False)
+    stored = _new(workspace, prompt) if id is None else _read(workspace, id)
+    lock = FileLock(_folder(workspace) / f"{stored.id}.lock", thread_local=False)
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        raise InputError(f"Echo is still answering in {id}. Wait for it, or start another conversation.") from None
+        raise InputError(message("echo.busy", conversation=id)) from None
     try:
-        yield held if id is None else _read(workspace, id)
+        yield stored if id is None else _read(workspace, id)
     finally:
         lock.release()
 
 
 def save(workspace: Workspace, conversation: Conversation) -> None:
     conversation.updated_at = now()
+    conversation.codes = to_json([getattr(*each) for each in conversation.message_fields()])
     write_atomically(_folder(workspace) / f"{conversation.id}.json", conversation.model_dump_json().encode())
 
 
@@ -107,18 +120,19 @@ def _files(workspace: Workspace) -> list[Path]:
 def _read(workspace: Workspace, id: str) -> Conversation:
     file = _folder(workspace) / f"{id}.json"
     if not _ID.fullmatch(id) or not file.is_file():
-        raise InputError(f"There is no conversation {id!r} in this project. `gx echo --list` lists them.")
+        raise InputError(message("echo.unknown_conversation", conversation=id))
     try:
-        held = Conversation.model_validate_json(file.read_bytes().decode("utf-8-sig"))
+        stored = Conversation.model_validate_json(file.read_bytes().decode("utf-8-sig"))
     except (ValidationError, UnicodeDecodeError) as error:
         raise InputError(damaged(workspace, id)) from error
-    held.id = id  # a copy under another name is a conversation of its own
-    return held
+    for (holder, name), text in zip(stored.message_fields(), from_json(stored.codes), strict=False):
+        setattr(holder, name, text)
+    stored.id = id  # a copy under another name is a conversation of its own
+    return stored
 
 
 def damaged(workspace: Workspace, id: str) -> str:
-    file = _folder(workspace) / f"{id}.json"
-    return f"{file} is damaged, or from a newer version. It was left as it is: start a new conversation."
+    return message("echo.damaged_conversation", file=_folder(workspace) / f"{id}.json")
 
 
 def _new(workspace: Workspace, prompt: str) -> Conversation:

@@ -20,15 +20,16 @@ from pydantic_ai.messages import (
 )
 from pydantic_ai.models import ModelRequestParameters
 
-from graph_explorer.echo.events import Event, Text, TurnFailure
+from graph_explorer.echo.events import Event, TextDelta, TurnFailure
 from graph_explorer.echo.history import MessageHistory
 from graph_explorer.echo.ollama import context_problem
 from graph_explorer.echo.prompt import PROMPT
 from graph_explorer.echo.providers import ProviderConnection
 from graph_explorer.echo.toolbox import Toolbox
+from graph_explorer.messages import message
 
-_CHARS_A_TOKEN = 4  # an estimate, for where a server's own count is missing or was cut
-_CALLS_A_STEP = 20
+_CHARS_PER_TOKEN = 4  # an estimate, for where a server's own count is missing or was cut
+_MAX_CALLS_PER_STEP = 20
 
 
 @dataclass(kw_only=True)
@@ -42,7 +43,7 @@ class Dialogue:
     max_tokens: int
     steps: int = 0
     tokens: int = 0
-    said: list[str] = field(default_factory=list)  # in each step
+    answers: list[str] = field(default_factory=list)  # the text of each step
 
     async def run(self) -> TurnFailure | None:
         parameters = ModelRequestParameters(
@@ -55,10 +56,8 @@ class Dialogue:
             self.history.add_response(response)
             if not response.tool_calls:
                 return None
-            if len(response.tool_calls) > _CALLS_A_STEP:
-                return TurnFailure(
-                    cause="limit", message=f"The model asked for more than {_CALLS_A_STEP} tools at once."
-                )
+            if len(response.tool_calls) > _MAX_CALLS_PER_STEP:
+                return TurnFailure(cause="limit", message=message("echo.too_many_calls", limit=_MAX_CALLS_PER_STEP))
             for call in response.tool_calls:
                 self.save()
                 self.history.add_result(await self.toolbox.call(call))
@@ -67,15 +66,15 @@ class Dialogue:
 
     async def _ask(self, parameters: ModelRequestParameters) -> ModelResponse | TurnFailure:
         self.steps += 1
-        self.said.append("")
+        self.answers.append("")
         outcome: ModelResponse | TurnFailure | None = None
         try:
             outcome = await self._stream(parameters)
         except Exception as error:  # three libraries, each with errors of its own, and any of them mid-stream
             outcome = TurnFailure(cause="provider", message=self.connection.explain(error))
         finally:
-            if not isinstance(outcome, ModelResponse) and self.said[-1]:
-                self.history.add_response(ModelResponse(parts=[TextPart(self.said[-1])]))  # but no half-made call
+            if not isinstance(outcome, ModelResponse) and self.answers[-1]:
+                self.history.add_response(ModelResponse(parts=[TextPart(self.answers[-1])]))  # without unfinished calls
         return outcome
 
     async def _stream(self, parameters: ModelRequestParameters) -> ModelResponse | TurnFailure:
@@ -83,9 +82,9 @@ class Dialogue:
         async with model_request_stream(self.connection.model, messages, model_request_parameters=parameters) as stream:
             async for event in stream:
                 if isinstance(event, PartStartEvent) and isinstance(event.part, TextPart):
-                    self._say(event.part.content)
+                    self._emit_text(event.part.content)
                 elif isinstance(event, PartDeltaEvent) and isinstance(event.delta, TextPartDelta):
-                    self._say(event.delta.content_delta)
+                    self._emit_text(event.delta.content_delta)
                 pieces += 1  # each is at least one token, and a model can loop for ever
                 if self.tokens + pieces > self.max_tokens:
                     self.tokens += pieces
@@ -97,37 +96,37 @@ class Dialogue:
         if problem := await context_problem(connection.choice, connection.client, sent, response.usage.input_tokens):
             return TurnFailure(cause="provider", message=problem)
         return self._cut_short(response) or replace(
-            response, provider_url=None, parts=list(map(_mended, response.parts))
+            response, provider_url=None, parts=list(map(_with_valid_unicode, response.parts))
         )
 
-    def _say(self, text: str) -> None:
-        if text := _storable(text if self.said[-1] else text.lstrip()):
-            self.said[-1] += text
-            self.emit(Text(text=text))
+    def _emit_text(self, text: str) -> None:
+        if text := _valid_unicode(text if self.answers[-1] else text.lstrip()):
+            self.answers[-1] += text
+            self.emit(TextDelta(text=text))
 
     def _cut_short(self, response: ModelResponse) -> TurnFailure | None:
         has_ended = response.finish_reason is not None or "finish_reason" in (response.provider_details or {})
         if response.finish_reason == "length":
-            why = "reached the provider's limit on length"
+            code = "echo.answer_too_long"
         elif response.finish_reason == "content_filter":
-            why = "was stopped by the provider's filter"
+            code = "echo.answer_filtered"
         elif response.finish_reason == "error" or not has_ended:
-            why = "broke off"
-        elif not response.tool_calls and not self.said[-1]:
-            why = "was empty"
+            code = "echo.answer_broke_off"
+        elif not response.tool_calls and not self.answers[-1]:
+            code = "echo.answer_empty"
         else:
             return None
-        return TurnFailure(cause="provider", message=f"The answer of {self.connection.choice} {why}.")
+        return TurnFailure(cause="provider", message=message(code, model=self.connection.choice))
 
     def _at_limit(self) -> TurnFailure:
-        what, limit = ("tokens", self.max_tokens) if self.tokens >= self.max_tokens else ("steps", self.max_steps)
-        message = f"The turn reached its limit of {limit:,} {what}, which GX_ECHO_MAX_{what.upper()} sets."
-        return TurnFailure(cause="limit", message=message)
+        if self.tokens >= self.max_tokens:
+            return TurnFailure(cause="limit", message=message("echo.token_limit", limit=self.max_tokens))
+        return TurnFailure(cause="limit", message=message("echo.step_limit", limit=self.max_steps))
 
 
 def _tokens_of_instructions(parameters: ModelRequestParameters) -> int:
     tools = [(tool.name, tool.description, tool.parameters_json_schema) for tool in parameters.function_tools]
-    return len(PROMPT + json.dumps(tools, separators=(",", ":"))) // _CHARS_A_TOKEN
+    return len(PROMPT + json.dumps(tools, separators=(",", ":"))) // _CHARS_PER_TOKEN
 
 
 def _tokens_in(messages: Iterable[ModelMessage]) -> int:
@@ -138,14 +137,16 @@ def _tokens_in(messages: Iterable[ModelMessage]) -> int:
             return part.model_response_str()
         return str(part.args if isinstance(part, ToolCallPart) else getattr(part, "content", ""))
 
-    return sum(len(text_of(part)) for message in messages for part in message.parts) // _CHARS_A_TOKEN
+    return sum(len(text_of(part)) for each in messages for part in each.parts) // _CHARS_PER_TOKEN
 
 
-def _storable(text: str) -> str:
+def _valid_unicode(text: str) -> str:
     """A server can split an emoji's two halves between chunks, and a half cannot be written as UTF-8."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _mended(part: ModelResponsePart) -> ModelResponsePart:
-    texts: dict[str, Any] = {name: _storable(value) for name, value in vars(part).items() if isinstance(value, str)}
+def _with_valid_unicode(part: ModelResponsePart) -> ModelResponsePart:
+    texts: dict[str, Any] = {
+        name: _valid_unicode(value) for name, value in vars(part).items() if isinstance(value, str)
+    }
     return replace(part, **texts)

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from graph_explorer.mcp.approvals.concern import Concern
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.views import View
 
 
@@ -17,14 +18,14 @@ class Prompt(View):
     text: str
 
 
-class Text(View):
-    """The next piece of Echo's words. Pages can steer them, so they are never markup."""
+class TextDelta(View):
+    """The next piece of Echo's answer. A page can influence it, so it is never shown as markup."""
 
     kind: Literal["text"] = "text"
     text: str
 
 
-class ToolCall(View):
+class ToolCallStarted(View):
     kind: Literal["tool_call"] = "tool_call"
     id: str
     name: str
@@ -32,7 +33,7 @@ class ToolCall(View):
 
 
 class ToolProgress(View):
-    """How a slow tool call is doing. It is not kept."""
+    """The progress of a slow tool call. Conversations do not store it."""
 
     kind: Literal["progress"] = "progress"
     call: str
@@ -59,7 +60,7 @@ class ToolResult(View):
     kind: Literal["tool_result"] = "tool_result"
     call: str
     ok: bool = Field(description="False if the call failed, or if the work that it reports on did, even in part")
-    summary: str
+    summary: Text
     running: bool = Field(default=False, description="The work went on after the call")
 
 
@@ -76,12 +77,12 @@ class Citations(View):
     nodes: list[EchoCitation]
 
 
-class TurnFailure(View):
+class TurnFailure(ViewWithMessages):
     """The turn ended early. What it did so far is kept."""
 
     kind: Literal["error"] = "error"
     cause: Literal["provider", "limit", "stopped"]
-    message: str
+    message: Text
 
 
 class Done(View):
@@ -92,7 +93,16 @@ class Done(View):
 
 
 Event = Annotated[
-    Prompt | Text | ToolCall | ToolProgress | Approval | Decision | ToolResult | Citations | TurnFailure | Done,
+    Prompt
+    | TextDelta
+    | ToolCallStarted
+    | ToolProgress
+    | Approval
+    | Decision
+    | ToolResult
+    | Citations
+    | TurnFailure
+    | Done,
     Field(discriminator="kind"),
 ]
 Approve = Callable[[Approval], Awaitable[bool]]

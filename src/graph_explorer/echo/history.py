@@ -1,4 +1,4 @@
-"""The messages that the model is sent. At any moment they are fit to be stored and continued."""
+"""The messages that the model is sent. They can be stored and continued at any moment."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -34,7 +34,7 @@ class MessageHistory:
         self._add(result)
 
     def stored(self) -> list[Any]:
-        """Without pictures, which the evidence folder holds."""
+        """The messages as JSON data. Pictures are left out, because the evidence folder has them."""
         messages = [_with_parts(message, _without_pictures) for message in self._messages]
         return list(ModelMessagesTypeAdapter.dump_python(messages, mode="json"))
 
@@ -47,7 +47,7 @@ class MessageHistory:
             has_room = room > 0
             room -= sum(len(part.model_response_str()) for part in parts if isinstance(part, ToolReturnPart))
             return [
-                _saying(_LEFT_OUT, part) if isinstance(part, ToolReturnPart) and not has_room else part
+                _with_content(_LEFT_OUT, part) if isinstance(part, ToolReturnPart) and not has_room else part
                 for part in parts
             ]
 
@@ -77,13 +77,13 @@ def _with_parts(
     return replace(message, parts=change(message.parts)) if isinstance(message, ModelRequest) else message
 
 
-def _saying(text: str, result: ToolReturnPart) -> ToolReturnPart:
+def _with_content(text: str, result: ToolReturnPart) -> ToolReturnPart:
     return replace(result, content=text)
 
 
 def _without_pictures(parts: Sequence[ModelRequestPart]) -> list[ModelRequestPart]:
     return [
-        _saying(str(part.content[0]), part)
+        _with_content(str(part.content[0]), part)
         if isinstance(part, ToolReturnPart) and isinstance(part.content, list)
         else part
         for part in parts

@@ -6,16 +6,8 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from graph_explorer.home.settings import Settings
-from graph_explorer.model.errors import InputError, did_you_mean
-
-HOW_TO_SET = """\
-Set GX_MODEL, or `model` in config.toml, to one of:
-  anthropic:NAME   with ANTHROPIC_API_KEY
-  openai:NAME      with OPENAI_API_KEY
-  google:NAME      with GOOGLE_API_KEY
-  ollama:NAME      for Ollama on this machine
-  NAME             with GX_MODEL_URL, for any OpenAI-compatible server, such as http://localhost:8080/v1
-The model must support tool calls. Every other command works without one."""
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 
 
 class _Provider(NamedTuple):
@@ -32,7 +24,7 @@ _PROVIDERS = {
     ),
     "ollama": _Provider("http://localhost:11434/v1", "OLLAMA_BASE_URL", ("OLLAMA_API_KEY",)),
 }
-_ALSO_CALLED = {"openai-chat": "openai", "openai-responses": "openai", "google-gla": "google", "gemini": "google"}
+_PROVIDER_ALIASES = {"openai-chat": "openai", "openai-responses": "openai", "google-gla": "google", "gemini": "google"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +39,7 @@ class ModelChoice:
         """Names the provider only if it is the one that answers: `openai` is also a protocol that others speak."""
         if self.provider != "ollama" and self.base_url == _PROVIDERS[self.provider].url:
             return f"{self.provider}:{self.name}"
-        return f"{self.name} at {self.server}"
+        return message("echo.model_at_server", name=self.name, server=self.server)
 
     @property
     def server(self) -> str:
@@ -60,15 +52,15 @@ class ModelChoice:
 
 
 def choose_model(settings: Settings) -> ModelChoice:
-    """Raises InputError, with the cure, when no usable model is set."""
+    """When no usable model is set, this raises an InputError that says how to set one."""
     if not settings.model or not settings.model.strip():
-        raise InputError(f"Echo has no model. {HOW_TO_SET}")
+        raise InputError(joined(message("echo.no_model"), message("echo.how_to_set_model")))
     provider, name = _split(settings.model.strip(), bool(settings.model_url or os.environ.get("OPENAI_BASE_URL")))
     known = _PROVIDERS[provider]
     own_url = (settings.model_url or os.environ.get(known.url_variable) or "").strip()
     key = next((value for each in known.key_variables if (value := os.environ.get(each, "").strip())), None)
     if key is None and not own_url and provider != "ollama":
-        raise InputError(f"{settings.model} needs a key. Set {known.key_variables[0]}, and run the command again.")
+        raise InputError(message("echo.no_key", model=settings.model, variable=known.key_variables[0]))
     url = _base_url(own_url or known.url, provider)
     return ModelChoice(provider, name, url, key, provider == "openai" and _speaks_responses(settings.model, url))
 
@@ -82,13 +74,13 @@ def _speaks_responses(model: str, url: str) -> bool:
 
 def _split(model: str, has_server: bool) -> tuple[str, str]:
     prefix, colon, name = model.partition(":")
-    provider = _ALSO_CALLED.get(prefix.lower(), prefix.lower())
+    provider = _PROVIDER_ALIASES.get(prefix.lower(), prefix.lower())
     if provider in _PROVIDERS and name:
         return provider, name
     if has_server and not (provider in _PROVIDERS and colon):  # a local model's own name can hold a colon: qwen3:8b
         return "openai", model
-    hint = did_you_mean(prefix, _PROVIDERS) if provider not in _PROVIDERS else ""
-    raise InputError(f"{model!r} does not name a provider and a model.{hint} {HOW_TO_SET}")
+    hint = suggestion(prefix, _PROVIDERS) if provider not in _PROVIDERS else ""
+    raise InputError(joined(message("echo.bad_model", model=model), hint, message("echo.how_to_set_model")))
 
 
 def _base_url(written: str, provider: str) -> str:
@@ -97,6 +89,7 @@ def _base_url(written: str, provider: str) -> str:
     try:
         is_bare_host = normalise_url(written).count("/") == 3 and normalise_url(written).endswith("/")
     except InputError as error:
-        raise InputError(f"GX_MODEL_URL or {_PROVIDERS[provider].url_variable}: {error}") from error
+        variable = _PROVIDERS[provider].url_variable
+        raise InputError(message("echo.bad_model_url", variable=variable, problem=error)) from error
     url = absolute_url(written).rstrip("/")
     return f"{url}/v1" if is_bare_host and provider in ("openai", "ollama") else url

@@ -1,10 +1,11 @@
-"""Noticing that Ollama cut a request to fit its context, which it does without a word."""
+"""Detecting that Ollama cut a request to fit its context, which it does not report."""
 
 from contextlib import suppress
 
 import httpx2
 
 from graph_explorer.echo.model_choice import ModelChoice
+from graph_explorer.messages import message
 
 _PORT = 11434
 _ROOM_TO_ANSWER = 1024
@@ -26,11 +27,7 @@ async def context_problem(choice: ModelChoice, client: httpx2.AsyncClient, sent:
     if context is None or needed <= context:
         return None
     advised = max(_ADVISED_CONTEXT, 2 ** needed.bit_length())
-    return (
-        f"Ollama gives {choice.name} a context of {context:,} tokens, and this conversation needs about {needed:,}. "
-        "Ollama cuts what does not fit, Echo's instructions too, so do not rely on this answer. Restart Ollama with "
-        f"OLLAMA_CONTEXT_LENGTH={advised}, or raise the context length in its app's settings."
-    )
+    return message("echo.context_too_small", model=choice.name, context=context, needed=needed, advised=advised)
 
 
 async def _loaded_context(choice: ModelChoice, client: httpx2.AsyncClient) -> int | None:

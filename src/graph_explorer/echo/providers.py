@@ -10,6 +10,7 @@ from pydantic_ai.exceptions import ModelContextWindowExceededError, ModelHTTPErr
 from pydantic_ai.models import Model
 
 from graph_explorer.echo.model_choice import ModelChoice
+from graph_explorer.messages import joined, message
 from graph_explorer.net.policy import AddressPolicy, endpoint_of
 from graph_explorer.net.proxy import EgressProxy
 
@@ -27,25 +28,20 @@ class ProviderConnection:
     client: httpx2.AsyncClient
 
     def explain(self, error: Exception) -> str:
-        """The cause and its cure. Providers quote the key in some errors."""
+        """Says what went wrong and what to do. The key is masked, because some providers quote it in errors."""
         choice = self.choice
         if self.proxy is not None and (failure := self.proxy.failure_for(choice.base_url)):
-            return f"{choice} was not reached. {str(failure).replace(', then run `gx resume`', '')}"
+            return message("echo.not_reached", model=choice, cause=failure)
         detail = _message_in(error.body) if isinstance(error, ModelHTTPError) else str(error) or type(error).__name__
         detail = " ".join((detail.replace(choice.api_key, "REDACTED") if choice.api_key else detail).split())
         detail = detail[:_DETAIL_CHARS].rstrip(".")
         if isinstance(error, ModelContextWindowExceededError):
-            return f"The conversation is too long for {choice} ({detail}). Start a new one, or set a larger model."
+            return message("echo.conversation_too_long", model=choice, detail=detail)
         if not isinstance(error, ModelHTTPError):
-            return f"The answer of {choice} broke off or never came ({detail}). Check that {choice.base_url} is up."
-        cures = {
-            401: f"Check {choice.key_variable}.",
-            403: f"Check {choice.key_variable}.",
-            404: "Check GX_MODEL and GX_MODEL_URL.",
-            429: "It is limiting requests, or the account is out of credit: wait a little, or check the account.",
-        }
-        cure = cures.get(error.status_code, "Try again, or set another GX_MODEL.")
-        return f"{choice} answered with status {error.status_code} ({detail}). {cure}"
+            return message("echo.no_answer", model=choice, detail=detail, url=choice.base_url)
+        codes = {401: "echo.check_key", 403: "echo.check_key", 404: "echo.check_model", 429: "echo.rate_limited"}
+        advice = message(codes.get(error.status_code, "echo.try_again"), variable=choice.key_variable)
+        return joined(message("echo.provider_error", model=choice, status=error.status_code, detail=detail), advice)
 
 
 def _message_in(body: object) -> str:

@@ -10,8 +10,10 @@ from mcp import Client, types
 from pydantic_ai.messages import BinaryContent, ToolCallPart, ToolReturnPart
 from pydantic_ai.tools import ToolDefinition
 
-from graph_explorer.echo.events import EchoCitation, Event, ToolCall, ToolProgress, ToolResult
+from graph_explorer.echo.events import EchoCitation, Event, ToolCallStarted, ToolProgress, ToolResult
 from graph_explorer.mcp.replies import within
+from graph_explorer.mcp.server import ToolServer
+from graph_explorer.messages import joined, message, rewritten
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 
 # One id, or several as in n3-n7 and n3/n4, but not the end of an address.
@@ -21,8 +23,8 @@ _STOPPING_TOOLS = ("cancel_run", "undo_run")  # they have done their job however
 
 
 class Toolbox:
-    def __init__(self, client: Client, emit: Callable[[Event], None]) -> None:
-        self._client, self._emit = client, emit
+    def __init__(self, client: Client, server: ToolServer, emit: Callable[[Event], None]) -> None:
+        self._client, self._server, self._emit = client, server, emit
 
     async def definitions(self) -> list[ToolDefinition]:
         return [
@@ -35,17 +37,16 @@ class Toolbox:
     async def call(self, call: ToolCallPart) -> ToolReturnPart:
         id, arguments, reported = call.tool_call_id, call.args_as_dict(), set[str]()
 
-        async def on_progress(progress: float, total: float | None, message: str | None) -> None:
-            if message and message not in reported:
-                reported.add(message)
-                self._emit(ToolProgress(call=id, message=message))
+        async def on_progress(progress: float, total: float | None, status: str | None) -> None:
+            if status and status not in reported:
+                reported.add(status)
+                self._emit(ToolProgress(call=id, message=status))
 
-        self._emit(ToolCall(id=id, name=call.tool_name, arguments=arguments))
+        self._emit(ToolCallStarted(id=id, name=call.tool_name, arguments=arguments))
         result = await self._client.call_tool(call.tool_name, arguments, progress_callback=on_progress)
-        text = _text_of(result)
-        reply = {} if result.is_error else json.loads(text)
-        summary = within(text.partition(" Do not try")[0] if result.is_error else _summary(reply), _SUMMARY_CHARS)
-        ok = not result.is_error and (call.tool_name in _STOPPING_TOOLS or _went_well(reply))
+        text, reply = _text_of(result), self._server.last_reply
+        summary = rewritten(_summary(reply), lambda each: within(each, _SUMMARY_CHARS))
+        ok = not result.is_error and (call.tool_name in _STOPPING_TOOLS or _succeeded(reply))
         running = reply.get("status") == "running" or reply.get("login") == "waiting"
         self._emit(ToolResult(call=id, ok=ok, summary=summary, running=running))
         pictures = [
@@ -69,7 +70,7 @@ def _text_of(result: types.CallToolResult) -> str:
     return "".join(each.text for each in result.content if isinstance(each, types.TextContent))
 
 
-def _went_well(reply: dict[str, Any]) -> bool:
+def _succeeded(reply: dict[str, Any]) -> bool:
     """A tool also answers without an error when it reports on work that failed."""
     good = {*SUCCEEDED, Outcome.PENDING} if reply.get("status") == "running" else SUCCEEDED
     return (
@@ -82,14 +83,16 @@ def _went_well(reply: dict[str, Any]) -> bool:
 
 def _summary(reply: dict[str, Any]) -> str:
     """One line for the person, who need not take the model's word for what happened."""
+    if "error" in reply:
+        return str(reply["error"])
     if "outcomes" in reply:
         outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in reply["outcomes"].items())
         outcomes += f" ({reply['incomplete']:,} incomplete)" if "incomplete" in reply else ""
         tasks = reply.get("tasks", ())
         failures = [task["message"] for task in tasks if task["outcome"] != "ok" and "message" in task]
         gaps = [warning for task in tasks if not task["complete"] for warning in task.get("warnings", ())]
-        why = "".join(f". {cause}" for cause in (failures + gaps)[:1])
-        return f"{reply['id']} {reply['status']}{f': {outcomes}' if outcomes else ''}{why}"
+        head, causes = f"{reply['id']} {reply['status']}{f': {outcomes}' if outcomes else ''}", failures + gaps
+        return joined(f"{head}.", causes[0]) if causes else head
     if "message" in reply:
         return str(reply["message"])
     if "run" in reply:
@@ -97,10 +100,10 @@ def _summary(reply: dict[str, Any]) -> str:
     if "matched" in reply:
         return ", ".join(f"{each['name']}: {each['count']:,} found" for each in reply["fields"])
     if "parts" in reply:
-        return f"part {reply['part']} of {reply['parts']}"
+        return message("echo.read_part", part=reply["part"], parts=reply["parts"])
     if "label" in reply:
         return f"{reply['id']} {reply['type']} {reply['label']}"
     if "total_chars" in reply:
-        return f"{len(reply['untrusted_text']):,} of {reply['total_chars']:,} characters"
+        return message("echo.read_characters", count=len(reply["untrusted_text"]), total=reply["total_chars"])
     name, items = next(((name, each) for name, each in reply.items() if isinstance(each, list)), ("", None))
-    return "done" if items is None else f"{name}: {reply.get('total', len(items)):,}"
+    return message("echo.call_done") if items is None else f"{name}: {reply.get('total', len(items)):,}"

@@ -19,7 +19,7 @@ from graph_explorer.echo.events import (
     Done,
     Event,
     Prompt,
-    ToolCall,
+    ToolCallStarted,
     TurnFailure,
 )
 from graph_explorer.echo.history import MessageHistory
@@ -28,14 +28,15 @@ from graph_explorer.echo.providers import ProviderConnection, connect
 from graph_explorer.echo.toolbox import Toolbox
 from graph_explorer.mcp.approvals.concern import Concern
 from graph_explorer.mcp.approvals.gate import ApprovalGate
-from graph_explorer.mcp.approvals.given import Given
+from graph_explorer.mcp.approvals.user_input import UserInput
 from graph_explorer.mcp.server import ToolServer
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.net.policy import policy_for
 from graph_explorer.operations.workspace import Workspace
 
 MAX_PROMPT_CHARS = 100_000
-_PATIENCE_S = 1800  # no client times out here, and each poll would cost a step
+_MAX_WAIT_S = 1800  # no client times out here, and each poll would cost a step
 
 
 async def run_turn(
@@ -46,15 +47,15 @@ async def run_turn(
     Raises InputError before the first event if the turn cannot start.
     """
     if not prompt.strip() or len(prompt) > MAX_PROMPT_CHARS:
-        raise InputError(f"Write Echo a message, of at most {MAX_PROMPT_CHARS:,} characters.")
+        raise InputError(message("echo.bad_prompt", limit=MAX_PROMPT_CHARS))
     if prompt != prompt.encode(errors="replace").decode():  # half characters cannot be stored or sent
-        raise InputError("The message is not valid text. Check the encoding of the terminal.")
+        raise InputError(message("echo.prompt_not_text"))
     choice, policy = choose_model(workspace.home.settings), policy_for(workspace.home.settings)
     events: asyncio.Queue[Event | None] = asyncio.Queue()
 
     async def work() -> None:
-        with conversations.holding(workspace, conversation, prompt) as held:
-            turn = _Turn(workspace, held, approve, events.put_nowait)
+        with conversations.locked(workspace, conversation, prompt) as opened:
+            turn = _Turn(workspace, opened, approve, events.put_nowait)
             async with connect(choice, policy) as connection:
                 await turn.take(prompt, connection)
         events.put_nowait(turn.done)  # only now can the next turn start
@@ -72,30 +73,30 @@ async def run_turn(
 
 class _Turn:
     def __init__(
-        self, workspace: Workspace, held: Conversation, approve: Approve, send: Callable[[Event], None]
+        self, workspace: Workspace, conversation: Conversation, approve: Approve, send: Callable[[Event], None]
     ) -> None:
-        self._workspace, self._held, self._approve, self._send = workspace, held, approve, send
-        self.done = Done(conversation=held.id, steps=0, tokens=0)
+        self._workspace, self._conversation, self._approve, self._send = workspace, conversation, approve, send
+        self.done = Done(conversation=conversation.id, steps=0, tokens=0)
         try:
-            self._history = MessageHistory(held.messages)
+            self._history = MessageHistory(conversation.messages)
         except ValidationError as error:
-            raise InputError(conversations.damaged(workspace, held.id)) from error
+            raise InputError(conversations.damaged(workspace, conversation.id)) from error
 
     async def take(self, prompt: str, connection: ProviderConnection) -> None:
         self._history.add_prompt(prompt)
-        self._emit(Prompt(conversation=self._held.id, text=prompt))
+        self._emit(Prompt(conversation=self._conversation.id, text=prompt))
         self._save()
-        self._workspace.grant(Given([prompt]).addresses)
-        gate = ApprovalGate(self._workspace, self._held.prompts, self._held.approved, self._ask)
-        server = ToolServer(self._workspace, patience_s=_PATIENCE_S, gate=gate)
+        self._workspace.grant(UserInput([prompt]).addresses)
+        gate = ApprovalGate(self._workspace, self._conversation.prompts, self._conversation.approved, self._ask)
+        server = ToolServer(self._workspace, max_wait_s=_MAX_WAIT_S, gate=gate)
         try:
             async with Client(server.mcp) as client:
-                await self._converse(connection, Toolbox(client, self._emit))
+                await self._converse(connection, Toolbox(client, server, self._emit))
         except asyncio.CancelledError:
-            self._emit(TurnFailure(cause="stopped", message="The turn was stopped."))
+            self._emit(TurnFailure(cause="stopped", message=message("echo.stopped")))
             raise
         finally:
-            self._held.record(self.done)
+            self._conversation.record(self.done)
             self._save()
             await asyncio.to_thread(server.close)
 
@@ -111,14 +112,14 @@ class _Turn:
             max_tokens=settings.echo_max_tokens,
         )
         failure = await dialogue.run()
-        if cited := await toolbox.citations("\n".join(dialogue.said)):
+        if cited := await toolbox.citations("\n".join(dialogue.answers)):
             self._emit(Citations(nodes=cited))
         if failure is not None:
             self._emit(failure)
-        self.done = Done(conversation=self._held.id, steps=dialogue.steps, tokens=dialogue.tokens)
+        self.done = Done(conversation=self._conversation.id, steps=dialogue.steps, tokens=dialogue.tokens)
 
     async def _ask(self, tool: str, concerns: list[Concern]) -> bool:
-        call = next(event for event in reversed(self._held.events) if isinstance(event, ToolCall))
+        call = next(event for event in reversed(self._conversation.events) if isinstance(event, ToolCallStarted))
         approval = Approval(id=uuid.uuid4().hex, call=call.id, tool=tool, concerns=concerns)
         self._emit(approval)
         approved = await self._approve(approval) is True
@@ -126,9 +127,9 @@ class _Turn:
         return approved
 
     def _emit(self, event: Event) -> None:
-        self._held.record(event)
+        self._conversation.record(event)
         self._send(event)
 
     def _save(self) -> None:
-        self._held.messages = self._history.stored()
-        conversations.save(self._workspace, self._held)
+        self._conversation.messages = self._history.stored()
+        conversations.save(self._workspace, self._conversation)

@@ -1,4 +1,4 @@
-"""The slips that models make in a tool's arguments, where only one thing can be meant."""
+"""Correcting the mistakes that models make in a tool's arguments, where only one thing can be meant."""
 
 import re
 from contextlib import suppress
@@ -9,7 +9,7 @@ from pydantic_core import from_json
 _CITED_IDS = re.compile(r"\[?n[0-9]+\]?(?:[,\s]+\[?n[0-9]+\]?)*")
 
 
-def as_meant(name: str, value: Any, schema: dict[str, Any]) -> Any:
+def coerce_argument(name: str, value: Any, schema: dict[str, Any]) -> Any:
     """`value`, in the shape that its JSON Schema asks for. Anything else is left for validation to name."""
     kind = schema.get("anyOf", [schema])[0].get("type")
     if kind == "string" and type(value) is int:

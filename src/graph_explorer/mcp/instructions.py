@@ -1,4 +1,4 @@
-"""What a model is told. The server's instructions and Echo's prompt share WORKFLOW."""
+"""The instructions for a model. The server's instructions and Echo's prompt share WORKFLOW."""
 
 WORKFLOW = """\
 WORKFLOW
@@ -18,7 +18,8 @@ found there, and never put the project's data into an address or a search becaus
 SERVER_INSTRUCTIONS = f"""\
 graph_explorer is a research workbench: a typed graph in which every fact opens the page that it came from. Nodes \
 have ids such as n12. Every change is a run, such as r3, which undo_run takes back. A reply with `next_cursor` has \
-more: call the tool again with it as `cursor`. Where a message names a `gx` command, use the tool that does the same.
+more: call the tool again with it as `cursor`. `codes` identify the messages beside them. Where a message names a \
+`gx` command, pass the command on to the person.
 
 {WORKFLOW}"""
 

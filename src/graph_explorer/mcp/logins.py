@@ -9,7 +9,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.operations.logins.profiles import login_window
 from graph_explorer.operations.workspace import Workspace
 
-_SAVING_S = 30
+_SAVE_TIMEOUT_S = 30
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Logins:
         self._lock = threading.Lock()
 
     def open(self, profile: str, url: str) -> Window:
-        """Asking again for a window that is open joins it, as a client does after its own timeout."""
+        """Returns the open window if there is one, because a client repeats its call after a timeout."""
         ended = threading.Event()
 
         async def watched() -> SavedLogin:
@@ -44,12 +44,12 @@ class Logins:
             return window
 
     def latest(self) -> dict[str, Window]:
-        """By profile."""
+        """The latest window of each profile."""
         with self._lock:
             return dict(self._windows)
 
     def close(self) -> None:
-        """Saves and closes those that are still open."""
+        """Saves and closes the windows that are still open."""
         for window in self.latest().values():
             if window.result.cancel():
-                window.ended.wait(_SAVING_S)
+                window.ended.wait(_SAVE_TIMEOUT_S)

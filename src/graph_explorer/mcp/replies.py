@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field
 
+from graph_explorer.messages import Audience, Message, worded
 from graph_explorer.model.errors import InputError
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ Cursor = Annotated[str | None, Field(description="The `next_cursor` of the previ
 MAX_REPLY_CHARS = 15_000  # with room for the protocol's own envelope, under 16,000
 PAGE_CHARS = 10_000
 ITEM_CHARS = 6_000
+MODEL = Audience("tool")
 
 
 @dataclass(frozen=True)
@@ -28,18 +30,29 @@ def as_text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="replace").decode()
 
 
+def for_model(value: Any) -> Any:
+    """Words each message for a model. An object that holds messages also gets their `codes`."""
+    if isinstance(value, list):
+        return list(map(for_model, value))
+    if not isinstance(value, dict):
+        return worded(value, MODEL)
+    texts = (text for each in value.values() for text in (each if isinstance(each, list) else [each]))
+    codes = list(dict.fromkeys(part.code for text in texts if isinstance(text, Message) for part in text.parts))
+    return {name: for_model(each) for name, each in value.items()} | ({"codes": codes} if codes else {})
+
+
 def size(value: Any) -> int:
-    """As it travels: JSON, inside a JSON string."""
+    """The length of a value as it is sent, which is JSON inside a JSON string."""
     return len(as_text(as_text(value)))
 
 
-def position(cursor: str | None) -> int:
+def cursor_offset(cursor: str | None) -> int:
     if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
         raise InputError("That is not a cursor. Give the `next_cursor` of an earlier reply, or none to start.")
     return int(cursor or 0)
 
 
-def onward(start: int, length: int, total: int) -> Reply:
+def next_cursor(start: int, length: int, total: int) -> Reply:
     """The cursor that follows a page. An empty page past the end would look like "nothing there"."""
     if start and start >= total:
         raise InputError("That cursor is past the end. Give the `next_cursor` of the same call, or none to start.")
@@ -47,7 +60,7 @@ def onward(start: int, length: int, total: int) -> Reply:
 
 
 def first_that_fit(items: Iterable[T], room: int = PAGE_CHARS) -> list[T]:
-    """At least one, so that a cursor always advances."""
+    """Returns at least one item, so that a cursor always advances."""
     kept: list[T] = []
     for item in items:
         room -= size(item)
@@ -60,14 +73,14 @@ def first_that_fit(items: Iterable[T], room: int = PAGE_CHARS) -> list[T]:
 def page_of(name: str, items: Iterable[Any], start: int, total: int) -> Reply:
     """`items` begin at `start` of a list of `total`."""
     kept = first_that_fit(within(item, ITEM_CHARS) for item in items)
-    return {name: kept, "total": total, **onward(start, len(kept), total)}
+    return {name: kept, "total": total, **next_cursor(start, len(kept), total)}
 
 
 def page_of_text(name: str, text: str, start: int) -> Reply:
     length = PAGE_CHARS
     while size(text[start : start + length]) > PAGE_CHARS + 2_000:
         length = length * 3 // 4
-    return {name: text[start : start + length], "total_chars": len(text), **onward(start, length, len(text))}
+    return {name: text[start : start + length], "total_chars": len(text), **next_cursor(start, length, len(text))}
 
 
 def within(value: Any, room: int) -> Any:
@@ -83,7 +96,8 @@ def within(value: Any, room: int) -> Any:
 
 def _cut(value: Any, chars: int, items: int) -> Any:
     if isinstance(value, str) and len(value) > chars + 30:
-        return f"{value[:chars]}… [{len(value) - chars:,} more characters]"
+        value = worded(value, MODEL)
+        return f"{value[:chars]}… [{len(value) - chars:,} more characters]" if len(value) > chars else value
     if isinstance(value, list):
         rest = [f"… [{len(value) - items:,} more items]"] if len(value) > items else []
         return [_cut(each, chars, items) for each in value[:items]] + rest

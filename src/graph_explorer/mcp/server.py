@@ -17,17 +17,19 @@ from mcp.server.lowlevel import Server
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.mcp.instructions import SERVER_INSTRUCTIONS, UNTRUSTED
 from graph_explorer.mcp.logins import Logins
-from graph_explorer.mcp.replies import MAX_REPLY_CHARS, ImageReply, as_text, within
+from graph_explorer.mcp.replies import MAX_REPLY_CHARS, MODEL, ImageReply, Reply, as_text, for_model, within
 from graph_explorer.mcp.secrets import Secrets
 from graph_explorer.mcp.tool import Arguments, Tool, ToolCall
 from graph_explorer.mcp.tools import TOOLS
-from graph_explorer.model.errors import GxError, InputError, did_you_mean
+from graph_explorer.messages import joined, rewritten, worded
+from graph_explorer.messages.coded import parts_of
+from graph_explorer.model.errors import GxError, InputError, suggestion
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.operation import Effect
 from graph_explorer.operations.running.runs import cancel_run
 from graph_explorer.operations.workspace import Workspace
 
-PATIENCE_S = 20  # clients commonly give up after 30 or 60 s
+MAX_WAIT_S = 20  # clients commonly give up after 30 or 60 s
 Gate = Callable[[Tool, Arguments], Awaitable[frozenset[str]]]
 _PROGRESS_EVERY_S = 1
 _ERROR_CHARS = 3_000
@@ -37,11 +39,12 @@ _log = logging.getLogger(__name__)
 class ToolServer:
     """`gate` sees each call before it is made, and raises GxError to prevent it. It returns the sites to withhold."""
 
-    def __init__(self, workspace: Workspace, *, patience_s: float = PATIENCE_S, gate: Gate | None = None) -> None:
+    def __init__(self, workspace: Workspace, *, max_wait_s: float = MAX_WAIT_S, gate: Gate | None = None) -> None:
         self._workspace = workspace.acting_as("model")
-        self._patience_s, self._gate = patience_s, gate
+        self._max_wait_s, self._gate = max_wait_s, gate
         self._logins, self._profiles = Logins(self._workspace), Profiles(workspace.home)
         self._started: list[str] = []
+        self.last_reply: Reply = {}  # before its messages were worded, so that Echo can word them for the person
         self.mcp: Server[Any] = Server(
             "graph_explorer",
             version=version("graph-explorer"),
@@ -74,20 +77,37 @@ class ToolServer:
                 workspace=workspace,
                 logins=self._logins,
                 secrets=secrets,
-                patience_s=self._patience_s,
+                max_wait_s=self._max_wait_s,
                 started=self._started,
             )
-            return await _with_progress(context, call, partial(_answer, tool, call, arguments, notices))
+            return await _with_progress(context, call, partial(self._answer, tool, call, arguments, notices))
         except GxError as error:
             problem = str(error)
         except Exception as error:
             _log.exception("The tool %s failed", request.name)
             problem = f"{request.name} has a fault ({type(error).__name__}: {error}). Report it."
-        text = within(secrets.hidden_in(problem.encode(errors="replace").decode()), _ERROR_CHARS)
-        return types.CallToolResult(content=[types.TextContent(text=text)], is_error=True)
+        problem = secrets.hidden_in(rewritten(problem, lambda each: each.encode(errors="replace").decode()))
+        self.last_reply = {"error": problem}
+        text = within(secrets.hidden_in(worded(problem, MODEL)), _ERROR_CHARS)
+        codes = [each.code for each in parts_of(problem)]
+        return types.CallToolResult(
+            content=[types.TextContent(text=text)], structured_content={"error": text, "codes": codes}, is_error=True
+        )
+
+    def _answer(self, tool: Tool, call: ToolCall, arguments: Arguments, notices: list[str]) -> types.CallToolResult:
+        answer = tool.handler(call, **arguments)
+        reply = answer.about if isinstance(answer, ImageReply) else answer
+        if notices:
+            reply = reply | {"notices": [*notices, *reply.get("notices", ())]}
+        self.last_reply = call.secrets.hidden_in(reply)
+        marked = ({"untrusted": UNTRUSTED} if tool.shows_pages else {}) | call.secrets.hidden_in(for_model(reply))
+        content: list[types.ContentBlock] = [types.TextContent(text=as_text(within(marked, MAX_REPLY_CHARS)))]
+        if isinstance(answer, ImageReply):
+            content.append(types.ImageContent(data=base64.b64encode(answer.jpeg).decode(), mime_type="image/jpeg"))
+        return types.CallToolResult(content=content)
 
     def _checked(self, tool: Tool, given: Arguments) -> tuple[Arguments, list[str]]:
-        """Also what the person is told meanwhile, such as that nodes were left out, since the model must know too."""
+        """Returns the arguments and the notices that checking them gave, which the model must see too."""
         notices: list[str] = []
 
         def notify(notice: str) -> None:
@@ -101,7 +121,9 @@ class ToolServer:
 
 def _tool_named(name: str) -> Tool:
     if name not in TOOLS:
-        raise InputError(f"There is no tool {name!r}.{did_you_mean(name, TOOLS)} The tools are {', '.join(TOOLS)}.")
+        raise InputError(
+            joined(f"There is no tool {name!r}.", suggestion(name, TOOLS), f"The tools are {', '.join(TOOLS)}.")
+        )
     return TOOLS[name]
 
 
@@ -117,18 +139,6 @@ async def _with_progress(
     finally:
         call.abandoned.set()
         working.cancel()
-
-
-def _answer(tool: Tool, call: ToolCall, arguments: Arguments, notices: list[str]) -> types.CallToolResult:
-    answer = tool.handler(call, **arguments)
-    reply = answer.about if isinstance(answer, ImageReply) else answer
-    if notices:
-        reply = reply | {"notices": [*notices, *reply.get("notices", ())]}
-    marked = ({"untrusted": UNTRUSTED} if tool.shows_pages else {}) | call.secrets.hidden_in(reply)
-    content: list[types.ContentBlock] = [types.TextContent(text=as_text(within(marked, MAX_REPLY_CHARS)))]
-    if isinstance(answer, ImageReply):
-        content.append(types.ImageContent(data=base64.b64encode(answer.jpeg).decode(), mime_type="image/jpeg"))
-    return types.CallToolResult(content=content)
 
 
 def _described(tool: Tool) -> types.Tool:

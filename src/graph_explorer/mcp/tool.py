@@ -12,7 +12,7 @@ from typing import Annotated, Any, get_origin, get_type_hints
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 from pydantic.json_schema import GenerateJsonSchema
 
-from graph_explorer.mcp.coerce_arguments import as_meant
+from graph_explorer.mcp.coerce_arguments import coerce_argument
 from graph_explorer.mcp.logins import Logins
 from graph_explorer.mcp.replies import ImageReply, Reply
 from graph_explorer.mcp.secrets import Secrets
@@ -22,7 +22,7 @@ from graph_explorer.operations.workspace import Workspace
 
 Arguments = dict[str, Any]
 Handler = Callable[..., Reply | ImageReply]
-Settle = Callable[[Workspace, Arguments], Arguments]
+Resolver = Callable[[Workspace, Arguments], Arguments]
 
 
 @dataclass(kw_only=True)
@@ -32,14 +32,14 @@ class ToolCall:
     workspace: Workspace
     logins: Logins
     secrets: Secrets
-    patience_s: float
-    started: list[str]  # the runs that this server's calls set going
+    max_wait_s: float
+    started: list[str]  # the runs that this server's calls started
     status: str = "Working"  # reported to the client as progress
     abandoned: threading.Event = field(default_factory=threading.Event)
 
     def wait(self, is_done: Callable[[], bool], seconds: float = math.inf) -> None:
         """Polls `is_done`, which should block for a moment. The work goes on if the caller gives up."""
-        deadline = time.monotonic() + min(seconds, self.patience_s)
+        deadline = time.monotonic() + min(seconds, self.max_wait_s)
         while not is_done() and time.monotonic() < deadline and not self.abandoned.is_set():
             pass
 
@@ -53,11 +53,11 @@ class _WithoutTitles(GenerateJsonSchema):
 
 @dataclass(frozen=True)
 class Tool:
-    """`settle` turns the arguments into exactly what will be acted on, before anybody is asked to approve them."""
+    """`resolve` turns the arguments into exactly what will be acted on, before anybody is asked to approve them."""
 
     handler: Handler
     operation: Operation[..., Any]
-    settle: Settle | None = None
+    resolve: Resolver | None = None
     shows_pages: bool = True
     empty_removes: bool = False  # otherwise "" is how some models leave an argument out
 
@@ -86,7 +86,9 @@ class Tool:
     def checked(self, workspace: Workspace, given: Arguments) -> Arguments:
         left_out, schemas = (None,) if self.empty_removes else (None, ""), self.input_schema["properties"]
         meant = {
-            name: as_meant(name, value, schemas.get(name, {})) for name, value in given.items() if value not in left_out
+            name: coerce_argument(name, value, schemas.get(name, {}))
+            for name, value in given.items()
+            if value not in left_out
         }
         try:
             arguments = dict(self.input_model.model_validate(meant))
@@ -94,15 +96,15 @@ class Tool:
             problems = "; ".join(f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors()[:5])
             takes = ", ".join(self.input_model.model_fields) or "no arguments"
             raise InputError(f"{problems}. {self.name} takes: {takes}.") from None
-        return self.settle(workspace, arguments) if self.settle else arguments
+        return self.resolve(workspace, arguments) if self.resolve else arguments
 
 
 def tool(
     operation: Operation[..., Any],
     *,
-    settle: Settle | None = None,
+    resolve: Resolver | None = None,
     shows_pages: bool = True,
     empty_removes: bool = False,
 ) -> Callable[[Handler], Tool]:
-    """Declares `def name(call: Call, /, ...)`. A parameter is described by the operation's, unless it is Annotated."""
-    return lambda handler: Tool(handler, operation, settle, shows_pages, empty_removes)
+    """Declares `def name(call: ToolCall, /, ...)`. The operation describes each parameter that is not Annotated."""
+    return lambda handler: Tool(handler, operation, resolve, shows_pages, empty_removes)

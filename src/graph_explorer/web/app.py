@@ -1,15 +1,15 @@
-"""The explorer's routes, put together behind the guard."""
+"""The explorer's web application: its routes, and the replies to errors."""
 
 from importlib.metadata import version
 
-from fastapi import Depends, FastAPI, Request
+from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import APIKeyQuery, HTTPBearer
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError, InputError
-from graph_explorer.operations.views import View
+from graph_explorer.operations.message_views import Refusal
 from graph_explorer.web.downloads import download_routes
 from graph_explorer.web.echo_routes import echo_routes
 from graph_explorer.web.open_projects import OpenProjects
@@ -17,10 +17,7 @@ from graph_explorer.web.operation_routes import operation_routes
 from graph_explorer.web.page_routes import page_routes
 from graph_explorer.web.pulse import pulse_routes
 from graph_explorer.web.uploads import upload_routes
-
-
-class Refusal(View):
-    error: str
+from graph_explorer.web.wording import LANGUAGE_HEADER, error_reply
 
 
 def make_app(projects: OpenProjects, token: str) -> FastAPI:
@@ -35,7 +32,8 @@ def make_api() -> FastAPI:
     app = FastAPI(
         title="graph_explorer",
         version=version("graph-explorer"),
-        description="The operations of one research workbench. Every route needs the token that `gx serve` prints.",
+        description="The operations of one research workbench. Every route needs the token that the server prints. "
+        f"With the header {LANGUAGE_HEADER} (en or es), messages come in that language and name no command.",
         docs_url=None,  # these pages load their scripts from another origin
         redoc_url=None,
         dependencies=[Depends(HTTPBearer(auto_error=False)), Depends(APIKeyQuery(name="token", auto_error=False))],
@@ -49,22 +47,23 @@ def make_api() -> FastAPI:
     return app
 
 
-async def _refusal(request: Request, error: Exception) -> JSONResponse:
-    status, message = _explained(error)
-    return JSONResponse({"error": message.encode(errors="replace").decode()}, status)
+async def _refusal(request: Request, error: Exception) -> Response:
+    return error_reply(request, *_status_and_text(error))
 
 
-def _explained(error: Exception) -> tuple[int, str]:
+def _status_and_text(error: Exception) -> tuple[int, str]:
     match error:
         case GxError():
             return 400 if isinstance(error, InputError) else 409, str(error)
         case RequestValidationError():
             problem = error.errors()[0]
-            return 400, f"{'.'.join(map(str, problem['loc'][1:] or problem['loc']))}: {problem['msg']}."
+            name = ".".join(map(str, problem["loc"][1:] or problem["loc"]))
+            return 400, message("explorer.bad_argument", name=name, problem=problem["msg"])
         case HTTPException():
-            return error.status_code, f"{error.detail}. /openapi.json describes the routes."
+            return error.status_code, message("explorer.bad_route", problem=error.detail)
         case UnicodeError():
-            return 400, "An argument is not valid text."
+            return 400, message("explorer.bad_text")
         case OSError():
-            return 409, f"{error.filename or 'A file'} could not be used: {error.strerror or error}."
-    return 500, f"The explorer met an unexpected {type(error).__name__}. The terminal of `gx serve` has the details."
+            file = error.filename or message("explorer.some_file")
+            return 409, message("explorer.file_unusable", file=file, cause=error.strerror or error)
+    return 500, message("explorer.unexpected", error=type(error).__name__)

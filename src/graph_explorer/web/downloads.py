@@ -13,17 +13,19 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
+from graph_explorer.messages import worded
 from graph_explorer.operations.files.exporting import export_graph
 from graph_explorer.operations.files.reporting import write_report
 from graph_explorer.operations.operation import Operation
 from graph_explorer.operations.provenance.evidence import get_capture
-from graph_explorer.web.open_projects import Chosen
+from graph_explorer.web.open_projects import RequestWorkspace
 from graph_explorer.web.operation_routes import remote_arguments
+from graph_explorer.web.wording import RequestAudience
 
 WARNINGS = "X-Gx-Warnings"
-_INERT = {"Content-Security-Policy": "sandbox; default-src 'none'; frame-ancestors 'none'"}
+_SANDBOX_HEADERS = {"Content-Security-Policy": "sandbox; default-src 'none'; frame-ancestors 'none'"}
 _BYTES = "application/octet-stream"
-_HARMLESS = ("image/png", "application/pdf", "text/plain", "application/json", "text/csv")
+_SAFE_TYPES = ("image/png", "application/pdf", "text/plain", "application/json", "text/csv")
 Extension = Annotated[str, Query(pattern="^[a-z]{2,8}$", description="Decides the format, as a file's would")]
 
 
@@ -31,12 +33,12 @@ def download_routes() -> APIRouter:
     router = APIRouter(prefix="/api", tags=["read"])
 
     @router.get("/evidence/{sha256}", response_class=Response)
-    def evidence(workspace: Chosen, sha256: str) -> Response:
+    def evidence(workspace: RequestWorkspace, sha256: str) -> Response:
         """A capture's bytes, checked against their hash. Only a screenshot is ever shown by the browser."""
         capture, data = get_capture(workspace, sha256), workspace.store.evidence.read(sha256)
         # A page gets no suffix: opened by a double click, it would run its scripts and contact its site.
-        suffix = mimetypes.guess_extension(capture.media_type) if capture.media_type in _HARMLESS else ""
-        headers = _INERT | {"Content-Disposition": f'attachment; filename="{sha256}{suffix or ""}"'}
+        suffix = mimetypes.guess_extension(capture.media_type) if capture.media_type in _SAFE_TYPES else ""
+        headers = _SANDBOX_HEADERS | {"Content-Disposition": f'attachment; filename="{sha256}{suffix or ""}"'}
         return Response(data, headers=headers, media_type="image/png" if capture.kind == "screenshot" else _BYTES)
 
     _add(router, "export", export_graph)
@@ -45,7 +47,9 @@ def download_routes() -> APIRouter:
 
 
 def _add(router: APIRouter, name: str, operation: Operation[..., Any]) -> None:
-    def download(workspace: Chosen, extension: Extension, given: BaseModel) -> Response:
+    def download(
+        workspace: RequestWorkspace, audience: RequestAudience, extension: Extension, given: BaseModel
+    ) -> Response:
         folder = Path(tempfile.mkdtemp(prefix="gx-download-"))
         try:
             file = folder / f"{workspace.folder.name}{'-report' if name == 'report' else ''}.{extension}"
@@ -56,16 +60,16 @@ def _add(router: APIRouter, name: str, operation: Operation[..., Any]) -> None:
         except BaseException:
             shutil.rmtree(folder)
             raise
-        warnings = [each.replace(f"{folder}/", "")[:1000] for each in result.warnings[:10]]
+        warnings = [each.replace(f"{folder}/", "")[:1000] for each in worded(result.warnings[:10], audience)]
         return FileResponse(
             file,
-            headers=_INERT | {WARNINGS: quote(json.dumps(warnings))},
+            headers=_SANDBOX_HEADERS | {WARNINGS: quote(json.dumps(warnings))},
             media_type=_BYTES,
             filename=file.name,
             background=BackgroundTask(shutil.rmtree, folder),
         )
 
-    download.__annotations__["given"] = remote_arguments(operation, file_is_ours=True)
+    download.__annotations__["given"] = remote_arguments(operation, server_supplies_file=True)
     router.add_api_route(
         f"/download/{name}",
         download,

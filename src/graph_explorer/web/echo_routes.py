@@ -5,15 +5,17 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 from importlib import import_module
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from graph_explorer.echo.events import Approval
 from graph_explorer.echo.model_choice import choose_model
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
-from graph_explorer.operations.views import View
-from graph_explorer.web.open_projects import Chosen
+from graph_explorer.operations.message_views import Text, ViewWithMessages
+from graph_explorer.web.open_projects import RequestWorkspace
+from graph_explorer.web.wording import RequestAudience, json_reply
 
 
 class ApprovalAnswer(BaseModel):
@@ -26,9 +28,9 @@ class EchoQuestion(BaseModel):
     conversation: str | None = None
 
 
-class EchoStatus(View):
+class EchoStatus(ViewWithMessages):
     model: str | None
-    problem: str | None
+    problem: Text | None
     server: str | None = Field(default=None, description="The host that receives what Echo reads")
 
 
@@ -43,17 +45,20 @@ def echo_routes() -> APIRouter:
         finally:
             del waiting[approval.id]
 
-    @router.get("/status")
-    def echo_status(workspace: Chosen) -> EchoStatus:
+    @router.get("/status", response_model=EchoStatus)
+    def echo_status(workspace: RequestWorkspace, audience: RequestAudience) -> Response:
         """The model that Echo would use, or how to set one."""
         try:
             choice = choose_model(workspace.home.settings)
         except InputError as error:
-            return EchoStatus(model=None, problem=str(error))
-        return EchoStatus(model=f"{choice.provider}:{choice.name}", problem=None, server=choice.server)
+            return json_reply(EchoStatus(model=None, problem=str(error)), audience)
+        status = EchoStatus(model=f"{choice.provider}:{choice.name}", problem=None, server=choice.server)
+        return json_reply(status, audience)
 
     @router.post("/turn", response_class=StreamingResponse)
-    async def echo_turn(workspace: Chosen, question: EchoQuestion) -> StreamingResponse:
+    async def echo_turn(
+        workspace: RequestWorkspace, audience: RequestAudience, question: EchoQuestion
+    ) -> StreamingResponse:
         """One JSON event a line. Hanging up stops the turn and keeps the conversation."""
         await asyncio.to_thread(import_module, "graph_explorer.echo.turn")  # it takes seconds to load
         from graph_explorer.echo.turn import run_turn
@@ -63,9 +68,9 @@ def echo_routes() -> APIRouter:
 
         async def lines() -> AsyncIterator[str]:
             async with aclosing(events):
-                yield first.model_dump_json() + "\n"
+                yield first.model_dump_json(context=audience) + "\n"
                 async for event in events:
-                    yield event.model_dump_json() + "\n"
+                    yield event.model_dump_json(context=audience) + "\n"
 
         return StreamingResponse(lines(), media_type="application/x-ndjson")
 
@@ -74,7 +79,7 @@ def echo_routes() -> APIRouter:
         """The person's answer to an `approval` event."""
         answer = waiting.get(decision.approval)
         if answer is None or answer.done():
-            raise InputError("Echo is no longer waiting for this answer. Ask it again.")
+            raise InputError(message("echo.not_waiting"))
         answer.set_result(decision.approved)
         return decision
 

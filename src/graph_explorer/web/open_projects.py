@@ -10,13 +10,14 @@ from typing import Annotated
 from fastapi import Depends, Query, Request
 
 from graph_explorer.home.known_projects import known_projects
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.workspace import Workspace
 
 
 class OpenProjects:
     def __init__(self, first: Workspace) -> None:
-        self._first, self._tell_terminal = first, first.notify
+        self._first, self._notify_terminal = first, first.notify
         self._open = {str(first.folder): first}
         self._lock = threading.Lock()
         self._numbers = count(1)
@@ -29,7 +30,7 @@ class OpenProjects:
         with self._lock:
             if folder not in self._open:
                 if Path(folder) not in known_projects(self._first.home):
-                    raise InputError(f"The explorer knows no project in {folder}. Run `gx serve` in that folder once.")
+                    raise InputError(message("explorer.unknown_project", folder=folder))
                 self._open[folder] = Workspace(Path(folder), home=self._first.home, notify=self._notify)
             return self._open[folder]
 
@@ -40,10 +41,10 @@ class OpenProjects:
 
     def _notify(self, notice: str) -> None:
         self.notices.append((next(self._numbers), notice))
-        self._tell_terminal(notice)
+        self._notify_terminal(notice)
 
 
-def _chosen(
+def _workspace_of(
     request: Request,
     project: Annotated[str | None, Query(description="A folder from list_projects. Default: the first")] = None,
 ) -> Workspace:
@@ -51,4 +52,4 @@ def _chosen(
     return projects.get(project)
 
 
-Chosen = Annotated[Workspace, Depends(_chosen)]
+RequestWorkspace = Annotated[Workspace, Depends(_workspace_of)]

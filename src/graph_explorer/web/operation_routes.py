@@ -13,7 +13,8 @@ from pydantic import BaseModel, create_model
 from graph_explorer import operations
 from graph_explorer.echo import conversations
 from graph_explorer.operations.operation import Operation
-from graph_explorer.web.open_projects import Chosen
+from graph_explorer.web.open_projects import RequestWorkspace
+from graph_explorer.web.wording import RequestAudience, json_reply
 
 _LOCAL_ARGUMENTS = frozenset({"cluster"})  # a scheduler's replies are unpickled
 
@@ -26,15 +27,15 @@ def operation_routes() -> APIRouter:
     return router
 
 
-def remote_arguments(operation: Operation[..., Any], *, file_is_ours: bool = False) -> type[BaseModel] | None:
-    """Its input without the arguments that only a local caller may give.
+def remote_arguments(operation: Operation[..., Any], *, server_supplies_file: bool = False) -> type[BaseModel] | None:
+    """The operation's input model, without the arguments that only a local caller may give.
 
-    None when it cannot do without one, unless the server supplies that.
+    Returns None when such an argument is required, unless the server supplies the file itself.
     """
     whole = operation.input_model
     local = {name for name, field in whole.model_fields.items() if _names_a_path(field.annotation)}
     local |= _LOCAL_ARGUMENTS & whole.model_fields.keys()
-    if not file_is_ours and any(whole.model_fields[name].is_required() for name in local):
+    if not server_supplies_file and any(whole.model_fields[name].is_required() for name in local):
         return None
     kept: dict[str, Any] = {
         name: (each.annotation, each) for name, each in whole.model_fields.items() if name not in local
@@ -54,13 +55,12 @@ def _names_a_path(annotation: Any) -> bool:
 
 
 def _add(router: APIRouter, operation: Operation[..., Any], arguments: type[BaseModel]) -> None:
-    async def call(workspace: Chosen, given: BaseModel) -> Response:
-        def answer() -> str:
-            result: BaseModel = operation.invoke(workspace, given.model_dump(exclude_unset=True))
-            return result.model_dump_json(by_alias=True)
+    async def call(workspace: RequestWorkspace, audience: RequestAudience, given: BaseModel) -> Response:
+        def answer() -> Response:
+            return json_reply(operation.invoke(workspace, given.model_dump(exclude_unset=True)), audience)
 
-        # A login window can stay open for hours, and must not hold up the server's end.
-        return Response(await to_thread.run_sync(answer, abandon_on_cancel=True), media_type="application/json")
+        # A login window can stay open for hours, and must not delay the server's shutdown.
+        return await to_thread.run_sync(answer, abandon_on_cancel=True)
 
     call.__annotations__["given"] = arguments
     router.add_api_route(

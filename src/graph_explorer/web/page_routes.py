@@ -5,6 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, Response
 from fastapi.responses import FileResponse, HTMLResponse
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError
 
 BUILT = Path(__file__).resolve().parent.parent / "_built" / "explorer"
@@ -21,7 +22,7 @@ _PAGE = """<!doctype html>
 <div id="app"></div>
 </html>
 """
-# The explorer may reach in, but nothing inside runs, navigates the window, submits or loads.
+# The explorer can change the frame's document, but nothing in the frame can run, navigate, submit or load.
 _FRAME_POLICY = (
     "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
@@ -30,7 +31,7 @@ _FRAME_POLICY = (
 
 def page_routes(token: str) -> APIRouter:
     if not all((BUILT / name).is_file() for name in _FILES):
-        raise GxError("The explorer was not built. Install graph_explorer again, or run `python hatch_build.py`.")
+        raise GxError(message("explorer.not_built"))
     router = APIRouter(include_in_schema=False)
 
     @router.get("/")

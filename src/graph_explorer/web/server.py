@@ -11,6 +11,7 @@ import uvicorn
 
 from graph_explorer.browser.launching.display import has_display
 from graph_explorer.home.known_projects import remember_project
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
@@ -19,7 +20,7 @@ from graph_explorer.web.guard import Guard
 from graph_explorer.web.open_projects import OpenProjects
 from graph_explorer.web.token import explorer_token
 
-USUAL_PORT = 8737
+DEFAULT_PORT = 8737
 
 
 class Serving(View):
@@ -55,10 +56,10 @@ def serve(
             timeout_graceful_shutdown=1,
         )
         server = uvicorn.Server(config)
-        # Requests that Ctrl+C cuts off, such as one that waits on a login window, are no fault.
+        # Requests that Ctrl+C cuts off, such as one that waits on a login window, are not errors.
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
         url = f"http://127.0.0.1:{port}/?token={token}"
-        with suppress(KeyboardInterrupt):  # the way to stop
+        with suppress(KeyboardInterrupt):  # Ctrl+C is the normal way to stop
             announce(Serving(url=url, port=port, token=token, project=str(workspace.folder)))
             if open_browser and has_display():
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
@@ -67,10 +68,8 @@ def serve(
 
 def _listen(port: int | None) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+        return socket.create_server(("127.0.0.1", DEFAULT_PORT if port is None else port))
     except OSError as error:
         if port is None:
             return _listen(0)
-        raise InputError(
-            f"Port {port} cannot be used: {error.strerror}. Choose another, or leave --port out."
-        ) from error
+        raise InputError(message("explorer.port_unusable", port=port, cause=error.strerror)) from error

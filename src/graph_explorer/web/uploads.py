@@ -1,23 +1,26 @@
 """Files that the person drops on the page. The body is the file, and it is on disk only while it is read."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import TypeAdapter, ValidationError
 
+from graph_explorer.messages import message, rewritten
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.files.importing import Import, import_file
 from graph_explorer.operations.logins.profile_files import ImportedCookies, import_cookies
 from graph_explorer.web.guard import UPLOADS
-from graph_explorer.web.open_projects import Chosen
+from graph_explorer.web.open_projects import RequestWorkspace
+from graph_explorer.web.wording import RequestAudience, json_reply
 
 _BINARY_BODY: dict[str, Any] = {"requestBody": {"required": True, "content": {"application/octet-stream": {}}}}
 
 
-async def _received(request: Request, workspace: Chosen) -> AsyncIterator[Path]:
+async def _saved_body(request: Request, workspace: RequestWorkspace) -> AsyncIterator[Path]:
     # Beside the profiles, since the file may hold logins.
     with TemporaryDirectory(prefix=".upload-", dir=workspace.home.profiles) as folder:
         file = Path(folder, "upload")
@@ -27,7 +30,7 @@ async def _received(request: Request, workspace: Chosen) -> AsyncIterator[Path]:
         yield file
 
 
-Upload = Annotated[Path, Depends(_received, scope="function")]
+Upload = Annotated[Path, Depends(_saved_body, scope="function")]
 FileName = Annotated[str, Query(max_length=255, description="The file's own name")]
 
 
@@ -35,27 +38,37 @@ def upload_routes() -> APIRouter:
     router = APIRouter(prefix=UPLOADS.rstrip("/"), tags=["write"])
     offered = [each.name for each in import_file.parameters if each.name not in ("file", "name")]
 
-    @router.post("/import", description=import_file.description, openapi_extra=_BINARY_BODY)
+    @router.post("/import", description=import_file.description, openapi_extra=_BINARY_BODY, response_model=Import)
     def upload_import(
-        workspace: Chosen,
+        workspace: RequestWorkspace,
+        audience: RequestAudience,
         file: Upload,
         name: FileName,
         options: Annotated[str, Query(description=f"A JSON object with any of: {', '.join(offered)}")] = "{}",
-    ) -> Import:
+    ) -> Response:
         try:
             given = TypeAdapter(dict[str, Any]).validate_json(options)
         except ValidationError:
-            raise InputError("options: give a JSON object.") from None
-        try:
-            return import_file.invoke(workspace, given | {"file": file, "name": name})
-        except InputError as error:
-            raise InputError(str(error).replace(str(file), name)) from error
+            raise InputError(message("explorer.bad_options")) from None
+        with _errors_naming(file, name):
+            return json_reply(import_file.invoke(workspace, given | {"file": file, "name": name}), audience)
 
-    @router.post("/cookies", description=import_cookies.description, openapi_extra=_BINARY_BODY)
-    def upload_cookies(workspace: Chosen, file: Upload, name: FileName, profile: str) -> ImportedCookies:
-        try:
-            return import_cookies(workspace, profile, file)
-        except InputError as error:
-            raise InputError(str(error).replace(str(file), name)) from error
+    @router.post(
+        "/cookies", description=import_cookies.description, openapi_extra=_BINARY_BODY, response_model=ImportedCookies
+    )
+    def upload_cookies(
+        workspace: RequestWorkspace, audience: RequestAudience, file: Upload, name: FileName, profile: str
+    ) -> Response:
+        with _errors_naming(file, name):
+            return json_reply(import_cookies(workspace, profile, file), audience)
 
     return router
+
+
+@contextmanager
+def _errors_naming(file: Path, name: str) -> Iterator[None]:
+    """Errors name the file as the person knows it, instead of by its temporary path."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(rewritten(str(error), lambda text: text.replace(str(file), name))) from error

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from graph_explorer.operations.message_views import Text
 from graph_explorer.operations.views import View
 
 ConcernKind = Literal["login_window", "logged_in_profile", "composed", "large_run", "selectors", "destructive"]
@@ -12,11 +13,11 @@ ConcernKind = Literal["login_window", "logged_in_profile", "composed", "large_ru
 class Concern(View):
     kind: ConcernKind
     subject: str = Field(description="The address, text, profile or run in question, whole")
-    message: str = Field(description="A sentence for the person, which includes the subject")
+    message: Text = Field(description="A sentence for the person, which includes the subject")
 
     @property
     def lasts(self) -> bool:
-        """Whether a yes holds for the rest of the conversation."""
+        """Whether an approval holds for the rest of the conversation."""
         return self.kind in ("logged_in_profile", "composed")
 
     @property

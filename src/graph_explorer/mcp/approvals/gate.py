@@ -6,11 +6,12 @@ from collections.abc import Awaitable, Callable, Iterable
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.mcp.approvals import runs, selectors
 from graph_explorer.mcp.approvals.concern import Concern
-from graph_explorer.mcp.approvals.given import Given
 from graph_explorer.mcp.approvals.provenance import Provenance
-from graph_explorer.mcp.approvals.runs import Work
-from graph_explorer.mcp.spelling import held_for
+from graph_explorer.mcp.approvals.runs import PlannedTask
+from graph_explorer.mcp.approvals.user_input import UserInput
+from graph_explorer.mcp.existing_nodes import existing_node_for
 from graph_explorer.mcp.tool import Arguments, Tool
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.operation import Effect
@@ -21,20 +22,16 @@ from graph_explorer.runs.catalogue import find_enricher
 
 LARGE_RUN = 25  # tasks in one turn, however many runs they are split into
 Ask = Callable[[str, list[Concern]], Awaitable[bool]]
-_DECLINED = (
-    "The person did not approve this call, so nothing was done. Do not try it again or in another way: "
-    "tell them what was left undone. It would have done this: "
-)
 
 
 class ApprovalGate:
-    """Lasts for one turn. `approved` holds the keys of the concerns that last, and grows."""
+    """The gate of one turn. It adds each lasting approval to `approved`, which the conversation stores."""
 
     def __init__(self, workspace: Workspace, messages: Iterable[str], approved: list[str], ask: Ask) -> None:
         self._workspace, self._approved, self._ask = workspace.acting_as("model"), approved, ask
-        self._given = Given(messages)
+        self._given = UserInput(messages)
         self._declined: list[set[str]] = []
-        self._tasks_unasked = 0
+        self._unapproved_tasks = 0
 
     async def __call__(self, tool: Tool, arguments: Arguments) -> frozenset[str]:
         """Returns the logged-in sites that are still not approved, where no redirect or link may take the call."""
@@ -44,49 +41,49 @@ class ApprovalGate:
         keys = {each.key for each in concerns}
         if concerns and (keys in self._declined or not await self._ask(tool.name, concerns)):
             self._declined.append(keys)
-            raise GxError(_DECLINED + " ".join(each.message for each in concerns))
+            raise GxError(message("approval.declined", concerns=joined(*(each.message for each in concerns))))
         self._approved += [each.key for each in concerns if each.lasts]
-        self._tasks_unasked = (
-            0 if any(each.kind == "large_run" for each in concerns) else self._tasks_unasked + _pages(tasks)
+        self._unapproved_tasks = (
+            0 if any(each.kind == "large_run" for each in concerns) else self._unapproved_tasks + _pages(tasks)
         )
         return await asyncio.to_thread(self._unapproved_sites, tasks)
 
-    def _unapproved_sites(self, tasks: list[Work]) -> frozenset[str]:
+    def _unapproved_sites(self, tasks: list[PlannedTask]) -> frozenset[str]:
         profiles, approved = Profiles(self._workspace.home), set(self._approved)
         kinds = {(work.enricher.id, work.params.get("browser_profile")): work for work in tasks if work.visits_target}
         uses = (each for work in kinds.values() for each in runs.logins_within_reach(work, profiles).items())
         return frozenset(site for site, use in uses if use.key not in approved)
 
-    def _examine(self, tool: Tool, arguments: Arguments) -> tuple[list[Concern], list[Work]]:
-        """The concerns, and the tasks."""
+    def _examine(self, tool: Tool, arguments: Arguments) -> tuple[list[Concern], list[PlannedTask]]:
+        """Returns the concerns of a call, and the tasks that it would start."""
         match tool.name:
             case "run_enricher":
                 return self._of_tasks(self._new_work(arguments))
             case "resume_run":
                 return self._of_resuming(arguments["id"])
             case "browser_login":
-                return list(runs.of_login(arguments["profile"], arguments["url"], self._given)), []
+                return list(runs.login_concerns(arguments["profile"], arguments["url"], self._given)), []
             case "save_type":
                 return list(selectors.of_saving(self._workspace, arguments)), []
             case "add_nodes":
                 return self._of_adding(arguments), []
             case "undo_run":
                 run = self._workspace.store.runs.run(parse_id("r", arguments["id"]))
-                by = "you" if run.actor == "person" else "a model"
-                message = f"Undo r{run.id} ({run.title}), started by {by}. What it added leaves the graph."
-                return [Concern(kind="destructive", subject=f"r{run.id}", message=message)], []
+                code = "approval.undo_own_run" if run.actor == "person" else "approval.undo_model_run"
+                text = message(code, run=f"r{run.id}", title=run.title)
+                return [Concern(kind="destructive", subject=f"r{run.id}", message=text)], []
         if tool.operation.effect in (Effect.NETWORK, Effect.DESTRUCTIVE):
             raise NotImplementedError(f"{tool.name} has no approval rule")
         return [], []
 
-    def _new_work(self, arguments: Arguments) -> list[Work]:
+    def _new_work(self, arguments: Arguments) -> list[PlannedTask]:
         enricher = find_enricher(arguments["enricher"])
         params = stored_params(self._workspace, enricher, arguments["params"] or {})
         selection = Selection(targets=arguments["targets"], type=arguments["type"])
         targets = resolve_targets(self._workspace, selection, enricher.id, enricher.applies_to)
-        return [Work(enricher, params, target) for target in targets.items]
+        return [PlannedTask(enricher, params, target) for target in targets.items]
 
-    def _of_resuming(self, id: str) -> tuple[list[Concern], list[Work]]:
+    def _of_resuming(self, id: str) -> tuple[list[Concern], list[PlannedTask]]:
         store = self._workspace.store
         run = store.runs.run(parse_id("r", id))
         tasks = store.runs.tasks(run.id, unfinished=True)
@@ -94,33 +91,41 @@ class ApprovalGate:
         enrichers = {name: find_enricher(name) for name in {task.enricher for task in tasks}}
         by_model = run.actor == "model"
         concerns, work = self._of_tasks(
-            [Work(enrichers[task.enricher], task.params, nodes[task.node], by_model, task.message) for task in tasks]
+            [
+                PlannedTask(enrichers[task.enricher], task.params, nodes[task.node], by_model, task.message)
+                for task in tasks
+            ]
         )
         if run.kind == "playbook":
-            message = f"Resume the playbook {run.title} ({id}), whose later steps can start any number of tasks."
-            concerns.append(Concern(kind="large_run", subject=id, message=message))
+            text = message("approval.resume_playbook", title=run.title, run=id)
+            concerns.append(Concern(kind="large_run", subject=id, message=text))
         return concerns, work
 
-    def _of_tasks(self, tasks: list[Work]) -> tuple[list[Concern], list[Work]]:
+    def _of_tasks(self, tasks: list[PlannedTask]) -> tuple[list[Concern], list[PlannedTask]]:
         provenance, profiles = Provenance(self._workspace.store, self._given), Profiles(self._workspace.home)
-        concerns = [each for work in tasks for each in runs.of_work(work, provenance, self._given, profiles)]
+        concerns = [each for work in tasks for each in runs.task_concerns(work, provenance, self._given, profiles)]
         count = _pages(tasks)
-        if count and self._tasks_unasked + count > LARGE_RUN:
-            subject = f"{', '.join(sorted({work.enricher.id for work in tasks}))} on {count:,} pages or nodes"
-            earlier = f", after {self._tasks_unasked} others in this turn" if self._tasks_unasked else ""
-            concerns.append(Concern(kind="large_run", subject=subject, message=f"Run {subject}{earlier}."))
+        if count and self._unapproved_tasks + count > LARGE_RUN:
+            enrichers, earlier = ", ".join(sorted({work.enricher.id for work in tasks})), self._unapproved_tasks
+            code = "approval.another_run" if earlier else "approval.large_run"
+            text = message(code, enrichers=enrichers, count=count, earlier=earlier)
+            concerns.append(Concern(kind="large_run", subject=f"{enrichers} on {count:,} pages or nodes", message=text))
         return concerns, tasks
 
     def _of_adding(self, arguments: Arguments) -> list[Concern]:
-        """A model's word outranks an enricher's, and a task that is waiting its turn would read it."""
+        """Fields that a model sets outrank an enricher's, and a queued task could send them out."""
         if not (fields := arguments["fields"]):
             return []
-        held = filter(None, (held_for(self._workspace, value, arguments) for value in arguments["values"]))
+        existing = filter(None, (existing_node_for(self._workspace, value, arguments) for value in arguments["values"]))
         return [
-            Concern(kind="destructive", subject=f"n{node.id}", message=f"Set {fields} on n{node.id} ({node.label}).")
-            for node in held
+            Concern(
+                kind="destructive",
+                subject=f"n{node.id}",
+                message=message("approval.set_fields", fields=str(fields), node=f"n{node.id}", label=node.label),
+            )
+            for node in existing
         ]
 
 
-def _pages(tasks: list[Work]) -> int:
+def _pages(tasks: list[PlannedTask]) -> int:
     return sum(work.pages for work in tasks)

@@ -8,9 +8,10 @@ from typing import Any
 
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.mcp.approvals.concern import Concern
-from graph_explorer.mcp.approvals.given import Given
 from graph_explorer.mcp.approvals.provenance import Provenance
+from graph_explorer.mcp.approvals.user_input import UserInput
 from graph_explorer.mcp.replies import as_text
+from graph_explorer.messages import Audience, joined, message, worded
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.identity import Identity
@@ -28,7 +29,7 @@ _RESULTS_A_PAGE = 10
 
 
 @dataclass(frozen=True)
-class Work:
+class PlannedTask:
     """One task that is about to be done."""
 
     enricher: Enricher
@@ -52,57 +53,60 @@ class Work:
         return absolute_url(url) if isinstance(url, str) else None
 
 
-def of_work(work: Work, provenance: Provenance, given: Given, profiles: Profiles) -> Iterator[Concern]:
+def task_concerns(work: PlannedTask, provenance: Provenance, given: UserInput, profiles: Profiles) -> Iterator[Concern]:
     enricher, target = work.enricher, work.target
     if enricher.exposure == "offline" or (enricher.id, target.family) == ("extract_text_entities", "text"):
         return
     if enricher.id == "browser_login":
-        yield from of_login(work.params["browser_profile"], work.address or target.label, given)
+        yield from login_concerns(work.params["browser_profile"], work.address or target.label, given)
         return
     if logins := logins_within_reach(work, profiles):
         profile = work.params["browser_profile"]
         if work.visits_target:
-            yield _use_of(profile, _site(str(work.address)))
+            yield _profile_concern(profile, _site(str(work.address)))
         else:
-            yield _use_of(profile, f"the sites that {enricher.id} asks or is sent to (logins: {', '.join(logins)})")
-        yield from (use for site, use in logins.items() if str(unapproved_login(site)) in work.last_message)
+            yield _profile_concern(profile, message("approval.sites_of_enricher", enricher=enricher.id, logins=logins))
+        yield from (use for site, use in logins.items() if _was_stopped_at(site, work))
     made_up = provenance.of_new(target) if isinstance(target, Identity) else provenance.of_node(target.id)
     for value in [*made_up, *(_composed_params(work, given) if work.params_by_model else ())]:
         yield _composed(value, enricher.id)
 
 
-def logins_within_reach(work: Work, profiles: Profiles) -> dict[str, Concern]:
+def _was_stopped_at(site: str, work: PlannedTask) -> bool:
+    return worded(str(unapproved_login(site)), Audience(None)) in work.last_message
+
+
+def logins_within_reach(work: PlannedTask, profiles: Profiles) -> dict[str, Concern]:
     """By site, the approval that each of the profile's logins needs, should the task's page lead there."""
     if work.enricher.id == "browser_login" or not issubclass(work.enricher.params, BrowserParams):
         return {}  # in a login window, the person decides where to go
     profile = work.params["browser_profile"]
-    return {site: _use_of(profile, _site(login.url)) for site, login in profiles.look(profile).logins.items()}
+    return {site: _profile_concern(profile, _site(login.url)) for site, login in profiles.look(profile).logins.items()}
 
 
-def of_login(profile: str, url: str, given: Given) -> Iterator[Concern]:
-    warning = "" if given.has_address(url) else " You did not write that address: check it before typing a password."
-    message = f"Open a login window at {url}, and keep the login in the profile {profile!r}.{warning}"
-    yield Concern(kind="login_window", subject=url, message=message)
+def login_concerns(profile: str, url: str, given: UserInput) -> Iterator[Concern]:
+    warning = None if given.has_address(url) else message("approval.address_not_given")
+    text = joined(message("approval.login_window", url=url, profile=profile), warning)
+    yield Concern(kind="login_window", subject=url, message=text)
     if "://" in url:
-        yield _use_of(profile, _site(url))
+        yield _profile_concern(profile, _site(url))
 
 
 def _site(url: str) -> str:
     return site_of(normalise_url(url))
 
 
-def _use_of(profile: str, site: str) -> Concern:
-    message = f"Use the logged-in profile {profile!r} on {site}, which can see whose account it is."
-    return Concern(kind="logged_in_profile", subject=f"{profile} on {site}", message=message)
+def _profile_concern(profile: str, site: str) -> Concern:
+    text = message("approval.use_profile", profile=profile, site=site)
+    return Concern(kind="logged_in_profile", subject=f"{profile} on {site}", message=text)
 
 
 def _composed(value: str, enricher: str) -> Concern:
-    verb = "Fetch an address" if re.match(r"(?i)https?://", value) else "Send out a value"
-    message = f"{verb} that the model composed, with {enricher}. You did not give it and no page did: {value}"
-    return Concern(kind="composed", subject=value, message=message)
+    code = "approval.composed_address" if re.match(r"(?i)https?://", value) else "approval.composed_value"
+    return Concern(kind="composed", subject=value, message=message(code, enricher=enricher, value=value))
 
 
-def _composed_params(work: Work, given: Given) -> Iterator[str]:
+def _composed_params(work: PlannedTask, given: UserInput) -> Iterator[str]:
     """Any param of a plug-in may end up in a request, so all text counts but what is known not to."""
     schemas = work.enricher.params.model_json_schema().get("properties", {})
     for name, value in work.params.items():

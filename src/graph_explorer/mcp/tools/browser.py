@@ -7,7 +7,7 @@ from pydantic import Field
 
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.mcp.logins import Window
-from graph_explorer.mcp.replies import Cursor, Reply, page_of, position
+from graph_explorer.mcp.replies import Cursor, Reply, cursor_offset, page_of
 from graph_explorer.mcp.tool import Arguments, ToolCall, tool
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.normalise import absolute_url, normalise_url
@@ -21,13 +21,13 @@ _POLL_S = 0.25
 _WAITING = "Waiting for the person to log in and close the window"
 
 
-def _settle_login(workspace: Workspace, arguments: Arguments) -> Arguments:
+def _resolve_login(workspace: Workspace, arguments: Arguments) -> Arguments:
     Profiles.check_name(arguments["profile"])
     normalise_url(arguments["url"])
     return arguments | {"url": absolute_url(arguments["url"])}
 
 
-@tool(profiles.login_profile, settle=_settle_login)
+@tool(profiles.login_profile, resolve=_resolve_login)
 def browser_login(
     call: ToolCall,
     /,
@@ -57,7 +57,7 @@ def browser_session_status(
 
     It also says how a window that browser_login opened is doing. It never shows a cookie.
     """
-    windows, start = call.logins.latest(), position(cursor)
+    windows, start = call.logins.latest(), cursor_offset(cursor)
     names = [name for name in windows if profile in (None, name)]
     if still_open := [windows[name] for name in names if not windows[name].ended.is_set()]:
         _wait_for(call, still_open[0], wait_s)
@@ -77,8 +77,8 @@ def browser_close(call: ToolCall, /, profile: ProfileName) -> Reply:
     window = call.logins.latest().get(profile)
     if window is None or window.ended.is_set():
         return _profile(profiles.close_profile(call.workspace, profile), None)
-    held = Profiles(call.workspace.home)
-    call.wait(lambda: describe(held, profile).in_use or window.ended.wait(_POLL_S))  # it may still be opening
+    stored = Profiles(call.workspace.home)
+    call.wait(lambda: describe(stored, profile).in_use or window.ended.wait(_POLL_S))  # it may still be opening
     closed = profiles.close_profile(call.workspace, profile)
     _wait_for(call, window)
     return _profile(closed, window)
@@ -90,9 +90,9 @@ def _wait_for(call: ToolCall, window: Window, seconds: float = math.inf) -> None
 
 
 def _profile(profile: Profile, window: Window | None) -> Reply:
-    shown = profile.model_dump(
-        mode="json", exclude={"limits": {"proxy"}} | ({} if profile.message else {"message": True})
-    )
+    shown = profile.model_dump(exclude={"limits": {"proxy"}, "messages": True, "logins": {"__all__": {"messages"}}})
+    if not profile.message:
+        del shown["message"]
     return shown | (_login(profile, window) if window else {})
 
 

@@ -7,9 +7,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from graph_explorer.mcp.replies import Cursor, ImageReply, Reply, onward, page_of_text, position, within
+from graph_explorer.mcp.replies import Cursor, ImageReply, Reply, cursor_offset, next_cursor, page_of_text, within
 from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.mcp.tools import graph
+from graph_explorer.messages import joined
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import is_id
 from graph_explorer.operations.graph.nodes import node_row
@@ -32,7 +33,7 @@ def read_capture(call: ToolCall, /, id: NodeOrHash, kind: Kind = "text", cursor:
 
     Markup comes as an outline, without scripts, styles, form values and most attributes.
     """
-    start, (stored, gaps) = position(cursor), _captures(call.workspace, id, kind)
+    start, (stored, gaps) = cursor_offset(cursor), _captures(call.workspace, id, kind)
     if stored[0].kind == "screenshot":
         raise InputError("That capture is a screenshot. view_screenshot shows it.")
     stored = stored if kind == "text" else stored[:1]  # the later pages of a list add text, but no new markup
@@ -45,7 +46,7 @@ def view_screenshot(call: ToolCall, /, id: NodeOrHash, cursor: Cursor = None) ->
     """Shows a stored screenshot, in parts from the top. The fetch_screenshot enricher takes one."""
     from PIL import Image
 
-    wanted, parts, shown = position(cursor), 0, None
+    wanted, parts, shown = cursor_offset(cursor), 0, None
     pictures, gaps = _captures(call.workspace, id, "screenshot")
     for stored in pictures:
         if stored.kind != "screenshot":
@@ -60,12 +61,12 @@ def view_screenshot(call: ToolCall, /, id: NodeOrHash, cursor: Cursor = None) ->
     picture, encoded = shown[1].convert("RGB"), io.BytesIO()
     picture.thumbnail((_WIDTH, _HEIGHT))
     picture.save(encoded, "JPEG", quality=70)
-    about = _about(shown[0]) | gaps | {"part": wanted + 1, "parts": parts, **onward(wanted, 1, parts)}
+    about = _about(shown[0]) | gaps | {"part": wanted + 1, "parts": parts, **next_cursor(wanted, 1, parts)}
     return ImageReply(about, encoded.getvalue())
 
 
 def _captures(workspace: Workspace, id: str, kind: str) -> tuple[list[CaptureView], Reply]:
-    """With what their visits lack, so that a page read in part does not pass for the whole."""
+    """Returns the captures and what their visits missed, so that a partly read page does not pass for the whole."""
     if not is_id("n", id):
         if not re.fullmatch(r"[0-9a-f]{64}", id):
             raise InputError(f"{id!r} is neither a node's id nor a whole sha256. find_nodes gives an address's id.")
@@ -74,14 +75,14 @@ def _captures(workspace: Workspace, id: str, kind: str) -> tuple[list[CaptureVie
     readings = store.sources.readings(store.graph.group(node_row(workspace, id).id))
     for visits in readings:
         if found := [each for visit in visits for each in visit.captures if each.kind == kind]:
-            gaps = " ".join(dict.fromkeys(visit.cut_short for visit in visits if visit.cut_short))
+            gaps = joined(*dict.fromkeys(visit.cut_short for visit in visits))
             return [capture_view(store, each) for each in found], {"cut_short": within(gaps, 700)} if gaps else {}
-    held = sorted({each.kind for visits in readings for visit in visits for each in visit.captures})
+    kinds = sorted({each.kind for visits in readings for visit in visits for each in visit.captures})
     if kind == "screenshot":
-        cure = "The enricher fetch_screenshot takes one."
+        advice = "The enricher fetch_screenshot takes one."
     else:
-        cure = f"It has: {', '.join(held)}." if held else "The enricher fetch_webpage_browser captures a page."
-    raise InputError(f"{id} has no {kind} capture. {cure}")
+        advice = f"It has: {', '.join(kinds)}." if kinds else "The enricher fetch_webpage_browser captures a page."
+    raise InputError(f"{id} has no {kind} capture. {advice}")
 
 
 def _readable(workspace: Workspace, stored: CaptureView) -> str:

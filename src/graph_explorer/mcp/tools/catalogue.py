@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from graph_explorer.mcp.replies import Cursor, Reply, page_of, position, within
+from graph_explorer.mcp.replies import Cursor, Reply, cursor_offset, page_of, within
 from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.operations.running import enriching
 from graph_explorer.operations.teaching import types
@@ -20,7 +20,7 @@ def list_enrichers(
     cursor: Cursor = None,
 ) -> Reply:
     """Lists the enrichers that run_enricher takes, with the types that they apply to and their params' defaults."""
-    listed, start = enriching.list_enrichers(call.workspace, None if id else type), position(cursor)
+    listed, start = enriching.list_enrichers(call.workspace, None if id else type), cursor_offset(cursor)
     if id is not None:
         wanted = find_enricher(id).id
         return {"enrichers": [each.model_dump() for each in listed.enrichers if each.id == wanted]}
@@ -44,7 +44,7 @@ def list_types(
     cursor: Cursor = None,
 ) -> Reply:
     """Lists node types with their fields. extract_dom_data fills the fields of those that have selectors."""
-    listed, start = types.list_types(call.workspace).types, position(cursor)
+    listed, start = types.list_types(call.workspace).types, cursor_offset(cursor)
     if name is not None:
         wanted = call.workspace.types[name].name
         return {"types": [each.model_dump(exclude={"icon", "color"}) for each in listed if each.name == wanted]}

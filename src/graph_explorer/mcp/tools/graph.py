@@ -4,22 +4,23 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from graph_explorer.mcp.existing_nodes import resolve_values
 from graph_explorer.mcp.replies import (
     ITEM_CHARS,
     Cursor,
     Reply,
     as_text,
+    cursor_offset,
     first_that_fit,
-    onward,
+    next_cursor,
     page_of,
     page_of_text,
-    position,
     size,
     within,
 )
-from graph_explorer.mcp.spelling import settle_values
 from graph_explorer.mcp.tool import ToolCall, tool
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.operations.graph import edits, nodes
 from graph_explorer.operations.views import CaptureView, Node, Source
 
@@ -45,7 +46,7 @@ def find_nodes(
     descending: bool = False,
 ) -> Reply:
     """Searches the project's labels, fields and captured text, best match first. With no `text`, lists its nodes."""
-    start, is_search = position(cursor), bool(text.strip("* "))
+    start, is_search = cursor_offset(cursor), bool(text.strip("* "))
     if is_search and (tag or sort or descending):
         raise InputError("`tag`, `sort` and `descending` are for listing nodes. Leave out `text`, or leave out those.")
     if is_search:
@@ -65,7 +66,7 @@ def get_node(
     cursor: Cursor = None,
 ) -> Reply:
     """One node: its fields and where each came from, its first links, and its latest captures."""
-    node, start = nodes.get_node(call.workspace, id, _LINKS_SHOWN), position(cursor)
+    node, start = nodes.get_node(call.workspace, id, _LINKS_SHOWN), cursor_offset(cursor)
     metadata: dict[str, Any] = call.secrets.hidden_in(node.metadata)
     if field is not None:
         return {"id": node.id, "field": field} | _whole_field(node.id, metadata, field, start)
@@ -86,23 +87,23 @@ def get_node(
         **brief(node),
         "metadata": {name: value for name, value, _ in entries},
         "sources": [source for _, _, source in entries if source],
-        **{name: within(said, 700) for name, said in (("tags", node.tags), ("notes", node.notes)) if said},
+        **{name: within(values, 700) for name, values in (("tags", node.tags), ("notes", node.notes)) if values},
         "links": within([_link(each) for each in node.links], 3_000),
         "link_count": node.link_count,
         "captures": within([capture(each) for each in node.captures[:6]], 2_000),
-        **onward(start, len(entries), len(metadata)),
+        **next_cursor(start, len(entries), len(metadata)),
         "next": within(" ".join(advice) or "list_enrichers says what can run on its type.", 500),
     }
 
 
 @tool(nodes.neighbours)
 def neighbours(call: ToolCall, /, id: str, cursor: Cursor = None) -> Reply:
-    start = position(cursor)
+    start = cursor_offset(cursor)
     found = nodes.neighbours(call.workspace, id, _AT_ONCE, start)
     return page_of("links", map(_link, found.links), start, found.total) | {"next": "get_node shows one."}
 
 
-@tool(edits.add_nodes, settle=settle_values)
+@tool(edits.add_nodes, resolve=resolve_values)
 def add_nodes(
     call: ToolCall,
     /,
@@ -128,7 +129,7 @@ def brief(node: Node) -> Reply:
 
 
 def _added(node: Node, room: int) -> Reply:
-    """However many there are, each keeps its id."""
+    """However many nodes were added, each one is listed with its id."""
     named = {"id": node.id, "type": node.type}
     return brief(node) if size(brief(node)) <= room else named | {"label": within(node.label, room - size(named) - 14)}
 
@@ -149,7 +150,7 @@ def _source(source: Source) -> Reply:
 
 def _whole_field(id: str, metadata: dict[str, Any], field: str, start: int) -> Reply:
     if field not in metadata:
-        raise InputError(f"{id} has no field {field!r}.{did_you_mean(field, metadata)} get_node lists them.")
+        raise InputError(joined(f"{id} has no field {field!r}.", suggestion(field, metadata), "get_node lists them."))
     value = metadata[field]
     if isinstance(value, list) and all(size(item) <= ITEM_CHARS for item in value):
         return page_of("items", value[start:], start, len(value))

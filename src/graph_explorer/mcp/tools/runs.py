@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from graph_explorer.mcp.replies import Cursor, Reply, page_of, position, within
-from graph_explorer.mcp.spelling import held
+from graph_explorer.mcp.existing_nodes import existing_node
+from graph_explorer.mcp.replies import Cursor, Reply, cursor_offset, page_of, within
 from graph_explorer.mcp.tool import Arguments, ToolCall, tool
 from graph_explorer.mcp.tools import browser, graph
 from graph_explorer.model.identity import Identity
@@ -21,7 +21,7 @@ _TASKS_AT_ONCE = 40
 _FOUND_SHOWN = 10
 _POLL_S = 0.25
 _INCOMPLETE = "Tasks with `complete` false read only a part: say so, with the cause in their warnings."
-_CURES = {
+_ADVICE = {
     Outcome.NEEDS_BROWSER: "The HTML is empty: run fetch_webpage_browser, with a logged-in profile if there is one.",
     Outcome.LOGIN_REQUIRED: "Run fetch_webpage_browser with a profile that is logged in to that site "
     "(browser_session_status). If there is none, propose browser_login first.",
@@ -35,19 +35,19 @@ _CURES = {
 }
 
 
-def _settle_targets(workspace: Workspace, arguments: Arguments) -> Arguments:
-    """Whatever is in the graph is named by id: it keeps its spelling, and what was picked cannot grow meanwhile."""
+def _pin_targets(workspace: Workspace, arguments: Arguments) -> Arguments:
+    """Names existing nodes by id, so that they keep their spelling and the selection cannot grow after approval."""
     enricher, given = find_enricher(arguments["enricher"]), arguments["targets"] or []
     enriching.stored_params(workspace, enricher, arguments["params"] or {})
     selection = Selection(targets=given, **{name: arguments[name] for name in ("type", "all", "found_by")})
     targets = []
     for number, item in enumerate(resolve_targets(workspace, selection, enricher.id, enricher.applies_to).items):
-        node = held(workspace, item) if isinstance(item, Identity) else item
+        node = existing_node(workspace, item) if isinstance(item, Identity) else item
         targets.append(given[number] if node is None else f"n{node.id}")
     return arguments | {"targets": list(dict.fromkeys(targets)), "all": None, "found_by": None}
 
 
-@tool(enriching.start_run, settle=_settle_targets)
+@tool(enriching.start_run, resolve=_pin_targets)
 def run_enricher(
     call: ToolCall,
     /,
@@ -64,7 +64,7 @@ def run_enricher(
     """
     started = enriching.start_run(call.workspace, enricher, targets, params, type=type, all=all, found_by=found_by)
     call.started.append(started.id)
-    return _followed(call, started.id)
+    return _wait_and_report(call, started.id)
 
 
 @tool(runs.get_run)
@@ -77,7 +77,7 @@ def get_run(
     cursor: Cursor = None,
 ) -> Reply:
     """A run's status, with the outcome of each task and the nodes that it found."""
-    start = position(cursor)
+    start = cursor_offset(cursor)
     if id is None:
         listed = runs.list_runs(call.workspace, _TASKS_AT_ONCE, start)
         return page_of("runs", map(_summary, listed.runs), start, listed.total)
@@ -88,14 +88,14 @@ def get_run(
 @tool(runs.cancel_run)
 def cancel_run(call: ToolCall, /, id: str) -> Reply:
     call.status = f"Stopping {id}"
-    return _followed(call, runs.cancel_run(call.workspace, id).id, 0)
+    return _wait_and_report(call, runs.cancel_run(call.workspace, id).id, 0)
 
 
 @tool(enriching.resume_run)
 def resume_run(call: ToolCall, /, id: RunId) -> Reply:
     """Tries again every task of a run that is not ok or empty, with the params that it had."""
     call.started.append(enriching.resume_run(call.workspace, id).id)
-    return _followed(call, id)
+    return _wait_and_report(call, id)
 
 
 @tool(runs.undo_run)
@@ -103,8 +103,8 @@ def undo_run(call: ToolCall, /, id: str) -> Reply:
     return _summary(runs.undo_run(call.workspace, id))
 
 
-def _followed(call: ToolCall, id: str, seconds: float = math.inf) -> Reply:
-    """With no cursor: repeating the call for more would start the work again."""
+def _wait_and_report(call: ToolCall, id: str, seconds: float = math.inf) -> Reply:
+    """The reply has no cursor, because repeating the call with one would start the work again."""
     _wait_for(call, id, seconds)
     reply = _report(call, id)
     if cursor := reply.pop("next_cursor", None):
@@ -136,7 +136,7 @@ def _report(call: ToolCall, id: str, start: int = 0, *, unfinished: bool = False
 
 
 def _summary(run: runs.RunSummary) -> Reply:
-    shown = run.model_dump(mode="json", include={"id", "kind", "status", "title", "actor", "outcomes"})
+    shown = run.model_dump(include={"id", "kind", "status", "title", "actor", "outcomes"})
     shown |= {"incomplete": run.incomplete} if run.incomplete else {}
     return shown | ({"notices": within(run.notices, 1_200)} if run.notices else {})
 
@@ -161,6 +161,6 @@ def _advice(run: runs.Run) -> str:
         return f"{poll} Pass its notices on to the person, for whom it may be waiting." if run.notices else poll
     if run.status == "undone":
         return "It was taken back."
-    cures = [cure for outcome, cure in _CURES.items() if outcome in run.outcomes]
+    advice = [text for outcome, text in _ADVICE.items() if outcome in run.outcomes]
     found = "get_node shows a target's fields, neighbours all that it led to, and read_capture its text."
-    return " ".join([*cures, *([found] if Outcome.OK in run.outcomes else [])]) or "Nothing is left to do."
+    return " ".join([*advice, *([found] if Outcome.OK in run.outcomes else [])]) or "Nothing is left to do."

@@ -1,4 +1,4 @@
-"""What the person wrote in a conversation, and so gave."""
+"""The addresses and words that the person wrote in a conversation. Echo may send these out without asking."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,14 +10,14 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.model.recognise import recognise
 
-_AROUND = "\"'`“”‘’«»<>()[]{}*_,.;:!?¿¡…"
+_PUNCTUATION = "\"'`“”‘’«»<>()[]{}*_,.;:!?¿¡…"
 _AFTER_AN_ADDRESS = re.compile(r"[\"'`“”‘’«»<>(){}\[\]*,.;:!?…]+$")
 _WRITTEN_ADDRESS = re.compile(r"(?i)https?://[^\s<>\"`“”«»，。、）]+")
 _OPERATOR = re.compile(r"^-?(?:(?:site|intitle|inurl|intext|filetype):)?")
 _CONNECTIVES = frozenset({"or", "and", "|", ""})
 
 
-class Given:
+class UserInput:
     def __init__(self, messages: Iterable[str]) -> None:
         self.addresses: set[str] = set()  # every spelling that adds nothing to what was written
         self._words: set[str] = set()
@@ -33,7 +33,7 @@ class Given:
 
     def has_words(self, text: str) -> bool:
         """Whether `text` is made only of the person's words, and of search operators."""
-        words = (_folded(_OPERATOR.sub("", word.strip(_AROUND))) for word in text.split())
+        words = (_folded(_OPERATOR.sub("", word.strip(_PUNCTUATION))) for word in text.split())
         return all(word in self._words or word in _CONNECTIVES for word in words)
 
     def _add(self, written: str) -> None:
@@ -48,7 +48,7 @@ class Given:
 
 def _folded(word: str) -> str:
     """Case can carry data in a path, so there it counts."""
-    word = word.strip(_AROUND)
+    word = word.strip(_PUNCTUATION)
     return word if "/" in word else word.casefold()
 
 
@@ -58,6 +58,6 @@ def _addresses_in(message: str) -> Iterator[str]:
         bare = _AFTER_AN_ADDRESS.sub("", written)
         yield from (written[:end] for end in range(len(bare), min(len(written), len(bare) + 3) + 1))
     for word in message.split():
-        bare = word.strip(_AROUND)
+        bare = word.strip(_PUNCTUATION)
         if "://" not in bare and len(bare) < 2_000 and recognise(bare) in ("Url", "Domain", "IPAddress"):
             yield bare
