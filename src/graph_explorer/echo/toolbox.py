@@ -37,10 +37,10 @@ class Toolbox:
     async def call(self, call: ToolCallPart) -> ToolReturnPart:
         id, arguments, reported = call.tool_call_id, call.args_as_dict(), set[str]()
 
-        async def on_progress(progress: float, total: float | None, status: str | None) -> None:
-            if status and status not in reported:
-                reported.add(status)
-                self._emit(ToolProgress(call=id, message=status))
+        async def on_progress(progress: float, total: float | None, message: str | None) -> None:
+            if message and message not in reported:
+                reported.add(message)
+                self._emit(ToolProgress(call=id, message=message))
 
         self._emit(ToolCallStarted(id=id, name=call.tool_name, arguments=arguments))
         result = await self._client.call_tool(call.tool_name, arguments, progress_callback=on_progress)
