@@ -76,7 +76,7 @@ class SharedLauncher(Launcher):
     async def _launch(self, *arguments):
         key = repr(arguments)
         running = self._shared.idle.pop(key, None)
-        if running is None or running.is_worn:
+        if running is None or running.needs_replacing:
             running = await super()._launch(*arguments)
         else:
             self._running.append(running)
@@ -85,8 +85,8 @@ class SharedLauncher(Launcher):
 
     async def aclose(self):
         for running, key in self._keys.items():
-            is_as_new = running.headless and not (running.is_worn or running.users or running.browser.contexts)
-            if is_as_new and running in self._running and key not in self._shared.idle:
+            is_as_new = not (running.needs_replacing or running.users or running.browser.contexts)
+            if running.headless and is_as_new and running in self._running and key not in self._shared.idle:
                 self._running.remove(running)
                 await self._shared.keep(key, running)
         await super().aclose()
