@@ -23,8 +23,9 @@ _PLAYWRIGHTS = (
 )
 # These would use the context's proxy. The first tells Google about every form on every page.
 _CALLS_HOME = "AutofillServerCommunication,Translate"
-# With this, each document gets a new frame and compositor: a fifth of the cost of a page in a tab that is used again.
-_COSTLY = "RenderDocument"
+# With the first, each document gets a new frame and compositor: a fifth of the cost of a page in a reused tab.
+# With the others, each window of the full browser loads two hidden pages for the suggestions of its address bar.
+_COSTLY = "RenderDocument,WebUIOmniboxPopup,WebUIOmniboxAimPopup"
 # Chromium recognises every undeclared encoding but UTF-8, for which it takes its default. Only the last
 # --blink-settings counts, so this one repeats the mouse that Playwright gives to a browser without a window.
 _BLINK = (
