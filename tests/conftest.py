@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -18,6 +19,7 @@ os.environ.setdefault("NODE_COMPILE_CACHE", str(Path(__file__).parents[1] / ".to
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "own_processes: each project starts its own browser, and each `gx` is a process")
+    gc.set_threshold(50_000)  # a test process holds every library, so each search for cycles is slow
 
 
 @pytest.fixture(autouse=True)
