@@ -1,4 +1,4 @@
-"""Changes, for people."""
+"""Printing changes in the terminal."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -14,22 +14,22 @@ _COLOURS = {"added": "green", "edited": "yellow", "removed": "red"}
 _CONTEXT_CHARS = 30
 
 
-def print_changes(changes: Sequence["Change"], not_checked: Sequence["NotChecked"], most: int = 200) -> None:
-    for change in changes[:most]:
+def print_changes(changes: Sequence["Change"], not_checked: Sequence["NotChecked"], limit: int = 200) -> None:
+    for change in changes[:limit]:
         what = " ".join(filter(None, [change.field, change.key and brief(change.key, 60)]))
         say(f"  {change.change:<8} {what}: {_difference(change.before, change.after)}", _COLOURS[change.change])
-    if len(changes) > most:
-        say(f"  And {len(changes) - most:,} more; --json lists all.", "dim")
+    if len(changes) > limit:
+        say(f"  And {len(changes) - limit:,} more; --json lists all.", "dim")
     for each in not_checked:
         say(
             f"  not checked: {plural(each.count, 'record')} of {each.field} in {each.node}, beyond what was read", "dim"
         )
 
 
-def print_changes_by_node(changes: Sequence["Change"], not_checked: Sequence["NotChecked"], most: int = 200) -> None:
+def print_changes_by_node(changes: Sequence["Change"], not_checked: Sequence["NotChecked"], limit: int = 200) -> None:
     for (node, label), own in groupby(changes, key=lambda change: (change.node, change.label)):
         say(f"{node} {brief(label)}", "bold")
-        print_changes(list(own), (), most)
+        print_changes(list(own), (), limit)
     print_changes((), not_checked)
 
 
@@ -44,7 +44,7 @@ def _difference(before: Any, after: Any) -> str:
 
 
 def _before_and_after(before: Any, after: Any) -> str:
-    """Long texts are shown from just before the place where they part."""
+    """Long texts are shown from just before the place where they differ."""
     old, new = brief(before, 10**9), brief(after, 10**9)
     same = next((at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b), min(len(old), len(new)))
     if same > 2 * _CONTEXT_CHARS:

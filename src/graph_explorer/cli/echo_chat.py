@@ -1,4 +1,4 @@
-"""Taking turns with Echo in a terminal."""
+"""Chatting with Echo in a terminal."""
 
 import asyncio
 import io
@@ -17,7 +17,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View
 
 _YES = frozenset({"y", "yes", "s", "si", "sí"})
-_LEAVING = frozenset({"exit", "quit", "salir", "/exit", "/quit"})
+_EXIT_WORDS = frozenset({"exit", "quit", "salir", "/exit", "/quit"})
 _NEEDS_A_PERSON = 3
 
 
@@ -31,28 +31,28 @@ def chat(cli: Invocation, prompt: str | None, conversation: str | None) -> int:
     """One turn for `prompt`, or else one for each line of standard input."""
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="surrogateescape")  # so that the turn names a wrong encoding
-    talk = _Talk(cli, conversation)
+    session = _Chat(cli, conversation)
     is_conversation = prompt is None and sys.stdin.isatty()
     for each in _prompts() if prompt is None else [prompt]:
         try:
             with asyncio.Runner() as runner:
-                runner.run(talk.turn(each))
+                runner.run(session.turn(each))
         except KeyboardInterrupt:
-            talk.printer.line(f"Stopped. {talk.how_to_go_on()}")
+            session.printer.line(f"Stopped. {session.resume_hint()}")
             if not is_conversation:
                 raise
         except InputError as error:
             if not is_conversation:
                 raise
-            talk.printer.line(f"gx: {error}")
-    if not talk.answer.events and not is_conversation:
+            session.printer.line(f"gx: {error}")
+    if not session.answer.events and not is_conversation:
         raise InputError('Give Echo a message, as in: gx echo "What do we know about n1?"')
     if cli.as_json:
-        print(talk.answer.model_dump_json(indent=2))
-    return 0 if is_conversation else talk.exit_code
+        print(session.answer.model_dump_json(indent=2))
+    return 0 if is_conversation else session.exit_code
 
 
-class _Talk:
+class _Chat:
     def __init__(self, cli: Invocation, conversation: str | None) -> None:
         self._cli = cli
         self.printer = EventPrinter(sys.stderr if cli.as_json else sys.stdout, sys.stderr)
@@ -69,15 +69,15 @@ class _Talk:
         async with aclosing(turn) as events:
             async for event in events:
                 self.printer.print(event)
-                self._note(event)
+                self._record(event)
                 if isinstance(event, Approval):
                     answers.put_nowait(self._ask())
 
-    def how_to_go_on(self) -> str:
+    def resume_hint(self) -> str:
         id = self.answer.conversation
         return f"Nothing is lost: write again, or run `gx echo --conversation {id}` later." if id else ""
 
-    def _note(self, event: Event) -> None:
+    def _record(self, event: Event) -> None:
         if isinstance(event, TextDelta):
             self.answer.answer += event.text
         elif not isinstance(event, ToolProgress):
@@ -88,7 +88,7 @@ class _Talk:
             self.answer.conversation = event.conversation
         elif isinstance(event, TurnFailure):
             self.exit_code = self.exit_code or 1
-            self.printer.line(self.how_to_go_on())
+            self.printer.line(self.resume_hint())
 
     def _ask(self) -> bool:
         if not sys.stdin.isatty():
@@ -96,11 +96,11 @@ class _Talk:
             self.exit_code = _NEEDS_A_PERSON
             return False
         _discard_type_ahead()
-        return (_typed("  Allow? [y/N] ") or "").strip().casefold() in _YES
+        return (_read_line("  Allow? [y/N] ") or "").strip().casefold() in _YES
 
 
 def _discard_type_ahead() -> None:
-    """What was typed before a question is no answer to it."""
+    """Keys that were pressed before a question appeared must not answer it."""
     if sys.platform == "win32":
         import msvcrt
 
@@ -115,18 +115,18 @@ def _discard_type_ahead() -> None:
 def _prompts() -> Iterator[str]:
     if sys.stdin.isatty():
         notify("Write a message. Ctrl+C stops a turn, and `exit` or Ctrl+D leaves.")
-        if sys.platform != "win32":  # whose console edits lines itself
+        if sys.platform != "win32":  # the Windows console edits lines itself
             with suppress(ImportError):
                 import readline  # gives input() the arrow keys, and lines of any length
 
                 readline.parse_and_bind("set enable-bracketed-paste on")  # a pasted list is one message
-    while (line := _typed("you> " if sys.stdin.isatty() else "")) is not None and line.strip() not in _LEAVING:
+    while (line := _read_line("you> " if sys.stdin.isatty() else "")) is not None and line.strip() not in _EXIT_WORDS:
         if line.strip():
             yield line.strip()
 
 
-def _typed(question: str) -> str | None:
-    """None at the end of the input. Ctrl+C interrupts it at once, even inside the event loop."""
+def _read_line(question: str) -> str | None:
+    """Reads a line, or None at the end of the input. Ctrl+C interrupts it at once, even inside the event loop."""
     handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
         if sys.stdin.isatty() and sys.stdout.isatty():

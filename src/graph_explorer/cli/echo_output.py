@@ -39,8 +39,8 @@ class EventPrinter:
                     self.line(f"  • {concern.message}")
             case events.Citations(nodes=nodes):
                 for node in nodes:
-                    said = brief(node.label) if node.exists else "does not exist in this project: do not rely on it"
-                    self.line(f"  {'' if node.exists else 'Warning: '}[{node.id}] {said}", self._words)
+                    label = brief(node.label) if node.exists else "does not exist in this project: do not rely on it"
+                    self.line(f"  {'' if node.exists else 'Warning: '}[{node.id}] {label}", self._words)
             case events.TurnFailure(message=message):
                 self.line(f"gx: {message}")
             case events.Done():

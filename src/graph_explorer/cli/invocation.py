@@ -36,7 +36,7 @@ class Invocation:
         return Workspace(self.project, notify=notify)
 
     def show(self, result: M, render: Callable[[M], None]) -> None:
-        """The result as JSON, or as `render` prints it."""
+        """Prints the result as JSON, or for people with `render`."""
         if self.as_json:
             print(result.model_dump_json(indent=2, by_alias=True))
         else:
@@ -70,7 +70,7 @@ def command(app: typer.Typer, name: str) -> Callable[[Callable[..., int | None]]
 
 
 def assignments(pairs: Sequence[str] | None) -> dict[str, Any]:
-    """`K=V` arguments. Values stay text, and a name given twice makes a list."""
+    """Parses `K=V` arguments. Values stay text, and a name given twice makes a list."""
     values: dict[str, list[str]] = {}
     for pair in pairs or ():
         name, equals, value = pair.partition("=")

@@ -13,19 +13,21 @@ from importlib import import_module
 import typer
 
 from graph_explorer.cli import commands
+from graph_explorer.cli.help_groups import GroupedHelp
 from graph_explorer.cli.terminal import printable
 from graph_explorer.messages import rewritten
 from graph_explorer.model.errors import GxError, InputError
 
 INTERRUPTED = 130
 _OBJECTS_AT_START = 300_000
-_FIRST = ("start", "graph", "edits", "runs")  # the order of the help; other modules follow by name
+_COMMON_MODULES = ("start", "graph", "edits", "runs")  # the most used commands are looked for first
 
 
 def build_app(wanted: str | None = None) -> typer.Typer:
-    """With `wanted`, the name of a command, it may lack the others: preparing them all takes longer than most run."""
+    """Given the name of a command, it loads as few others as it can, since loading all slows the start."""
     app = typer.Typer(
         name="gx",
+        cls=GroupedHelp,
         help="A research workbench: a typed graph in which every fact opens the bytes it came from. Try `gx demo`.",
         no_args_is_help=True,
         add_completion=False,
@@ -35,7 +37,7 @@ def build_app(wanted: str | None = None) -> typer.Typer:
     )
     names = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     groups: list[typer.Typer] = []
-    for name in dict.fromkeys([*_FIRST, *names]):
+    for name in dict.fromkeys([*_COMMON_MODULES, *names]):
         group: typer.Typer = import_module(f"{commands.__name__}.{name}").app
         if wanted and any(each.name == wanted for each in group.registered_commands):
             groups = [group]
@@ -53,14 +55,14 @@ def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package's metadata
-    _put_off_first_collection()
+    _delay_first_gc()
     code = _run(sys.argv[1:])
     gc.freeze()  # everything is closed, so the interpreter need not search for cycles as it exits
     sys.exit(code)
 
 
-def _put_off_first_collection() -> None:
-    """Imports make many objects and no garbage."""
+def _delay_first_gc() -> None:
+    """Imports make many objects and no garbage, so collecting during them wastes time."""
     usual = gc.get_threshold()
 
     def restore(*_: object) -> None:

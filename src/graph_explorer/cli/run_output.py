@@ -47,8 +47,8 @@ def tally(run: "RunSummary") -> str:
 
 
 def print_run(run: "Run") -> None:
-    worth_a_look = [task for task in run.tasks if task.outcome not in SUCCEEDED or task.warnings]
-    shown = run.tasks if len(run.tasks) <= _MOST_TASKS else worth_a_look[:_MOST_TASKS]
+    with_problems = [task for task in run.tasks if task.outcome not in SUCCEEDED or task.warnings]
+    shown = run.tasks if len(run.tasks) <= _MOST_TASKS else with_problems[:_MOST_TASKS]
     for task in shown:
         _print_task(task, name_enricher=run.kind == "playbook")
     if len(shown) < len(run.tasks):
@@ -68,7 +68,7 @@ def _print_playbook_run(run: "PlaybookRun") -> None:
     if run.new_nodes:
         say()
         _print_first_nodes(run.new_nodes, _MOST_TASKS)
-    print_changes_by_node(run.changes, run.not_checked, most=_MOST_FOUND)
+    print_changes_by_node(run.changes, run.not_checked, limit=_MOST_FOUND)
     news = f"{plural(len(run.new_nodes), 'new node')} and {plural(len(run.changes), 'change')}"
     unread = sum(task.outcome not in SUCCEEDED for task in run.tasks)
     gaps = [
@@ -108,14 +108,14 @@ def _print_task(task: "Task", *, name_enricher: bool) -> None:
     line.append(styled(f" {task.target.id} {task.target.type} {brief(task.target.label, 80)}", "default"))
     line.append(styled(f"  ({plural(len(task.nodes), 'node')})" if task.nodes else "", "dim default"))
     console().print(line, soft_wrap=True)
-    for remark in filter(None, [task.message, *(f"Warning: {warning}" for warning in task.warnings)]):
-        say(f"  {remark}")
+    for text in filter(None, [task.message, *(f"Warning: {warning}" for warning in task.warnings)]):
+        say(f"  {text}")
 
 
-def _print_first_nodes(nodes: list["Node"], most: int) -> None:
-    node_table(nodes[:most])
-    if len(nodes) > most:
-        say(f"{most} of {len(nodes):,} nodes; --json lists all.", "dim")
+def _print_first_nodes(nodes: list["Node"], limit: int) -> None:
+    node_table(nodes[:limit])
+    if len(nodes) > limit:
+        say(f"{limit} of {len(nodes):,} nodes; --json lists all.", "dim")
 
 
 def _print_findings(task: "Task") -> None:

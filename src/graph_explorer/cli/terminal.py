@@ -34,17 +34,27 @@ def styled(text: str, style: str = "") -> "Text":
 
 
 def say(text: str = "", style: str = "") -> None:
-    """One line of a command's result, never wrapped, so that a path or a command in it can be copied."""
+    """Prints one line of a result. It is never wrapped, so that a path or a command in it can be copied."""
     console().print(styled(text, style), soft_wrap=True)
 
 
 def notify(text: str) -> None:
-    """Progress and remarks, which go to standard error."""
+    """Prints progress or a notice on standard error."""
     print(printable(text), file=sys.stderr, flush=True)
 
 
+def warn(warnings: Iterable[str], prefix: str = "") -> None:
+    for warning in warnings:
+        notify(prefix + warning)
+
+
+def confirm(question: str) -> bool:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def brief(value: Any, limit: int = 100) -> str:
-    """Any value on one line."""
+    """Returns any value as one line of at most `limit` characters."""
     text = " ".join((value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)).split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
 

@@ -1,1 +1,1 @@
-"""Each module here has a Typer `app`, whose commands become commands of `gx`."""
+"""Each module here has a Typer `app` with commands of `gx`. cli/help_groups.py gives their headings in the help."""

@@ -1,4 +1,4 @@
-"""Capture by hand."""
+"""The command for capturing pages by hand."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -39,6 +39,6 @@ def _print(result: "Browsed") -> None:
     if captured:
         node_table(list(captured.values()))
     for task in tasks:
-        for remark in task.warnings if task.outcome in SUCCEEDED else [f"{task.outcome}: {task.message}"]:
-            say(f"{task.target.id}: {remark}")
+        for text in task.warnings if task.outcome in SUCCEEDED else [f"{task.outcome}: {task.message}"]:
+            say(f"{task.target.id}: {text}")
     say(f"{plural(len(captured), 'page')} captured. The profile {result.profile.name} is saved.")

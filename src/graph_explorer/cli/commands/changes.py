@@ -48,13 +48,13 @@ def _print_history(result: "History") -> None:
         unchanged = "" if entry.changes else ": no change"
         partly = "" if entry.complete else " (read in part)"
         say(f"{entry.observed_at[:19]}Z  {entry.run}  {entry.enricher or entry.origin}{partly}{unchanged}")
-        print_changes(entry.changes, entry.not_checked, most=20)
+        print_changes(entry.changes, entry.not_checked, limit=20)
     if not result.history:
         say("It has not been read or edited since it was added.")
 
 
 def _print_diff(result: "Diff") -> None:
-    print_changes_by_node(result.changes, result.not_checked, most=len(result.changes))
+    print_changes_by_node(result.changes, result.not_checked, limit=len(result.changes))
     if result.total > len(result.changes):
         say(f"These are the first {len(result.changes):,} of {result.total:,} changes; --limit N lists more.", "yellow")
     for each in result.not_read[:_MOST_FAILURES]:

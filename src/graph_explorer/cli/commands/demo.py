@@ -13,7 +13,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.outcomes import exit_code
 
 app = typer.Typer()
-_MARK = ".demo"  # in a project that the demo made
+_MARKER_FILE = ".demo"  # in a project that the demo made
 
 
 @command(app, "demo")
@@ -34,22 +34,22 @@ def demo(
         _choose_project(cli)
         code = _tour(cli, origin)
         if code == 0:
-            _offer_more(cli)
+            _suggest_next_steps(cli)
         return code
 
 
 def _choose_project(cli: Invocation) -> None:
-    """Never the project in use: made-up people must not get into a real investigation."""
+    """The demo never uses the current project, because its invented people must not get into a real case."""
     from graph_explorer.home.folder import Home
 
     cli.project = cli.project or Home().projects / "demo"
-    mark = cli.workspace.folder / _MARK
+    mark = cli.workspace.folder / _MARKER_FILE
     if cli.workspace.store.graph.count() and not mark.exists():
         raise InputError(f"{mark.parent} holds an investigation. Give the demo an empty folder with --project.")
     mark.touch()
 
 
-def _tell(cli: Invocation, text: str, style: str = "") -> None:
+def _narrate(cli: Invocation, text: str, style: str = "") -> None:
     if cli.as_json:
         notify(text)
     else:
@@ -60,35 +60,39 @@ def _tour(cli: Invocation, origin: str) -> int:
     from graph_explorer.demo import tour
 
     workspace = cli.workspace
-    _tell(cli, "1. Read a JavaScript page into typed fields", "bold")
-    _tell(cli, f"$ gx run extract_dom_data {origin}{tour.PROFILE_PATH} --type Profile", "cyan")
+    _narrate(cli, "1. Read a JavaScript page into typed fields", "bold")
+    _narrate(cli, f"$ gx run extract_dom_data {origin}{tour.PROFILE_PATH} --type Profile", "cyan")
     if code := follow(cli, tour.read_a_profile(workspace, origin)):
         return code
 
-    _tell(cli, "\n2. Import a messy spreadsheet", "bold")
-    _tell(cli, "$ gx import leads.csv", "cyan")
+    _narrate(cli, "\n2. Import a messy spreadsheet", "bold")
+    _narrate(cli, "$ gx import leads.csv", "cyan")
     imported = tour.import_leads(workspace, origin)
-    _tell(
+    _narrate(
         cli, f"{plural(imported.rows, 'row')}, {plural(imported.new_nodes, 'new node')}, {imported.bad_row_count} bad."
     )
 
-    _tell(cli, "\n3. Follow every lead, and merge the people and companies that turn up twice", "bold")
-    _tell(cli, f"$ gx playbook run leads --found-by {imported.id} --all Url", "cyan")
+    _narrate(cli, "\n3. Follow every lead, and merge the people and companies that turn up twice", "bold")
+    _narrate(cli, f"$ gx playbook run leads --found-by {imported.id} --all Url", "cyan")
     run = tour.follow_leads(workspace, imported)
-    _tell(cli, f"{run.id} {run.status}: {tally(run)}. Merged: {', '.join(tour.merge_namesakes(workspace)) or 'none'}.")
+    _narrate(
+        cli, f"{run.id} {run.status}: {tally(run)}. Merged: {', '.join(tour.merge_namesakes(workspace)) or 'none'}."
+    )
 
-    _tell(cli, "\n4. Write a report that others can verify", "bold")
-    _tell(cli, "$ gx report report.pdf", "cyan")
-    _tell(cli, str(tour.report(workspace)))
+    _narrate(cli, "\n4. Write a report that others can verify", "bold")
+    _narrate(cli, "$ gx report report.pdf", "cyan")
+    _narrate(cli, str(tour.report(workspace)))
     return exit_code(run.outcomes)
 
 
-def _offer_more(cli: Invocation) -> None:
-    _tell(cli, f"\nTry next, inside {cli.workspace.folder} (or add --project):", "bold")
-    _tell(cli, "  gx show n1            every value with its source")
-    _tell(cli, "  gx shared --overlap   who worked together")
-    _tell(cli, "  gx demo --serve       keep the practice site up: a members' area, a forum, a feed, a search engine")
-    _tell(cli, "  gx serve              the explorer: see the graph, grow it, and open the evidence")
+def _suggest_next_steps(cli: Invocation) -> None:
+    _narrate(cli, f"\nTry next, inside {cli.workspace.folder} (or add --project):", "bold")
+    _narrate(cli, "  gx show n1            every value with its source")
+    _narrate(cli, "  gx shared --overlap   who worked together")
+    _narrate(
+        cli, "  gx demo --serve       keep the practice site up: a members' area, a forum, a feed, a search engine"
+    )
+    _narrate(cli, "  gx serve              the explorer: see the graph, grow it, and open the evidence")
     if cli.as_json or not (sys.stdin.isatty() and sys.stdout.isatty()):
         return
     print("\nOpen the explorer now? [y/N] ", end="", flush=True)

@@ -30,14 +30,14 @@ def doctor(
 
 
 def _model_check(cli: Invocation) -> "Check":
-    """Here and not among the operations, which lie below Echo."""
+    """This check is here because the operations may not import Echo."""
     from graph_explorer.echo.model_choice import choose_model
     from graph_explorer.operations.doctor import Check
 
     try:
         if not cli.workspace.home.settings.model:
-            cure = "None is set, so Echo is off and everything else works. Set GX_MODEL; `gx echo` shows how."
-            return Check(name="model", status="note", detail=cure)
+            detail = "None is set, so Echo is off and everything else works. Set GX_MODEL; `gx echo` shows how."
+            return Check(name="model", status="note", detail=detail)
         choice = choose_model(cli.workspace.home.settings)
     except InputError as error:
         return Check(name="model", status="failed", detail=str(error))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graph_explorer.cli.invocation import Invocation, command
-from graph_explorer.cli.terminal import notify, say, table
+from graph_explorer.cli.terminal import notify, say, table, warn
 from graph_explorer.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -47,8 +47,7 @@ def echo(
 
 
 def _print_list(listed: "ConversationList") -> None:
-    for warning in listed.warnings:
-        notify(warning)
+    warn(listed.warnings)
     if not listed.conversations:
         say("This project has no conversation yet. `gx echo` starts one.")
         return

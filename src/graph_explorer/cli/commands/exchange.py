@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graph_explorer.cli.invocation import Invocation, command
-from graph_explorer.cli.terminal import brief, notify, plural, say, table
+from graph_explorer.cli.terminal import brief, plural, say, table, warn
 from graph_explorer.exchange.formats import EXPORTS, IMPORTS
 from graph_explorer.model.errors import InputError
 
@@ -58,8 +58,7 @@ def import_(
         encoding=encoding,
     )
     cli.show(result, _print_import)
-    for warning in result.warnings:
-        notify(f"Warning: {warning}")
+    warn(result.warnings, "Warning: ")
 
 
 @command(app, "export")
@@ -97,8 +96,7 @@ def export(
         evidence=evidence,
     )
     cli.show(result, _print_export)
-    for warning in result.warnings:
-        notify(f"Warning: {warning}")
+    warn(result.warnings, "Warning: ")
 
 
 def _print_export(result: "Export | Archive") -> None:

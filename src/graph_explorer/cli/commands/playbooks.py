@@ -8,7 +8,7 @@ import typer
 from graph_explorer.cli import targets as options
 from graph_explorer.cli.invocation import Invocation, assignments, command
 from graph_explorer.cli.run_output import follow
-from graph_explorer.cli.terminal import notify, say
+from graph_explorer.cli.terminal import say, warn
 
 if TYPE_CHECKING:
     from graph_explorer.operations.running.playbooks import PlaybookList
@@ -61,5 +61,4 @@ def _print_playbooks(result: "PlaybookList") -> None:
         say(f"  {each.description}")
         say(f"  {' → '.join(each.enrichers)}", "dim")
         say(f"  {each.file}", "dim")
-    for warning in result.warnings:
-        notify(warning)
+    warn(result.warnings)

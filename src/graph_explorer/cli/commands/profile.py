@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from graph_explorer.cli.invocation import Invocation, assignments, command
-from graph_explorer.cli.terminal import brief, notify, plural, say, table
+from graph_explorer.cli.terminal import brief, plural, say, table, warn
 from graph_explorer.messages.shell import quote
 
 if TYPE_CHECKING:
@@ -95,8 +95,7 @@ def export(
 
     result = export_cookies(cli.workspace, name, file, format)
     cli.show(result, lambda done: say(f"Exported {plural(done.cookie_count, 'cookie')} to {done.path}."))
-    for warning in result.warnings:
-        notify(warning)
+    warn(result.warnings)
 
 
 @command(profile, "delete")
@@ -134,5 +133,4 @@ def _print_profiles(result: "ProfileList") -> None:
             table(["Site", "Status", "Why"], ([x.site, x.status, x.why] for x in each.logins[-_MOST_LOGINS_SHOWN:]))
         if each.limits:
             _print_limits(each)
-    for warning in result.warnings:
-        notify(warning)
+    warn(result.warnings)

@@ -1,12 +1,11 @@
 """The command that erases for good."""
 
-import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from graph_explorer.cli.invocation import Invocation, command
-from graph_explorer.cli.terminal import brief, notify, plural, say
+from graph_explorer.cli.terminal import brief, confirm, notify, plural, say
 
 if TYPE_CHECKING:
     from graph_explorer.operations.graph.purging import Purge
@@ -33,16 +32,11 @@ def purge(
             _print_purge(preview)
         if dry_run:
             return 0
-        if cli.as_json or not _confirmed():
+        if cli.as_json or not confirm("This cannot be undone. Erase it?"):
             notify("Nothing was erased. Answer yes, or pass --yes.")
             return 2
     cli.show(purge_node(cli.workspace, node, with_findings), _print_purge)
     return 0
-
-
-def _confirmed() -> bool:
-    print("This cannot be undone. Erase it? [y/N] ", end="", file=sys.stderr, flush=True)
-    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _print_purge(result: "Purge") -> None:

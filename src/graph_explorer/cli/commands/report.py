@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from graph_explorer.cli.invocation import Invocation, command
-from graph_explorer.cli.terminal import notify, plural, say
+from graph_explorer.cli.terminal import plural, say, warn
 
 if TYPE_CHECKING:
     from graph_explorer.operations.files.reporting import Report
@@ -39,13 +39,12 @@ def report(
         cli.workspace, file, title, type, run, around, depth, redact, redact_selector, redact_text, max_screenshots
     )
     cli.show(written, print_report)
-    for warning in written.warnings:
-        notify(f"Warning: {warning}")
+    warn(written.warnings, "Warning: ")
 
 
 def print_report(written: "Report") -> None:
     counts = {"node": written.nodes, "link": written.links, "source": written.sources}
-    told = ", ".join(plural(count, noun) for noun, count in (counts | {"failed attempt": written.failures}).items())
-    say(f"Wrote {written.file}: {told}.")
+    summary = ", ".join(plural(count, noun) for noun, count in (counts | {"failed attempt": written.failures}).items())
+    say(f"Wrote {written.file}: {summary}.")
     if written.redacted:
         say(f"{plural(len(written.redacted), 'file')} masked or withheld. The report lists both hashes at each source.")

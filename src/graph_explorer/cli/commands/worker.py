@@ -1,4 +1,4 @@
-"""The command that lends this machine to a cluster."""
+"""The command that makes this machine a cluster's worker."""
 
 from typing import Annotated
 
@@ -13,7 +13,7 @@ app = typer.Typer()
 @command(app, "worker")
 def worker(
     cli: Invocation,
-    address: Annotated[str, typer.Argument(help="That of a `dask scheduler`, such as tcp://127.0.0.1:8786.")],
+    address: Annotated[str, typer.Argument(help="The address of a `dask scheduler`, such as tcp://127.0.0.1:8786.")],
     concurrency: Annotated[int | None, typer.Option(min=1, max=256, metavar="N", help="Tasks at one time.")] = None,
 ) -> None:
     """Do tasks for `gx run --cluster`, with a warm browser."""

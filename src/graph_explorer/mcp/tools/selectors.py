@@ -6,6 +6,7 @@ from pydantic import Field
 
 from graph_explorer.mcp.replies import PAGE_CHARS, Reply, within
 from graph_explorer.mcp.tool import ToolCall, tool
+from graph_explorer.messages import message
 from graph_explorer.operations import starter_updates
 from graph_explorer.operations.teaching import type_trials, types
 from graph_explorer.operations.teaching.type_runs import record_types_change
@@ -47,7 +48,7 @@ def save_type(
     workspace.store  # noqa: B018 - a new project's types.yaml is written as it opens
     before = types.types_text(workspace)
     saved = types.save_type(workspace, name, selectors, match, next_page, steps, about)
-    run = record_types_change(workspace, f"save the type {name}", before)
+    run = record_types_change(workspace, message("approval.type_saved", type=name), before)
     advice = f'run_enricher("extract_dom_data", targets, type="{name}") fills its fields. undo_run takes {run} back.'
     return {"run": run, "type": saved.name, "match": saved.match, "fields": list(saved.selectors), "next": advice}
 
