@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
+from graph_explorer.model.normalise import normalise_url
 from graph_explorer.operations.workspace import Workspace
 
-_PATH = re.compile(r"(?i)file:/|(?:\.{1,2}|~|[a-z]:)[/\\]\S|(?:/[^/\s]|\\\\\w).*\.[a-z]\w{1,6}$")
+_PATH = re.compile(r"(?i)(?:\.{1,2}|~|[a-z]:)[/\\]\S|(?:/[^/\s]|\\\\\w).*\.[a-z]\w{1,6}$")
 # The registries of .zip and .mov sell domains, but these far more often end the name of a file.
 _FILE_NAME = re.compile(
     r"(?i)(?:[\w-]+[/\\])*[\w.()-]+\.(?:zip|mov|pdf|docx?|xls[xmb]?|pptx?|od[tsp]|rtf|csv|tsv|txt|eml|msg|mbox|pst"
@@ -21,6 +22,8 @@ def refuse_files(workspace: Workspace, values: Iterable[str], chosen_type: str |
     if chosen_type is not None and workspace.types[chosen_type].family != "Url":
         return
     for value in map(str.strip, values):
+        if value.lower().startswith("file:/"):
+            normalise_url(value)  # raises, because only http and https addresses are allowed
         # A model is not told which files this machine has.
         exists = workspace.actor == "person" and _is_on_disk(value)
         if exists or _PATH.match(value) or (chosen_type is None and _FILE_NAME.fullmatch(value)):
