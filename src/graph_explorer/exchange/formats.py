@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 
 IMPORTS = ("csv", "tsv", "xlsx", "list", "graphml", "gexf", "ftm", "json")
 EXPORTS = ("csv", "tsv", "xlsx", "graphml", "gexf", "ftm", "json", "wacz")
@@ -22,5 +23,5 @@ def format_of(name: str, chosen: str | None, known: Sequence[str]) -> str:
     if found in known:
         return found
     if chosen:
-        raise InputError(f"There is no format {chosen!r} here.{did_you_mean(chosen, known)} Use {', '.join(known)}.")
-    raise InputError(f"The extension of {name} names no format that fits. Add --format with one of {', '.join(known)}.")
+        raise InputError(joined(message("file.unknown_format", format=chosen, known=known), suggestion(chosen, known)))
+    raise InputError(message("file.unknown_extension", file=name, known=known))

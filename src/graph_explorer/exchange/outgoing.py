@@ -8,6 +8,7 @@ from typing import Any
 
 from graph_explorer.exchange.redaction import Redaction
 from graph_explorer.home.atomic import replacing_file
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.model.network_log import LoggedResponse, read_network_log
@@ -46,15 +47,15 @@ class Outgoing:
 def replacing(file: Path) -> Iterator[Path]:
     """A temporary file beside `file`, which takes its place if the block ends well."""
     if file.is_dir():
-        raise InputError(f"{file} is a folder. Give the name of a file.")
+        raise InputError(message("file.is_folder", file=file))
     with ExitStack() as stack:
         try:
             file.parent.mkdir(parents=True, exist_ok=True)
             partial = stack.enter_context(replacing_file(file))
         except OSError as error:
-            raise InputError(f"{file} cannot be written: {error.strerror}. Choose another folder.") from None
+            raise InputError(message("file.folder_unwritable", file=file, reason=error.strerror)) from None
         try:
             yield partial
             stack.close()
         except OSError as error:
-            raise GxError(f"{file} could not be written: {error.strerror}.") from error
+            raise GxError(message("file.write_failed", file=file, reason=error.strerror)) from error

@@ -1,4 +1,4 @@
-"""A stored visit as a page that stands still, and its picture."""
+"""Turning a stored visit into a static page, and drawing a picture of it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ _MAX_REDIRECTS = 10
 
 
 def still_html(dom: bytes) -> bytes:
-    """A `dom` capture with nothing in it that acts, and with each frame's content back inside its frame."""
+    """Returns a `dom` capture without scripts or handlers, and with each frame's content back inside its frame."""
     root = parse_html(dom)
     for element in root.xpath(_ACTIVE):
         element.drop_tree()
@@ -46,7 +46,7 @@ def _put_in_its_frame(content: HtmlElement) -> None:
 
 
 class Studio:
-    """Draws and prints. The browser is started only if it is needed."""
+    """Draws stored pages and prints PDFs. The browser is started only if it is needed."""
 
     def __init__(self, home: Home, notify: Callable[[str], None], background: Callable[[], Background]) -> None:
         self._home, self._notify, self._background = home, notify, background
@@ -65,7 +65,7 @@ class Studio:
                 background().call(studio._started.aclose())
 
     def draw(self, visit: Visit, outgoing: Outgoing, max_height: int) -> bytes | None:
-        """From the outgoing copies, so that what is masked is not in the picture. None when the visit has no page."""
+        """Draws the masked copies, so that the picture shows nothing masked. Returns None if the visit has no page."""
         page = visit.capture("dom")
         dom = outgoing.read(page.sha256) if page else None
         if page is None or dom is None:

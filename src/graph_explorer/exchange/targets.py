@@ -17,7 +17,7 @@ from graph_explorer.exchange.imports.tabular.columns import ANY, TableColumn
 from graph_explorer.exchange.imports.tabular.layout import Layout, lay_out
 from graph_explorer.exchange.imports.tabular.table import ParsedTable, read_tables
 from graph_explorer.exchange.imports.tabular.values import natural_identity, split_values
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.ids import is_id
@@ -43,35 +43,33 @@ def read_targets(
         with suppress(InputError):
             format = format_of(opened.name, None, IMPORTS)
         format = "ftm" if format == "json" and holds_entities(opened) else format
-        reading = ImportContext(
+        context = ImportContext(
             file=opened, format=format, types=types, choices=Choices(), lineage=Lineage((), "", opened.sha256)
         )
         if format in TABLES:
-            tables = read_tables(opened, format, types, reading.choices, reading.remarks)
+            tables = read_tables(opened, format, types, context.choices, context.remarks)
             values = (
-                _from_nodes(reading, families)
+                _from_nodes(context, families)
                 if tables and tables[0].is_ours
-                else _from_tables(tables, reading, families, notify)
+                else _from_tables(tables, context, families, notify)
             )
         else:
-            values = _from_nodes(reading, families)
-    if not values and reading.remarks.bad_rows:
-        first = reading.remarks.bad_rows[0]
-        raise InputError(f"{file} gives no target. Line {first.line}: {first.problem}")
+            values = _from_nodes(context, families)
+    if not values and context.remarks.bad_rows:
+        raise InputError(joined(message("target.none_in_file", file=file), context.remarks.bad_rows[0].located))
     if not values:
-        raise InputError(
-            f"{file} holds no {' or '.join(families)}. `gx import {quote(str(file))} --dry-run` shows what it holds."
-        )
-    for bad in reading.remarks.bad_rows:
-        notify(f"{opened.name}, line {bad.line}{' was left out' * bad.left_out}: {bad.problem}")
+        raise InputError(message("target.no_such_values", file=file, types=" or ".join(families)))
+    for bad in context.remarks.bad_rows:
+        where = message("target.line_left_out" if bad.left_out else "target.line", file=opened.name, line=bad.line)
+        notify(joined(where, bad.problem))
     return list(dict.fromkeys(values))
 
 
-def _from_nodes(reading: ImportContext, families: list[str]) -> list[str]:
-    if reading.format == "json":
-        nodes = (each for _, each in Sections(reading.file).records("nodes", NodeRecord))
+def _from_nodes(context: ImportContext, families: list[str]) -> list[str]:
+    if context.format == "json":
+        nodes = (each for _, each in Sections(context.file).records("nodes", NodeRecord))
         return [each["key" if each["family"] == "Url" else "label"] for each in nodes if each["family"] in families]
-    identities = (each.identity for each in file_items(reading) if isinstance(each, Entity))
+    identities = (each.identity for each in file_items(context) if isinstance(each, Entity))
     return [_value(each) for each in identities if each.family in families]
 
 
@@ -80,9 +78,9 @@ def _value(identity: Identity) -> str:
 
 
 def _from_tables(
-    tables: list[ParsedTable], reading: ImportContext, families: list[str], notify: Callable[[str], None]
+    tables: list[ParsedTable], context: ImportContext, families: list[str], notify: Callable[[str], None]
 ) -> list[str]:
-    layouts = [lay_out(table, reading.types, reading.choices) for table in tables]
+    layouts = [lay_out(table, context.types, context.choices) for table in tables]
     stand_ins = [each for family in families for each in _STAND_INS.get(family, ())]
     for wanted in (families, [ANY], stand_ins):
         found = [(layout, column) for layout in layouts if (column := _fitting(layout, wanted))]
@@ -93,8 +91,8 @@ def _from_tables(
         found = used if len(used) == 1 else []
     for layout, column in found:
         if sum(bool(each.samples) for each in layout.table.columns) > 1:
-            notify(f"Targets are taken from the column {column.heading!r} of {reading.file.name}.")
-    return [value for layout, column in found for value in _column_values(layout, column, reading)]
+            notify(message("target.from_column", column=column.heading, file=context.file.name))
+    return [value for layout, column in found for value in _column_values(layout, column, context)]
 
 
 def _fitting(layout: Layout, families: list[str]) -> TableColumn | None:
@@ -102,9 +100,9 @@ def _fitting(layout: Layout, families: list[str]) -> TableColumn | None:
     return max(fitting, key=lambda each: len(each.samples), default=None)
 
 
-def _column_values(layout: Layout, column: TableColumn, reading: ImportContext) -> Iterator[str]:
+def _column_values(layout: Layout, column: TableColumn, context: ImportContext) -> Iterator[str]:
     parts = layout.name_parts.get(column, [column])
-    for line, cells in layout.table.rows(reading.remarks):
+    for line, cells in layout.table.rows(context.remarks):
         text = " ".join(filter(None, (cells[each.index] for each in parts)))
         if not text or text.casefold() in NOTHING:
             continue
@@ -115,4 +113,4 @@ def _column_values(layout: Layout, column: TableColumn, reading: ImportContext) 
             try:
                 yield _value(natural_identity(value, column.type))
             except InputError as error:
-                reading.remarks.leave_out(line, error)
+                context.remarks.leave_out(line, error)

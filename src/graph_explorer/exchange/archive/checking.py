@@ -12,6 +12,7 @@ from typing import IO, Any, Literal
 from zipfile import BadZipFile, ZipFile
 
 from graph_explorer.exchange.archive.package import DIGEST, MANIFEST, VISITS
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError, InputError
 
 MAX_MANIFEST_BYTES = 256 * 2**20
@@ -32,10 +33,10 @@ def check_archive(file: Path) -> tuple[int, list[ArchiveProblem]]:
     """How many files were checked, and what is wrong with them."""
     with _open(file) as zipped:
         if sum(each.file_size for each in zipped.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{file} unpacks to more than the limit of {MAX_UNPACKED_BYTES >> 30} GB.")
+            raise InputError(message("archive.too_large", file=file, limit=MAX_UNPACKED_BYTES >> 30))
         names = Counter(each.filename for each in zipped.infolist() if not each.is_dir())
         if MANIFEST not in names and DIGEST not in names and not any(name.startswith("archive/") for name in names):
-            raise InputError(f"{file} is a zip file, but not a WACZ archive: it has no {MANIFEST}.")
+            raise InputError(message("archive.no_manifest", file=file, manifest=MANIFEST))
         listed = _listed(zipped)
         if listed is None:
             return 1, [ArchiveProblem(MANIFEST, "changed" if MANIFEST in names else "missing")]
@@ -57,14 +58,12 @@ def _open(file: Path) -> ZipFile:
     try:
         return ZipFile(file)
     except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}. Give the path of a .wacz file.") from None
+        raise InputError(message("archive.unreadable", file=file, reason=error.strerror)) from None
     except (BadZipFile, NotImplementedError, ValueError):
         with file.open("rb") as start:
             if start.read(4) == b"PK\x03\x04":
-                raise GxError(f"{file} is cut short or damaged, so none of it can be checked. Copy it again.") from None
-        raise InputError(
-            f"{file} is not a WACZ archive, which is a zip file. `gx export FILE.wacz` makes one."
-        ) from None
+                raise GxError(message("archive.damaged", file=file)) from None
+        raise InputError(message("archive.not_zip", file=file)) from None
 
 
 def _read(zipped: ZipFile, path: str) -> bytes:
@@ -129,11 +128,11 @@ def _changed_records(zipped: ZipFile, path: str) -> list[ArchiveProblem]:
 
     lines = (line.split(b" ", 2)[-1] for line in _read(zipped, "indexes/index.cdx").splitlines())
     indexed = {(str(entry.get("url")), str(entry.get("digest"))) for entry in map(_json, lines)}
-    sound = set()
+    intact = set()
     with suppress(Exception), zipped.open(path) as member:  # warcio raises many kinds, and the rest is then unread
         for record in ArchiveIterator(member):
             url, digest = map(record.rec_headers.get_header, ("WARC-Target-URI", "WARC-Payload-Digest"))
             if (url, digest) in indexed and _has_hash(record.raw_stream, digest):
-                sound.add((url, digest))
-    ours = sorted(each for each in indexed - sound if each[1].startswith("sha256:"))
+                intact.add((url, digest))
+    ours = sorted(each for each in indexed - intact if each[1].startswith("sha256:"))
     return [ArchiveProblem(path, "changed", digest.removeprefix("sha256:"), url) for url, digest in ours]

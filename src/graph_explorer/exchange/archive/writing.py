@@ -13,6 +13,7 @@ from graph_explorer.exchange.archive.warc import INDEX, WARC, Warc, as_requested
 from graph_explorer.exchange.outgoing import Outgoing
 from graph_explorer.exchange.snapshots import Studio, still_html
 from graph_explorer.extract.documents import parse_html
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.network_log import LoggedResponse
@@ -29,10 +30,10 @@ class Written:
     warnings: list[str] = field(default_factory=list)
 
 
-def write_archive(file: Path, visits: list[Visit], outgoing: Outgoing, studio: Studio, title: str) -> Written:
+def write_archive(file: Path, visits: list[Visit], outgoing: Outgoing, renderer: Studio, title: str) -> Written:
     with ZipFile(file, "w") as zipped, TemporaryFile(dir=file.parent) as records:
         package, warc = Package(zipped), Warc(records)
-        writer = _VisitWriter(package, warc, outgoing, studio, _changing_addresses(visits, outgoing))
+        writer = _VisitWriter(package, warc, outgoing, renderer, _changing_addresses(visits, outgoing))
         described = [writer.add(visit) for visit in visits]
         package.add_file(WARC, records)
         package.add(INDEX, warc.index())
@@ -46,7 +47,7 @@ def write_archive(file: Path, visits: list[Visit], outgoing: Outgoing, studio: S
 
 
 def _changing_addresses(visits: list[Visit], outgoing: Outgoing) -> set[str]:
-    """Those that gave more than one answer. A player picks the nearest in time, so each time is recorded."""
+    """The addresses that gave more than one response. A player picks the nearest in time, so each time is recorded."""
     answers = defaultdict(set)
     for visit in visits:
         for response in outgoing.responses(visit):
@@ -55,8 +56,8 @@ def _changing_addresses(visits: list[Visit], outgoing: Outgoing) -> set[str]:
 
 
 class _VisitWriter:
-    def __init__(self, package: Package, warc: Warc, outgoing: Outgoing, studio: Studio, changing: set[str]) -> None:
-        self._package, self._warc, self._outgoing, self._studio = package, warc, outgoing, studio
+    def __init__(self, package: Package, warc: Warc, outgoing: Outgoing, renderer: Studio, changing: set[str]) -> None:
+        self._package, self._warc, self._outgoing, self._renderer = package, warc, outgoing, renderer
         self._changing, self._recorded = changing, set[tuple[str, str]]()
         self.pages: list[dict[str, Any]] = []
         self.warnings: list[str] = []
@@ -65,8 +66,8 @@ class _VisitWriter:
         """Returns its line of the list of visits."""
         if visit.final_url.startswith(("http:", "https:")):
             self._add_replay(visit)
-        told = ("url", "final_url", "status", "captured_at", "logged_in", "cut_short")
-        described: dict[str, Any] = {name: getattr(visit, name) for name in told}
+        names = ("url", "final_url", "status", "captured_at", "logged_in", "cut_short")
+        described: dict[str, Any] = {name: getattr(visit, name) for name in names}
         described |= {name: self._outgoing.text(described[name]) for name in ("url", "final_url")}
         described["cut_short"] = visit.cut_short and self._outgoing.message(visit.cut_short)
         return described | {"captures": [self._add_capture(visit, capture) for capture in visit.captures]}
@@ -86,9 +87,9 @@ class _VisitWriter:
 
     def _redrawn(self, visit: Visit, screenshot: Capture) -> bytes | None:
         try:
-            picture = self._studio.draw(visit, self._outgoing, _DRAWN_HEIGHT)
+            picture = self._renderer.draw(visit, self._outgoing, _DRAWN_HEIGHT)
         except GxError as error:
-            self.warnings.append(f"No picture of {self._outgoing.text(visit.url)} could be drawn. {error}")
+            self.warnings.append(joined(message("archive.no_picture", url=self._outgoing.text(visit.url)), str(error)))
             return None
         if picture and self._outgoing.redaction:
             self._outgoing.redaction.stand_in(screenshot.sha256, picture)

@@ -11,6 +11,7 @@ from graph_explorer.exchange.exports.lossless import write_lossless
 from graph_explorer.exchange.exports.workbook import write_workbook
 from graph_explorer.exchange.exports.xml_graphs import write_gexf, write_graphml
 from graph_explorer.exchange.outgoing import replacing
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 _WRITERS: dict[str, Callable[[ExportJob, Path], None]] = {
@@ -32,8 +33,8 @@ def write_export(job: ExportJob, file: Path, format: str) -> None:
 def checked_destination(file: Path, project: Path) -> Path:
     file = file.expanduser().resolve()
     if file.exists() and not file.is_file():
-        raise InputError(f"{file} is not an ordinary file. Give the name of the file to write.")
+        raise InputError(message("export.not_a_file", file=file))
     is_own = file.parent == project and file.name.startswith(("graph.db", "types.yaml"))
     if is_own or file.is_relative_to(project / "evidence"):
-        raise InputError(f"{file} belongs to the project itself. Choose another name.")
+        raise InputError(message("export.project_file", file=file))
     return file

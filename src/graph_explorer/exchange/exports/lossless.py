@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from graph_explorer.exchange.exports.job import ExportJob
 from graph_explorer.exchange.formats import JSON_FORMAT, JSON_VERSION
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import GxError
@@ -40,14 +41,9 @@ def write_lossless(job: ExportJob, path: Path) -> None:
         _section(file, "captures", (evidence.record(*each) for each in dumped.captures()))
         file.write("}\n")
     if evidence.left_out:
-        job.warnings.append(
-            f"Evidence files left out, as missing, changed or past 200 MB: {evidence.left_out:,}. See `gx verify`."
-        )
+        job.warnings.append(message("export.evidence_left_out", count=evidence.left_out))
     if evidence.whole_files and not job.part.is_whole:
-        job.warnings.append(
-            f"The export holds all of {', '.join(sorted(evidence.whole_files))}, which its nodes were imported from. "
-            "--no-evidence leaves evidence out."
-        )
+        job.warnings.append(message("export.holds_imports", files=sorted(evidence.whole_files)))
 
 
 def _section(file: TextIO, name: str, records: Iterable[Record]) -> int:
@@ -72,7 +68,7 @@ def _masked(job: ExportJob, records: Iterable[Record]) -> Iterable[Record]:
 
 
 class _Evidence:
-    """Each file once. A masked copy is named by its own hash, and its capture then lists both."""
+    """Writes each evidence file once. A masked copy is named by its own hash, and its capture then lists both."""
 
     def __init__(self, job: ExportJob) -> None:
         self._job = job

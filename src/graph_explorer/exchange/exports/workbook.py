@@ -11,6 +11,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from graph_explorer.exchange import flat
 from graph_explorer.exchange.exports.job import ExportJob, Values, as_text, node_header
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.store.queries.parts import batched
 
@@ -39,7 +40,7 @@ class _Sheet:
 
     def __init__(self, book: _Book, title: str, header: list[str]) -> None:
         if len(header) > _MAX_COLUMNS:
-            raise InputError(f"{title} has more fields than Excel has columns. Export it as CSV or JSON.")
+            raise InputError(message("export.too_many_fields", sheet=title))
         self._book, self._title, self._columns = book, title, {name: at for at, name in enumerate(header)}
         self._start()
 
@@ -84,17 +85,14 @@ def write_workbook(job: ExportJob, path: Path) -> None:
                     cells = {_record_column(key): each for key, each in job.masked_values(record).items()}
                     whose = {"node": values["id"], "node_label": values["label"]}
                     origin = {column: values.get(column) for column in flat.SOURCE_COLUMNS[:2]}
-                    of_records[node.type, name].add(_to_read(whose | cells | origin))
+                    of_records[node.type, name].add(_display_cells(whose | cells | origin))
         _write_links(job, book)
         try:
             book.workbook.close()
         except FileCreateError as error:
             raise error.args[0] from error
     if book.cut_cells:
-        job.warnings.append(
-            f"Cells cut at Excel's limit of {MAX_CELL_CHARS:,} characters: {book.cut_cells:,}. "
-            "CSV and JSON keep them whole."
-        )
+        job.warnings.append(message("export.cells_cut", limit=MAX_CELL_CHARS, count=book.cut_cells))
 
 
 def _write_links(job: ExportJob, book: _Book) -> None:
@@ -105,7 +103,7 @@ def _write_links(job: ExportJob, book: _Book) -> None:
         labels = job.part.labels({end for link, _ in batch for end in (link.source, link.target)})
         for link, values in batch:
             shown = job.masked_values({"source label": labels[link.source], "target label": labels[link.target]})
-            sheet.add(_to_read({"source": f"n{link.source}", "target": f"n{link.target}", **shown, **values}))
+            sheet.add(_display_cells({"source": f"n{link.source}", "target": f"n{link.target}", **shown, **values}))
 
 
 def _records(value: Any) -> list[dict[str, Any]]:
@@ -127,7 +125,7 @@ def _with_numbers(values: Values) -> Values:
     }
 
 
-def _to_read(values: Values) -> Values:
+def _display_cells(values: Values) -> Values:
     """For the sheets that an import does not read back."""
     kept = ((name, value) for name, value in values.items() if value not in (None, ""))
     return {name: value if flat.is_plain(value) or _fits_a_cell(value) else flat.as_json(value) for name, value in kept}

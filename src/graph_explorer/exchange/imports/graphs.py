@@ -13,6 +13,7 @@ from graph_explorer.exchange.imports.tabular.cells import clean
 from graph_explorer.exchange.imports.tabular.headings import field_name
 from graph_explorer.exchange.imports.tabular.values import natural_identity, type_named
 from graph_explorer.exchange.imports.xml_graphs import DESCRIPTION, GraphElement, add_value, graph_parts
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify
@@ -24,21 +25,21 @@ _TYPES = ("type", "node_type", "entity_type", "kind", "schema", "category", "lab
 _RELATIONS = ("relation", "relationship", "predicate", "label", "edge_label", "edgelabel", "kind", "type")
 
 
-def graph_items(reading: ImportContext) -> Iterator[Item]:
-    for part in graph_parts(reading.file, reading.remarks.warn):
-        reading.remarks.rows += 1
+def graph_items(context: ImportContext) -> Iterator[Item]:
+    for part in graph_parts(context.file, context.remarks.warn):
+        context.remarks.rows += 1
         try:
             if part.ends is not None:
-                yield _tie(part, part.ends, reading.is_ours)
+                yield _link(part, part.ends, context.is_ours)
             elif part.id is None:
-                raise InputError("It is a hyperedge, or a node with no id. A link joins exactly two nodes.")
+                raise InputError(message("import.hyperedge"))
             elif flat.KEY in part.values:
-                reading.is_ours = True
-                yield reading.own_nodes.entity(part.id, part.values, f"line {part.line}, node {part.id}")
+                context.is_ours = True
+                yield context.own_nodes.entity(part.id, part.values, f"line {part.line}, node {part.id}")
             else:
-                yield _entity(part, part.id, reading)
+                yield _entity(part, part.id, context)
         except InputError as error:
-            reading.remarks.leave_out(part.line, error)
+            context.remarks.leave_out(part.line, error)
 
 
 def _named(values: dict[str, Any]) -> dict[str, Any]:
@@ -59,9 +60,9 @@ def _take(values: dict[str, Any], names: tuple[str, ...]) -> str | None:
     return next((str(values.pop(name)) for name in names if name in values), None)
 
 
-def _telling_texts(reading: ImportContext) -> Iterator[tuple[str, str]]:
-    """Edges, and nodes with a label: every other file has nodes called 0, 1 and 2 too."""
-    for part in graph_parts(reading.file):
+def _distinctive_texts(context: ImportContext) -> Iterator[tuple[str, str]]:
+    """Yields the edges and the labelled nodes. Bare ids such as 0, 1 and 2 occur in many unrelated files."""
+    for part in graph_parts(context.file):
         values = _named(part.values)
         label = _take(values, _LABELS)
         if label not in (None, part.id) or part.ends:
@@ -69,15 +70,15 @@ def _telling_texts(reading: ImportContext) -> Iterator[tuple[str, str]]:
             yield f"{part.ends or part.id}\t{label}", "\t".join(texts)
 
 
-def _entity(part: GraphElement, handle: str, reading: ImportContext) -> Entity:
-    if not reading.lineage.scope:
-        reading.lineage.settle(_telling_texts(reading))
-    values, types, locator = _named(part.values), reading.types, f"line {part.line}, node {handle}"
+def _entity(part: GraphElement, handle: str, context: ImportContext) -> Entity:
+    if not context.lineage.scope:
+        context.lineage.settle(_distinctive_texts(context))
+    values, types, locator = _named(part.values), context.types, f"line {part.line}, node {handle}"
     label = _take(values, _LABELS) or _brief_description(values, 10) or handle
     stated = (type_named(str(values[name]).lstrip(":"), types) for name in _TYPES if name in values)
-    chosen = types[reading.choices.type] if reading.choices.type else None
+    chosen = types[context.choices.type] if context.choices.type else None
     node_type = next(filter(None, stated), None) or chosen or types[recognise(label[:2000])]
-    identity = _identity(label, handle, node_type, reading)
+    identity = _identity(label, handle, node_type, context)
     fields = [
         (f"{name}_as_typed" if name in identity.fields else name, each, locator)
         for name, each in values.items()
@@ -86,18 +87,18 @@ def _entity(part: GraphElement, handle: str, reading: ImportContext) -> Entity:
     return Entity(identity, locator, fields, handle, chosen=node_type is chosen)
 
 
-def _identity(label: str, handle: str, node_type: NodeType, reading: ImportContext) -> Identity:
+def _identity(label: str, handle: str, node_type: NodeType, context: ImportContext) -> Identity:
     """Two nodes of the file stay two, whatever their labels, unless those are one address or number."""
     if node_type.natural_key not in (None, "text"):
         with suppress(InputError):
             return natural_identity(label, node_type)
     if node_type.natural_key is not None:
-        node_type = replace(reading.types["Concept"], natural_key=None)
+        node_type = replace(context.types["Concept"], natural_key=None)
     ref = Ref(node_type.name, label, local_key=f"{label.casefold()}|{handle}")
-    return identify(ref, node_type, reading.lineage.scope)
+    return identify(ref, node_type, context.lineage.scope)
 
 
-def _tie(part: GraphElement, ends: tuple[str, str], is_ours: bool) -> ImportedLink:
+def _link(part: GraphElement, ends: tuple[str, str], is_ours: bool) -> ImportedLink:
     locator = f"line {part.line}, edge {part.id or ' to '.join(ends)}"
     if is_ours:
         values = flat.with_json_read(part.values)

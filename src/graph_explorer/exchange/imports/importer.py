@@ -1,4 +1,4 @@
-"""An import from start to end: one run, in one transaction."""
+"""Running an import, which is one run and one transaction."""
 
 import gc
 from collections.abc import Callable, Iterator
@@ -12,6 +12,7 @@ from graph_explorer.exchange.imports.items import Item
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.exchange.imports.writer import write_items
 from graph_explorer.home.atomic import write_atomically
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import InputError
@@ -44,42 +45,44 @@ class Imported:
     new_links: int = 0
 
 
-class _TakeBackError(Exception):
+class _RollbackError(Exception):
     """Leaves the transaction, so that nothing of it is kept."""
 
 
-def run_import(store: Store, reading: ImportContext, actor: str, types_file: Path, *, dry_run: bool) -> Imported:
+def run_import(store: Store, context: ImportContext, actor: str, types_file: Path, *, dry_run: bool) -> Imported:
     """A dry run does all the work and then takes it back, so its counts are those of the real import."""
-    db, file, result = store.db, reading.file, Imported()
-    title = shorten_label(f"import {file.name}")
-    fingerprint = digest(encode([file.sha256, reading.format, file.chosen_encoding, asdict(reading.choices)]))
-    spec = {"file": file.name, "sha256": file.sha256, "format": reading.format}
-    with _collecting_seldom(), suppress(_TakeBackError), db.transaction():
+    db, file, result = store.db, context.file, Imported()
+    title = message("title.import", file=shorten_label(file.name))
+    fingerprint = digest(encode([file.sha256, context.format, file.chosen_encoding, asdict(context.choices)]))
+    spec = {"file": file.name, "sha256": file.sha256, "format": context.format}
+    with _less_garbage_collection(), suppress(_RollbackError), db.transaction():
         earlier, before = importing.earlier_imports(db), importing.graph_size(db)
-        reading.lineage.earlier = [each for _, each in earlier]
-        reading.local_key, reading.earlier_keys = partial(local_key, db), partial(importing.keys_starting, db)
+        context.lineage.earlier = [each for _, each in earlier]
+        context.local_key, context.earlier_keys = partial(local_key, db), partial(importing.keys_starting, db)
         run = store.runs.add_run("import", title, actor)
-        write = _write_lossless if reading.format == "json" else _write_items
-        keep = write(store, run, reading, result, types_file)
+        write = _write_lossless if context.format == "json" else _write_items
+        keep = write(store, run, context, result, types_file)
         result.new_nodes, result.new_links = (
             max(new - old, 0) for new, old in zip(importing.graph_size(db), before, strict=True)
         )
         if not result.new_nodes and not result.new_links:
-            result.repeats = next((each for each, said in earlier if said.get("fingerprint") == fingerprint), None)
+            result.repeats = next(
+                (each for each, earlier_spec in earlier if earlier_spec.get("fingerprint") == fingerprint), None
+            )
         if dry_run:
-            raise _TakeBackError
+            raise _RollbackError
         keep()
         for warning in store.evidence.alteration_warnings([file.sha256]):
-            reading.remarks.warn(warning)
-        if result.repeats is not None and reading.format != "json":  # which never writes a fact twice
-            raise _TakeBackError
+            context.remarks.warn(warning)
+        if result.repeats is not None and context.format != "json":  # which never writes a fact twice
+            raise _RollbackError
         own = (
-            {"fingerprint": fingerprint, "notices": _notices(reading), "bad_row_count": reading.remarks.bad_row_count}
+            {"fingerprint": fingerprint, "notices": _notices(context), "bad_row_count": context.remarks.bad_row_count}
             if result.repeats is None
             else {"repeats": result.repeats}
         )
-        subjects = {"subjects": [layout.nodes[0].name for layout in reading.layouts]}
-        store.runs.set_spec(run, spec | own | (reading.lineage.spec or {}) | subjects)
+        subjects = {"subjects": [layout.nodes[0].name for layout in context.layouts]}
+        store.runs.set_spec(run, spec | own | (context.lineage.spec or {}) | subjects)
         result.run = run
     if result.run is None and not dry_run:
         with db.transaction():
@@ -89,7 +92,7 @@ def run_import(store: Store, reading: ImportContext, actor: str, types_file: Pat
 
 
 @contextmanager
-def _collecting_seldom() -> Iterator[None]:
+def _less_garbage_collection() -> Iterator[None]:
     """A batch makes many objects and no cycles. At its usual pace the collector takes a sixth of the time."""
     gc.collect(0)  # until its first collection, the command line has a threshold of its own
     usual = gc.get_threshold()
@@ -100,69 +103,69 @@ def _collecting_seldom() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def file_items(reading: ImportContext) -> Iterator[Item]:
-    if reading.format in TABLES:
+def file_items(context: ImportContext) -> Iterator[Item]:
+    if context.format in TABLES:
         from graph_explorer.exchange.imports.tabular.tables import table_items
 
-        return table_items(reading)
-    if reading.format == "ftm":
+        return table_items(context)
+    if context.format == "ftm":
         from graph_explorer.exchange.imports.ftm import ftm_items
 
-        return ftm_items(reading)
+        return ftm_items(context)
     from graph_explorer.exchange.imports.graphs import graph_items
 
-    return graph_items(reading)
+    return graph_items(context)
 
 
-def _write_items(store: Store, run: int, reading: ImportContext, result: Imported, _: Path) -> Callable[[], None]:
-    file, remarks = reading.file, reading.remarks
+def _write_items(store: Store, run: int, context: ImportContext, result: Imported, _: Path) -> Callable[[], None]:
+    file, remarks = context.file, context.remarks
     capture = Capture(
         kind="file",
         url=f"file:{quote(file.name)}",  # never its folder, which would travel with every export
         sha256=file.sha256,
         size=file.size,
-        media_type=_MEDIA_TYPES[reading.format],
+        media_type=_MEDIA_TYPES[context.format],
         captured_at=now(),
     )
-    write_items(store, run, capture, file_items(reading), reading)
+    write_items(store, run, capture, file_items(context), context)
     result.types, hidden, result.links = importing.stated_by(store.db, run)
     if hidden:
-        remarks.warn(f"Nodes of the file that you deleted earlier stay deleted: {hidden:,}. `gx add` brings one back.")
-    if not result.types and not hidden and (remarks.bad_rows or not reading.is_ours):
+        remarks.warn(message("import.stay_deleted", count=hidden))
+    if not result.types and not hidden and (remarks.bad_rows or not context.is_ours):
         first = remarks.bad_rows[0] if remarks.bad_rows else None
-        why = f"Line {first.line}: {first.problem}" if first else "It has no nodes."
-        raise InputError(f"Nothing in {file.name} could be imported. {why} Check the file, or --format and --map.")
+        why = first.located if first else message("import.no_nodes")
+        raise InputError(joined(message("import.nothing_imported", file=file.name), why))
     return partial(store.evidence.put_file, file.path, file.sha256)
 
 
 def _write_lossless(
-    store: Store, run: int, reading: ImportContext, result: Imported, types_file: Path
+    store: Store, run: int, context: ImportContext, result: Imported, types_file: Path
 ) -> Callable[[], None]:
     from graph_explorer.exchange.imports.own_json.carried_types import joined_types
     from graph_explorer.exchange.imports.own_json.json_sections import Sections
     from graph_explorer.exchange.imports.own_json.lossless import LosslessImport
     from graph_explorer.recipes.types_file import load_types
 
-    sections = Sections(reading.file)
+    sections = Sections(context.file)
     own = types_file.read_bytes() if types_file.exists() else b""
-    joined = joined_types(own, sections.head.get("types", ""), reading.file.name, reading.remarks)
-    types = load_types(joined, f"types.yaml with the types of {reading.file.name}")
-    lossless = LosslessImport(store, sections, types, reading.remarks)
+    combined = joined_types(own, sections.head.get("types", ""), context.file.name, context.remarks)
+    types = load_types(combined, message("import.combined_types", file=context.file.name))
+    lossless = LosslessImport(store, sections, types, context.remarks)
     result.types, result.links = lossless.write(run)
     if sections.head.get("redacted"):
-        reading.remarks.warn("The file was redacted, so some of its evidence is not the bytes that were captured.")
+        context.remarks.warn(message("import.redacted"))
 
     def keep() -> None:
         lossless.keep_evidence()
-        if joined != own:
-            write_atomically(types_file.resolve(), joined)
+        if combined != own:
+            write_atomically(types_file.resolve(), combined)
 
     return keep
 
 
-def _notices(reading: ImportContext) -> list[str]:
-    """What `gx runs` still says of this import later."""
-    remarks = reading.remarks
-    listed = [f"Line {each.line}: {each.problem}" for each in remarks.bad_rows[:20]]
+def _notices(context: ImportContext) -> list[str]:
+    """The bad rows that are stored with the run, so that they can be shown later."""
+    remarks = context.remarks
+    listed = [each.located for each in remarks.bad_rows[:20]]
     more = remarks.bad_row_count - len(listed)
-    return [*listed, *([f"And {more:,} more bad rows."] if more else [])]
+    return [*listed, *([message("import.more_bad_rows", count=more)] if more else [])]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from graph_explorer.messages import message
 from graph_explorer.model.decoding import SAMPLE_BYTES, beyond_ascii, encoding_of, is_wide_or_binary
 from graph_explorer.model.errors import InputError
 
@@ -35,26 +36,24 @@ class InputFile:
         if self.chosen_encoding:
             return self.chosen_encoding
         if (found := encoding_of(self._sample)) is None:
-            raise InputError(f"{self.name} is not a text file. Check the file, or name its format with --format.")
+            raise InputError(message("import.not_text", file=self.name))
         return found
 
     def lines(self) -> Iterator[str]:
-        """With their ends, of whichever kind."""
+        """Yields the lines with their line endings."""
         try:
             with self.path.open(encoding=self.encoding, newline="") as file:
                 line = file.readline(MAX_LINE_CHARS).removeprefix("\ufeff")
                 while line:
                     if len(line) >= MAX_LINE_CHARS - 1:
-                        raise InputError(f"{self.name} has a line past the limit of {MAX_LINE_CHARS:,} characters.")
+                        raise InputError(message("import.long_line", file=self.name, limit=MAX_LINE_CHARS))
                     yield line
                     line = file.readline(MAX_LINE_CHARS)
         except UnicodeError as error:
             raise self.undecodable() from error
 
     def undecodable(self) -> InputError:
-        return InputError(
-            f"{self.name} is not all {self.encoding} text. Save it as UTF-8, or name its encoding with --encoding."
-        )
+        return InputError(message("import.undecodable", file=self.name, encoding=self.encoding))
 
     def example(self) -> str:
         """Some of the text that depends on the encoding."""
@@ -62,7 +61,7 @@ class InputFile:
 
     @cached_property
     def _sample(self) -> bytes:
-        """What tells the encoding of a file that is too large to read at once."""
+        """The bytes from which the encoding is detected, since the file may be too large to read at once."""
         if is_wide_or_binary(self.head):
             return self.head
         sample = b""
@@ -80,7 +79,7 @@ def input_file(file: Path, name: str | None = None, encoding: str | None = None)
         chosen = encoding and codecs.lookup(encoding).name
         "".encode(chosen or "utf-8")
     except LookupError:
-        raise InputError(f"There is no encoding {encoding!r}. Try utf-8, utf-16, cp1252 or cp1251.") from None
+        raise InputError(message("import.unknown_encoding", encoding=encoding)) from None
     with tempfile.TemporaryDirectory(prefix="gx-import-") as folder:
         copy = Path(folder, "file")
         sha256, size = _copy(file.expanduser(), copy)
@@ -92,15 +91,15 @@ def _copy(file: Path, copy: Path) -> tuple[str, int]:
     try:
         source = file.open("rb")
     except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}. Check the path.") from error
+        raise InputError(message("file.unreadable", file=file, reason=error.strerror)) from error
     with source, copy.open("wb") as target:
         stated = file.stat().st_size
         while chunk := source.read(_CHUNK):
             size += len(chunk)
             if max(size, stated) > MAX_FILE_BYTES:
-                raise InputError(f"{file} is past the limit of {MAX_FILE_BYTES // 1024**3} GiB. Split it.")
+                raise InputError(message("import.too_large", file=file, limit=MAX_FILE_BYTES // 1024**3))
             hashed.update(chunk)
             target.write(chunk)
     if size == 0:
-        raise InputError(f"{file} is empty. Save or export it again.")
+        raise InputError(message("import.empty_file", file=file))
     return hashed.hexdigest(), size

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from graph_explorer.messages import joined, message, rewritten
 from graph_explorer.model.identity import Identity
 
 MAX_LISTED_ROWS = 1_000
@@ -45,6 +46,15 @@ class RejectedRow:
     column: str | None = None
     value: str | None = None
 
+    @property
+    def located(self) -> str:
+        return joined(message("import.line", line=self.line), self.problem)
+
+
+def shortened(problem: str) -> str:
+    """A problem can quote a cell of any length."""
+    return rewritten(problem, lambda text: text[:400])
+
 
 @dataclass
 class Remarks:
@@ -59,7 +69,7 @@ class Remarks:
             self.bad_rows.append(row)
 
     def leave_out(self, line: int, problem: object, sheet: str | None = None) -> None:
-        self.bad(RejectedRow(line=line, problem=str(problem)[:500], left_out=True, sheet=sheet))
+        self.bad(RejectedRow(line=line, problem=shortened(str(problem)), left_out=True, sheet=sheet))
 
     def warn(self, warning: str) -> None:
         if len(self.warnings) < 100 and warning not in self.warnings:
@@ -68,7 +78,7 @@ class Remarks:
 
 @dataclass(frozen=True, kw_only=True)
 class Choices:
-    """What the person said about the file."""
+    """The options that the person chose for this import."""
 
     mapping: dict[str, str] = field(default_factory=dict)
     type: str | None = None

@@ -36,7 +36,7 @@ class Sketch:
 
 @dataclass
 class Lineage:
-    """`earlier` are the specs of the imports that stand. `place` stands for the file's folder and bare name."""
+    """`earlier` holds the specs of the imports that were not undone. `place` is a hash of the file's path."""
 
     earlier: Sequence[dict[str, Any]]
     place: str

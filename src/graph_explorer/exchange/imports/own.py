@@ -7,6 +7,7 @@ from typing import Any
 from graph_explorer.exchange import flat
 from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, Remarks
 from graph_explorer.exchange.imports.tabular.table import ParsedTable
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify, shorten_label
@@ -22,19 +23,19 @@ class OwnNodes:
         self._types, self._local_key, self._scope, self._remarks = types, local_key, scope, remarks
 
     def entity(self, handle: str, values: dict[str, Any], locator: str) -> Entity:
-        """InputError when the values name no node."""
+        """Raises InputError when the values name no node."""
         values = flat.with_json_read(values)
         family, _, key = str(values.get(flat.KEY, "")).partition(":")
         node_type, label = self._type(str(values.get("type", family)), family), str(values.get("label", ""))
         fields = {flat.field_of(name): each for name, each in values.items() if name not in flat.NODE_COLUMNS}
         identity = self._identity(node_type, key if family == node_type.family else "", label, fields)
-        said = [(name, value) for name, value in fields.items() if identity.fields.get(name) != value]
+        stated = [(name, value) for name, value in fields.items() if identity.fields.get(name) != value]
         for name, column in ((TAG, "tags"), (NOTE, "notes")):
             if listed := values.get(column):
-                said.append((name, list(map(str, listed)) if isinstance(listed, list) else [str(listed)]))
-        said_here = [(name if name in (TAG, NOTE) else name.lstrip("@"), value, locator) for name, value in said]
+                stated.append((name, list(map(str, listed)) if isinstance(listed, list) else [str(listed)]))
+        located = [(name if name in (TAG, NOTE) else name.lstrip("@"), value, locator) for name, value in stated]
         shown = shorten_label(label) if label and label != identity.label else None
-        return Entity(identity, locator, said_here, handle or None, whole_lists=True, label=shown)
+        return Entity(identity, locator, located, handle or None, whole_lists=True, label=shown)
 
     def table_items(self, table: ParsedTable) -> Iterator[Item]:
         is_text = table.sheet.name is None
@@ -56,10 +57,7 @@ class OwnNodes:
         if name in self._types:
             return self._types[name]
         instead = self._types[family if family in self._types else "Concept"]
-        self._remarks.warn(
-            f"This project has no type {name!r}, so those nodes came in as {instead.name}. "
-            "Copy the type into types.yaml first, or use the JSON export, which carries its types."
-        )
+        self._remarks.warn(message("import.unknown_type", type=name, instead=instead.name))
         return instead
 
     def _identity(self, node_type: NodeType, key: str, label: str, fields: dict[str, Any]) -> Identity:

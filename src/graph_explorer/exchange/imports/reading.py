@@ -1,4 +1,4 @@
-"""One reading of one file: what a reader is given, and where it leaves what it learned."""
+"""The state of one import: what a file's reader is given, and where it leaves its warnings and column layouts."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from graph_explorer.exchange.imports.input_file import InputFile
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 _LIST_ITEM = re.compile(r"""\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|([^,]+))\s*,?""")
@@ -47,7 +48,7 @@ def graph_parts(file: InputFile, warn: Callable[[str], None] = lambda warning: N
             _declare(element, declared)
             continue
         if tag in ("graph", "graphml", "meta"):
-            for warning in _about_the_graph(element):
+            for warning in _graph_warnings(element):
                 warn(warning)
             continue
         line: int = element.sourceline or 0
@@ -72,15 +73,15 @@ def _elements(file: InputFile) -> Iterator[tuple[str, Any]]:
                     _check_document(element.getroottree(), file.name)
                 yield _name(element), element
         except etree.XMLSyntaxError as error:
-            raise InputError(f"{file.name} is not well-formed XML: {error.msg}. Export it again.") from error
+            raise InputError(message("import.invalid_xml", file=file.name, reason=error.msg)) from error
         _check_document(events.root.getroottree(), file.name)
 
 
 def _check_document(tree: Any, name: str) -> None:
     if (root := _name(tree.getroot())) not in ("graphml", "gexf"):
-        raise InputError(f"{name} is neither GraphML nor GEXF: it starts with <{root}>. Check the file.")
+        raise InputError(message("import.not_a_graph", file=name, tag=root))
     if tree.docinfo.internalDTD is not None and any(True for _ in tree.docinfo.internalDTD.iterentities()):
-        raise InputError(f"{name} declares XML entities, which are never expanded. Remove its DOCTYPE.")
+        raise InputError(message("import.xml_entities", file=name))
 
 
 def _name(element: Any) -> str:
@@ -98,15 +99,15 @@ def _declare(element: Any, declared: dict[str, _Declared]) -> None:
             each.defaults[name] = _typed(default.strip(), kind)
 
 
-def _about_the_graph(element: Any) -> Iterator[str]:
+def _graph_warnings(element: Any) -> Iterator[str]:
     """A project has no place for what a file says of its graph as a whole."""
     if _name(element) == "graph" and _name(element.getparent()) == "node":
         return
-    said = (_words(each) for each in element if _name(each) in ("desc", "data", "description", "keywords"))
-    if text := "; ".join(filter(None, said)):
-        yield f"What the file says of the graph as a whole is only in the kept copy of the file: {text[:200]}"
+    texts = (_words(each) for each in element if _name(each) in ("desc", "data", "description", "keywords"))
+    if text := "; ".join(filter(None, texts)):
+        yield message("import.graph_description", text=text[:200])
     if "undirected" in (element.get("edgedefault"), element.get("defaultedgetype")):
-        yield "The file's edges have no direction. Each link points from the end that the file names first."
+        yield message("import.undirected")
 
 
 def add_value(values: dict[str, Any], name: str, value: Any) -> None:
@@ -135,10 +136,7 @@ def _values(element: Any, declared: _Declared, file_name: str) -> dict[str, Any]
         given = dict(each.items())
         key = given.get("key") or given.get("for") or given.get("id") or ""
         if key not in declared.by_id and key not in _GEXF_OWN:
-            raise InputError(
-                f"{file_name}, line {each.sourceline}: The key {key!r} is used, but the file does not declare it. "
-                "Add its declaration at the top, or export the file again."
-            )
+            raise InputError(message("import.undeclared_key", file=file_name, line=each.sourceline, key=key))
         name, kind = declared.by_id.get(key, (key, "double"))
         if any("yworks" in str(inner.tag) for inner in each):  # a drawing by yEd, of which only the labels are data
             labels = (label.text.strip() for label in each.iter("{*}NodeLabel", "{*}EdgeLabel") if label.text)

@@ -12,6 +12,7 @@ from graph_explorer.exchange.redaction.masker import MASK, Masker
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import read_network_log
@@ -43,44 +44,33 @@ def redaction_for(
     for selector in selectors:
         elements.check_selector(selector)
     if any(len(text) < 2 for text in texts):
-        raise InputError("A text to mask needs at least two characters.")
+        raise InputError(message("redaction.text_too_short"))
     evidence, profiles, visits = part.store.evidence, Profiles(home), visits_behind(part)
     originals = dict(_originals(evidence, visits))
-    found = _Findings(selectors)
+    found = _PageSecrets(selectors)
     for sha256, original in originals.items():
         is_page = original.kind == "dom" or "html" in original.content_type
         if is_page and (selectors or original.visit.logged_in):
             found.read(decoded(evidence.read(sha256), original)[1], original)
     used = {visit.profile for visit in visits if visit.profile}
     secrets = {each for name in used for stored in profiles.secrets(name) for each in _secrets_in(stored)}
-    warnings = [
-        f"The selector {each!r} matches nothing in these pages, so it masked nothing." for each in found.unmatched
-    ]
+    warnings = [message("redaction.selector_unmatched", selector=each) for each in found.unmatched]
     warnings += [
-        f"The profile {name!r} holds no login any more, so its secrets are not known and could not be masked."
+        message("redaction.secrets_unknown", profile=name)
         for name in sorted({visit.profile for visit in visits if visit.profile and visit.logged_in})
         if not profiles.secrets(name)
     ]
     mask = Masker(secrets | found.tokens, {*texts, *found.texts, *_merged_names(part, texts)})
     if not selectors and not texts and any(visit.logged_in for visit in visits):
-        warnings.append(
-            "Only the profile's secrets were masked. Pages captured while logged in can still show whose account "
-            "it was: mask that with --redact-selector CSS or --redact-text NAME."
-        )
+        warnings.append(message("redaction.only_secrets"))
     names = {*profiles.names(), *profiles_used(part.store)}
     return Redaction(evidence, originals, mask, selectors, found.pictures, warnings, chosen_texts=texts, profiles=names)
 
 
-def login_warnings(part: GraphPart, redaction: Redaction | None) -> list[str]:
-    if redaction is not None or not has_logged_in_captures(part.store):
-        return []
-    count = sum(visit.logged_in for visit in visits_behind(part))
-    pages = "1 page that was" if count == 1 else f"{count:,} pages that were"
-    warning = (
-        f"This draws on {pages} captured while logged in, which can show whose account it was. --redact masks the "
-        "profile's secrets; --redact-selector CSS and --redact-text NAME also mask your name."
-    )
-    return [warning] if count else []
+def login_warnings(part: GraphPart) -> list[str]:
+    """Warns of logged-in pages in a file that is written without redaction."""
+    count = has_logged_in_captures(part.store) and sum(visit.logged_in for visit in visits_behind(part))
+    return [message("redaction.logged_in", count=count)] if count else []
 
 
 def _merged_names(part: GraphPart, texts: Sequence[str]) -> set[str]:
@@ -89,7 +79,7 @@ def _merged_names(part: GraphPart, texts: Sequence[str]) -> set[str]:
     return {label for labels in merged_labels(part.store) if MASK in map(mask, labels) for label in labels}
 
 
-class _Findings:
+class _PageSecrets:
     """What the pages themselves add to the things to mask."""
 
     def __init__(self, selectors: Sequence[str]) -> None:

@@ -13,6 +13,7 @@ from zipfile import BadZipFile, ZipFile
 from graph_explorer.exchange.redaction.elements import without_elements
 from graph_explorer.exchange.redaction.masker import MASK, Masker
 from graph_explorer.ingest.files import read_file
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.network_log import read_network_log, write_network_log
@@ -69,13 +70,13 @@ class Redaction:
     @property
     def warnings(self) -> list[str]:
         left_out = sum(change.exported_sha256 is None for change in self._changes.values())
-        said = f"Files that show something masked and cannot be edited, such as pictures, are left out: {left_out}."
+
         unmatched = [
-            f"The text {each!r} matches nothing in what was written, so it masked nothing. Check its spelling."
+            message("redaction.text_unmatched", text=each)
             for each in self._chosen_texts
             if each not in self._mask.matched_terms
         ]
-        return self._warnings + unmatched + [said] * bool(left_out)
+        return self._warnings + unmatched + [message("redaction.files_left_out", count=left_out)] * bool(left_out)
 
     def text(self, text: str) -> str:
         return self._mask(text)

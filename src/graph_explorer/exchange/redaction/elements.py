@@ -9,11 +9,12 @@ from lxml.html import HtmlElement, tostring
 from graph_explorer.exchange.redaction.masker import MASK
 from graph_explorer.extract.documents import HIDDEN, element_text, parse_html
 from graph_explorer.extract.selectors import SelectorError, check_css, check_xpath, is_xpath, select_css, select_xpath
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 _SHORTEST_TEXT = 3
 _KEPT_ATTRIBUTES = ("class", "id", "width", "height", HIDDEN)
-_TELLING_ATTRIBUTES = ("alt", "title", "aria-label", "value", "content")
+_TEXT_ATTRIBUTES = ("alt", "title", "aria-label", "value", "content")
 _BOX = "background:#000;color:#fff"
 _TOKEN_NAME = re.compile(r"(?i)csrf|xsrf|token|nonce|dtsg")
 
@@ -22,7 +23,7 @@ def check_selector(selector: str) -> None:
     try:
         (check_xpath if is_xpath(selector) else check_css)(selector)
     except SelectorError as error:
-        raise InputError(f"{selector!r} is not a CSS or XPath selector: {error}.") from None
+        raise InputError(message("redaction.bad_selector", selector=selector, reason=error)) from None
 
 
 def chosen_elements(root: HtmlElement, selector: str) -> list[HtmlElement]:
@@ -38,7 +39,7 @@ def texts_of(element: HtmlElement) -> set[str]:
     for each in element.iter():
         if each.tag not in ("script", "style"):
             texts.update([each.text or "", *(child.tail or "" for child in each)])
-            texts.update(each.get(name, "") for name in _TELLING_ATTRIBUTES)
+            texts.update(each.get(name, "") for name in _TEXT_ATTRIBUTES)
             texts.update(re.findall(r"(?:^|:)([^:]*\w[^:]*)$", each.get("href", "")) if each.tag == "a" else ())
     collapsed = (" ".join(text.split()) for text in texts)
     return {text for text in collapsed if _SHORTEST_TEXT <= len(text) <= 500 and re.search(r"[^\W\d]|\d{5}", text)}

@@ -21,10 +21,10 @@ def choose_boxes(material: Material) -> list[list[int]]:
     }
     hubs = _hubs(material, near)
     for count in range(MAX_BOXES - 1, _FEWEST_HUBS - 1, -1):
-        boxes = _around(material, near, hubs[:count])
+        boxes = _boxes_around(material, near, hubs[:count])
         if len(boxes) <= MAX_BOXES:
             return boxes
-    return _around(material, near, hubs[: MAX_BOXES // 2])[:MAX_BOXES]
+    return _boxes_around(material, near, hubs[: MAX_BOXES // 2])[:MAX_BOXES]
 
 
 def _hubs(material: Material, near: Near) -> list[int]:
@@ -40,17 +40,17 @@ def _hubs(material: Material, near: Near) -> list[int]:
     return list(chosen)
 
 
-def _around(material: Material, near: Near, hubs: list[int]) -> list[list[int]]:
+def _boxes_around(material: Material, near: Near, hubs: list[int]) -> list[list[int]]:
     """The hubs, the groups that touch them, the groups that touch those, and nodes with no link at all."""
     boxes = [[hub] for hub in hubs]
     for _ in range(2):
         box_of = {node: at for at, box in enumerate(boxes) for node in box}
         ring = {other for node in box_of for other in near[node]} - box_of.keys()
-        boxes += _alike(material, near, sorted(ring), box_of)
-    return boxes + _alike(material, near, (node for node in near if not near[node] and node not in hubs), {})
+        boxes += _similar_groups(material, near, sorted(ring), box_of)
+    return boxes + _similar_groups(material, near, (node for node in near if not near[node] and node not in hubs), {})
 
 
-def _alike(material: Material, near: Near, nodes: Iterable[int], box_of: dict[int, int]) -> list[list[int]]:
+def _similar_groups(material: Material, near: Near, nodes: Iterable[int], box_of: dict[int, int]) -> list[list[int]]:
     """Those of one type that touch the same boxes. Groups that join several boxes, and large ones, come first."""
     groups: dict[tuple[str, frozenset[int]], list[int]] = defaultdict(list)
     for node in nodes:

@@ -10,10 +10,11 @@ from PIL import Image, ImageChops
 
 from graph_explorer.exchange.outgoing import Outgoing
 from graph_explorer.exchange.report.citations import ReportSource
-from graph_explorer.exchange.report.wording import counted, moment
+from graph_explorer.exchange.report.wording import moment
 from graph_explorer.exchange.snapshots import Studio
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.ingest.files import PDFIUM_LOCK
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.errors import GxError
 
@@ -58,23 +59,19 @@ class Exhibit:
 
 
 class Exhibitor:
-    def __init__(self, outgoing: Outgoing, studio: Studio, max_pictures: int, notify: Callable[[str], None]) -> None:
-        self._outgoing, self._studio, self._notify = outgoing, studio, notify
+    def __init__(self, outgoing: Outgoing, renderer: Studio, max_pictures: int, notify: Callable[[str], None]) -> None:
+        self._outgoing, self._renderer, self._notify = outgoing, renderer, notify
         self._max_pictures, self._pictures, self._passed_over, self._drawn = max_pictures, 0, 0, 0
         self._failures: list[str] = []
         self._damaged: set[str] = set()
 
     @property
     def warnings(self) -> list[str]:
-        warnings = [f"A page could not be drawn. {each}" for each in dict.fromkeys(self._failures)]
+        warnings: list[str] = [joined(message("report.page_not_drawn"), each) for each in dict.fromkeys(self._failures)]
         if self._passed_over:
-            warnings.append(
-                f"Only {self._max_pictures:,} sources have a picture, and {self._passed_over:,} more could. "
-                "--max-screenshots raises the limit."
-            )
+            warnings.append(message("report.picture_limit", limit=self._max_pictures, count=self._passed_over))
         if self._damaged:
-            files = counted(len(self._damaged), "evidence file")
-            warnings.append(f"The report marks {files} as changed or missing. `gx verify` names them.")
+            warnings.append(message("report.damaged_evidence", count=len(self._damaged)))
         return warnings
 
     def exhibit(self, source: ReportSource) -> Exhibit:
@@ -150,11 +147,11 @@ class Exhibitor:
     def _of_page(self, visit: Visit, *, is_masked: bool) -> Picture:
         try:
             if len(self._failures) < _FAILURES_TO_GIVE_UP and (
-                drawn := self._studio.draw(visit, self._outgoing, _SHOWN_HEIGHT + 1)
+                drawn := self._renderer.draw(visit, self._outgoing, _SHOWN_HEIGHT + 1)
             ):
                 self._drawn += 1
                 if self._drawn % 25 == 0:
-                    self._notify(f"{self._drawn} pages drawn...")
+                    self._notify(message("report.progress", count=self._drawn))
                 caption = (
                     "Drawn from the stored visit, in its masked copy. The screenshot showed what is masked."
                     if is_masked

@@ -8,6 +8,7 @@ from pathlib import Path
 from graph_explorer.exchange.report.citations import Cited
 from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import moment, shortened
+from graph_explorer.messages import Audience, joined, rewritten, worded
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.runs.catalogue import all_enrichers
 from graph_explorer.store.queries.evidence_queries import later_successes, tasks_with_gaps
@@ -30,7 +31,7 @@ _MEANINGS = {
 _ROOTS = "home|Users|root|tmp|var|private|usr|opt|etc|mnt|media|srv|snap|nix|Volumes|Applications|Library"
 _LOCAL_PATH = rf"(?<![\w/:.\]-])(?:file://|~[/\\]|/(?:{_ROOTS})/|[A-Za-z]:[/\\]|\\\\\w)"
 _REST_OF_PATH = r"""(?:[^\s'"`]| (?=[^\s/\\:]+[/\\]))*?(?=[.,:;)]*(?:[\s'"`](?![^\s/\\:]+[/\\])|['"`]|$))"""
-# What the researcher should type next is of no use to a reader.
+# Tasks that were stored before messages had codes hold their advice as plain text.
 _ADVICE = re.compile(r"(?<=[.!?] )(?:(?![.!?] )[^`])*`gx [^`]*`.*", re.DOTALL)
 
 
@@ -57,10 +58,10 @@ def without_local_paths(text: str, folders: Sequence[Path]) -> str:
 
 
 def gaps_of(material: Material, folders: Sequence[Path]) -> tuple[list[Gaps], int]:
-    """The gaps that remain, and the number of failed attempts that a later one made good."""
+    """The gaps that remain, and the number of failed attempts that succeeded when tried again."""
     tried = tasks_with_gaps(material.part)
     exposures = {each.id: each.exposure for each in all_enrichers()[0]} if tried else {}
-    tasks = [task for task in tried if not _was_made_good(material, task, exposures)]
+    tasks = [task for task in tried if not _succeeded_later(material, task, exposures)]
     made_good = sum(task.outcome not in SUCCEEDED for task in tried) - sum(t.outcome not in SUCCEEDED for t in tasks)
     groups = []
     for outcome, meaning in _MEANINGS.items():
@@ -70,7 +71,7 @@ def gaps_of(material: Material, folders: Sequence[Path]) -> tuple[list[Gaps], in
     return groups, made_good
 
 
-def _was_made_good(material: Material, task: TaskRow, exposures: Mapping[str, str]) -> bool:
+def _succeeded_later(material: Material, task: TaskRow, exposures: Mapping[str, str]) -> bool:
     """A later task answered the same question or, if this one never got its page, captured the page."""
     never_arrived = task.outcome not in (*SUCCEEDED, Outcome.LAYOUT_CHANGED)
     for later in later_successes(material.store, task):
@@ -104,8 +105,9 @@ def _imports_with_bad_rows(material: Material) -> list[Gap]:
 
 def _gap(material: Material, task: TaskRow, folders: Sequence[Path]) -> Gap:
     node = material.store.graph.nodes([task.node])[task.node]
-    said = task.warnings if task.outcome == Outcome.OK else [task.message]
-    message = " ".join(_ADVICE.sub("", each).strip() for each in said)
+    reported = joined(*task.warnings) if task.outcome == Outcome.OK else task.message
+    # What the researcher should do next is of no use to a reader.
+    message = worded(rewritten(reported, lambda text: _ADVICE.sub("", text).strip()), Audience(None))
     captures = material.store.captures.by_id(task.captures).values()
     shown = next((each for kind in ("dom", "response", "file") for each in captures if each.kind == kind), None)
     return Gap(

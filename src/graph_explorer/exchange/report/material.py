@@ -5,6 +5,7 @@ from typing import Any
 
 from graph_explorer.exchange.outgoing import Outgoing
 from graph_explorer.exchange.report.citations import Bibliography, Cited
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.types import Types
 from graph_explorer.store.queries.evidence_queries import members_of, visits_behind
@@ -17,10 +18,7 @@ MAX_NODES = 20_000
 
 def check_size(part: GraphPart) -> None:
     if part.node_count > MAX_NODES:
-        raise InputError(
-            f"A report covers at most {MAX_NODES:,} nodes, and {part.description} has {part.node_count:,}. "
-            "Choose a part with --around NODE, --run RUN or --type TYPE, or use `gx export`."
-        )
+        raise InputError(message("report.too_large", limit=MAX_NODES, scope=part.description, count=part.node_count))
 
 
 class Material:

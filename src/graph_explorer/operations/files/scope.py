@@ -52,7 +52,7 @@ class Scope:
     def warnings(self) -> list[str]:
         from graph_explorer.exchange.redaction import login_warnings
 
-        return self._redaction.warnings if self._redaction else login_warnings(self.part, None)
+        return self._redaction.warnings if self._redaction else login_warnings(self.part)
 
     @property
     def redacted_copies(self) -> list[RedactedCopy]:

@@ -1,1 +1,1 @@
-"""Importing the lossless JSON that `gx export` writes."""
+"""Importing the lossless JSON that an export writes."""

@@ -1,6 +1,7 @@
 """Joining the types that a JSON export carries to those of the project."""
 
 from graph_explorer.exchange.imports.items import Remarks
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.recipes.language.editing import declared_types, with_type
 from graph_explorer.recipes.language.entries import decode
@@ -10,14 +11,14 @@ from graph_explorer.recipes.types_file import load_types
 def joined_types(own: bytes, carried: object, name: str, remarks: Remarks) -> bytes:
     """The text of types.yaml with the types that it lacks. A type that it has is never changed."""
     if not isinstance(carried, str):
-        raise InputError(f"The types of {name} are not text. Export the file again.")
-    where = f"the types of {name}"
+        raise InputError(message("import.types_not_text", file=name))
+    where = message("import.types_of", file=name)
     load_types(carried.encode(errors="replace"), where)
     text = decode(own, "types.yaml")
     ours, theirs = declared_types(text), declared_types(carried, where)
     for each in theirs.keys() & ours.keys():
         if ours[each].data() != theirs[each].data():
-            remarks.warn(f"The file declares the type {each} differently. Yours was kept.")
+            remarks.warn(message("import.type_differs", type=each))
     if not (added := [each for each in theirs if each not in ours]):
         return own
     if not ours and not any(line.strip() and not line.startswith("#") for line in text.splitlines()):
@@ -27,7 +28,5 @@ def joined_types(own: bytes, carried: object, name: str, remarks: Remarks) -> by
             text = with_type(
                 text, each, {key: value for key, value in theirs[each].data().items() if key != "name"}, {}
             )
-    remarks.warn(
-        f"Added to types.yaml: {', '.join(added)}. A type can click on the pages that it matches, so read them first."
-    )
+    remarks.warn(message("import.types_added", types=added))
     return text.encode(errors="replace")

@@ -9,6 +9,7 @@ from typing import Any
 from graph_explorer.exchange.imports.items import Remarks
 from graph_explorer.exchange.imports.own_json import records
 from graph_explorer.exchange.imports.own_json.json_sections import Sections
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.model.types import Types
@@ -37,14 +38,12 @@ class LosslessImport:
         self._write_captures()
         self._write_facts(run)
         if ignored := self._restorer.deletions_ignored:
-            self._remarks.warn(
-                f"Nodes and links that the file had deleted were kept, since you have them: {ignored:,}."
-            )
+            self._remarks.warn(message("import.deletions_ignored", count=ignored))
         evidence = self._store.evidence
         if absent := sum(
             not self._sections.evidence(each) and not evidence.path(each).exists() for each in self._cited
         ):
-            self._remarks.warn(f"Evidence files that did not come with the file: {absent:,}. `gx verify` lists them.")
+            self._remarks.warn(message("import.evidence_absent", count=absent))
         return self._restorer.finish()
 
     def keep_evidence(self) -> None:
@@ -53,9 +52,9 @@ class LosslessImport:
                 self._store.evidence.put_file(path, sha256)
                 self._restorer.index_text(sha256)
 
-    def _here(self, name: str) -> int:
+    def _local_id(self, name: str) -> int:
         if (found := self._restorer.here(name)) is None:
-            raise ValueError(f"{name} is named, but is not in the file")
+            raise ValueError(message("import.unknown_id", id=name))
         return found
 
     def _write_nodes(self) -> None:
@@ -65,9 +64,9 @@ class LosslessImport:
                 family, key = node["family"], node["key"]
                 with self._sections.at(line):
                     if node["type"] in self._types and self._types[node["type"]].family != family:
-                        raise ValueError(f"the type {node['type']} extends {family} there, but not in your types.yaml")
+                        raise ValueError(message("import.type_family_differs", type=node["type"], family=family))
                     if family == "Url" and not _WEB_ADDRESS.match(key):
-                        raise ValueError(f"{key!r} is not a web address")
+                        raise ValueError(message("import.record_not_url", value=key))
                 self._restorer.add_node(node["id"], family, key, node["type"], node["label"], node.get("position"))
 
     def _write_links(self) -> None:
@@ -75,7 +74,7 @@ class LosslessImport:
             for line, link in self._sections.records(section, records.LinkRecord):
                 self._remarks.rows += 1
                 with self._sections.at(line):
-                    source, target = map(self._here, link.get("stated") or (link["source"], link["target"]))
+                    source, target = map(self._local_id, link.get("stated") or (link["source"], link["target"]))
                 self._restorer.add_link(link["id"], (source, target), link["relation"], link["key"])
 
     def _write_captures(self) -> None:
@@ -96,7 +95,7 @@ class LosslessImport:
             )
             return [each for each in hashes if self._store.evidence.path(each)]
         except (TypeError, RecursionError):
-            raise ValueError("this network capture is not a list of responses") from None
+            raise ValueError(message("import.bad_network_log")) from None
 
     def _write_facts(self, run: int) -> None:
         groups = groupby(self._sections.records("facts", records.FactRecord), key=lambda each: each[1]["observation"])
@@ -113,7 +112,7 @@ class LosslessImport:
 
     def _write_observation(self, run: int, line: int, seen: records.ObservationRecord, facts: list[StoredFact]) -> None:
         with self._sections.at(line):
-            node = None if seen["node"] is None else self._here(seen["node"])
+            node = None if seen["node"] is None else self._local_id(seen["node"])
         observer = Observer(
             run=run,
             origin=seen["origin"],
@@ -130,12 +129,12 @@ class LosslessImport:
         for line, fact in group:
             try:
                 if not known or ("node" in fact) == ("link" in fact) or ("link" in fact) != (fact["field"] == LINK):
-                    raise ValueError("a fact needs an observation of the file, and either a node or a link")
+                    raise ValueError(message("import.incomplete_fact"))
                 value = self._checked_value(fact)
                 yield StoredFact(
                     fact.get("topic", ""),
-                    self._here(fact["node"]) if "node" in fact else None,
-                    self._here(fact["link"]) if "link" in fact else None,
+                    self._local_id(fact["node"]) if "node" in fact else None,
+                    self._local_id(fact["link"]) if "link" in fact else None,
                     fact["field"],
                     fact.get("item"),
                     None if value is None else encode(value),
@@ -148,7 +147,7 @@ class LosslessImport:
 
     def _capture(self, number: object) -> int:
         if not isinstance(number, int) or number not in self._captures:
-            raise ValueError(f"the capture {number} is cited, but is not in the file")
+            raise ValueError(message("import.unknown_capture", number=number))
         return self._captures[number]
 
     def _checked_value(self, fact: records.FactRecord) -> Any:
@@ -162,9 +161,9 @@ class LosslessImport:
         if field == MENTION and value is not None:
             records.MENTION_VALUE.validate_python(value)
             if not _WEB_ADDRESS.match(str(value[3].get("url", "http://"))):
-                raise ValueError(f"{value[3]['url']!r} is not a web address")
+                raise ValueError(message("import.record_not_url", value=value[3]["url"]))
         elif field in records.STORE_FIELDS:
             kind, is_item = records.STORE_FIELDS[field]
             if not isinstance(value, kind | None) or ("item" in fact) != is_item:
-                raise ValueError(f"this is no value of {field}")
+                raise ValueError(message("import.bad_value", field=field))
         return value

@@ -54,7 +54,7 @@ def _cells(file: Path) -> Iterator[_Cell]:
         yield from read(archive)
 
 
-def _telling(format_ids: list[int], declared: dict[int, str]) -> dict[int, str]:
+def _formats_by_style(format_ids: list[int], declared: dict[int, str]) -> dict[int, str]:
     """The formats that change values, by the number of the style that has them."""
     codes = map((_BUILT_IN | declared).get, format_ids)
     return {style: code for style, code in enumerate(codes) if code and changes_values(code)}
@@ -87,7 +87,7 @@ def _xlsx_cells(archive: ZipFile) -> Iterator[_Cell]:
         return
     styles = _root(archive, "xl/styles.xml")
     declared = {int(each.get("numFmtId", 0)): each.get("formatCode") for each in styles.iterfind("{*}numFmts/*")}
-    codes = _telling([int(each.get("numFmtId", 0)) for each in styles.iterfind("{*}cellXfs/{*}xf")], declared)
+    codes = _formats_by_style([int(each.get("numFmtId", 0)) for each in styles.iterfind("{*}cellXfs/{*}xf")], declared)
     members = _members(archive, "workbook.xml")
     for sheet in map(_attributes, _root(archive, "xl/workbook.xml").iterfind("{*}sheets/*")) if codes else ():
         with archive.open(members[sheet["id"]]) as stream:
@@ -109,7 +109,7 @@ def _xlsb_cells(archive: ZipFile) -> Iterator[_Cell]:
             format_ids.clear()  # those before it belong to named styles
         elif kind == _STYLE:
             format_ids.append(struct.unpack_from("<H", data, 2)[0])
-    codes, members = _telling(format_ids, declared), _members(archive, "workbook.bin")
+    codes, members = _formats_by_style(format_ids, declared), _members(archive, "workbook.bin")
     for sheet in (data for kind, data in _records(archive, "xl/workbook.bin") if kind == _SHEET and codes):
         relation, end = _wide_text(sheet, 8)
         name, row = _wide_text(sheet, end)[0], 0
@@ -156,7 +156,7 @@ def open_xls(file: Path) -> Any:
 def _xls_cells(file: Path) -> Iterator[_Cell]:
     book = open_xls(file)
     declared = {key: each.format_str for key, each in book.format_map.items()}
-    codes = _telling([each.format_key for each in book.xf_list], declared)
+    codes = _formats_by_style([each.format_key for each in book.xf_list], declared)
     for sheet in book.sheets():
         for row, cells in enumerate(sheet.get_rows()):
             for column, cell in enumerate(cells):

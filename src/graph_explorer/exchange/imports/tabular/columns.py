@@ -7,7 +7,8 @@ from functools import partial
 from graph_explorer.exchange.imports.items import Remarks
 from graph_explorer.exchange.imports.tabular import cells, headings
 from graph_explorer.exchange.imports.tabular.values import fits, is_company_name, split_values, type_named
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import NodeType, Types
 
@@ -48,7 +49,7 @@ def recognise_column(column: TableColumn, types: Types, remarks: Remarks, prefer
     meant = headings.suggested(column.heading)
     if headings.SECRETS.intersection(headings.words_of(column.heading)):
         column.read_as = "skip"
-        remarks.warn(f"The column {column.heading!r} was skipped, but the kept copy of the file holds its passwords.")
+        remarks.warn(message("table.passwords_skipped", column=column.heading))
     elif read_as := _by_values(column, meant, types) or _by_heading(column, meant, types):
         column.become(read_as, types)
     elif meant == "registry_number":
@@ -68,15 +69,15 @@ def map_column(column: TableColumn, choice: str, types: Types, remarks: Remarks,
         column.become(node_type.name, types)
     else:
         known = [*(each.name for each in types), *ROLES]
-        hint = did_you_mean(word, known) or f" Use a type, or one of {', '.join(ROLES)}."
-        raise InputError(f"The column {column.heading!r} cannot be read as {word!r}.{hint}")
+        hint = suggestion(word, known) or message("table.known_roles", roles=ROLES)
+        raise InputError(joined(message("table.unknown_role", column=column.heading, role=word), hint))
     if column.makes_nodes:
         column.relation = detail or None
     elif role == "field" and detail:
         column.name = detail.lstrip("@") or column.name
     elif detail:
         if f"{role}:{detail}" not in _STYLES:
-            raise InputError(f"There is no style {choice!r}. There are {', '.join(_STYLES)}.")
+            raise InputError(message("table.unknown_style", style=choice, known=_STYLES))
         column.convert = _STYLES[f"{role}:{detail}"]
     elif role in ("number", "date"):
         _recognise_figures(column, remarks, prefers_point, (role,))
@@ -131,8 +132,12 @@ def _recognise_figures(column: TableColumn, remarks: Remarks, prefers_point: boo
     if "date" in kinds and is_dated and column.samples and all(map(cells.from_serial, column.samples)):
         column.read_as, column.convert = "date", cells.from_serial
         remarks.warn(
-            f"The column {column.heading!r} holds a spreadsheet's day numbers: {column.samples[0]} was read as "
-            f'{cells.from_serial(column.samples[0])}. If they are no dates, add --map "{column.heading}=number".'
+            message(
+                "table.day_numbers",
+                column=column.heading,
+                number=column.samples[0],
+                date=cells.from_serial(column.samples[0]),
+            )
         )
         return
     for kind in kinds:
@@ -143,10 +148,7 @@ def _recognise_figures(column: TableColumn, remarks: Remarks, prefers_point: boo
                 column.convert = cells.number_reader(column.samples, prefers_point)
         except cells.AmbiguousError as error:
             example, one, other = error.args
-            remarks.warn(
-                f"The column {column.heading!r} was kept as typed, since {example} can be read in two ways. "
-                f'Choose with --map "{column.heading}={one}" or --map "{column.heading}={other}".'
-            )
+            remarks.warn(message("table.ambiguous", column=column.heading, example=example, one=one, other=other))
             return
         if column.convert is not None:
             column.read_as = kind

@@ -6,6 +6,7 @@ from graph_explorer.exchange.imports.items import Choices
 from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.columns import ANY, TableColumn
 from graph_explorer.exchange.imports.tabular.table import ParsedTable
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.types import Types
 
@@ -30,7 +31,7 @@ class Layout:
         return [each for family in _PERSONAL for each in own if each.type and each.type.family == family]
 
     def relation(self, column: TableColumn) -> str | None:
-        """Of the link to this column's nodes."""
+        """The relation of the links to this column's nodes."""
         if not column.makes_nodes or column is self.nodes[0]:
             return None
         return column.relation or (
@@ -64,9 +65,7 @@ def lay_out(table: ParsedTable, types: Types, choices: Choices) -> Layout:
     _find_owners(layout)
     chosen = table.column(choices.subject) if choices.subject else None
     if chosen is not None and not chosen.makes_nodes:
-        raise InputError(
-            f'The column {chosen.heading!r} holds no nodes. Give it a type: --map "{chosen.heading}=Person".'
-        )
+        raise InputError(message("table.subject_without_nodes", column=chosen.heading))
     subject = chosen if chosen is not None and chosen.samples else _subject(layout)
     layout.about({subject.name})
     for column in table.columns:

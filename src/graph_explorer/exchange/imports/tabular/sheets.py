@@ -10,6 +10,7 @@ from itertools import islice
 
 from graph_explorer.exchange.imports.input_file import MAX_LINE_CHARS, InputFile
 from graph_explorer.exchange.imports.tabular.headings import is_known
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 Row = tuple[int, list[str]]  # the line on which it starts, and its cells
@@ -81,10 +82,7 @@ def _delimited_rows(file: InputFile, separator: str) -> Iterator[Row]:
             return
         except csv.Error as error:
             if "expected after" not in str(error) or len(taken) > 1:
-                raise InputError(
-                    f'{file.name}, line {number}: A quotation mark (") opens a cell and nothing closes it, '
-                    "so the rows after it cannot be told apart. Close or remove it."
-                ) from error
+                raise InputError(message("table.open_quote", file=file.name, line=number)) from error
             cells = next(csv.reader(taken, delimiter=separator, skipinitialspace=True))  # as in `"Bud" Smith`
         is_remark = not any(cells[1:]) and (_NOT_DATA.match(taken[0]) or taken[0].startswith("# "))
         if not is_remark and any(map(str.strip, cells)):

@@ -13,7 +13,8 @@ from graph_explorer.exchange.imports.tabular.columns import ANY, TableColumn, ma
 from graph_explorer.exchange.imports.tabular.header import ROWS_TO_SEARCH, find_header
 from graph_explorer.exchange.imports.tabular.headings import field_name, is_known, suggested
 from graph_explorer.exchange.imports.tabular.sheets import Row, Sheet, text_sheet
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import Types
 
@@ -38,7 +39,7 @@ class ParsedTable:
         return (row for row in self.sheet.rows() if row[0] > self.header_line)
 
     def rows(self, remarks: Remarks | None = None) -> Iterator[Row]:
-        """Cleaned, and as wide as the header. Rows that hold no data are left out, and told to `remarks`."""
+        """Yields cleaned rows as wide as the header. Rows that hold no data are left out and noted in `remarks`."""
         width, first, last_line, second_table = len(self.columns), True, self.header_line, 0
         heading_cells = [each.casefold() for each in self.written]
         for line, raw in self.raw_rows():
@@ -52,7 +53,7 @@ class ParsedTable:
             if follows_gap and self.header_line and _is_header(cells):
                 second_table = line
             if second_table:
-                problem = f"It belongs to another table, which --header {second_table} reads."
+                problem = message("table.second_table", line=second_table)
             if problem is None and (doubt := self._wrong_length(raw)):
                 if self._has_shifted(cells):
                     problem = doubt
@@ -74,10 +75,7 @@ class ParsedTable:
             return None
         if len(raw) < named and recognise(raw[-1][:2000]) == suggested(self.columns[len(raw) - 1].heading):
             return None  # its last value is in the right column, so only empty cells are missing
-        return (
-            f"It has {len(raw)} {'cell' if len(raw) == 1 else 'cells'} and the header has {named}, "
-            "so its values may be in the wrong columns. Check its separators."
-        )
+        return message("table.wrong_length", count=len(raw), expected=named)
 
     def _has_shifted(self, cells: list[str]) -> bool:
         """Whether an address or a phone number stands outside the column that its heading gives to such values."""
@@ -107,39 +105,35 @@ def read_tables(file: InputFile, format: str, types: Types, choices: Choices, re
         _check_is_text(file, format, choices)
         sheets = [text_sheet(file, maybe_list=format == "list")]
         if not file.encoding.startswith("utf") and not file.chosen_encoding:
-            remarks.warn(
-                f"The file is not UTF-8, and was read as {file.encoding}: {file.example()}. "
-                "If that looks wrong, undo the import and add --encoding."
-            )
+            remarks.warn(message("table.not_utf8", encoding=file.encoding, example=file.example()))
     tables = [_with_header(sheet, choices, remarks) for sheet in sheets]
     if ours := [table for table in tables if table.is_ours]:
         if choices.mapping or choices.type or choices.subject:
-            raise InputError(
-                f"{file.name} is one of our exports, whose rows state their types. To read it as any other table, "
-                f"delete its column {flat.KEY}."
-            )
+            raise InputError(message("table.own_export", file=file.name, column=flat.KEY))
         return ours
     for name in [*choices.mapping, *filter(None, [choices.subject])]:
         if not any(table.column(name) for table in tables):
             known = [each.heading for table in tables for each in table.columns]
             raise InputError(
-                f"{file.name} has no column {name!r}.{did_you_mean(name, known)} It has: {', '.join(known)}."
+                joined(
+                    message("table.unknown_column", file=file.name, column=name, known=known), suggestion(name, known)
+                )
             )
     for table in tables:
-        _understand(table, types, choices, remarks)
+        _recognise_columns(table, types, choices, remarks)
     return tables
 
 
 def _check_is_text(file: InputFile, format: str, choices: Choices) -> None:
     start = next(file.lines(), "").lstrip().lower()
     if start.startswith(("<!doctype", "<html", "<?xml", "<table", "%pdf-")):
-        raise InputError(f"{file.name} is a web page, XML or a PDF, not a table. Save the table as CSV or .xlsx.")
+        raise InputError(message("table.not_a_table", file=file.name))
     if start.startswith(("# netscape http cookie file", "# http cookie file")):
-        raise InputError(f"{file.name} holds cookies, which never go in a project. Use `gx profile import NAME FILE`.")
+        raise InputError(message("table.holds_cookies", file=file.name))
     if format == "xlsx" and file.name.lower().endswith("x"):
-        raise InputError(f"{file.name} is not a workbook. If it is text, add --format csv.")
+        raise InputError(message("table.not_a_workbook", file=file.name))
     if choices.sheet is not None:
-        raise InputError(f"{file.name} is not a workbook, so it has no sheets. Leave out --sheet.")
+        raise InputError(message("table.no_sheets", file=file.name))
 
 
 def _with_header(sheet: Sheet, choices: Choices, remarks: Remarks) -> ParsedTable:
@@ -147,20 +141,20 @@ def _with_header(sheet: Sheet, choices: Choices, remarks: Remarks) -> ParsedTabl
     if choices.header is not None:
         found = next((index for index, row in enumerate(top) if row[0] == choices.header), None)
         if found is None and choices.header:
-            raise InputError(f"Line {choices.header} is empty, so it cannot be the header. Check --header.")
+            raise InputError(message("table.empty_header", line=choices.header))
     elif top and flat.KEY in top[0][1]:
         found = 0
     else:
         found = find_header(top, {field_name(name) for name in choices.mapping}, is_list=sheet.is_list)
     if found:
-        where = f" of the sheet {sheet.name!r}" if sheet.name else ""
-        remarks.warn(f"The header{where} is on line {top[found][0]}, and what is above it was passed over.")
+        header = message("table.header_of_sheet", sheet=sheet.name) if sheet.name else message("table.header")
+        remarks.warn(message("table.above_header", header=header, line=top[found][0]))
     if found is None:
         written = [""] * max((len(cells) for _, cells in top), default=0)
     else:
         written = top[found][1] if flat.KEY in top[found][1] else [" ".join(clean(c).split()) for c in top[found][1]]
     if len(written) > MAX_COLUMNS and any(written[MAX_COLUMNS:]):
-        raise InputError(f"The table has more than the limit of {MAX_COLUMNS:,} columns.")
+        raise InputError(message("table.too_many_columns", limit=MAX_COLUMNS))
     written, lengths = written[:MAX_COLUMNS], [len(cells) for _, cells in top[(found or 0) + 1 :]]
     columns = _columns(written, remarks)
     return ParsedTable(sheet, 0 if found is None else top[found][0], columns, written, median_low(lengths or [0]))
@@ -176,18 +170,18 @@ def _columns(written: list[str], remarks: Remarks) -> list[TableColumn]:
             name = f"{base}_{(repeat := repeat + 1)}"
         own = f"{heading} ({repeat})" if heading and heading in written[:index] else heading
         if own != heading:
-            remarks.warn(f"Column {index + 1} repeats the heading {heading!r}, so it is called {own!r}.")
+            remarks.warn(message("table.repeated_heading", number=index + 1, heading=heading, name=own))
         columns[name] = TableColumn(index, own or f"column {index + 1}", name)
     return list(columns.values())
 
 
-def _understand(table: ParsedTable, types: Types, choices: Choices, remarks: Remarks) -> None:
-    wanting = list(table.columns)
+def _recognise_columns(table: ParsedTable, types: Types, choices: Choices, remarks: Remarks) -> None:
+    unsampled = list(table.columns)
     for _, cells in table.rows():
-        for column in wanting:
+        for column in unsampled:
             if (text := cells[column.index]) and text.casefold() not in NOTHING:
                 column.samples.append(text)
-        if not (wanting := [each for each in wanting if len(each.samples) < _SAMPLES]):
+        if not (unsampled := [each for each in unsampled if len(each.samples) < _SAMPLES]):
             break
     mapped = {table.column(name): choice for name, choice in choices.mapping.items()}
     for column in table.columns:
@@ -211,14 +205,14 @@ def _one_field_each(columns: list[TableColumn]) -> None:
 
 def _not_data(cells: list[str], width: int, is_first: bool) -> str | None:
     if len(cells) > width and any(cells[width:]):
-        return f"It has {len(cells)} cells and the header has {width}. Put quotes around text that holds the separator."
+        return message("table.extra_cells", count=len(cells), expected=width)
     start = next(filter(None, cells), "")
     if width > 1 and start.lower().rstrip(":") in _TOTALS:
         rest = "".join(cells).removeprefix(start)
         if not any(map(str.isalpha, rest)):
-            return "It is a row of totals."
+            return message("table.totals_row")
     if is_first and start and all(each[0] + each[-1] in ("()", "[]") for each in cells if each):
-        return "It is a row of units."
+        return message("table.units_row")
     return None
 
 

@@ -9,32 +9,30 @@ from graph_explorer.exchange.imports.tabular.layout import Layout, lay_out
 from graph_explorer.exchange.imports.tabular.namesakes import RowNamesakes
 from graph_explorer.exchange.imports.tabular.rows import RowReader
 from graph_explorer.exchange.imports.tabular.table import ParsedTable, read_tables
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 
-def table_items(reading: ImportContext) -> Iterator[Item]:
-    types, choices, remarks, lineage = reading.types, reading.choices, reading.remarks, reading.lineage
-    tables = read_tables(reading.file, reading.format, types, choices, remarks)
+def table_items(context: ImportContext) -> Iterator[Item]:
+    types, choices, remarks, lineage = context.types, context.choices, context.remarks, context.lineage
+    tables = read_tables(context.file, context.format, types, choices, remarks)
     if tables and tables[0].is_ours:
-        reading.is_ours = True
+        context.is_ours = True
         for table in tables:
-            yield from reading.own_nodes.table_items(table)
+            yield from context.own_nodes.table_items(table)
         return
-    layouts = _with_nodes([lay_out(table, types, choices) for table in tables], reading)
+    layouts = _with_nodes([lay_out(table, types, choices) for table in tables], context)
     has_names = any(map(_has_names, layouts))
     scope = lineage.settle(row for layout in layouts for row in _row_texts(layout)) if has_names else ""
     if lineage.parent:  # a few more rows must not move the fields to another column
         subjects = set(lineage.parent.get("subjects", ()))
         layouts = [layout.about(subjects) if choices.subject is None else layout for layout in layouts]
-    reading.layouts = layouts
-    namesakes = RowNamesakes(layouts, scope, reading.earlier_keys if lineage.parent else None, choices.merge_names)
+    context.layouts = layouts
+    namesakes = RowNamesakes(layouts, scope, context.earlier_keys if lineage.parent else None, choices.merge_names)
     for layout in sorted(layouts, key=lambda each: each.is_edge_list):
         yield from RowReader(layout, types, namesakes, remarks).items()
     if namesakes.kept_apart:
-        remarks.warn(
-            f"Rows that share a name but differ in other ways were kept as separate nodes: "
-            f"{', '.join(namesakes.kept_apart)}. Join any with `gx merge`, or undo this and add --merge-names."
-        )
+        remarks.warn(message("table.namesakes", names=namesakes.kept_apart))
 
 
 def _has_names(layout: Layout) -> bool:
@@ -42,15 +40,15 @@ def _has_names(layout: Layout) -> bool:
     return named or layout.is_edge_list or layout.with_role("type") is not None
 
 
-def _with_nodes(layouts: list[Layout], reading: ImportContext) -> list[Layout]:
+def _with_nodes(layouts: list[Layout], context: ImportContext) -> list[Layout]:
     """A sheet of notes beside the data is passed over."""
     usable = [each for each in layouts if each.nodes]
     usable = [each for each in usable if each.table.header_line or not _is_prose(each)] or usable
     if not usable:
-        raise InputError(_why_no_nodes([each.table for each in layouts], reading.file.name))
+        raise InputError(_why_no_nodes([each.table for each in layouts], context.file.name))
     for layout in layouts:
         if layout not in usable:
-            reading.remarks.warn(f"The sheet {layout.table.sheet.name!r} was passed over: no column of it holds nodes.")
+            context.remarks.warn(message("table.sheet_without_nodes", sheet=layout.table.sheet.name))
     return usable
 
 
@@ -63,14 +61,9 @@ def _is_prose(layout: Layout) -> bool:
 def _why_no_nodes(tables: list[ParsedTable], name: str) -> str:
     used = [each for table in tables for each in table.columns if each.samples]
     if not used:
-        return f"{name} has no rows of data. Check the file."
+        return message("table.no_rows", file=name)
     wordy = next((each for each in used if any(map(str.isalpha, each.samples[0])) and not each.convert), used[0])
-    return (
-        f"No column of {name} was recognised as holding nodes. "
-        f"Its columns: {', '.join(each.heading for each in used)}. "
-        f'Name one, as in --map "{wordy.heading}=Person". If the first line is not the header, add --header LINE, '
-        "or --header 0 when there is none."
-    )
+    return message("table.no_node_column", file=name, columns=[each.heading for each in used], example=wordy.heading)
 
 
 def _row_texts(layout: Layout) -> Iterator[tuple[str, str]]:

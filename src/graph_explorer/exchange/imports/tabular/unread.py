@@ -1,4 +1,4 @@
-"""Telling what a workbook holds apart from the values of its cells, since only those are read."""
+"""Warning of a workbook's hyperlinks, errors and comments, since only the values of its cells are read."""
 
 import html
 import re
@@ -10,6 +10,7 @@ from zipfile import ZipFile
 from graph_explorer.exchange.imports.input_file import InputFile
 from graph_explorer.exchange.imports.tabular.cell_formats import FormatsError, open_xls
 from graph_explorer.exchange.imports.tabular.sheets import Sheet
+from graph_explorer.messages import message
 
 _HYPERLINK = re.compile(
     rb'(?: Target="| xlink:href="|HYPERLINK\((?:"|&quot;))((?:https?|mailto):(?:(?!&quot;)[^"<]){1,2000})'
@@ -62,7 +63,7 @@ def _in_xls(file: InputFile) -> _Unread:
 
 
 def unread_parts(file: InputFile, sheets: Iterable[Sheet]) -> Iterator[str]:
-    """A warning for each kind."""
+    """Yields a warning for each kind of content that was not read."""
     if file.head.startswith(b"PK"):
         with ZipFile(file.path) as archive:
             unread = _in_archive(archive)
@@ -72,18 +73,13 @@ def unread_parts(file: InputFile, sheets: Iterable[Sheet]) -> Iterator[str]:
     for text in (text for sheet in sheets for _, cells in sheet.rows() for text in cells) if links else ():
         links.discard(_bare(text))
     if links:
-        yield (
-            f"Hyperlinks whose address no cell shows were not read: {len(links):,}. "
-            "To import the addresses, put them in a column of their own."
-        )
+        yield (message("table.hyperlinks", count=len(links)))
     if valueless:
-        yield (
-            f"Cells that hold an error, or a formula with no saved result, were read as empty: {len(valueless):,}"
-            f"{valueless[0] and f', the first at {valueless[0]}'}. "
-            "Open the file in a spreadsheet, check them and save it."
-        )
+        count = f"{len(valueless):,}"
+        cells = message("table.first_cell", count=count, cell=valueless[0]) if valueless[0] else count
+        yield message("table.error_cells", cells=cells)
     if unread.has_comments:
-        yield "The comments on cells were not read. The kept copy of the file holds them."
+        yield message("table.comments")
 
 
 def _bare(address: str) -> str:

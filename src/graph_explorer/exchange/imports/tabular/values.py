@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlsplit
 
 from graph_explorer.exchange.imports.tabular.headings import suggested
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify
@@ -54,10 +55,10 @@ def split_names(text: str) -> list[str]:
 
 
 def natural_identity(value: str, node_type: NodeType, platform: str = "") -> Identity:
-    """InputError when the value is not one of this type."""
+    """Raises InputError when the value is not one of this type."""
     match node_type.natural_key:
         case "url" if not value.startswith(("https://", "http://")) and recognise(value) in ("text", "Email", "Phone"):
-            raise InputError(f"{value!r} is not a web address.")
+            raise InputError(message("table.not_url", value=value))
         case "domain" if "/" in value:
             value = urlsplit(normalise_url(value)).hostname or value
         case "phone":

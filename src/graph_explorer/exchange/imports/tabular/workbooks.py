@@ -15,7 +15,8 @@ from graph_explorer.exchange.imports.tabular.cell_formats import Formats, Format
 from graph_explorer.exchange.imports.tabular.number_formats import currency_of, plain_text, shown_text
 from graph_explorer.exchange.imports.tabular.sheets import Row, Sheet
 from graph_explorer.exchange.imports.tabular.unread import sheet_chunks, unread_parts
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 
 MAX_UNPACKED_BYTES = 1024**3
 MAX_CELLS = 30_000_000
@@ -36,9 +37,7 @@ def workbook_sheets(file: InputFile, only: str | None, remarks: Remarks) -> list
         for warning in unread_parts(file, sheets):
             remarks.warn(warning)
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError) as error:
-        raise InputError(
-            f"{file.name} cannot be opened as a workbook: {error}. If it has a password, save a copy without one."
-        ) from error
+        raise InputError(message("table.unreadable_workbook", file=file.name, reason=error)) from error
     return sheets
 
 
@@ -46,11 +45,13 @@ def _wanted(book: CalamineWorkbook, only: str | None, name: str, remarks: Remark
     sheets = {each.name: each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet}
     if only is not None:
         if not (named := [each for each in sheets if each.casefold() == only.casefold()]):
-            raise InputError(f"{name} has no sheet {only!r}.{did_you_mean(only, sheets)} It has {', '.join(sheets)}.")
+            raise InputError(
+                joined(message("table.unknown_sheet", file=name, sheet=only, known=sheets), suggestion(only, sheets))
+            )
         return named
     for each in sheets.values():
         if each.visible != SheetVisibleEnum.Visible:
-            remarks.warn(f"The hidden sheet {each.name!r} was passed over. --sheet reads it.")
+            remarks.warn(message("table.hidden_sheet", sheet=each.name))
     return [each.name for each in sheets.values() if each.visible == SheetVisibleEnum.Visible]
 
 
@@ -58,7 +59,7 @@ def _check_size(file: InputFile) -> None:
     """A sheet is held as a full rectangle, so one stray cell far from the rest can ask for gigabytes."""
     with zipfile.ZipFile(file.path) as archive:
         if sum(each.file_size for each in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise InputError(f"{file.name} unpacks to more than the limit of 1 GiB. Save it as CSV.")
+            raise InputError(message("table.workbook_too_large", file=file.name))
         for member in (name for name in archive.namelist() if "sheet" in name.lower()):
             width = height = 0
             for cells in map(_FILLED_CELL.findall, sheet_chunks(archive, member)):
@@ -66,8 +67,7 @@ def _check_size(file: InputFile) -> None:
                 height = max(height, int(cells[-1][1]) if cells else 0)
             if width * height > MAX_CELLS:
                 raise InputError(
-                    f"A sheet of {file.name} spans {height:,} rows by {width:,} columns, past the limit of "
-                    f"{MAX_CELLS:,} cells. Delete stray cells far from the table, or save it as CSV."
+                    message("table.sheet_too_large", file=file.name, rows=height, columns=width, limit=MAX_CELLS)
                 )
 
 
@@ -75,10 +75,7 @@ def _formats(file: InputFile, remarks: Remarks) -> dict[str, Formats]:
     try:
         return cell_formats(file.path)
     except FormatsError as error:
-        remarks.warn(
-            f"The number formats of the cells could not be read ({error}), so leading zeros, units and per cent signs "
-            "may be missing. Open the file in a spreadsheet and save it as .xlsx."
-        )
+        remarks.warn(message("table.unreadable_formats", reason=error))
         return {}
 
 
@@ -88,10 +85,7 @@ def _without_one_currency(formats: Formats, sheet: str, remarks: Remarks) -> For
     for column, codes in formats.items():
         currencies = set(map(currency_of, set(codes.values()))) - {""}
         if len(currencies) == 1:
-            remarks.warn(
-                f"Column {column + 1} of the sheet {sheet!r} shows its sums in {currencies.pop()}. "
-                "They were read as numbers, without the currency."
-            )
+            remarks.warn(message("table.currency", column=column + 1, sheet=sheet, currency=currencies.pop()))
             codes = {row: code for row, code in codes.items() if not currency_of(code)}
         kept[column] = codes
     return kept
