@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from graph_explorer import InputError
 from graph_explorer.model.normalise import NORMALISERS, normalise_email, normalise_url
-from graph_explorer.model.periods import Period, period_of
 from graph_explorer.model.recognise import recognise
+from graph_explorer.resolution.periods import Period, period_of
 
 URL_BITS = st.lists(st.sampled_from([*"aB9/?#&=% .é:@[]\t", "%2f", "utm_x=1", "fbclid", "..", "%zz"])).map("".join)
 HOSTS = st.sampled_from(["Example.COM", "bücher.de", "[::1]", "127.0.0.1", "a.b.", "ß.de", "xn--bcher-kva.de"])

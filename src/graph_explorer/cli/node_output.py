@@ -30,7 +30,7 @@ def print_edit(edit: "Edit") -> None:
     if edit.nodes:
         node_table(edit.nodes)
     for link in edit.links:
-        say(f"{link.id}  {link.source} {link.relation} {link.target}")
+        say(f"{link.id}  {link.source} {link.relation} {link.target}  {one_line(link.fields)}".rstrip())
     for warning in edit.warnings:
         notify(warning)
     say(f"`gx undo {edit.run}` takes this back.", "dim")
@@ -45,6 +45,8 @@ def print_node(node: "NodeDetail") -> None:
         say(f"Note: {note}")
     say()
     table(["Field", "Value", "Source"], _field_rows(node))
+    if node.conflicts:
+        _print_conflicts(node)
     if node.links:
         _print_links(node)
     if node.captures:
@@ -87,6 +89,23 @@ def _field_rows(node: "NodeDetail") -> Iterator[list[Any]]:
         said = [source for source in node.sources if source.field == name]
         agreeing = [source for source in said if source.value == value] or said
         yield [name, value_lines(value), styled(describe_source(agreeing[-1]) if agreeing else "", "dim")]
+
+
+def _print_conflicts(node: "NodeDetail") -> None:
+    say()
+    say("Sources disagree", "bold")
+    rows = (
+        [
+            name,
+            one_line(each.value),
+            "chosen" if each.chosen else "shown" if each.shown else "",
+            styled(value_lines([describe_source(source) for source in each.sources]), "dim"),
+        ]
+        for name, values in node.conflicts.items()
+        for each in values
+    )
+    table(["Field", "Value", "", "Sources"], rows)
+    say(f"`gx set {node.id} FIELD=VALUE` chooses one. Search still finds the others.", "dim")
 
 
 def _print_links(node: "NodeDetail") -> None:

@@ -31,6 +31,8 @@ class LinkView(View):
     relation: str
     target: str
     fields: dict[str, Any]
+    start: str | None = Field(default=None, description="Since when the link holds: 2019, 2019-03 or 2019-03-14")
+    end: str | None = Field(default=None, description="Until when it held; null if it lasts or the end is not known")
 
 
 class CaptureView(View):
@@ -65,8 +67,8 @@ def node_view(row: NodeRow) -> Node:
 
 
 def link_view(row: LinkRow) -> LinkView:
-    source, target = f"n{row.source}", f"n{row.target}"
-    return LinkView(id=f"l{row.id}", source=source, relation=row.relation, target=target, fields=row.fields)
+    source, target, dates = f"n{row.source}", f"n{row.target}", row.period._asdict()
+    return LinkView(id=f"l{row.id}", source=source, relation=row.relation, target=target, fields=row.fields, **dates)
 
 
 def capture_view(store: Store, capture: captures.Capture) -> CaptureView:

@@ -84,6 +84,7 @@
     email: Their e-mail address
     phone: Their telephone number
     birth_date: When they were born
+    aliases: A list of their other names
     description: Who they are
 
 - name: Organization
@@ -94,6 +95,8 @@
   fields:
     url: Its own page
     registry_number: Its number in a company or tax register
+    jurisdiction: Where it is registered, as an ISO 3166 code such as GB or US-DE
+    aliases: A list of its other names
     email: Its e-mail address
     phone: Its telephone number
     address: Its postal address

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 from urllib.parse import unquote, unquote_plus
 
-from graph_explorer.model.identity import registry_key
 from graph_explorer.model.url_keys import url_key
 from graph_explorer.resolution.legal_forms import name_words, without_legal_form
+from graph_explorer.resolution.register_numbers import plain_number
 
 _NOISE_WORDS = frozenset({"the", "and", "mr", "mrs", "ms", "dr", "prof"})
 SAME_PAGE = "same page, apart from scheme, www, a last slash or a redirect"
@@ -46,7 +46,7 @@ def marks_of_name(family: str, label: str, metadata: dict[str, Any]) -> Iterator
     for name, weight in _IDENTIFYING_FIELDS.items():
         value = metadata.get(name)
         for each in value if isinstance(value, list) else [value]:
-            if name == "registry_number" and not registry_key(str(each)):
+            if name == "registry_number" and not plain_number(str(each)):
                 continue
             if isinstance(each, str) and (bare := _loose_address(each.casefold().replace(" ", ""))):
                 yield Mark(f"same {name}", bare, weight)

@@ -141,7 +141,7 @@ CREATE VIRTUAL TABLE capture_words USING fts5 (
 )
 """
 
-# Search folds letters and covers all that a page shows. `store.indexing` works off the backlog.
+# Search folds letters and covers all that a page shows. `search.indexing` works off the backlog.
 _FOLDED_SEARCH = """
 CREATE INDEX captures_by_moment ON captures (captured_at, url);
 CREATE TABLE unindexed_nodes (id INTEGER PRIMARY KEY);
@@ -156,4 +156,15 @@ ALTER TABLE tasks ADD COLUMN coded TEXT;
 ALTER TABLE runs ADD COLUMN coded TEXT
 """
 
-MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES)
+# A company's key without its register, and without the letters and zeros around its number.
+SIGNIFICANT_PART = """rtrim(ltrim(substr(key, 10, instr(key || '@', '@') - 10), 'ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÜČ0'),
+    'ABCDEFGHIJKLMNOPQRSTUVWXYZÄÖÜČ')"""
+# Companies are found by any spelling of their number, and search finds the values that other values hide.
+_RIVAL_VALUES = f"""
+CREATE INDEX nodes_by_register_number ON nodes ({SIGNIFICANT_PART}) WHERE key GLOB 'registry:*';
+INSERT OR IGNORE INTO unindexed_nodes SELECT merged_into FROM nodes WHERE merged_into IS NOT NULL;
+INSERT OR IGNORE INTO unindexed_nodes SELECT node FROM facts WHERE node IS NOT NULL AND standing = 1
+    AND field != '@visit' GROUP BY node, field HAVING min(value) != max(value) AND count(item) < count(*)
+"""
+
+MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES)

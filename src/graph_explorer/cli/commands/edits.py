@@ -39,9 +39,10 @@ def set_(
     type: Annotated[str | None, typer.Option(metavar="T", help="Choose the node's type.")] = None,
     append: Annotated[bool, typer.Option("--append", help="Add to a field's values, and keep those.")] = False,
 ) -> None:
-    """Set fields of a node.
+    """Set fields of a node or a link.
 
     `K=` removes a field, a name given twice makes a list, and `label=` renames. No later run overwrites an edit.
+    Setting a field on which sources disagree chooses its value. `start=` and `end=` date a link.
     """
     from graph_explorer.operations.graph.edits import set_fields
 
@@ -80,7 +81,7 @@ def link(
     relation: Annotated[str, typer.Option(help="Another way to name the relation.")] = "related_to",
     fields: SetOption = None,
 ) -> None:
-    """Link two nodes, as in `gx link n1 works_at n2`."""
+    """Link two nodes, as in `gx link n1 works_at n2 --set start=2019 --set end=2021-06`."""
     from graph_explorer.operations.graph.edits import link_nodes
 
     nodes, words = _nodes_and_words(arguments)

@@ -8,6 +8,7 @@ import typer
 from graph_explorer.cli.invocation import Invocation, command
 from graph_explorer.cli.node_output import describe_source, print_edit
 from graph_explorer.cli.terminal import brief, notify, plural, say, table
+from graph_explorer.model.ids import is_id
 
 if TYPE_CHECKING:
     from graph_explorer.operations.graph.merging import Pairs
@@ -67,7 +68,7 @@ def unmerge(cli: Invocation, node: str) -> None:
 
 
 def _name(node: "Node") -> str:
-    return f"{node.id} {brief(node.label, 40)}"
+    return f"{node.id} {brief(node.label, 40)}" if is_id("n", node.id) else brief(node.label, 60)
 
 
 def _basis(link: "SourcedLink") -> str:
@@ -101,7 +102,7 @@ def _print_ties(result: "Ties") -> None:
     if rows:
         table(["Pair", "In common", "Overlap", "Sources"], rows)
     shown = f"{len(rows):,} of " if len(rows) < result.total else ""
-    say(f"{shown}{plural(result.total, 'tie')} among the links that the project holds.", "dim")
+    say(f"{shown}{plural(result.total, 'tie')} among the links and addresses that the project holds.", "dim")
     for warning in result.warnings:
         notify(warning)
 

@@ -18,6 +18,7 @@ from graph_explorer.exchange.imports.tabular.headings import field_name
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
+from graph_explorer.resolution.field_values import ALIASES, ENTITY_FAMILIES
 
 _TYPES = {"Person": "Person", "Address": "Location"}
 _TYPES |= dict.fromkeys(("Organization", "Company", "PublicBody", "LegalEntity"), "Organization")
@@ -79,6 +80,8 @@ def _entity(
     name = caption if caption in names else next(iter(names), "") or parts or other or caption or f"{schema} {handle}"
     if aliases := [each for each in names if each != name]:
         properties["alias"] = list(dict.fromkeys([*aliases, *properties.get("alias", ())]))
+    if node_type.family in ENTITY_FAMILIES and "alias" in properties:  # `alias` stays, for programs that read it
+        properties[ALIASES] = properties["alias"]
     identity = identify(Ref(node_type.name, name), node_type, "")
     scope = "" if len(handle) >= _GLOBAL_ID_CHARS else f"|{reading.lineage.scope or _settle(reading)}"
     fields = [(field, value, locator) for field, value in (_fields(properties) | {"schema": schema}).items()]
@@ -112,7 +115,10 @@ def _text(value: Any) -> str:
 
 
 def _fields(properties: Properties) -> dict[str, Any]:
-    return {_field(name): values[0] if len(values) == 1 else values for name, values in properties.items()}
+    return {
+        _field(name): values[0] if len(values) == 1 and name != ALIASES else values
+        for name, values in properties.items()
+    }
 
 
 @lru_cache(maxsize=1024)

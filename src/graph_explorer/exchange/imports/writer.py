@@ -7,10 +7,12 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import IO
 
-from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item
+from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, Remarks
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation
+from graph_explorer.resolution.field_values import ALIASES, standard_value, unknown_jurisdiction
+from graph_explorer.resolution.register_numbers import JURISDICTION
 from graph_explorer.store.facts import LABEL, NOTE, SAME_AS, TAG, Rank
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.batch import Batch
@@ -30,7 +32,7 @@ _REMEMBERED = 10_000
 def write_items(store: Store, run: int, capture: Capture, items: Iterable[Item], reading: ImportContext) -> None:
     """Call it inside a transaction."""
     with scratch(store.db) as notes, tempfile.TemporaryFile() as waiting:
-        writer = _Writer(store, Observer(run=run, origin="import"), capture, notes)
+        writer = _Writer(store, Observer(run=run, origin="import"), capture, notes, reading.remarks)
         early = 0
         for tie in writer.write(items):  # a link may come before its nodes
             pickle.dump(tie, waiting)
@@ -62,7 +64,8 @@ def _read_back(waiting: IO[bytes], number: int) -> Iterator[Item]:
 
 
 class _Writer:
-    def __init__(self, store: Store, observer: Observer, capture: Capture, notes: Scratch) -> None:
+    def __init__(self, store: Store, observer: Observer, capture: Capture, notes: Scratch, remarks: Remarks) -> None:
+        self._remarks = remarks
         self._store, self._observer, self._capture, self._notes = store, observer, capture, notes
         self._mentioned: dict[tuple[str, str], Entity] = {}
         self._revisits = 0
@@ -93,12 +96,19 @@ class _Writer:
 
     def _write_entity(self, observation: Batch, entity: Entity) -> None:
         identity = entity.identity
+        for at, (name, value, locator) in enumerate(entity.fields):
+            if name in (ALIASES, JURISDICTION):
+                entity.fields[at] = name, standard_value(identity.family, name, value), locator
+            if name == JURISDICTION and (warning := unknown_jurisdiction(identity.family, value)):
+                self._remarks.warn(warning)
         # What many rows repeat is said once; each row is still the source of its own links and other fields.
         first = self._mentioned.get((identity.type, identity.key))
         if first and first.identity is identity and not entity.fields:
             entity.node = first.node
             return
         source = self._source(entity.locator)
+        if first and "@" in identity.key and identity.key.startswith("registry:"):  # its number, spelled another way
+            entity.fields = [each for each in entity.fields if each[0] != "registry_number"]
         if first is None or (first.identity.label != identity.label and identity.key.startswith("registry:")):
             if len(self._mentioned) == _REMEMBERED:
                 self._mentioned.clear()

@@ -24,9 +24,12 @@ from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import LinkView, Node, link_view, node_view
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.resolution.field_values import as_list, standard_value, unknown_jurisdiction
+from graph_explorer.resolution.periods import date_role, dates_in, period_of
+from graph_explorer.resolution.register_numbers import JURISDICTION, registered
 from graph_explorer.store.facts import LABEL, MENTION, NOTE, SAME_AS, TAG, Rank, encode
 from graph_explorer.store.queries.graph import NodeRow
-from graph_explorer.store.writing.members import Members, as_list
+from graph_explorer.store.writing.members import Members
 from graph_explorer.store.writing.observation import Observation, Observer, digest
 
 BY_HAND = "hand"  # the scope of nodes that a person typed in
@@ -63,11 +66,12 @@ def add_nodes(
                     warnings.append(message("edit.same_name", node=f"n{namesake.id}"))
                 identity = _with_unused_key(workspace, identity)
             elif fields and (known := workspace.store.graph.with_identity(identity)) and known.visible:
-                replaced = [name for name, value in fields.items() if known.metadata.get(name, value) != value]
+                replaced = [name for name, value in fields.items() if _replaces(known, name, value)]
                 warnings += [message("edit.value_replaced", node=f"n{known.id}", field=name) for name in replaced]
             nodes.append(node := edit.mention(identity, chosen=type is not None))
             _set_fields(edit, node, node_type, fields)
     workspace.grant(addresses_in(identities, fields))
+    warnings += filter(None, [unknown_jurisdiction(node_types[0].family, fields.get(JURISDICTION))])
     return edit_result(workspace, edit, nodes, warnings=warnings)
 
 
@@ -75,15 +79,20 @@ def add_nodes(
 def set_fields(
     workspace: Workspace,
     /,
-    id: NodeId,
+    id: Annotated[str, Field(description="A node's id, such as n12, or a link's, such as l4")],
     fields: Annotated[Fields, Field(description="Null removes a field; `label` renames the node")] = None,
     type: Annotated[str | None, Field(description="Another type of the same family")] = None,
     append: Annotated[bool, Field(description="Keep a field's present values, and add these to them")] = False,
 ) -> Edit:
     """Sets or removes fields, or chooses the type. No later run overwrites them.
 
-    Renaming a node that stands for a value, such as an e-mail address, changes that value.
+    Renaming a node that stands for a value, such as an e-mail address, changes that value. Setting a field on which
+    sources disagree chooses its value. The fields `start` and `end` of a link are the dates between which it holds.
     """
+    if is_id("l", id):
+        if not fields or type is not None or append:
+            raise InputError(message("entity.link_fields_only"))
+        return _set_link_fields(workspace, id, fields)
     members, fields, warnings = _members(workspace, id), fields or {}, []
     node = members.shown
     if not fields and type is None:
@@ -105,11 +114,13 @@ def set_fields(
                     raise InputError(message("edit.only_one_name", field=name))
                 warnings += rename(workspace.store, edit, members, node_type, None if value is None else str(value))
                 continue
+            value = standard_value(node.family, name, value)
             if append and (present := as_list(node.metadata.get(name))):
                 value = present + [each for each in as_list(value) if each not in present]
             for member, share in members.shares(name, value).items():
                 edit.set(member, name, share)
     workspace.grant(addresses_in([], fields))
+    warnings += filter(None, [unknown_jurisdiction(node.family, fields.get(JURISDICTION))])
     return edit_result(workspace, edit, [node.id], warnings=warnings)
 
 
@@ -159,7 +170,7 @@ def add_note(
 def link_nodes(
     workspace: Workspace, /, source: NodeId, target: NodeId, relation: BoundedText = "related_to", fields: Fields = None
 ) -> Edit:
-    """Links two nodes. Links that differ in their fields are different links."""
+    """Links two nodes. Links that differ in their fields are different links. `start` and `end` date a link."""
     ends, relation = (node_row(workspace, source).id, node_row(workspace, target).id), normalise_text(relation)
     if relation == SAME_AS:
         raise InputError(message("edit.link_is_merge", source=source, target=target))
@@ -169,7 +180,7 @@ def link_nodes(
         for node in ends:
             edit.support(node)
         link = edit.link((parse_id("n", source), parse_id("n", target)), relation, fields or {})
-    return edit_result(workspace, edit, list(ends), links=[link])
+    return edit_result(workspace, edit, list(ends), links=[link], warnings=_date_warnings(fields or {}))
 
 
 @operation(Effect.DESTRUCTIVE)
@@ -215,8 +226,8 @@ def edit_result(
 def identify_given(value: str, node_type: NodeType, fields: dict[str, JsonValue] | None = None) -> Identity:
     if not value.isascii() and value != value.encode(errors="replace").decode():
         raise InputError(message("edit.invalid_text", value=ascii(value)))
-    registry_number = (fields or {}).get(node_type.registry_field or "")
-    return identify(Ref(node_type.name, value), node_type, BY_HAND, str(registry_number) if registry_number else None)
+    identity, fields = identify(Ref(node_type.name, value), node_type, BY_HAND), fields or {}
+    return registered(identity, node_type, fields.get(node_type.registry_field or ""), fields.get(JURISDICTION))
 
 
 def addresses_in(identities: list[Identity], fields: dict[str, JsonValue]) -> list[str]:
@@ -233,6 +244,33 @@ def choose_type(edit: Observation, node: NodeRow, node_type: NodeType) -> None:
     edit.retype(node.id, node_type.name, Rank.CHOSEN)
 
 
+def _set_link_fields(workspace: Workspace, id: str, given: dict[str, JsonValue]) -> Edit:
+    """A `start` or an `end` replaces the same date under another name, such as `since`."""
+    link = workspace.store.graph.link(parse_id("l", id))
+    for name, value in given.items():
+        _check_name_and_size(name, value)
+    kept = {name: value for name, value in link.fields.items() if date_role(name) not in given}
+    fields = {name: value for name, value in (kept | given).items() if value is not None}
+    with editing(workspace, message("title.set", fields=", ".join(given), node=id)) as edit:
+        for node in (link.source, link.target):
+            edit.support(node)
+        edit.set_link(link.id, fields)
+    return edit_result(workspace, edit, [link.source, link.target], links=[link.id], warnings=_date_warnings(fields))
+
+
+def _date_warnings(fields: dict[str, JsonValue]) -> list[str]:
+    if (period := period_of(fields)) and period.is_reversed:
+        return [message("entity.ends_before_start", start=period.start, end=period.end)]
+    unread = [name for name in ("start", "end") if fields.get(name) and not dates_in(str(fields[name]))]
+    return [message("entity.unreadable_date", field=name, value=str(fields[name])) for name in unread]
+
+
+def _replaces(node: NodeRow, field: str, value: JsonValue) -> bool:
+    """Another spelling of the number that identifies a company is not another number."""
+    is_key = field == "registry_number" and node.key.startswith("registry:")
+    return not is_key and field in node.metadata and node.metadata[field] != standard_value(node.family, field, value)
+
+
 def _members(workspace: Workspace, id: str) -> Members:
     return Members(workspace.store, node_row(workspace, id), parse_id("n", id))
 
@@ -247,16 +285,20 @@ def _set_fields(edit: Observation, node: int, node_type: NodeType, fields: dict[
     for name, value in fields.items():
         _check_field(node_type, name, value)
         if name != "label":
-            edit.set(node, name, value)
+            edit.set(node, name, standard_value(node_type.family, name, value))
         if name in ("label", node_type.value_field):
             edit.set(node, LABEL, None if value is None else shorten_label(normalise_text(str(value))))
 
 
-def _check_field(node_type: NodeType, name: str, value: JsonValue) -> None:
+def _check_name_and_size(name: str, value: JsonValue) -> None:
     if not name.strip() or name.startswith("@") or not name.isprintable():
         raise InputError(message("edit.bad_field_name", field=name))
     if len(encode(value)) > MAX_VALUE_CHARS:
         raise InputError(message("edit.value_too_long", field=name, limit=MAX_VALUE_CHARS))
+
+
+def _check_field(node_type: NodeType, name: str, value: JsonValue) -> None:
+    _check_name_and_size(name, value)
     if name == node_type.value_field and (node_type.natural_key or value is None):
         raise InputError(message("edit.identifying_field", field=name, type=node_type.name))
     if node_type.family in ("Credential", "Account") and _SECRET_FIELD.fullmatch(name):

@@ -23,6 +23,7 @@ from graph_explorer.resolution.blocking_keys import (
     marks_of_address,
     marks_of_name,
 )
+from graph_explorer.resolution.register_numbers import are_different_companies
 from graph_explorer.store.facts import SAME_AS
 from graph_explorer.store.queries.graph import Graph, NodeRow
 from graph_explorer.store.queries.ties import merge_links
@@ -125,7 +126,7 @@ def _judged(a: NodeRow, b: NodeRow, reasons: dict[str, float]) -> Pair | None:
         reasons.pop("names differ by one letter", None)
     if "same name" in reasons or given_names_clash(a.label, b.label):
         reasons.pop("same surname and first initial", None)
-    if not reasons or (a.key.startswith("registry:") and b.key.startswith("registry:")):
+    if not reasons or are_different_companies(a.key, b.key):
         return None
     score = round(1 - prod(1 - weight for weight in reasons.values()), 2)
     return Pair(a=node_view(a), b=node_view(b), score=score, reasons=sorted(reasons, key=lambda each: -reasons[each]))

@@ -1,6 +1,6 @@
 """Reading the graph."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -20,6 +20,7 @@ from graph_explorer.operations.views import (
     source_views,
 )
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.store.queries.conflicts import conflicts_of
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.table import NodeFilter, NodeTable
 from graph_explorer.store.store import Store
@@ -52,6 +53,13 @@ class Neighbours(View):
     total: int
 
 
+class ConflictingValue(View):
+    value: Any
+    sources: list[Source]
+    shown: bool = Field(description="Whether `metadata` holds this value")
+    chosen: bool = Field(description="Whether an edit chose it over the others")
+
+
 class NodeDetail(Node):
     links: list[Neighbour]
     link_count: int
@@ -60,6 +68,9 @@ class NodeDetail(Node):
         description="Those of the node's own visits, newest first, then others it cites"
     )
     merged: list[str] = Field(description="The ids of the nodes merged into this one")
+    conflicts: dict[str, list[ConflictingValue]] = Field(
+        default_factory=dict, description="Each single-valued field on which current sources disagree, with its values"
+    )
 
 
 @operation(Effect.READ)
@@ -117,6 +128,12 @@ def get_node(workspace: Workspace, /, id: NodeId, max_links: Limit = 10_000) -> 
         sources=source_views(store, sources),
         captures=[capture_view(store, capture) for capture in captures],
         merged=[f"n{member}" for member in group[1:]],
+        conflicts={
+            field: [
+                ConflictingValue(**each._asdict() | {"sources": source_views(store, each.sources)}) for each in values
+            ]
+            for field, values in conflicts_of(node, sources).items()
+        },
     )
 
 

@@ -9,14 +9,16 @@ from pydantic import Field
 
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
-from graph_explorer.model.periods import Period, period_of
 from graph_explorer.operations.graph.nodes import Limit, NodeId, TypeFilter, node_row, type_names
+from graph_explorer.operations.graph.shared_nodes import NO_ID, SharedNode, shared_nodes
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import LinkView, Node, Source, View, link_view, node_view, source_views
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.resolution.field_values import as_list
+from graph_explorer.resolution.periods import Period
 from graph_explorer.store.queries.graph import LinkRow
-from graph_explorer.store.queries.ties import common_neighbours, shortest_path
+from graph_explorer.store.queries.ties import shortest_path
 from graph_explorer.store.store import Store
 
 MOST_COUNTED = 10_000  # a hub with n links makes about n * n / 2 ties
@@ -36,7 +38,7 @@ class Path(ViewWithMessages):
 class Tie(View):
     a: Node
     b: Node
-    shared: Node
+    shared: Node = Field(description="For an address that only fields hold, no node or link has these ids")
     shared_by: int = Field(description="How many nodes of the project are linked with it; the fewer, the more telling")
     overlap: str | None = Field(description="When both links held, if both are dated")
     a_link: SourcedLink
@@ -78,7 +80,7 @@ def find_shared(
     overlap: Annotated[bool, Field(description="Only links whose dates overlap: who worked together")] = False,
     limit: Limit = 100,
 ) -> Ties:
-    """Pairs of nodes that are linked with the same node, rarest ties first, with the sources of both links."""
+    """Pairs of nodes that are linked with one node or are at one postal address, rarest first, with the sources."""
     store, types = workspace.store, type_names(workspace, type)
     among = {node_row(workspace, each).id for each in ids or ()}
     if types is not None:
@@ -104,47 +106,51 @@ class _TieSearch:
         self.undated: set[int] = set()
 
     def __iter__(self) -> Iterator[Callable[[], Tie]]:
-        graph = self._store.graph
-        for shared_id, shared_by in common_neighbours(self._store.db, None if self._among is None else [*self._among]):
-            shared = graph.node(shared_id)
-            if self._via is None or shared.type in self._via:
-                yield from self._ties_through(node_view(shared), shared_id, shared_by)
+        for shared in shared_nodes(self._store, self._among, self._via):
+            yield from self._ties_through(shared)
 
-    def _ties_through(self, shared: Node, shared_id: int, shared_by: int) -> Iterator[Callable[[], Tie]]:
+    def _ties_through(self, shared: SharedNode) -> Iterator[Callable[[], Tie]]:
         store = self._store
-        arms = [(_other_end(link, shared_id), link) for link in store.graph.links_of(shared_id)]
-        arms = sorted((arm for arm in arms if self._is_compared(*arm, shared_id)), key=lambda arm: arm[0])
+        arms = sorted((arm for arm in shared.arms if self._is_compared(*arm)), key=lambda arm: arm.node)
         nodes = store.graph.nodes(node for node, _ in arms)
 
         def tie(a: int, a_link: LinkRow, b: int, b_link: LinkRow, both: Period | None) -> Tie:
             return Tie(
                 a=node_view(nodes[a]),
                 b=node_view(nodes[b]),
-                shared=shared,
-                shared_by=shared_by,
+                shared=shared.node,
+                shared_by=shared.shared_by,
                 overlap=str(both) if both else None,
-                a_link=_with_sources(store, a_link),
-                b_link=_with_sources(store, b_link),
+                a_link=_arm_view(store, a_link, shared.node),
+                b_link=_arm_view(store, b_link, shared.node),
             )
 
         listed = set()
-        for (a, a_link), (b, b_link) in combinations(arms, 2):
+        for (a, a_link, a_period), (b, b_link, b_period) in combinations([(*arm, arm.link.period) for arm in arms], 2):
             if a == b or (self._among is None and nodes[a].family != nodes[b].family):
                 continue
-            a_period, b_period = period_of(a_link.fields), period_of(b_link.fields)
-            both = a_period.overlap(b_period) if a_period and b_period else None
+            both = a_period.overlap(b_period)
             if (both is None and self._overlap) or (a, b, both if self._overlap else None) in listed:
                 continue
             listed.add((a, b, both if self._overlap else None))
             yield partial(tie, a, a_link, b, b_link, both)
 
-    def _is_compared(self, node: int, link: LinkRow, shared: int) -> bool:
-        if node == shared or not (link.source == node if self._among is None else node in self._among):
+    def _is_compared(self, node: int, link: LinkRow) -> bool:
+        if not (link.source == node if self._among is None else node in self._among):
             return False
-        if self._overlap and period_of(link.fields) is None:
-            self.undated.add(link.id)
+        if self._overlap and link.period.start is None:
+            self.undated |= {link.id} - {NO_ID}
             return False
         return True
+
+
+def _arm_view(store: Store, link: LinkRow, shared: Node) -> SourcedLink:
+    if link.id != NO_ID:
+        return _with_sources(store, link)
+    ((field, text),) = link.fields.items()
+    stated = store.sources.of_nodes(store.graph.group(link.source))
+    sources = source_views(store, [row for row in stated if row.field == field and text in as_list(row.value)])
+    return SourcedLink(**dict(link_view(link)) | {"id": "", "target": shared.id}, sources=sources)
 
 
 def _other_end(link: LinkRow, node: int) -> int:

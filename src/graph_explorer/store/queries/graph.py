@@ -8,6 +8,7 @@ from typing import Any
 from graph_explorer.home.database import Database, Row
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
+from graph_explorer.resolution.periods import Period, period_of
 from graph_explorer.store.facts import encode
 from graph_explorer.store.search import full_text
 from graph_explorer.store.writing.stored_keys import StoredKeys
@@ -38,6 +39,11 @@ class LinkRow:
     relation: str
     target: int
     fields: dict[str, Any]
+
+    @property
+    def period(self) -> Period:
+        """The dates between which the link holds, as far as they are known."""
+        return period_of(self.fields) or Period(None, None)
 
 
 class Graph:

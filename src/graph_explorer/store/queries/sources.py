@@ -13,19 +13,24 @@ from graph_explorer.store.facts import MENTION, VISIT, Origin, Rank, encode
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class SourceRow:
     node: int | None
     link: int | None
     field: str
     value: Any
+    capture: Capture | None
     run: int
     task: int | None
     origin: Origin
     enricher: str | None
     observed_at: str
-    capture: Capture | None
     locator: str
+    observation: int
+    observed_node: int | None  # the target of the task
+    is_item: bool
+    is_mention: bool
+    volatile: bool
 
 
 class Sources:
@@ -62,27 +67,16 @@ class Sources:
 
     def _read(self, condition: str, ids: Iterable[int], limit: int) -> list[SourceRow]:
         rows = self._db.rows(
-            f"""SELECT facts.node, link, field, facts.value, capture, locator, run, task, origin, enricher, observed_at
+            f"""SELECT facts.node, link, field, facts.value, capture, run, task, origin, enricher, observed_at, locator,
+                observation, observations.node, item IS NOT NULL, field = '{MENTION}', volatile IS '["*"]'
                 FROM facts JOIN observations ON observations.id = observation
                 WHERE {condition} AND standing = 1 ORDER BY facts.id LIMIT ?""",
             *(encode(list(ids)), limit),
         )
         captures = self._captures.by_id({row[4] for row in rows if row[4] is not None})
         return [
-            SourceRow(
-                node=node,
-                link=link,
-                field=name,
-                value=value,
-                run=run,
-                task=task,
-                origin=origin,
-                enricher=enricher,
-                observed_at=observed_at,
-                capture=captures.get(capture),
-                locator=locator,
-            )
-            for node, link, field, stored, capture, locator, run, task, origin, enricher, observed_at in rows
+            SourceRow(node, link, name, value, captures.get(capture), *others)
+            for node, link, field, stored, capture, *others in rows
             for name, value in stated_values(field, stored)
         ]
 

@@ -1,11 +1,10 @@
 """Feeding the search index from evidence files, and indexing again what an older release stored."""
 
-import json
-
 from graph_explorer.home.database import Database
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
-from graph_explorer.store.search.full_text import index_capture, node_entry
+from graph_explorer.store.search.full_text import index_capture
+from graph_explorer.store.writing.current import refresh_nodes
 
 _IN_BATCH = "id IN (SELECT value FROM json_each(?))"
 
@@ -22,21 +21,16 @@ def index_backlog(db: Database, evidence: Evidence) -> None:
     """Indexes the nodes and captures that a migration queued. If it is interrupted, the next call goes on."""
     while db.value("SELECT 1 FROM unindexed_nodes UNION ALL SELECT 1 FROM unindexed_captures LIMIT 1"):
         with db.transaction():
-            sql = f"SELECT id, label, metadata, tags, notes FROM nodes WHERE visible AND {_IN_BATCH}"
-            nodes = db.rows(sql, _take(db, "unindexed_nodes", 5000))
-            db.connection.executemany(
-                "INSERT OR REPLACE INTO node_words (rowid, label, metadata) VALUES (?, ?, ?)",
-                [(node, *node_entry(label, list(map(json.loads, values)))) for node, label, *values in nodes],
-            )
+            refresh_nodes(db, _take(db, "unindexed_nodes", 5000), db.value("SELECT number FROM revision"))
             sql = f"SELECT id, kind, sha256 FROM captures WHERE {_IN_BATCH}"
-            for capture, kind, sha256 in db.rows(sql, _take(db, "unindexed_captures", 50)):
+            for capture, kind, sha256 in db.rows(sql, encode(_take(db, "unindexed_captures", 50))):
                 index_evidence(db, evidence, capture, kind, sha256)
 
 
-def _take(db: Database, queue: str, count: int) -> str:
-    """Removes the first ids from a queue, and returns them as a JSON list."""
+def _take(db: Database, queue: str, count: int) -> list[int]:
+    """Removes the first ids from a queue, and returns them."""
     taken = db.rows(f"DELETE FROM {queue} WHERE id IN (SELECT id FROM {queue} ORDER BY id LIMIT ?) RETURNING id", count)
-    return encode([row[0] for row in taken])
+    return [row[0] for row in taken]
 
 
 def _shown_text(dom: bytes) -> str:

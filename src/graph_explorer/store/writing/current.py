@@ -26,7 +26,7 @@ def refresh(db: Database, touched: Touched) -> None:
     if touched.links and db.value("SELECT 1 FROM links WHERE relation = ? AND revision = ?", SAME_AS, revision):
         touched.nodes |= _regroup(db, revision)
     for nodes in _batches(touched.nodes):
-        _refresh_nodes(db, nodes, revision)
+        refresh_nodes(db, nodes, revision)
 
 
 def rebuild(db: Database) -> None:
@@ -56,7 +56,7 @@ def _refresh_links(db: Database, links: list[int], revision: int) -> None:
     )
 
 
-def _refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
+def refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
     heads_sql = "SELECT coalesce(merged_into, id) FROM nodes WHERE id IN (SELECT value FROM json_each(?))"
     heads = sorted({row[0] for row in db.execute(heads_sql, encode(nodes))})
     said: defaultdict[int, list[Fact]] = defaultdict(list)

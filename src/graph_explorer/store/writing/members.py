@@ -2,14 +2,11 @@
 
 from typing import Any
 
+from graph_explorer.resolution.field_values import as_list
 from graph_explorer.store.facts import VISIT
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.resolve import Current, Fact, resolve_node
-
-
-def as_list(value: Any) -> list[Any]:
-    return [] if value is None else value if isinstance(value, list) else [value]
 
 
 class Members:
@@ -35,6 +32,8 @@ class Members:
         held = {node: as_list(own.metadata.get(field)) for node, own in self._own.items()}
         showing = {node: items for node, items in held.items() if items and all(each in on_show for each in items)}
         owner = self.named if self.named != self.shown.id else next(iter(showing), self.named)
+        if self.named == self.shown.id and not isinstance(value, list):  # choosing a value overwrites no other
+            owner = next((node for node, items in held.items() if items == [value]), owner)
         if value is None:
             return dict.fromkeys(showing if self.named == self.shown.id and showing else [owner])
         if not isinstance(value, list) or showing.keys() <= {owner}:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
+from graph_explorer.resolution.field_values import ALIASES, as_list
 from graph_explorer.store.facts import LABEL, MENTION, NOTE, TAG, Rank
 
 T = TypeVar("T")
@@ -28,6 +29,7 @@ class Current(NamedTuple):
     metadata: dict[str, Any]
     tags: list[str]
     notes: list[str]
+    outranked: list[Any]  # what sources state that is not on show; search finds it too
 
 
 class _Mention(NamedTuple):
@@ -51,6 +53,7 @@ def resolve_node(node: int, facts: Iterable[Fact]) -> Current | None:
     typed = max(reversed(mentions), key=lambda mention: mention.rank)
     named = _naming_mention(mentions)
     others = [fact for fact in all_mentions if fact.node != node]
+    outranked = [*dict.fromkeys(each.label for each in mentions if not each.edited), *_outranked(by_field)]
     if others:  # the node that was kept keeps its name
         for name in by_field.keys() & {LABEL, *named.fields}:
             by_field[name] = [fact for fact in by_field[name] if fact.node == node]
@@ -59,14 +62,38 @@ def resolve_node(node: int, facts: Iterable[Fact]) -> Current | None:
     values = {name: value for name, said in by_field.items() if said and (value := _field_value(said)) is not None}
     label = values.pop(LABEL, None) or _captured_title(mentions) or named.label
     tags, notes = values.pop(TAG, []), values.pop(NOTE, [])
+    if others and ALIASES in values and len(holders := {fact.node for fact in by_field[ALIASES]}) > 1:
+        own = (_field_value([fact for fact in by_field[ALIASES] if fact.node == each]) for each in sorted(holders))
+        values[ALIASES] = _without_repeats([as_list(values[ALIASES]), *map(as_list, own)])
     if others and (other_names := [name for name in _names_of_merged(others) if name != label]):
         values.setdefault("merged_names", other_names)
-    return Current(typed.type, typed.rank == Rank.CHOSEN, label, named.fields | values, tags, notes)
+    metadata = named.fields | values
+    shown = {label, *(each for each in metadata.values() if isinstance(each, str))}
+    outranked = [each for each in outranked if not isinstance(each, str) or each not in shown]
+    return Current(typed.type, typed.rank == Rank.CHOSEN, label, metadata, tags, notes, outranked)
 
 
 def deciding(facts: Sequence[Fact]) -> Fact:
     """The latest edit, or else the latest fact."""
     return next((fact for fact in reversed(facts) if fact.edited), facts[-1])
+
+
+def _outranked(by_field: dict[str, list[Fact]]) -> list[Any]:
+    """Every value of a field that has several. A removed field, and an edit that was edited again, give nothing."""
+    stored: dict[str | None, None] = {}
+    for name, facts in by_field.items():
+        if len(facts) > 1 and not name.startswith("@") and any(fact.item is None for fact in facts):
+            last_edits = {fact.node: fact.value for fact in facts if fact.edited}
+            if deciding(facts).value is not None:
+                stored |= dict.fromkeys([*(fact.value for fact in facts if not fact.edited), *last_edits.values()])
+    return [json.loads(each) for each in stored if each]
+
+
+def _without_repeats(lists: Iterable[list[Any]]) -> list[Any]:
+    joined: list[Any] = []
+    for each in lists:
+        joined += [item for item in each if item not in joined]
+    return joined
 
 
 def _names_of_merged(mentions: list[Fact]) -> list[str]:
@@ -123,10 +150,8 @@ def _shared_list(facts: list[Fact], decider: Fact) -> list[Any]:
     if not decider.edited:
         return []
     shares = {fact.node: fact.value for fact in facts if fact.observation == decider.observation}
-    joined: list[Any] = []
-    for share in map(json.loads, filter(None, shares.values())) if len(shares) > 1 else ():
-        joined += [item for item in share if item not in joined] if isinstance(share, list) else []
-    return joined
+    lists = map(json.loads, filter(None, shares.values())) if len(shares) > 1 else ()
+    return _without_repeats(each for each in lists if isinstance(each, list))
 
 
 def weave(held: list[T], read: list[T]) -> list[T]:

@@ -51,6 +51,7 @@ PLACES = _words("address city country jurisdiction town direccion ciudad pais ad
 KEPT_AS_TYPED = _words("id no nr number code zip postal postcode cp plz version ref phone tel nif cif vat account")
 DATE_WORDS = _words("date since until start end born birth dob created updated founded joined fecha desde hasta datum")
 SECRETS = _words("password passwd pwd passphrase contrasena passwort")
+# The values under these headings tell a link from others between the same nodes.
 ON_THE_LINK = {
     **dict.fromkeys(_words("role position job_title cargo puesto"), "role"),
     **dict.fromkeys(_words("start start_date since from desde"), "start"),

@@ -15,10 +15,12 @@ from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
 from graph_explorer.exchange.imports.tabular.layout import Layout
+from graph_explorer.exchange.imports.tabular.standard_fields import standard_fields
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
-from graph_explorer.model.identity import Identity, identify, registry_key
+from graph_explorer.model.identity import Identity, identify
 from graph_explorer.model.types import NodeType
+from graph_explorer.resolution.register_numbers import JURISDICTION, registry_key
 from graph_explorer.store.writing.observation import digest
 
 _REMEMBERED = 20_000
@@ -32,10 +34,12 @@ class _Telling(NamedTuple):
     personal: list[TableColumn]  # the first of these that has a value decides
     together: list[TableColumn]
     registry: TableColumn | None
+    jurisdiction: TableColumn | None
 
     def marks(self, cells: list[str]) -> tuple[str, str | None]:
-        """What this row says under them, and its registry number."""
-        number = cells[self.registry.index] if self.registry and registry_key(cells[self.registry.index]) else None
+        """What this row says under them, and the key that its register number gives."""
+        place = self.jurisdiction and cells[self.jurisdiction.index]
+        number = registry_key(cells[self.registry.index], place) if self.registry else None
         for column in self.personal:
             if own := _folded(cells[column.index]):
                 return own, number
@@ -96,8 +100,10 @@ class RowNamesakes:
             self._note(name, folded, mark)
         ref = Ref(node_type.name, name, local_key=f"{folded}|{digest(mark)[:12] if mark else ''}")
         keyless = replace(node_type, natural_key=None) if node_type.natural_key else node_type
-        identity = identify(ref, keyless, self._scope, number)
-        if self._earlier_keys and not number and self._name_counts[hash(folded)] <= 1:
+        identity = identify(ref, keyless, self._scope)
+        if number:
+            return replace(identity, key=number)
+        if self._earlier_keys and self._name_counts[hash(folded)] <= 1:
             # The only bearer of a name, in both versions, is the same one even if an address was corrected.
             keys = self._earlier_keys(identity.family, identity.key.rpartition("|")[0] + "|")
             return replace(identity, key=keys[0]) if len(keys) == 1 else identity
@@ -131,13 +137,16 @@ class RowNamesakes:
         own = [each for each in layout.table.columns if each.owner is column or (is_subject and each.owner is None)]
         own = sorted((each for each in own if each is not column), key=lambda each: each.name)
         registry = next((each for each in own if each.name == node_type.registry_field), None)
+        jurisdiction = registry and next(
+            (each for each, to in standard_fields(layout).items() if to == (JURISDICTION, column)), None
+        )
         if self._merge_names or layout.is_edge_list:
-            return _Telling([], [], registry)
+            return _Telling([], [], registry, jurisdiction)
         if node_type.family != "Person":
             places = [each for each in own if headings.PLACES.intersection(headings.words_of(each.heading))]
-            return _Telling([], places if is_subject else [], registry)
+            return _Telling([], places if is_subject else [], registry, jurisdiction)
         described = [each for each in own if each.makes_nodes or each.read_as in ("field", "date")]
-        return _Telling(layout.personal(column), described if is_subject else layout.nodes[:1], registry)
+        return _Telling(layout.personal(column), described if is_subject else layout.nodes[:1], registry, jurisdiction)
 
 
 def _names(layout: Layout) -> Iterator[str]:

@@ -10,6 +10,7 @@ from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
 from graph_explorer.exchange.imports.tabular.layout import Layout
 from graph_explorer.exchange.imports.tabular.namesakes import RowNamesakes
+from graph_explorer.exchange.imports.tabular.standard_fields import standard_fields
 from graph_explorer.exchange.imports.tabular.values import (
     is_company_name,
     natural_identity,
@@ -22,6 +23,9 @@ from graph_explorer.model.identity import Identity
 from graph_explorer.model.normalise import MAX_VALUE_CHARS
 from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import NodeType, Types
+from graph_explorer.resolution.field_values import ALIASES, ENTITY_FAMILIES
+from graph_explorer.resolution.jurisdictions import is_placeholder
+from graph_explorer.resolution.periods import date_role
 from graph_explorer.store.facts import NOTE, TAG
 from graph_explorer.store.writing.observation import link_key
 
@@ -37,9 +41,10 @@ class RowReader:
         self._sheet = layout.table.sheet.name
         columns = layout.table.columns
         self._fields = [each for each in columns if each.read_as in ("field", "number", "date", "tags", "notes")]
-        self._on_link = [
-            (each, headings.ON_THE_LINK[each.name]) for each in columns if each.name in headings.ON_THE_LINK
-        ]
+        on_link = ((each, headings.ON_THE_LINK.get(each.name) or date_role(each.name)) for each in columns)
+        self._on_link = [(each, name) for each, name in on_link if name]
+        self._first_dates: dict[tuple[str, ...], dict[str, Any]] = {}
+        self._standard_fields = standard_fields(layout)
         self._type_column, self._relation_column = layout.with_role("type"), layout.with_role("relation")
         self._platform_column = layout.table.column("platform")
         self._bare_names = {each for each in layout.nodes if headings.suggested(each.heading) == "name"}
@@ -110,7 +115,9 @@ class RowReader:
         for column in self._fields:
             if text := cells[column.index]:
                 owner = (named[column.owner][:1] if column.owner else None) or (subject,)
-                self._describe(owner[0], column, text, row + self._places[column])
+                locator = row + self._places[column]
+                if column not in self._standard_fields or not self._fill_standard_field(named, column, text, locator):
+                    self._describe(owner[0], column, text, locator)
         if subject.fields and not named[first := self._layout.nodes[0]]:
             self._doubt(f"Rows with no {first.heading} gave their fields to the next node that they name", line)
         stated = headings.field_name(cells[self._relation_column.index]) if self._relation_column else ""
@@ -118,14 +125,37 @@ class RowReader:
             source = ((named[column.owner][:1] if column.owner else None) or (subject,))[0]
             for target in targets:
                 if target.identity.key != source.identity.key or target.identity.family != source.identity.family:
-                    fields = self._job_fields(source, target, cells) if self._on_link else {}
                     relation = stated or self._relations[column]
-                    items.append(ImportedLink(source, relation, target, fields, row, line, link_key(fields)))
+                    fields, key = self._job_fields(source, relation, target, cells) if self._on_link else ({}, "")
+                    items.append(ImportedLink(source, relation, target, fields, row, line, key))
         return items
 
-    def _job_fields(self, source: Entity, target: Entity, cells: list[str]) -> dict[str, Any]:
+    def _fill_standard_field(
+        self, named: dict[TableColumn, list[Entity]], column: TableColumn, text: str, locator: str
+    ) -> bool:
+        """Returns whether that is all. A column with another name, such as `AKA`, also fills a field of that name."""
+        field, owner = self._standard_fields[column]
+        families = ENTITY_FAMILIES if field == ALIASES else ("Organization",)
+        entities = [each for each in named[owner][:1] if each.identity.family in families]
+        for entity in entities if not is_placeholder(text) else ():
+            entity.fields.append((field, text, locator))
+        return bool(entities) and column.name == field
+
+    def _job_fields(
+        self, source: Entity, relation: str, target: Entity, cells: list[str]
+    ) -> tuple[dict[str, Any], str]:
+        """Returns the link's fields and its key.
+
+        Release 0.1.0 knew only the headings of `ON_THE_LINK`. The first link keeps the key that those give.
+        """
         is_job = {source.identity.family, target.identity.family} == {"Person", "Organization"}
-        return {name: _value(each, cells) for each, name in self._on_link if is_job and cells[each.index]}
+        given = [(each, name) for each, name in self._on_link if is_job and cells[each.index]]
+        keyed = {name: _value(each, cells) for each, name in given if each.name in headings.ON_THE_LINK}
+        fields, key = {name: _value(each, cells) for each, name in given} | keyed, link_key(keyed)
+        if any(each.name not in headings.ON_THE_LINK for each, _ in self._on_link):
+            first = self._first_dates.setdefault((source.identity.key, relation, target.identity.key, key), fields)
+            key = key if first == fields else f"{link_key(fields)}+"
+        return fields, key
 
     def _edge_row(self, named: dict[TableColumn, list[Entity]], cells: list[str], row: str, line: int) -> list[Item]:
         sources, targets = named.values()
