@@ -97,6 +97,7 @@ def test_followthemoney_edges_become_links_wherever_they_stand(workspace):
     assert workspace.store.graph.node(1).metadata == {
         "name": "Al Roe",
         "alias": "A. Roe",
+        "aliases": ["A. Roe"],
         "birth_date": "1970",
         "schema": "Person",
     }

@@ -63,14 +63,14 @@ def test_two_imports_disagree_only_where_they_mean_different_things(project, loa
     assert (node.metadata["jurisdiction"], node.metadata["aliases"]) == ("GB", ["Tern", "Sterna", "Fulmar"])
     assert node.conflicts["status"][1].sources[0].locator == "row 2, column Status"
     assert found(project, "active") == found(project, "Petrel") == ["n1"]
-    project.undo(second.run)
+    project.undo(second.id)
     assert (rivals(project, "n1"), found(project, "Petrel")) == ({}, [])
 
 
 def test_a_number_identifies_a_company_within_its_register(project, load):
     rows = "Tern,01234567,GB\nTiir,01234567,Estonia\nTern,1234567,UK\nTERN LTD,1234567,\nOther,01234567,\n"
     assert load("Company,Company No,Country of incorporation\n" + rows).types == {"Organization": 3}
-    assert project.show("n1").metadata["registry_number"] == "01234567"
+    assert project.show("n1").metadata["registry_number"] == "1234567"
     assert add(project, "Organization", "T", registry_number="1234567", jurisdiction="England") == "n1"
     load("Name,Company,Company No,Jurisdiction\nAnn Poe,Tiir OÜ,01234567,EE\n")
     assert [link.node.label for link in project.show("n2").links] == ["Ann Poe"]
@@ -87,7 +87,7 @@ def test_a_project_from_before_jurisdictions_keeps_its_nodes(tmp_path):
         project.merge([add(project, "Person", "Ann", born="1970"), add(project, "Person", "Ann", born="1971")])
     db = apsw.Connection(str(folder / "graph.db"))
     db.execute(
-        f"""DROP INDEX nodes_by_register_number; PRAGMA user_version = 3; UPDATE runs SET spec = '{{}}';
+        """DROP INDEX nodes_by_register_number; PRAGMA user_version = 3; UPDATE runs SET spec = '{}';
             UPDATE nodes SET key = 'registry:' || (metadata ->> 'registry_number') WHERE id < 3;
             INSERT OR REPLACE INTO node_words (rowid, label, metadata) VALUES (3, 'ann', '1971')"""
     )
@@ -136,3 +136,39 @@ def test_follow_the_money_gives_aliases_and_jurisdictions(project, load):
     load(json.dumps({"id": "company-1", "schema": "Company", "properties": properties}), "ijson")
     metadata = project.show("n1").metadata
     assert (metadata["aliases"], metadata["jurisdiction"]) == (["Sterna"], "US-DE")
+
+
+def test_exports_and_the_report_carry_dates_aliases_and_every_rival(project, tmp_path):
+    people = [add(project, "Person", "Ann", birth_date=f"197{n}", aliases="Nan") for n in range(6)]
+    project.merge(people)
+    project.link("n1", add(project, "Organization", "Tern", jurisdiction="Delaware"), "works_at", {"dates": "2015-19"})
+    project.export(str(tmp_path / "out.ijson"), format="ftm")
+    ann, tern, job = (json.loads(line)["properties"] for line in (tmp_path / "out.ijson").read_text().splitlines())
+    assert (ann["alias"], tern["jurisdiction"]) == (["Nan"], ["us-de"])
+    assert (job["startDate"], job["endDate"]) == (["2015"], ["2019"])
+    project.report(str(tmp_path / "report.html"))
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("another source says") == 5
+
+
+def test_two_pages_about_one_company_show_where_they_disagree(project, site):
+    (project.path / "types.yaml").write_text(
+        """
+- name: Filing
+  match: ["*/filing/*"]
+  about: {node: Organization, name: company}
+  selectors: {company: h1, registry_number: .no, jurisdiction: .where, address: .at, aliases: .aka}
+"""
+    )
+    page = "<h1>Tern</h1><p class=no>{}<p class=where>{}<p class=at>{}<p class=aka>{}"
+    rows = [("01234567", "England", "1 Quay St", "Sterna"), ("1234567", "GB", "9 Mill Rd", "Tiir")]
+    urls = [site.serve(f"/filing/{n}", page.format(*row)) for n, row in enumerate(rows)]
+    for url in urls:
+        project.run("fetch_webpage", [url], delay_s=0)
+    task = project.run("extract_dom_data", urls).tasks[0]
+    assert task.outcome == "ok", task.message
+    (company,) = project.nodes(type="Organization").nodes
+    assert (company.metadata["jurisdiction"], sorted(company.metadata["aliases"])) == ("GB", ["Sterna", "Tiir"])
+    conflicts = project.show(company.id).conflicts
+    assert conflicts.keys() <= {"address", "url"}
+    assert [each.sources[0].capture.url for each in conflicts["address"]] in (urls, urls[::-1])
+    assert company.id in found(project, "Quay")

@@ -29,13 +29,13 @@ class Identity:
     fields: dict[str, str]  # the value that was mentioned, as metadata
 
 
-def identify(ref: Ref, node_type: NodeType, scope: str, registry_number: str | None = None) -> Identity:
+def identify(ref: Ref, node_type: NodeType, scope: str) -> Identity:
     """`scope` says where the node was found. It keeps namesakes from different places apart."""
     if len(ref.value) > MAX_VALUE_CHARS:
         raise InputError(f"A value of {len(ref.value):,} characters is past the limit of {MAX_VALUE_CHARS:,}.")
     if node_type.natural_key is None:
         label = normalise_text(ref.value)
-        key, fields = _unnatural_key(ref, label, scope, registry_number), {node_type.value_field: label}
+        key, fields = _unnatural_key(ref, label, scope), {node_type.value_field: label}
     else:
         key, label, fields = _natural_identity(trim_pasted(ref.value), node_type)
     return Identity(node_type.family, key, node_type.name, shorten_label(label), fields)
@@ -45,15 +45,7 @@ def shorten_label(label: str) -> str:
     return label if len(label) <= MAX_LABEL_CHARS else label[: MAX_LABEL_CHARS - 1] + "…"
 
 
-def registry_key(number: str) -> str:
-    """Empty for what stands in for a number, such as `pending` or `0`: companies that share that are not one."""
-    key = "".join(filter(str.isalnum, number)).upper()
-    return key if any(each.isdigit() and each != "0" for each in key) else ""
-
-
-def _unnatural_key(ref: Ref, name: str, scope: str, registry_number: str | None) -> str:
-    if registry_number and (registered := registry_key(registry_number)):
-        return f"registry:{registered}"
+def _unnatural_key(ref: Ref, name: str, scope: str) -> str:
     if ref.key is not None:
         return f"key:{ref.key}"
     return f"in:{scope}:{name.casefold() if ref.local_key is None else ref.local_key}"

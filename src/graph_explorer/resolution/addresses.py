@@ -32,6 +32,7 @@ _REWRITES = [
         (r"\b(?:p\W*o\W*|post office )?box\b|\bpostfach\b|\bboite postale\b|\bb\.?p\b", " box "),
         (r"\b([pvcl])\.(zza|za|le|so|go)\b", lambda found: "pzza" if found[2] == "za" else found[1] + found[2]),
         (r"\b(?:n\.?[o°]|nr|num|numero|number)\W*(?=\d)", " "),
+        (r"(?<=[a-z,] )n\.? ?(?=\d{1,3}\b)", ""),
         (r"(?<=\d)(?:st|nd|rd|th|er|eme|\.?o)\b", ""),
         (r"\b(north|south|[ns])[ .-]+(east|west|[ew])\b", lambda found: found[1][0] + found[2][0]),
         (r"(?<=[a-z]{3})(strasse|straat|str|platz|plein|pl)(?![a-z])", r" \1"),  # Hauptstraße

@@ -77,7 +77,7 @@ def period_of(fields: dict[str, Any]) -> Period | None:
 
 
 def dates_in(text: str) -> list[str]:
-    if _DATE.fullmatch(text):
+    if len(text) != 7 and _DATE.fullmatch(text):  # 2015-19 is a range
         return [text]
     text = _NAMED_MONTH.sub(_named_date, fold(text[:200]))
     text = re.sub(rf"(?<![0-9])([0-3]?[0-9])([/.-])([0-3]?[0-9])\2{_YEAR}", _numeric_date, text)

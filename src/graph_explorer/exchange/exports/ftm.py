@@ -9,6 +9,8 @@ from graph_explorer.exchange import flat
 from graph_explorer.exchange.exports.job import ExportJob, Values
 from graph_explorer.exchange.ftm_schemata import EDGES, FIELD_NAMES, KEY_PREFIX
 from graph_explorer.model.recipe import ABOUT
+from graph_explorer.resolution.jurisdictions import jurisdiction_code
+from graph_explorer.resolution.periods import Period, date_role, dates_in, period_of
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.exporting import link_ends
 from graph_explorer.store.queries.graph import NodeRow
@@ -53,6 +55,7 @@ _BY_RELATION[ABOUT] = "Documentation"
 _RENAMED = {field: name for name, field in FIELD_NAMES.items()}
 _RENAMED |= {
     "url": "website",
+    "aliases": "alias",
     "platform": "service",
     "handle": "username",
     "filename": "fileName",
@@ -112,7 +115,9 @@ def _entity(job: ExportJob, node: NodeRow, values: Values, linked: list[tuple[st
             added.setdefault(_CONTACTS[other.family], []).append(job.masked(other.label))
         elif other in job.part and (relation, other.family) == ("has_address", "Location"):
             added.setdefault("addressEntity", []).append(_id(job, other))
-    for name, more in added.items():
+    if codes := [(jurisdiction_code(each) or each).lower() for each in properties.get("jurisdiction", ())]:
+        properties["jurisdiction"] = codes
+    for name, more in (added | {"alias": []}).items():
         if joined := list(dict.fromkeys(filter(None, [*more, *properties.get(name, ())]))):
             properties[name] = joined
     own = {name: each for name, each in values.items() if name not in ("id", *flat.SOURCE_COLUMNS)}
@@ -127,7 +132,10 @@ def _edge(job: ExportJob, link: int, source: NodeRow, target: NodeRow, values: V
         schema = "UnknownLink"
     ends = _id(job, source), _id(job, target)
     properties = {name: [end] for name, end in zip(EDGES[schema][1:], ends, strict=True)}
-    properties |= _properties(schema, fields, values, "description")
+    dates = {name: date for name, date in (period_of(fields) or Period(None, None))._asdict().items() if date}
+    others = {name: each for name, each in fields.items() if not (date_role(name) and dates_in(str(each)))}
+    unread = {f"{name}_as_typed": others.pop(name) for name in ("start", "end") if name in others}
+    properties |= _properties(schema, others | unread | dates, values, "description")
     if schema == "UnknownLink":
         properties["role"] = [relation, *properties.get("role", ())]
     entity_id = _hashed(encode([*ends, relation, link]))

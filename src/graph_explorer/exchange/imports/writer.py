@@ -107,8 +107,6 @@ class _Writer:
             entity.node = first.node
             return
         source = self._source(entity.locator)
-        if first and "@" in identity.key and identity.key.startswith("registry:"):  # its number, spelled another way
-            entity.fields = [each for each in entity.fields if each[0] != "registry_number"]
         if first is None or (first.identity.label != identity.label and identity.key.startswith("registry:")):
             if len(self._mentioned) == _REMEMBERED:
                 self._mentioned.clear()

@@ -10,6 +10,7 @@ from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import told, words
 from graph_explorer.model.recipe import ABOUT
 from graph_explorer.store.facts import LABEL, NOTE, encode
+from graph_explorer.store.queries.conflicts import conflicts_of
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.sources import SourceRow
 
@@ -106,6 +107,7 @@ class _Reader:
         self._material, self._node, self._brief = material, node, brief
         self._cap = MAX_BRIEF_ITEMS if brief else MAX_ITEMS
         self._cite, self._rows = material.bibliography.cite, material.said_of_node[node.id]
+        self._conflicts = conflicts_of(node, self._rows)
 
     def read(self) -> Finding:
         node, types = self._node, self._material.types
@@ -117,7 +119,7 @@ class _Reader:
             name: value
             for name, value in _fields(node).items()
             if (name, value) not in linked and not self._is_told_by_links(value)
-        }
+        } | {name: node.metadata[name] for name in self._conflicts}
         statements = [
             # A page's address is vouched for by its capture, whoever first typed it.
             Statement(name, [CitedItem(self._told(value), cited)], 0)
@@ -151,11 +153,11 @@ class _Reader:
             CitedItem(self._told(each, name), self._cite(whole + sayers.get(encode(each), [])))
             for each in values[: self._cap]
         ]
-        if not isinstance(value, list):
-            others = [rows for rows in sayers.values() if rows[0].capture and rows[0].value != self._node.label]
-            items += [
-                CitedItem(self._told(rows[0].value, name), self._cite(rows), disagrees=True) for rows in others[:3]
-            ]
+        items += [
+            CitedItem(self._told(each.value, name), self._cite(each.sources), disagrees=True)
+            for each in self._conflicts.get(name, ())
+            if not each.shown
+        ]
         return Statement(words(self._material.outgoing.text(name)), items, max(0, len(values) - self._cap))
 
     def _links(self) -> Iterator[Statement]:

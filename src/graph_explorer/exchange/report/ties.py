@@ -7,8 +7,8 @@ from itertools import combinations
 from graph_explorer.exchange.report.findings import CitedItem
 from graph_explorer.exchange.report.material import Material
 from graph_explorer.exchange.report.wording import told, words
-from graph_explorer.model.periods import period_of
 from graph_explorer.model.recipe import ABOUT
+from graph_explorer.resolution.periods import period_of
 from graph_explorer.store.queries.graph import LinkRow
 from graph_explorer.store.queries.ties import common_neighbours
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from graph_explorer.home.database import Database
@@ -43,6 +43,12 @@ SELECT head.id, count(*) OVER () FROM (SELECT rowid, rank FROM capture_words WHE
 
 def index_capture(db: Database, capture: int, text: str) -> None:
     db.execute("INSERT OR REPLACE INTO capture_words (rowid, text) VALUES (?, ?)", capture, _indexed(text))
+
+
+def index_nodes(db: Database, nodes: Iterable[tuple[int, str, list[Any]]]) -> None:
+    """Each node is given as its id, its label and its other values."""
+    sql = "INSERT OR REPLACE INTO node_words (rowid, label, metadata) VALUES (?, ?, ?)"
+    db.connection.executemany(sql, ((node, *node_entry(label, values)) for node, label, values in nodes))
 
 
 def node_entry(label: str, values: dict[str, Any] | list[Any]) -> tuple[str, str]:

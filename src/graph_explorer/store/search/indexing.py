@@ -3,8 +3,8 @@
 from graph_explorer.home.database import Database
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
-from graph_explorer.store.search.full_text import index_capture
-from graph_explorer.store.writing.current import refresh_nodes
+from graph_explorer.store.search.full_text import index_capture, index_nodes
+from graph_explorer.store.writing.current import resolve_nodes
 
 _IN_BATCH = "id IN (SELECT value FROM json_each(?))"
 
@@ -21,7 +21,10 @@ def index_backlog(db: Database, evidence: Evidence) -> None:
     """Indexes the nodes and captures that a migration queued. If it is interrupted, the next call goes on."""
     while db.value("SELECT 1 FROM unindexed_nodes UNION ALL SELECT 1 FROM unindexed_captures LIMIT 1"):
         with db.transaction():
-            refresh_nodes(db, _take(db, "unindexed_nodes", 5000), db.value("SELECT number FROM revision"))
+            resolved = resolve_nodes(db, _take(db, "unindexed_nodes", 5000))
+            sql = f"SELECT id, label FROM nodes WHERE visible AND {_IN_BATCH}"
+            labels = db.rows(sql, encode(list(resolved)))
+            index_nodes(db, ((node, label, list(resolved[node][3:])) for node, label in labels))
             sql = f"SELECT id, kind, sha256 FROM captures WHERE {_IN_BATCH}"
             for capture, kind, sha256 in db.rows(sql, encode(_take(db, "unindexed_captures", 50))):
                 index_evidence(db, evidence, capture, kind, sha256)

@@ -94,7 +94,7 @@ class Batch(Observation):
         super().finish()
 
     def _known_node(self, identity: Identity) -> tuple[int, bool] | None:
-        new = self._new_ids.get((identity.family, identity.key))
+        new = self._new_ids.get((identity.family, self._keys.of(identity)))
         return (new, False) if new else super()._known_node(identity)
 
     def _insert_nodes(self, revision: int) -> None:

@@ -1,12 +1,22 @@
 """Turning claims, which name nodes by key, into facts, which name them by id."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Citation, Claim, Found, Link, MovedLink, NoValue, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
 from graph_explorer.model.types import Types
-from graph_explorer.store.facts import SAME_AS, Rank
+from graph_explorer.resolution.field_values import (
+    ALIASES,
+    ENTITY_FAMILIES,
+    as_list,
+    standard_value,
+    unknown_jurisdiction,
+)
+from graph_explorer.resolution.register_numbers import JURISDICTION, registered
+from graph_explorer.store.facts import SAME_AS, Rank, encode
 from graph_explorer.store.writing.observation import FactSource, Observation
 
 
@@ -17,22 +27,17 @@ class ClaimWriter:
         self._observation, self._types, self._scope = observation, types, scope
         self._target = observation.observer.node
         self._mentioned: dict[tuple[Ref, str], int] = {}
-        self._registry_numbers: dict[Ref, str] = {}
+        self._values: dict[tuple[Ref, str | None], Any] = {}
         self.found: dict[int, None] = {}  # in order of first mention
         self.warnings: dict[str, None] = {}
 
     def write(self, claims: Sequence[Claim]) -> None:
-        for claim in claims:
-            if isinstance(claim, Value) and claim.node and claim.value and self._is_registry(claim.node, claim.field):
-                self._registry_numbers[claim.node] = str(claim.value)
+        self._values |= {(c.node, c.field): c.value for c in claims if isinstance(c, Value) and c.node and c.value}
         for claim in claims:
             try:
                 self._write(claim)
             except InputError as error:
-                self.warnings[f"Left out: {error}"] = None
-
-    def _is_registry(self, ref: Ref, field: str) -> bool:
-        return ref.type in self._types and field == self._types[ref.type].registry_field
+                self.warnings[message("store.claim_left_out", problem=str(error))] = None
 
     def _write(self, claim: Claim) -> None:
         if isinstance(claim, Reading):
@@ -57,10 +62,19 @@ class ClaimWriter:
         field = claim.field.lstrip("@")
         if claim.value is None and not (isinstance(claim, NoValue) and self._observation.observer.complete):
             return
+        value = claim.value
+        if field in (ALIASES, JURISDICTION) and (family := self._observation.family_of(node)) in ENTITY_FAMILIES:
+            value = standard_value(family, field, value)
+            if field == JURISDICTION and (warning := unknown_jurisdiction(family, value)):
+                self.warnings[warning] = None
+            if field == ALIASES and claim.value is not None:  # as items, so that each source adds to the list
+                for alias in as_list(value):
+                    self._observation.add_item(node, field, alias, source, key=encode(alias))
+                return
         if claim.many:
-            self._observation.add_item(node, field, claim.value, source, key=claim.item_key, volatile=claim.volatile)
+            self._observation.add_item(node, field, value, source, key=claim.item_key, volatile=claim.volatile)
         else:
-            self._observation.set(node, field, claim.value, source, claim.volatile)
+            self._observation.set(node, field, value, source, claim.volatile)
 
     def _write_reading(self, claim: Reading) -> None:
         shown = claim.visit.capture("dom", "file", "response")
@@ -74,10 +88,12 @@ class ClaimWriter:
         """Each topic mentions its nodes itself, so that they last as long as its claims do."""
         if ref is None:
             if self._target is None:
-                raise InputError("a claim names no node.")
+                raise InputError(message("store.claim_without_node"))
             return self._target
         if again or (ref, source.topic) not in self._mentioned:
-            identity = identify(ref, self._types[ref.type], self._scope, self._registry_numbers.get(ref))
+            node_type = self._types[ref.type]
+            number, place = (self._values.get((ref, each)) for each in (node_type.registry_field, JURISDICTION))
+            identity = registered(identify(ref, node_type, self._scope), node_type, number, place)
             node = self._mentioned[ref, source.topic] = self._observation.mention(identity, source)
             self.found[node] = None
         return self._mentioned[ref, source.topic]

@@ -6,8 +6,8 @@ from itertools import islice
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import SAME_AS, encode
-from graph_explorer.store.search.full_text import node_entry
-from graph_explorer.store.writing.resolve import Fact, deciding, resolve_node
+from graph_explorer.store.search.full_text import index_nodes
+from graph_explorer.store.writing.resolve import Current, Fact, deciding, resolve_node
 from graph_explorer.store.writing.supersession import Touched
 
 _BATCH = 2_000
@@ -26,7 +26,7 @@ def refresh(db: Database, touched: Touched) -> None:
     if touched.links and db.value("SELECT 1 FROM links WHERE relation = ? AND revision = ?", SAME_AS, revision):
         touched.nodes |= _regroup(db, revision)
     for nodes in _batches(touched.nodes):
-        refresh_nodes(db, nodes, revision)
+        _refresh_nodes(db, nodes, revision)
 
 
 def rebuild(db: Database) -> None:
@@ -56,9 +56,8 @@ def _refresh_links(db: Database, links: list[int], revision: int) -> None:
     )
 
 
-def refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
-    heads_sql = "SELECT coalesce(merged_into, id) FROM nodes WHERE id IN (SELECT value FROM json_each(?))"
-    heads = sorted({row[0] for row in db.execute(heads_sql, encode(nodes))})
+def resolve_nodes(db: Database, heads: list[int]) -> dict[int, Current]:
+    """Works out the values of these nodes, each with those merged into it. A node that is not visible is left out."""
     said: defaultdict[int, list[Fact]] = defaultdict(list)
     for row in db.execute(
         f"""WITH members (head, id) AS (
@@ -70,7 +69,13 @@ def refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
         encode(heads),
     ):
         said[row[0]].append(Fact._make(row[1:]))
-    shown = {head: current for head in heads if (current := resolve_node(head, said[head]))}
+    return {head: current for head in heads if (current := resolve_node(head, said[head]))}
+
+
+def _refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
+    heads_sql = "SELECT coalesce(merged_into, id) FROM nodes WHERE id IN (SELECT value FROM json_each(?))"
+    heads = sorted({row[0] for row in db.execute(heads_sql, encode(nodes))})
+    shown = resolve_nodes(db, heads)
     _hide(db, {*nodes, *heads} - shown.keys(), revision)
     db.connection.executemany(
         """UPDATE nodes SET visible = 1, type = ?, type_chosen = ?, label = ?, metadata = ?, tags = ?, notes = ?,
@@ -80,10 +85,7 @@ def refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
             for node, now in shown.items()
         ),
     )
-    db.connection.executemany(
-        "INSERT OR REPLACE INTO node_words (rowid, label, metadata) VALUES (?, ?, ?)",
-        ((node, *node_entry(now.label, list(now[3:]))) for node, now in shown.items()),
-    )
+    index_nodes(db, ((node, now.label, list(now[3:])) for node, now in shown.items()))
 
 
 def _listed(values: list[str]) -> str:

@@ -96,7 +96,8 @@ def gather_rival_values(db: Database, run: int) -> list[str]:
     """
     changed = db.execute(
         f"""WITH rivals AS MATERIALIZED (
-                SELECT facts.node, field FROM {_FACTS_OF_RUN} WHERE field NOT LIKE '@%'
+                SELECT facts.node, field FROM {_FACTS_OF_RUN} WHERE field NOT LIKE '@%' AND NOT (field = 'registry_number'
+                    AND (SELECT key GLOB 'registry:*' FROM nodes WHERE id = facts.node))  -- spellings of one number
                 GROUP BY facts.node, field HAVING min(value) != max(value) AND count(item) < count(*))
             UPDATE facts SET item = value WHERE id IN (
                 SELECT facts.id FROM rivals CROSS JOIN facts USING (node, field)

@@ -165,6 +165,9 @@ class Observation:
         self._add(None, link, LINK, None, fields, source)
         self._touched.links.add(link)
 
+    def family_of(self, node: int) -> str:
+        return str(self._db.value("SELECT family FROM nodes WHERE id = ?", node))
+
     def finish(self) -> None:
         db, observer = self._db, self.observer
         columns = "observation, topic, node, link, field, item, value, volatile, capture, locator"
@@ -176,9 +179,10 @@ class Observation:
         refresh(db, self._touched)
 
     def _known_node(self, identity: Identity) -> tuple[int, bool] | None:
-        """Its id, and whether it is visible."""
-        sql = "SELECT id, visible FROM nodes WHERE family = ? AND key = ?"
-        known: tuple[int, bool] | None = self._cursor.execute(sql, (identity.family, self._keys.of(identity))).get
+        """Returns the node's id, and whether it is visible under this name. A page's label is not its name."""
+        sql = "SELECT id, visible AND (label = ? OR family = 'Url') FROM nodes WHERE family = ? AND key = ?"
+        values = identity.label, identity.family, self._keys.of(identity)
+        known: tuple[int, bool] | None = self._cursor.execute(sql, values).get
         return known
 
     def _known_link(self, ends: tuple[int, int], relation: str, key: str) -> int | None:
