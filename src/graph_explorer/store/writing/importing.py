@@ -92,12 +92,13 @@ def stated_by(db: Database, run: int) -> tuple[dict[str, int], int, int]:
 def gather_rival_values(db: Database, run: int) -> list[str]:
     """Where one file gives a node several values for a field, they become a list, so that none hides another.
 
+    The spellings of the number that identifies a company are one value.
     Returns these fields of a node that has several, if there is one.
     """
     changed = db.execute(
         f"""WITH rivals AS MATERIALIZED (
-                SELECT facts.node, field FROM {_FACTS_OF_RUN} WHERE field NOT LIKE '@%' AND NOT (field = 'registry_number'
-                    AND (SELECT key GLOB 'registry:*' FROM nodes WHERE id = facts.node))  -- spellings of one number
+                SELECT facts.node, field FROM {_FACTS_OF_RUN} WHERE field NOT LIKE '@%'
+                AND NOT (field = 'registry_number' AND (SELECT key GLOB 'registry:*' FROM nodes WHERE id = facts.node))
                 GROUP BY facts.node, field HAVING min(value) != max(value) AND count(item) < count(*))
             UPDATE facts SET item = value WHERE id IN (
                 SELECT facts.id FROM rivals CROSS JOIN facts USING (node, field)
