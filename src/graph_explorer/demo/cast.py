@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Company(NamedTuple):
+class DemoCompany(NamedTuple):
     name: str
     business: str
     domain: str
@@ -19,7 +19,7 @@ class Employment(NamedTuple):
     end: int | None
 
 
-class Person(NamedTuple):
+class DemoPerson(NamedTuple):
     name: str
     headline: str
     skills: tuple[str, ...]
@@ -28,7 +28,7 @@ class Person(NamedTuple):
 
 # Two of the companies share a telephone and an analytics id: that is the tie to be found.
 COMPANIES = {
-    "tern-freight": Company(
+    "tern-freight": DemoCompany(
         "Tern Freight",
         "ships grain and timber",
         "tern-freight.example",
@@ -36,16 +36,16 @@ COMPANIES = {
         "4 Quay Road",
         "G-4TERN7Q2XK",
     ),
-    "lantern-holdings": Company(
+    "lantern-holdings": DemoCompany(
         "Lantern Holdings", "owns warehouses", "lantern.example", "+44 20 7946 0301", "19 Mill Lane", "G-4TERN7Q2XK"
     ),
-    "harbour-authority": Company(
+    "harbour-authority": DemoCompany(
         "Harbour Authority", "awards the berths", "harbour.example", "+44 20 7946 0877", "1 Dock Square", "G-9PORT3M8LD"
     ),
 }
 
 PEOPLE = {
-    "ines-varga": Person(
+    "ines-varga": DemoPerson(
         "Inés Varga",
         "Director at Tern Freight",
         ("Logistics", "Customs law", "Tenders"),
@@ -54,13 +54,13 @@ PEOPLE = {
             Employment("harbour-authority", "Head of tenders", 2015, 2021),
         ),
     ),
-    "tomas-okoro": Person(
+    "tomas-okoro": DemoPerson(
         "Tomas Okoro",
         "Chair of the Harbour Authority",
         ("Public finance", "Tenders"),
         (Employment("harbour-authority", "Chair", 2018, None), Employment("lantern-holdings", "Partner", 2009, 2018)),
     ),
-    "mei-lindqvist": Person(
+    "mei-lindqvist": DemoPerson(
         "Mei Lindqvist",
         "Accountant at Lantern Holdings",
         ("Auditing", "Company formation"),

@@ -1,4 +1,4 @@
-"""What a page of the practice site is given, and what it answers."""
+"""The requests and replies of the practice site's pages."""
 
 import json
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ footer { text-align: center; color: #64748b; font-size: 14px } a { color: #0369a
 
 
 @dataclass(frozen=True)
-class Request:
+class DemoRequest:
     method: str
     path: str
     origin: str  # such as http://127.0.0.1:8642
@@ -24,16 +24,16 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Reply:
+class DemoReply:
     body: str | bytes = ""
     status: int = 200
     media_type: str = "text/html; charset=utf-8"
     headers: dict[str, str] = field(default_factory=dict)
 
 
-def layout(title: str, body: str, head: str = "", status: int = 200) -> Reply:
+def layout(title: str, body: str, head: str = "", status: int = 200) -> DemoReply:
     """`title` is text; `body` and `head` are HTML."""
-    return Reply(
+    return DemoReply(
         f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{escape(title)}</title>'
         f'<style>{_STYLE}</style>{head}</head><body><header><a href="/">Port Averly Register</a></header>'
         f"<main>{body}</main><footer>A practice site. Everyone and everything here is made up.</footer></body></html>",
@@ -41,13 +41,13 @@ def layout(title: str, body: str, head: str = "", status: int = 200) -> Reply:
     )
 
 
-def json_reply(data: object) -> Reply:
-    return Reply(json.dumps(data), media_type="application/json")
+def json_reply(data: object) -> DemoReply:
+    return DemoReply(json.dumps(data), media_type="application/json")
 
 
-def redirect(location: str, headers: dict[str, str] | None = None) -> Reply:
-    return Reply(status=303, headers={"Location": location, **(headers or {})})
+def redirect(location: str, headers: dict[str, str] | None = None) -> DemoReply:
+    return DemoReply(status=303, headers={"Location": location, **(headers or {})})
 
 
-def not_found() -> Reply:
+def not_found() -> DemoReply:
     return layout("Not found", "<h1>Not found</h1><p>The register has no such page.</p>", status=404)

@@ -10,18 +10,19 @@ from importlib import import_module
 from urllib.parse import parse_qsl, urlsplit
 
 from graph_explorer.demo import pages
-from graph_explorer.demo.http import Reply, Request, layout, not_found
+from graph_explorer.demo.http import DemoReply, DemoRequest, layout, not_found
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 USUAL_PORT = 8642  # the same addresses each time, so that a second demo adds no duplicate
-Route = Callable[[Request], Reply]
+Route = Callable[[DemoRequest], DemoReply]
 
 
-class _Server(ThreadingHTTPServer):
+class _PracticeServer(ThreadingHTTPServer):
     request_queue_size = 64
 
     def __init__(self, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Handler)
+        super().__init__(("127.0.0.1", port), _PracticeHandler)
         self.origin = f"http://127.0.0.1:{self.server_port}"
         modules = [import_module(f"{pages.__name__}.{each.name}") for each in pkgutil.iter_modules(pages.__path__)]
         menu = "".join('<li><a href="{}">{}</a></li>'.format(*module.MENU) for module in modules)
@@ -30,14 +31,14 @@ class _Server(ThreadingHTTPServer):
         for module in modules:
             self.routes |= module.ROUTES
 
-    def reply_to(self, request: Request) -> Reply:
+    def reply_to(self, request: DemoRequest) -> DemoReply:
         prefixes = [path for path in self.routes if path.endswith("*") and request.path.startswith(path[:-1])]
         route = self.routes.get(request.path) or self.routes.get(max(prefixes, key=len, default=""))
         return route(request) if route else not_found()
 
 
-class _Handler(BaseHTTPRequestHandler):
-    server: _Server
+class _PracticeHandler(BaseHTTPRequestHandler):
+    server: _PracticeServer
 
     def do_GET(self) -> None:
         address = urlsplit(self.path)
@@ -45,7 +46,7 @@ class _Handler(BaseHTTPRequestHandler):
         cookies = {name: each.value for name, each in SimpleCookie(self.headers.get("Cookie", "")).items()}
         query = dict(parse_qsl(address.query))
         reply = self.server.reply_to(
-            Request(self.command, address.path, self.server.origin, query, dict(parse_qsl(form)), cookies)
+            DemoRequest(self.command, address.path, self.server.origin, query, dict(parse_qsl(form)), cookies)
         )
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         with suppress(ConnectionError):
@@ -66,11 +67,11 @@ class _Handler(BaseHTTPRequestHandler):
 def practice_site(port: int | None = None) -> Iterator[str]:
     """Serves the site and gives its origin. With no `port`, the usual one or, if that is taken, any."""
     try:
-        server = _Server(USUAL_PORT if port is None else port)
+        server = _PracticeServer(USUAL_PORT if port is None else port)
     except OSError as error:
         if port is not None:
-            raise InputError(f"Port {port} cannot be used: {error.strerror}. Choose another with --port.") from error
-        server = _Server(0)
+            raise InputError(message("demo.port_taken", port=port, reason=error.strerror)) from error
+        server = _PracticeServer(0)
     threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
     try:
         yield server.origin

@@ -64,6 +64,10 @@ class Field:
     def many(self) -> bool:
         return self.rules[0].many
 
+    @property
+    def optional(self) -> bool:
+        return any(rule.optional for rule in self.rules)
+
 
 @dataclass(frozen=True)
 class Gap:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
-from graph_explorer.messages.shell import quote
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.recipes.language.entries import Entry
 
 
@@ -30,15 +30,15 @@ class StarterVersion:
 
 
 def starter_types() -> dict[str, str]:
-    """The text of each, by name. Its first line is a comment that says what it reads."""
+    """Each starter's text, by its name. Its first line is a comment that says what it reads."""
     return dict(_texts("starters"))
 
 
 def starter_type(name: str) -> str:
     starters = starter_types()
     if name.lower() not in starters:
-        hint = did_you_mean(name, starters) or f" They are {', '.join(starters)}."
-        raise InputError(f"There is no starter type {name!r}.{hint}")
+        hint = suggestion(name, starters) or message("types.they_are", names=starters)
+        raise InputError(joined(message("types.unknown_starter", name=name), hint))
     return starters[name.lower()]
 
 
@@ -49,14 +49,12 @@ def origin_of(declared: Mapping[str, Entry]) -> StarterVersion | None:
     if (text := declared["starter"].text()) == "none":
         return None
     if not (found := re.fullmatch(r"([a-z]+)@([0-9]{1,4})", text)):
-        declared["starter"].fail("`starter` names the starter that this type was copied from, as in x@2, or is none.")
+        declared["starter"].fail(message("types.invalid_starter"))
     return StarterVersion(found[1], int(found[2]))
 
 
 def newer_starter_notice(name: str) -> str:
-    return (
-        f"A newer version of the starter {name} exists. `gx types update {quote(name)}` takes it and keeps your edits."
-    )
+    return message("types.newer_starter", name=name)
 
 
 @cache

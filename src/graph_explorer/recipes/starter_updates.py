@@ -31,26 +31,26 @@ def copies_in(text: str) -> dict[str, StarterVersion]:
 
 
 def with_newest_starter(text: str, starter: str, *, combine: bool = True) -> UpdatedText:
-    newest, held, updated = starter_type(starter), declared_types(text), UpdatedText(text)
+    newest, stored, updated = starter_type(starter), declared_types(text), UpdatedText(text)
     outdated = {name: each for name, each in copies_in(text).items() if each.name == starter and each.is_outdated}
     new_types, rewritten = declared_types(newest), {}
     for name, origin in outdated.items():
-        bases, own = declared_types(origin.text), held[name].data()
+        bases, own = declared_types(origin.text), stored[name].data()
         # A copy that was renamed is of the type with which it shares the most.
         original = name if name in bases else min(bases, key=lambda each: len(edited_parts(bases[each].data(), own)))
         base, new = bases[original].data(), new_types[original]
         merged = merged_type(base, own, new.data(), combine=combine) | {"starter": new.data()["starter"]}
-        rewritten[name] = _written(merged, [new, held[name]], comments_in(held[name]), origin.text)
+        rewritten[name] = _written(merged, [new, stored[name]], comments_in(stored[name]), origin.text)
         updated.types.append(name)
         updated.kept_edits += [f"{name}.{part}" for part in edited_parts(base, own)]
-    for name, entry in held.items():  # the anchors that another type refers to may be gone
+    for name, entry in stored.items():  # the anchors that another type refers to may be gone
         if rewritten and name not in rewritten and _own_text(entry, entry.data()) is None:
             rewritten[name] = _written(entry.data(), [entry], comments_in(entry), "")
     updated.text = with_rewritten(text, rewritten)
     for origin in set(outdated.values()):
         updated.text = updated.text.replace(_heading(origin.text, text), _heading(newest, text))
     known = {name for origin in outdated.values() for name in declared_types(origin.text)}
-    for name in (name for name in new_types if outdated and name not in known and name not in held):
+    for name in (name for name in new_types if outdated and name not in known and name not in stored):
         updated.text = appended(updated.text, _written(new_types[name].data(), [new_types[name]], [], ""))
         updated.types.append(name)
     return updated
@@ -62,7 +62,7 @@ def _heading(starter: str, like: str) -> str:
 
 
 def _written(data: dict[str, Any], sources: list[Entry], comments: list[str], base_text: str) -> str:
-    """One type at the margin. A comment of the user's whose line was replaced goes under the type's name."""
+    """Writes one type with no indentation. A user's comment whose line was replaced goes under the type's name."""
     first, *rest = _block(data, sources).splitlines()
     displaced = [
         each for each in comments if each not in base_text and not any(each in line for line in (first, *rest))
@@ -71,7 +71,7 @@ def _written(data: dict[str, Any], sources: list[Entry], comments: list[str], ba
 
 
 def _block(data: dict[str, Any], sources: list[Entry]) -> str:
-    """Each key as one of `sources` spells it, the user's first, so that its layout and comments stay."""
+    """Writes each key as one of `sources` spells it, the user's first, so that its layout and comments stay."""
     pieces = []
     for key, value in data.items():
         entries = [each.mapping()[key] for each in reversed(sources) if each.is_mapping and key in each.mapping()]

@@ -3,15 +3,15 @@
 import json
 
 from graph_explorer.demo.cast import COMPANIES, PEOPLE
-from graph_explorer.demo.http import Reply, Request, layout, not_found
+from graph_explorer.demo.http import DemoReply, DemoRequest, layout, not_found
 
 
-def _index(request: Request) -> Reply:
+def _index(request: DemoRequest) -> DemoReply:
     rows = "".join(f'<li><a href="/companies/{slug}">{each.name}</a></li>' for slug, each in COMPANIES.items())
     return layout("Companies", f"<h1>Companies</h1><ul>{rows}</ul>")
 
 
-def _company(request: Request) -> Reply:
+def _company(request: DemoRequest) -> DemoReply:
     slug = request.path.rpartition("/")[2]
     company = COMPANIES.get(slug)
     if company is None:

@@ -2,7 +2,7 @@
 
 import time
 
-from graph_explorer.demo.http import Reply, Request, json_reply, layout
+from graph_explorer.demo.http import DemoReply, DemoRequest, json_reply, layout
 
 _HELD = 60
 _BATCH = 15
@@ -28,11 +28,11 @@ watcher.observe(more);
 </script>"""
 
 
-def _feed(request: Request) -> Reply:
+def _feed(request: DemoRequest) -> DemoReply:
     return layout("Movements", _SHELL)
 
 
-def _items(request: Request) -> Reply:
+def _items(request: DemoRequest) -> DemoReply:
     newest = int(time.time() // 60)
     before = request.query.get("before", "")
     start = min(newest, int(before) - 1) if before.isdecimal() else newest

@@ -1,6 +1,6 @@
 """A forum thread over three pages, with a pinned post and an attachment."""
 
-from graph_explorer.demo.http import Reply, Request, layout, not_found
+from graph_explorer.demo.http import DemoReply, DemoRequest, layout, not_found
 
 _PER_PAGE = 3
 _POSTS = (
@@ -29,7 +29,7 @@ def _post(number: int) -> str:
     )
 
 
-def _thread(request: Request) -> Reply:
+def _thread(request: DemoRequest) -> DemoReply:
     first_posts = {str(page): start for page, start in enumerate(range(1, len(_POSTS) + 1, _PER_PAGE), 1)}
     page = request.query.get("page", "1")
     if page not in first_posts:
@@ -40,9 +40,9 @@ def _thread(request: Request) -> Reply:
     return layout("Who got berth 7?", f"<h1>Who got berth 7?</h1>{''.join(map(_post, numbers))}{link}")
 
 
-def _minutes(request: Request) -> Reply:
+def _minutes(request: DemoRequest) -> DemoReply:
     download = {"Content-Disposition": 'attachment; filename="minutes.txt"'}
-    return Reply(_MINUTES, media_type="text/plain; charset=utf-8", headers=download)
+    return DemoReply(_MINUTES, media_type="text/plain; charset=utf-8", headers=download)
 
 
 ROUTES = {"/forum/berth-7": _thread, "/forum/minutes.txt": _minutes}

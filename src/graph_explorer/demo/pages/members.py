@@ -3,7 +3,7 @@
 import secrets
 from html import escape
 
-from graph_explorer.demo.http import Reply, Request, layout, not_found, redirect
+from graph_explorer.demo.http import DemoReply, DemoRequest, layout, not_found, redirect
 
 USER = PASSWORD = "demo"
 _COOKIE = "member"
@@ -17,7 +17,7 @@ class _MembersArea:
     def __init__(self) -> None:
         self._sessions: set[str] = set()
 
-    def login(self, request: Request) -> Reply:
+    def login(self, request: DemoRequest) -> DemoReply:
         if (request.form.get("user"), request.form.get("password")) == (USER, PASSWORD):
             token = secrets.token_hex(16)
             self._sessions.add(token)
@@ -30,11 +30,11 @@ class _MembersArea:
             <p><label>Password <input name="password" type="password"></label></p><button>Log in</button></form>""",
         )
 
-    def logout(self, request: Request) -> Reply:
+    def logout(self, request: DemoRequest) -> DemoReply:
         self._sessions.discard(request.cookies.get(_COOKIE, ""))
         return redirect("/members/login", {"Set-Cookie": f"{_COOKIE}=; Path=/; Max-Age=0"})
 
-    def page(self, request: Request) -> Reply:
+    def page(self, request: DemoRequest) -> DemoReply:
         if request.cookies.get(_COOKIE) not in self._sessions:
             return redirect("/members/login")
         tender = request.path.removeprefix("/members").strip("/")

@@ -1,7 +1,7 @@
 """Profiles that arrive as an empty shell, which JavaScript fills from an API."""
 
 from graph_explorer.demo.cast import COMPANIES, PEOPLE
-from graph_explorer.demo.http import Reply, Request, json_reply, layout, not_found
+from graph_explorer.demo.http import DemoReply, DemoRequest, json_reply, layout, not_found
 
 _SHELL = """<div id="app" aria-busy="true">Loading…</div>
 <script>
@@ -19,18 +19,18 @@ setTimeout(async () => {
 </script>"""
 
 
-def _index(request: Request) -> Reply:
+def _index(request: DemoRequest) -> DemoReply:
     rows = "".join(
         f'<li><a href="/people/{slug}">{each.name}</a>, {each.headline}</li>' for slug, each in PEOPLE.items()
     )
     return layout("People", f"<h1>People</h1><ul>{rows}</ul>")
 
 
-def _profile(request: Request) -> Reply:
+def _profile(request: DemoRequest) -> DemoReply:
     return layout("Profile", _SHELL) if request.path.rpartition("/")[2] in PEOPLE else not_found()
 
 
-def _profile_data(request: Request) -> Reply:
+def _profile_data(request: DemoRequest) -> DemoReply:
     person = PEOPLE.get(request.path.rpartition("/")[2])
     if person is None:
         return not_found()

@@ -5,7 +5,7 @@ from html import escape
 from urllib.parse import urlencode
 
 from graph_explorer.demo.cast import COMPANIES, PEOPLE
-from graph_explorer.demo.http import Reply, Request, layout, not_found, redirect
+from graph_explorer.demo.http import DemoReply, DemoRequest, layout, not_found, redirect
 
 _AD = '<li class="hit ad"><a href="/companies">Ad: form a company in a day</a></li>'
 
@@ -39,7 +39,7 @@ def _folded(text: str) -> str:
     return "".join(each for each in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(each))
 
 
-def _search(request: Request) -> Reply:
+def _search(request: DemoRequest) -> DemoReply:
     query = request.query.get("q", "")
     form = f'<h1>Search</h1><form><input name="q" title="Query" value="{escape(query)}"> <button>Go</button></form>'
     if not (words := _folded(query).replace('"', " ").split()):
@@ -54,7 +54,7 @@ def _search(request: Request) -> Reply:
     return layout(query, f"{form}<ul>{_AD}{rows}</ul>" + ("" if rows else '<p class="nothing">No results.</p>'))
 
 
-def _out(request: Request) -> Reply:
+def _out(request: DemoRequest) -> DemoReply:
     target = request.query.get("to", "")
     return redirect(target) if any(target == request.origin + path for path, _, _ in _entries()) else not_found()
 

@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.recipe import address_matches
@@ -51,7 +52,7 @@ def begin_pointing(workspace: Workspace, /, id: NodeId) -> Lesson:
     node = node_row(workspace, id)
     visit = _latest_visit(workspace, node.id)
     if visit is None or (dom := visit.capture("dom")) is None:
-        raise InputError(f"{id} has no saved page to point at. Capture it in a browser first.")
+        raise InputError(message("pointing.no_page", id=id))
     address, network = urlsplit(node.key), visit.capture("network")
     site = f"{address.scheme}://{address.netloc}"
     folder = site + address.path.rstrip("/").rpartition("/")[0]
@@ -87,29 +88,29 @@ def point_at(
 
     lesson, read = begin_pointing(workspace, id), workspace.store.evidence.read
     if lesson.dom != dom:
-        raise InputError("The page was captured again meanwhile. Open it again to point at the new capture.")
+        raise InputError(message("pointing.captured_again"))
     root = parse_html(read(dom), lesson.url)
     everything = list(root.iter())
     if max(elements) >= len(everything):
-        raise InputError(f"The page has only {len(everything)} elements.")
-    one, *other = (fields.meant(everything[number]) for number in elements)
+        raise InputError(message("pointing.no_such_element", count=len(everything)))
+    one, *other = (fields.intended_element(everything[number]) for number in elements)
     column = None
     if other:
         row, second_row = rows.rows_of(one, other[0])
         within = rows.list_selector(row, second_row, _similar_roots(workspace, lesson))
     if next_page:
         selector = next_link.next_link_selector(one, root)
-        rule, selected = fields.place(selector), single.select(root, selector)
+        rule, selected = fields.selector_rule(selector), single.select(root, selector)
     elif within is None:
         selector = single.selector_for(one, root, _similar_roots(workspace, lesson))
         rule, selected = fields.rule_for(selector, one), single.select(root, selector)
     else:
         selected = single.select(root, within)
-        row = fields.row_holding(one, selected)
+        row = fields.enclosing_row(one, selected)
         peers = [each for each in dict.fromkeys([row, *selected[:30]]) if not isinstance(each, str | float | bool)]
-        rule = fields.place(within) | {"many": True}
+        rule = fields.selector_rule(within) | {"many": True}
         if not (other and one.tag != "img" and element_text(one) == element_text(row)):
-            part = fields.meant_in_row(one)
+            part = fields.intended_in_row(one)
             column = fields.rule_for(single.selector_for(part, row, peers), part)
     wanted = set(selected)
     numbers = [number for number, each in enumerate(everything) if each in wanted]

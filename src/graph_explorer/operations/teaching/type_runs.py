@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from itertools import takewhile
 
 from graph_explorer.home.atomic import write_atomically
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import shorten_label
 from graph_explorer.operations.workspace import Workspace
@@ -25,7 +26,7 @@ def record_types_change(workspace: Workspace, title: str, before: str) -> str:
 
 @contextmanager
 def restoring_types(workspace: Workspace, run: int) -> Iterator[None]:
-    """Around the undoing of a run. If it changed types.yaml, those lines are put back and later edits stay."""
+    """Wraps the undoing of a run. If the run changed types.yaml, its lines are restored and later edits stay."""
     row = workspace.store.runs.run(run)
     if _KEY not in row.spec or row.status == "undone":
         yield
@@ -35,14 +36,11 @@ def restoring_types(workspace: Workspace, run: int) -> Iterator[None]:
 
     restored = _reverted(types_text(workspace), **row.spec[_KEY])
     if restored is None:
-        raise InputError(
-            f"The lines that r{run} wrote in {workspace.types_file} have changed since. "
-            "Undo the later change first, or edit the file."
-        )
+        raise InputError(message("types.undo_conflicts", run=run, file=workspace.types_file))
     try:
         load_types(restored.encode())
     except InputError as error:
-        raise InputError(f"r{run} was not undone, since other types rely on it. Without it: {error}") from error
+        raise InputError(joined(message("types.undo_breaks_others", run=f"r{run}"), str(error))) from error
     yield
     write_atomically(workspace.types_file.resolve(), restored.encode())
 
@@ -60,12 +58,12 @@ def _reverted(now: str, before: str, after: str) -> str | None:
         return None
     # Lines indented under the added ones would join whichever type came before them.
     following, first = now.partition(added)[2].lstrip("\r\n"), added.lstrip("\r\n")
-    return None if _margin(following) > _margin(first) else now.replace(added, removed)
+    return None if _indentation(following) > _indentation(first) else now.replace(added, removed)
 
 
 def _shared(one: list[str], other: list[str]) -> int:
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
 
 
-def _margin(text: str) -> int:
+def _indentation(text: str) -> int:
     return len(text) - len(text.lstrip(" "))

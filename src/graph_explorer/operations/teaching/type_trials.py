@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message
 from graph_explorer.model.clock import stamp
 from graph_explorer.model.context import Context
 from graph_explorer.model.errors import InputError
@@ -16,6 +17,7 @@ from graph_explorer.model.params import BrowserParams
 from graph_explorer.model.recipe import Recipe
 from graph_explorer.model.requests import PageRequest
 from graph_explorer.operations.graph.nodes import NodeId, node_row
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.teaching.types import Selectors, types_text, without_line
 from graph_explorer.operations.views import View
@@ -38,13 +40,13 @@ class TriedField(View):
     value: Any
 
 
-class Trial(View):
+class Trial(ViewWithMessages):
     url: str
     captured_at: str
     matched: bool = Field(description="Whether any selector matched")
     fields: list[TriedField]
     next_page: str | None
-    warnings: list[str]
+    warnings: list[Text]
 
 
 @operation(Effect.NETWORK)
@@ -61,7 +63,7 @@ def try_type(
     """Shows what each selector of a type gives on one page, and writes nothing."""
     recipe = workspace.types[type].recipe
     if not recipe.fields:
-        raise InputError(f"{type} has no selectors to try. Give it some in {workspace.types_file}.")
+        raise InputError(message("types.nothing_to_try", type=type, file=workspace.types_file))
     if file is not None:
         return _trial(_saved_page(workspace, file, target), recipe)
     if is_id("n", target):
@@ -87,7 +89,7 @@ def _stored_page(workspace: Workspace, id: str) -> "Page":
     store = workspace.store
     readings = store.sources.readings(store.graph.group(node_row(workspace, id).id))
     if not readings:
-        raise InputError(f"{id} has no stored page. Capture it first: gx run fetch_webpage_browser {id}")
+        raise InputError(message("types.no_stored_page", id=id))
     return Page(readings[0][0], lambda capture: store.evidence.read(capture.sha256))
 
 
@@ -95,11 +97,9 @@ def _saved_page(workspace: Workspace, file: Path, address: str) -> "Page":
     from graph_explorer.recipes.reading.saved import saved_page
 
     if workspace.actor != "person":
-        raise InputError("Only the person can try a type on a file. Give a node id or an address.")
+        raise InputError(message("types.file_needs_person"))
     if not file.is_file() or file.stat().st_size > _MAX_FILE_BYTES:
-        raise InputError(
-            f"{file} is not a file of at most {_MAX_FILE_BYTES // 10**6} MB. Give a saved HTML or JSON page."
-        )
+        raise InputError(message("types.not_a_saved_page", file=file, megabytes=_MAX_FILE_BYTES // 10**6))
     media_type = "application/json" if file.suffix.lower() == ".json" else "text/html"
     saved_at = stamp(datetime.fromtimestamp(file.stat().st_mtime, UTC))
     return saved_page(file.read_bytes(), absolute_url(address) if address else _NO_ADDRESS, media_type, saved_at)
@@ -131,7 +131,7 @@ def _trial(page: "Page", recipe: Recipe, *, stored: bool = False) -> Trial:
     warnings = [*visit.warnings, *filter(None, [visit.cut_short]), *review.warnings_of(results, problems)]
     warnings += gaps.gaps_of(page, recipe) if any(result.matched for result in results.values()) else []
     if stored and not plan.serves(visit, plan.planned(PageRequest(visit.url), recipe)):
-        warnings.append("The stored page was captured without these steps or responses. Try its address instead.")
+        warnings.append(message("types.stored_page_lacks_steps"))
     fields = [
         TriedField(
             name=name,

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from graph_explorer.home.atomic import write_atomically
+from graph_explorer.messages import joined, message
+from graph_explorer.messages.coded import Message, parts_of
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.types import NodeType
 from graph_explorer.operations.operation import Effect, operation
@@ -80,8 +82,8 @@ def add_starter_type(workspace: Workspace, /, name: str) -> TypeList:
     added = list(declared_types(starter))
     if taken := [each for each in added if each in declared_types(text)]:
         newer = workspace.types[taken[0]].newer_starter
-        advice = newer_starter_notice(newer) if newer else "To start afresh, remove or rename it there."
-        raise InputError(f"{workspace.types_file} already has {taken[0]}. {advice}")
+        advice = newer_starter_notice(newer) if newer else message("types.start_afresh")
+        raise InputError(joined(message("types.already_there", file=workspace.types_file, name=taken[0]), advice))
     write_types(workspace, appended(text, starter))
     return _listed(workspace, added)
 
@@ -112,7 +114,7 @@ def save_type(
 
 
 def types_text(workspace: Workspace) -> str:
-    """What types.yaml says now. A mistake in it is reported first."""
+    """The text of types.yaml. It raises an InputError if the file has a mistake."""
     workspace.types  # noqa: B018
     file = workspace.types_file
     return decode(file.read_bytes(), str(file)) if file.exists() else ""
@@ -127,13 +129,13 @@ def write_types(workspace: Workspace, text: str) -> None:
     try:
         load_types(text.encode())
     except InputError as error:
-        raise InputError(f"Nothing was saved: {without_line(error)}") from error
+        raise InputError(joined(message("types.not_saved"), without_line(error))) from error
     write_atomically(workspace.types_file.resolve(), text.encode())
 
 
 def without_line(error: InputError) -> str:
-    """For a mistake in text that is in no file yet."""
-    return str(error).partition(": ")[2] or str(error)
+    """The error's message without its file and line, for text that is in no file yet."""
+    return Message(part for part in parts_of(str(error)) if part.code != "yaml.at_line")
 
 
 def _listed(workspace: Workspace, names: list[str]) -> TypeList:

@@ -13,21 +13,21 @@ def with_default_keys(selectors: dict[str, Any], text: str, type_name: str, type
     return _keyed_fields(selectors, declared.data().get("selectors") if declared else None, types)
 
 
-def _keyed_fields(fields: dict[str, Any], held: Any, types: Types) -> dict[str, Any]:
-    held = held if isinstance(held, dict) else {}
-    return {name: _keyed(rule, held.get(name), types) for name, rule in fields.items()}
+def _keyed_fields(fields: dict[str, Any], stored: Any, types: Types) -> dict[str, Any]:
+    stored = stored if isinstance(stored, dict) else {}
+    return {name: _keyed(rule, stored.get(name), types) for name, rule in fields.items()}
 
 
-def _keyed(rule: Any, held: Any, types: Types) -> Any:
-    held = held[0] if isinstance(held, list) and held else held
+def _keyed(rule: Any, stored: Any, types: Types) -> Any:
+    stored = stored[0] if isinstance(stored, list) and stored else stored
     if isinstance(rule, list):
-        return [_keyed(each, held, types) for each in rule]
+        return [_keyed(each, stored, types) for each in rule]
     if not isinstance(rule, dict):
         return rule
-    held = held if isinstance(held, dict) else {}
-    was_keyless = "node" in held and held["node"] == rule.get("node") and "key" not in held
+    stored = stored if isinstance(stored, dict) else {}
+    was_keyless = "node" in stored and stored["node"] == rule.get("node") and "key" not in stored
     if types.is_a(str(rule.get("node")), "Person", "Organization") and not (was_keyless or {"key", "follow"} & {*rule}):
         rule = rule | {"key": AUTO_KEY}
     if isinstance(rule.get("fields"), dict):
-        rule = rule | {"fields": _keyed_fields(rule["fields"], held.get("fields"), types)}
+        rule = rule | {"fields": _keyed_fields(rule["fields"], stored.get("fields"), types)}
     return rule

@@ -17,12 +17,12 @@ def declared_types(text: str, file_name: str = _FILE) -> dict[str, Entry]:
 
 
 def appended(text: str, more: str) -> str:
-    """`more` is a list of types at the margin; it takes the indentation of the list that is there."""
+    """Adds the unindented types of `more`, indented like the file's own list."""
     lines = [] if not text.strip() else [*re.split(r"\r\n|\r|\n", text.rstrip()), ""]
     lines = [line for line in lines if line.strip() != "[]" or line.startswith(" ")]
     last = read_entries(text, _FILE)[-1:]
-    margin = _margin(last[0]) if last else ""
-    return _joined([*lines, *(margin + line if line else "" for line in more.splitlines()), ""], text)
+    indent = _indentation(last[0]) if last else ""
+    return _joined([*lines, *(indent + line if line else "" for line in more.splitlines()), ""], text)
 
 
 def with_type(text: str, name: str, keys: dict[str, Any], selectors: dict[str, Any]) -> str:
@@ -31,42 +31,49 @@ def with_type(text: str, name: str, keys: dict[str, Any], selectors: dict[str, A
         text = appended(text, f"- name: {_scalar(name, bare=True)}")
     entry = declared_types(text)[name]
     if entry.is_bracketed:
-        first, *rest = _block(entry.data(), f"{_margin(entry)}  ")
-        text = _replaced(text, entry, [f"{_margin(entry)}- {first.lstrip()}", *rest])
+        first, *rest = _block(entry.data(), f"{_indentation(entry)}  ")
+        text = _replaced(text, entry, [f"{_indentation(entry)}- {first.lstrip()}", *rest])
     for key, value in keys.items():
         text = _with_key(text, declared_types(text)[name], key, value)
     for field, value in selectors.items():
         entry = declared_types(text)[name]
-        held = entry.mapping().get("selectors")
-        if held is not None and held.is_mapping and not held.is_bracketed and held.line < held.node.start_mark.line + 1:
-            text = _with_key(text, held, field, value)
+        stored = entry.mapping().get("selectors")
+        if (
+            stored is not None
+            and stored.is_mapping
+            and not stored.is_bracketed
+            and stored.line < stored.node.start_mark.line + 1
+        ):
+            text = _with_key(text, stored, field, value)
         else:
-            merged = ((held.data() if held else None) or {}) | {field: value}
+            merged = ((stored.data() if stored else None) or {}) | {field: value}
             text = _with_key(text, entry, "selectors", {key: each for key, each in merged.items() if each is not None})
     return text
 
 
 def with_rewritten(text: str, types: dict[str, str]) -> str:
-    """Replaces whole types, each by a text that is written at the margin."""
+    """Replaces whole types, each by a text that has no indentation."""
     lines = re.split(r"\r\n|\r|\n", text)
     for name, entry in reversed(declared_types(text).items()):
         if name in types:
-            lines[entry.line - 1 : last_line(entry) + 1] = [_margin(entry) + each for each in types[name].splitlines()]
+            lines[entry.line - 1 : last_line(entry) + 1] = [
+                _indentation(entry) + each for each in types[name].splitlines()
+            ]
     return _joined(lines, text)
 
 
 def _with_key(text: str, mapping: Entry, key: str, value: Any) -> str:
     column = mapping.node.value[0][0].start_mark.column
     lines = [] if value is None else _block({key: value}, " " * column)
-    held = mapping.mapping().get(key)
-    if held is None:
+    stored = mapping.mapping().get(key)
+    if stored is None:
         end = last_line(mapping) + 1
         return _joined([*mapping.source.lines[:end], *lines, *mapping.source.lines[end:]], text)
-    if held.data() == value:
+    if stored.data() == value:
         return text
-    if (dash := mapping.source.lines[held.line - 1][:column]).strip():  # the key that opens an item of the list
+    if (dash := mapping.source.lines[stored.line - 1][:column]).strip():  # the key that opens an item of the list
         lines = [dash + lines[0].lstrip(), *lines[1:]] if lines else [dash.rstrip()]
-    return _replaced(text, held, lines)
+    return _replaced(text, stored, lines)
 
 
 def _replaced(text: str, entry: Entry, lines: list[str]) -> str:
@@ -74,8 +81,8 @@ def _replaced(text: str, entry: Entry, lines: list[str]) -> str:
     comments = comments_in(entry)
     if lines and len(comments) == 1:
         lines = [f"{lines[0]}  {comments.pop()}", *lines[1:]]
-    margin = old[first][: len(old[first]) - len(old[first].lstrip())]
-    return _joined([*old[:first], *(margin + each for each in comments), *lines, *old[last + 1 :]], text)
+    indent = old[first][: len(old[first]) - len(old[first].lstrip())]
+    return _joined([*old[:first], *(indent + each for each in comments), *lines, *old[last + 1 :]], text)
 
 
 def comments_in(entry: Entry) -> list[str]:
@@ -100,20 +107,20 @@ def last_line(entry: Entry) -> int:
     return max(_ends(entry))[0]
 
 
-def _margin(entry: Entry) -> str:
+def _indentation(entry: Entry) -> str:
     line = entry.source.lines[entry.line - 1]
     return line.partition("-")[0] if line.lstrip().startswith("-") else ""
 
 
-def _block(mapping: dict[str, Any], margin: str) -> list[str]:
+def _block(mapping: dict[str, Any], indent: str) -> list[str]:
     lines = []
     for key, value in mapping.items():
-        start = f"{margin}{_scalar(key, bare=True)}:"
+        start = f"{indent}{_scalar(key, bare=True)}:"
         inline = (
-            f"{start} {_scalar(value, bare=True) if key in ('name', 'extends') and margin == '  ' else _flow(value)}"
+            f"{start} {_scalar(value, bare=True) if key in ('name', 'extends') and indent == '  ' else _flow(value)}"
         )
         if isinstance(value, dict) and value and (key == "selectors" or "fields" in value or len(inline) > _WIDTH):
-            lines += [start, *_block(value, f"{margin}  ")]
+            lines += [start, *_block(value, f"{indent}  ")]
         else:
             lines.append(inline)
     return lines

@@ -14,7 +14,7 @@ from ruamel.yaml.reader import ReaderError
 
 from graph_explorer.messages import joined, message
 from graph_explorer.model.decoding import decode_unicode
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.model.errors import InputError, suggestion
 
 MAX_BYTES = 1_000_000
 _MAX_ENTRIES = 200_000  # aliases can multiply a small file
@@ -31,7 +31,7 @@ class YamlSource:
 
 @dataclass(frozen=True)
 class Entry:
-    """A value, and the key that it stands under."""
+    """A YAML value, with its key and its line."""
 
     source: YamlSource
     node: Node
@@ -64,37 +64,34 @@ class Entry:
 
     def text(self) -> str:
         if not isinstance(self.node, ScalarNode):
-            self.fail(f"`{self.key}` must be text. Put it in quotes if it starts with [ or {{.")
+            self.fail(message("yaml.not_text", key=self.key))
         if self.is_empty or not self.node.value.strip():
             if comment := re.search(r"[:-]\s+(#\S.*)", self.source.lines[self.line - 1]):
-                self.fail(f"YAML reads {comment[1].strip()} as a comment, since it starts with #. Put it in quotes.")
-            self.fail(f"`{self.key}` has no value.")
+                self.fail(message("yaml.value_is_comment", text=comment[1].strip()))
+            self.fail(message("yaml.no_value", key=self.key))
         return str(self.node.value)
 
     def selector(self) -> str:
-        """Text in which a # may have been meant as part of the value."""
+        """The value as text, refusing a comment that was probably meant as part of a selector."""
         text, end = self.text().strip(), self.node.end_mark
         if self.is_unquoted and (lost := re.match(r"\s+(#[\w-]\S*)", self.source.lines[end.line][end.column :])):
-            self.fail(
-                f"YAML reads {lost[1]} as a comment. Put the whole selector in quotes, "
-                "or put a space after the # if it is a comment."
-            )
+            self.fail(message("yaml.selector_has_comment", text=lost[1]))
         return text
 
     def flag(self) -> bool:
         if (truth := _TRUTH.get(self.text().lower())) is None:
-            self.fail(f"`{self.key}` must be true or false, not {self.text()!r}.")
+            self.fail(message("yaml.not_boolean", key=self.key, text=self.text()))
         return truth
 
     def number(self, most: int) -> int:
         digits = self.text().replace("_", "")
         if not re.fullmatch(r"[0-9]{1,12}", digits) or not 1 <= int(digits) <= most:
-            self.fail(f"`{self.key}` must be a whole number from 1 to {most}, not {self.text()!r}.")
+            self.fail(message("yaml.not_number", key=self.key, most=most, text=self.text()))
         return int(digits)
 
     def choice(self, options: Collection[str]) -> str:
         if (text := self.text()) not in options:
-            self.fail(f"`{self.key}` must be one of {', '.join(options)}, not {text!r}.{did_you_mean(text, options)}")
+            self.fail(message("yaml.not_a_choice", key=self.key, choices=options, text=text), suggestion(text, options))
         return text
 
     def items(self) -> list["Entry"]:
@@ -105,7 +102,7 @@ class Entry:
 
     def mapping(self, allowed: Collection[str] | None = None) -> dict[str, "Entry"]:
         if not self.is_mapping:
-            self.fail(f"Expected `key: value` pairs for `{self.key}`. Check the indentation, and the space after `:`.")
+            self.fail(message("yaml.not_mapping", key=self.key))
         merged: dict[str, Entry] = {}
         own: dict[str, Entry] = {}
         for key_node, value_node in self.node.value:
@@ -115,16 +112,16 @@ class Entry:
                 for base in entry.items():
                     merged = base.mapping(allowed) | merged
             elif key in own:
-                entry.fail(f"`{key}` is given twice; the first is on line {own[key].line}. Remove or rename one.")
+                entry.fail(message("yaml.repeated_key", key=key, line=own[key].line))
             elif allowed is not None and key not in allowed:
-                hint = did_you_mean(key, allowed) or f" The keys here are {', '.join(allowed)}."
-                entry.fail(f"Unknown key {key!r}.{hint}")
+                hint = suggestion(key, allowed) or message("yaml.known_keys", keys=allowed)
+                entry.fail(message("yaml.unknown_key", key=key), hint)
             else:
                 own[key] = entry
         return merged | own
 
     def data(self) -> Any:
-        """As JSON data."""
+        """The value as JSON data."""
         if self.is_mapping:
             return {key: each.data() for key, each in self.mapping().items()}
         if self.is_list:
@@ -135,17 +132,17 @@ class Entry:
 
     def _child(self, node: Node, key: str, place: Node) -> "Entry":
         if self.depth > _MAX_DEPTH or next(self.source.entries_made) > _MAX_ENTRIES:
-            self.fail("This is nested too deeply, or an alias repeats it too often.")
+            self.fail(message("yaml.too_complex"))
         return Entry(self.source, node, key, min(place.start_mark.line + 1, len(self.source.lines)), self.depth + 1)
 
 
 def mistake(file: str, line: int, problem: str, hint: str | None = None) -> InputError:
-    return InputError(joined(message("types.at_line", file=file, line=line), problem, hint))
+    return InputError(joined(message("yaml.at_line", file=file, line=line), problem, hint))
 
 
 def decode(data: bytes, name: str) -> str:
     if len(data) > MAX_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_BYTES:,} bytes.")
+        raise InputError(message("yaml.too_large", file=name, limit=MAX_BYTES))
     return decode_unicode(data, name)
 
 
@@ -154,16 +151,16 @@ def read_documents(text: str, name: str) -> list[Entry]:
     source = YamlSource(name, re.split(r"\r\n|\r|\n", text), count())
     for number, line in enumerate(source.lines, 1):
         if re.match(r" *(- *)?([\w-]+: *)?\xa0", line):  # as after copying from a web page
-            raise InputError(f"{name}, line {number}: There is a no-break space here. Type plain spaces instead.")
+            raise mistake(name, number, message("yaml.no_break_space"))
     try:
         documents = list(YAML(typ="safe", pure=True).compose_all("\n".join(source.lines)))
     except MarkedYAMLError as error:
-        raise InputError(_syntax_message(source, error)) from error
+        raise _syntax_error(source, error) from error
     except ReaderError as error:
         number = "\n".join(source.lines).count("\n", 0, error.position) + 1
-        raise InputError(f"{name}, line {number}: There is a control character here. Remove it.") from error
+        raise mistake(name, number, message("yaml.control_character")) from error
     except RecursionError as error:
-        raise InputError(f"{name}, line 1: The file is nested too deeply.") from error
+        raise mistake(name, 1, message("yaml.too_deep")) from error
     return [Entry(source, node, "the file", node.start_mark.line + 1) for node in documents]
 
 
@@ -174,24 +171,24 @@ def read_entries(text: str, name: str) -> list[Entry]:
         if root.is_list:
             entries += replace(root, key="a type").items()
         elif not root.is_empty:
-            root.fail("The file must be a list of types, each starting with `- name:`.")
+            root.fail(message("types.not_a_list"))
     return entries
 
 
-def _syntax_message(source: YamlSource, error: MarkedYAMLError) -> str:
+def _syntax_error(source: YamlSource, error: MarkedYAMLError) -> InputError:
     # An open quote or bracket is noticed lines later; the mistake is where it opened.
     left_open = any(word in (error.context or "") for word in ("flow", "quoted", "simple key"))
     mark = (error.context_mark if left_open else error.problem_mark) or error.context_mark or error.problem_mark
     number = min(mark.line, len(source.lines) - 1)
     line = source.lines[number]
     if "\t" in line:
-        hint = "Use spaces, not tabs."
+        hint = message("yaml.tabs")
     elif re.search(r"[:,\[]\s+#\S", line):
-        hint = "A selector that starts with # needs quotes, or YAML reads it as a comment."
+        hint = message("yaml.quote_hash")
     elif line.startswith("```"):
-        hint = "Remove the ``` lines around the YAML."
+        hint = message("yaml.code_fence")
     elif "escape" in (error.problem or ""):
-        hint = "Put text with backslashes, such as a regex, in single quotes."
+        hint = message("yaml.backslashes")
     else:
-        hint = "Check the indentation, close every quote and bracket, and put selectors in quotes."
-    return f"{source.name}, line {number + 1}: This is not valid YAML ({error.problem or error.context}). {hint}"
+        hint = message("yaml.check_syntax")
+    return mistake(source.name, number + 1, message("yaml.invalid", reason=error.problem or error.context), hint)

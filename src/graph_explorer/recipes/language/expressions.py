@@ -9,18 +9,19 @@ from jmespath.exceptions import JMESPathError
 
 from graph_explorer.extract.json_paths import TextFunctions
 from graph_explorer.extract.selectors import SelectorError, check_css, check_xpath, is_xpath
-from graph_explorer.model.errors import did_you_mean
+from graph_explorer.messages import message
+from graph_explorer.model.errors import suggestion
 from graph_explorer.recipes.language.entries import Entry
 
 
 def css(entry: Entry) -> str:
     text = entry.selector()
     if text[0] in "“”‘’":
-        entry.fail(f'{text} is in typographic quotes. Use plain ones: ".')
+        entry.fail(message("selector.typographic_quotes", text=text))
     try:
         check_css(text)
     except SelectorError as error:
-        entry.fail(f"{text!r} is not a valid CSS selector: {error}. XPath must start with / ./ or (.")
+        entry.fail(message("selector.invalid_css", text=text, reason=error))
     return text
 
 
@@ -29,7 +30,7 @@ def xpath(entry: Entry) -> str:
     try:
         check_xpath(text)
     except SelectorError as error:
-        entry.fail(f"{text!r} is not valid XPath 1.0: {error}.")
+        entry.fail(message("selector.invalid_xpath", text=text, reason=error))
     return text
 
 
@@ -40,12 +41,12 @@ def selector(entry: Entry) -> str:
 def regex(entry: Entry) -> str:
     text = entry.text()
     if "\b" in text:
-        entry.fail(r"In double quotes YAML reads \b as a backspace. Put the regex in single quotes.")
+        entry.fail(message("selector.backspace_in_regex"))
     try:
         re.compile(text)  # the documented syntax
         timed_re.compile(text)
     except (re.error, timed_re.error, OverflowError) as error:
-        entry.fail(f"{text!r} is not a valid regular expression: {error}.")
+        entry.fail(message("selector.invalid_regex", text=text, reason=error))
     return text
 
 
@@ -53,7 +54,7 @@ def template(entry: Entry, pattern: str) -> str:
     try:
         re.compile(pattern).sub(entry.text(), "")
     except (re.error, IndexError) as error:
-        entry.fail(rf"{entry.text()!r} does not fit its regex: {error}. Write a group as \1, in single quotes.")
+        entry.fail(message("selector.invalid_template", text=entry.text(), reason=error))
     return entry.text()
 
 
@@ -63,7 +64,7 @@ def json_path(entry: Entry) -> str:
         tree = jmespath.compile(text).parsed
     except JMESPathError as error:
         reason = str(error).splitlines()[0].rstrip(":.")
-        entry.fail(f"{text!r} is not valid JMESPath: {reason}. A name with - or @ in it needs double quotes.")
+        entry.fail(message("selector.invalid_jmespath", text=text, reason=reason))
     _check_functions(entry, tree)
     return text
 
@@ -72,7 +73,7 @@ def _check_functions(entry: Entry, tree: Any) -> None:
     known = TextFunctions.FUNCTION_TABLE
     if isinstance(tree, dict):
         if tree["type"] == "function_expression" and tree["value"] not in known:
-            entry.fail(f"JMESPath has no function {tree['value']!r}.{did_you_mean(tree['value'], known)}")
+            entry.fail(message("selector.unknown_function", name=tree["value"]), suggestion(tree["value"], known))
         for child in tree["children"]:
             _check_functions(entry, child)
 
@@ -80,12 +81,12 @@ def _check_functions(entry: Entry, tree: Any) -> None:
 def dotted_path(entry: Entry) -> str:
     text = entry.text().strip()
     if not re.fullmatch(r"[^.\s\[\]]+(\.[^.\s\[\]]+)*", text):
-        entry.fail(f"{text!r} is not a path into structured data, such as Person.worksFor.name or og:title.")
+        entry.fail(message("selector.invalid_path", text=text))
     return text
 
 
 def locale(entry: Entry) -> str:
     text = entry.text().replace("_", "-")
     if not re.fullmatch(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,4}){0,2}", text):
-        entry.fail(f"{text!r} is not a locale, such as en-GB or es.")
+        entry.fail(message("types.invalid_locale", text=text))
     return text

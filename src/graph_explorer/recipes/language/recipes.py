@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from graph_explorer.messages import message
 from graph_explorer.model.recipe import Field, Gap, Recipe
 from graph_explorer.model.requests import Click, Scroll, Step, WaitFor
 from graph_explorer.model.types import NodeType
@@ -11,8 +12,8 @@ from graph_explorer.recipes.language.about import read_about
 from graph_explorer.recipes.language.entries import Entry
 from graph_explorer.recipes.language.rules import RuleReader
 
-_MOST_PAGES = 10_000
-_MOST_ITEMS = 1_000_000
+_MAX_PAGES = 10_000
+_MAX_ITEMS = 1_000_000
 _STEP_KEYS = {
     "click": ("repeat", "optional", "submit"),
     "scroll": ("in", "max_items", "until"),
@@ -30,9 +31,9 @@ def read_recipe(given: dict[str, Entry], inherited: Recipe, types: Mapping[str, 
     if "selectors" in given and not given["selectors"].is_empty:
         for name, entry in given["selectors"].mapping().items():
             if name == "url":
-                entry.fail("A field named `url` would overwrite the node's own address. Give it another name.")
+                entry.fail(message("types.field_named_url"))
             if name.startswith("@"):
-                entry.fail("A field's name cannot start with @.")
+                entry.fail(message("types.field_starts_with_at"))
         fields = {field.name: field for field in (*inherited.fields, *reader.fields(given["selectors"]))}
         recipe = replace(recipe, fields=tuple(fields.values()))
     if "about" in given:
@@ -46,27 +47,28 @@ def read_recipe(given: dict[str, Entry], inherited: Recipe, types: Mapping[str, 
     if "next_page" in given:
         recipe = replace(recipe, next_page=_next_page(given["next_page"], reader))
     if "max_pages" in given:
-        recipe = replace(recipe, max_pages=given["max_pages"].number(_MOST_PAGES))
+        recipe = replace(recipe, max_pages=given["max_pages"].number(_MAX_PAGES))
     return recipe
 
 
 def _gap(entry: Entry, reader: RuleReader) -> Gap:
     given = entry.mapping(("missing", "present", "reason"))
     if ("missing" in given) == ("present" in given):
-        entry.fail("Each item of `incomplete_if` has exactly one of `missing` and `present`.")
+        entry.fail(message("types.incomplete_if_needs_sign"))
     sign = "present" if "present" in given else "missing"
     field = reader.field(given[sign])
     if any(rule.fields or rule.node or rule.follow for rule in field.rules):
-        given[sign].fail(f"`{sign}` only looks for a match, so it takes no fields, node or follow.")
+        given[sign].fail(message("types.incomplete_if_only_matches", key=sign))
     rule = field.rules[0]
-    stock = f"`{rule.selector or rule.json or rule.structured or rule.response}` is {sign} on the page."
+    place = rule.selector or rule.json or rule.structured or rule.response
+    stock = message("selector.present" if sign == "present" else "selector.missing", selector=place)
     return Gap(field, sign == "present", given["reason"].text() if "reason" in given else stock)
 
 
 def _next_page(entry: Entry, reader: RuleReader) -> Field:
     field = reader.field(entry)
     if any(rule.many or rule.fields or rule.node or rule.follow for rule in field.rules):
-        entry.fail("`next_page` selects one link, so it takes no many, fields, node or follow.")
+        entry.fail(message("types.next_page_is_one_link"))
     return Field(field.name, tuple(replace(rule, convert="url") for rule in field.rules))
 
 
@@ -74,7 +76,7 @@ def _step(entry: Entry) -> Step:
     every_key = [key for action, keys in _STEP_KEYS.items() for key in (action, *keys)]
     actions = [key for key in entry.mapping(every_key) if key in _STEP_KEYS]
     if len(actions) != 1:
-        entry.fail("A step has exactly one of click, scroll and wait_for.")
+        entry.fail(message("types.step_needs_action"))
     action = actions[0]
     given = entry.mapping((action, *_STEP_KEYS[action]))
     if action == "click":
@@ -84,7 +86,7 @@ def _step(entry: Entry) -> Step:
         return Scroll(
             direction="up" if given[action].choice(("up", "down")) == "up" else "down",
             pane=expressions.selector(given["in"]) if "in" in given else None,
-            max_items=given["max_items"].number(_MOST_ITEMS) if "max_items" in given else None,
+            max_items=given["max_items"].number(_MAX_ITEMS) if "max_items" in given else None,
             until_known="until" in given and given["until"].choice(("known", "end")) == "known",
         )
     return WaitFor(selector=expressions.selector(given[action]))

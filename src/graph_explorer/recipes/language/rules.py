@@ -9,7 +9,7 @@ from lxml.html.defs import tags as html_tags
 
 from graph_explorer.extract.selectors import is_xpath
 from graph_explorer.messages import message
-from graph_explorer.model.errors import did_you_mean, suggestion
+from graph_explorer.model.errors import suggestion
 from graph_explorer.model.recipe import AUTO_KEY, FOLLOW_FILE, Conversion, Field, Rule
 from graph_explorer.model.types import NodeType
 from graph_explorer.recipes.language import expressions
@@ -59,9 +59,9 @@ class RuleReader:
     def field(self, entry: Entry, scope: Scope = "page") -> Field:
         rules = tuple(rule for each in _fallbacks(entry) for rule in self._rules(each, scope))
         if len({rule.many for rule in rules}) > 1:
-            entry.fail(f"Either all the fallbacks of `{entry.key}` have `many: true`, or none has.")
+            entry.fail(message("selector.mixed_many", key=entry.key))
         if any((rule.relation or entry.key) == "same_as" for rule in rules if rule.node or rule.follow):
-            entry.fail("The relation same_as is reserved for merges. Give another `relation`.")
+            entry.fail(message("selector.reserved_relation"))
         return Field(entry.key, rules)
 
     def _rules(self, entry: Entry, scope: Scope) -> list[Rule]:
@@ -91,20 +91,18 @@ class RuleReader:
 
     def _check_references(self, rule: Rule, given: dict[str, Entry]) -> None:
         if rule.relation == "same_as":
-            given["relation"].fail("The relation same_as is reserved for merges. Choose another name.")
+            given["relation"].fail(message("selector.reserved_relation"))
         if rule.follow not in (None, FOLLOW_FILE):
             named_type(given["follow"], self.types, FOLLOW_FILE)
         if rule.node is None:
             return
         node_type = named_type(given["node"], self.types)
         if rule.platform and node_type.natural_key != "account":
-            given["platform"].fail(f"`platform` is for accounts, and {node_type.name} is not an Account.")
+            given["platform"].fail(message("selector.platform_needs_account", type=node_type.name))
         names = {field.name for field in rule.fields}
         naming = {node_type.value_field} | ({"name", "url"} if node_type.natural_key == "account" else set())
         if names and node_type.natural_key and not rule.key and not names & naming:
-            given["node"].fail(
-                f"Nothing says which {node_type.name} this is. Add the field `{node_type.value_field}`, or a `key`."
-            )
+            given["node"].fail(message("selector.unidentified_node", type=node_type.name, field=node_type.value_field))
 
 
 def named_type(entry: Entry, types: Mapping[str, NodeType], *other_choices: str) -> NodeType:
@@ -117,11 +115,11 @@ def named_type(entry: Entry, types: Mapping[str, NodeType], *other_choices: str)
 def _fallbacks(entry: Entry) -> list[Entry]:
     items = entry.items()
     if not items:
-        entry.fail(f"`{entry.key}` is an empty list.")
+        entry.fail(message("yaml.empty_list", key=entry.key))
     if entry.is_list and entry.is_bracketed and len(items) == 1 and items[0].is_unquoted:
         text = items[0].text()
         if re.fullmatch(r"[\w-]+([~|^$*]?=.*)?", text) and text not in html_tags:
-            entry.fail(f"YAML reads [{text}] as a list. Put the selector in quotes.")
+            entry.fail(message("yaml.selector_is_list", text=text))
     return items
 
 
@@ -148,24 +146,28 @@ def _scope_of_fields(given: dict[str, Entry], scope: Scope) -> Scope:
 def _check_combination(entry: Entry, given: dict[str, Entry], scope: Scope) -> None:
     places = [key for key in _EXCLUSIVE if key in given]
     if len(places) > 1:
-        given[places[1]].fail(f"`{places[0]}` and `{places[1]}` cannot be combined. For fallbacks, write a list.")
+        given[places[1]].fail(message("selector.exclusive_keys", one=places[0], other=places[1]))
     if scope == "page" and not places and "json" not in given:
-        entry.fail(f"`{entry.key}` does not say where its value is. Give css, xpath, structured, response or json.")
+        entry.fail(message("selector.no_place", key=entry.key))
     for key, needed in _NEEDS.items():
         if key in given and not any(each in given for each in needed):
-            given[key].fail(f"`{key}` means nothing without `{'` or `'.join(needed)}`.")
+            given[key].fail(message("types.needs_other_key", key=key, needed=_either(needed)))
     reads_data = scope in ("json", "structured") or "response" in given or "structured" in given
     for key in given:
         if reads_data and key in _KEYS_OF_ELEMENTS:
-            given[key].fail(f"`{key}` reads elements, but `{entry.key}` is read from JSON or structured data.")
+            given[key].fail(message("selector.needs_elements", key=key, field=entry.key))
         if "fields" in given and (
             key in ("as", "follow", "regex", "without") or (key == "attr" and "json" not in given)
         ):
-            given[key].fail(f"`{key}` is for one value. Move it to one of the `fields`.")
+            given[key].fail(message("selector.for_one_value", key=key))
     if scope == "page" and "required" in given:
-        given["required"].fail("`required` is for a field of a record. For a part of the page, use `incomplete_if`.")
+        given["required"].fail(message("selector.required_outside_record"))
     if scope != "page" and "response" in given:
-        given["response"].fail("`response` cannot be used inside `fields`, which are relative to their record.")
+        given["response"].fail(message("selector.response_in_record"))
+
+
+def _either(keys: tuple[str, ...]) -> str:
+    return message("types.either_key", one=keys[0], other=keys[1]) if keys[1:] else keys[0]
 
 
 def _key(entry: Entry, fields: tuple[Field, ...]) -> tuple[str, ...]:
@@ -173,6 +175,6 @@ def _key(entry: Entry, fields: tuple[Field, ...]) -> tuple[str, ...]:
     key = tuple(each.text() for each in entry.items())
     for name in key:
         if name not in names:
-            hint = did_you_mean(name, names) or f" They are {', '.join(names)}."
-            entry.fail(f"The key {name!r} is not one of the record's fields.{hint}")
+            hint = suggestion(name, names) or message("types.they_are", names=names)
+            entry.fail(message("selector.unknown_key_field", name=name), hint)
     return key

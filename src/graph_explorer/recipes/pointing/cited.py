@@ -10,12 +10,12 @@ from lxml.html import HtmlElement
 from graph_explorer.extract.documents import element_text, is_shown
 from graph_explorer.recipes.pointing.single import select
 
-_MOST = 50
-_SOUGHT_CHARS = 2000
+_MAX_MATCHES = 50
+_MAX_VALUE_CHARS = 2000
 
 
 def cited_elements(root: HtmlElement, locator: str, value: Any) -> list[HtmlElement]:
-    """Those that the locator selects, narrowed to the ones that hold the value; else any that spell it."""
+    """The elements that the locator selects and that hold the value. If it selects none, any that show the value."""
     found, wanted = [root], spellings(value)
     for step in locator.split(" >> ") if locator else ():
         selector = re.sub(r" @[\w:-]+$|^@[\w:-]+$|::(text|attr\(.*\))$|/(@[\w:-]+|text\(\))$", "", step)
@@ -24,9 +24,9 @@ def cited_elements(root: HtmlElement, locator: str, value: Any) -> list[HtmlElem
     if found and found != [root]:
         scores = [_score(each, wanted) for each in found]
         best = max(scores)
-        return [each for each, score in zip(found, scores, strict=True) if score == best][:_MOST]
+        return [each for each, score in zip(found, scores, strict=True) if score == best][:_MAX_MATCHES]
     holding = (each for each in root.iter() if any(text in _own_text(each) for text in wanted) and is_shown(each))
-    return list(islice((each for each in holding if each.tag not in ("script", "style", "title")), _MOST))
+    return list(islice((each for each in holding if each.tag not in ("script", "style", "title")), _MAX_MATCHES))
 
 
 def cited_spans(text: str, value: Any, region: str = "") -> list[tuple[int, int]]:
@@ -35,13 +35,13 @@ def cited_spans(text: str, value: Any, region: str = "") -> list[tuple[int, int]
     if not wanted:
         return []
     pattern = re.compile("|".join(map(_pattern, wanted)), re.IGNORECASE)
-    place = re.search(_pattern(region[: 5 * _SOUGHT_CHARS]), text) if region.strip() else None
+    place = re.search(_pattern(region[: 5 * _MAX_VALUE_CHARS]), text) if region.strip() else None
     inside = list(pattern.finditer(text, *place.span())) if place else []
-    return [found.span() for found in islice(inside or pattern.finditer(text), _MOST)]
+    return [found.span() for found in islice(inside or pattern.finditer(text), _MAX_MATCHES)]
 
 
 def spellings(value: Any) -> list[str]:
-    texts = (" ".join(str(each).split())[:_SOUGHT_CHARS] for each in islice(_scalars(value), _MOST))
+    texts = (" ".join(str(each).split())[:_MAX_VALUE_CHARS] for each in islice(_scalars(value), _MAX_MATCHES))
     return [text for text in dict.fromkeys(texts) if text]
 
 

@@ -1,4 +1,4 @@
-"""A parsed page as a list of inert pieces, from which a viewer builds its likeness one element at a time.
+"""A parsed page as a list of inert pieces, from which a viewer rebuilds the page one element at a time.
 
 No HTML is parsed a second time, so the element that a person points at is the one that the extractor sees:
 `number` is its place in `root.iter()`.
@@ -11,6 +11,7 @@ from typing import NamedTuple
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import FRAME, HIDDEN, base_url
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.recipes.pointing.resources import Resources
 
@@ -23,7 +24,7 @@ _DROPPED = frozenset(
     "track param animate animatemotion animatetransform set discard".split()
 )
 # A form's controls can shadow its methods, and media would try to play.
-_STAND_INS = {"form": "div", "video": "div", "audio": "div", "frameset": "div", "link": "style"}
+_REPLACEMENT_TAGS = {"form": "div", "video": "div", "audio": "div", "frameset": "div", "link": "style"}
 _KEPT_ATTRIBUTE = re.compile(
     r"(data|aria)-[\w-]+|id|class|lang|dir|role|title|alt|slot|part|hidden|open|type|value|checked|selected|placeholder"
     r"|media|width|height|(col|row)?span|start|reversed|v?align|border|cell(padding|spacing)|bgcolor|color|size|face"
@@ -43,7 +44,7 @@ class Piece(NamedTuple):
 def likeness(root: HtmlElement, resources: Resources) -> list[Piece]:
     numbers = {element: number for number, element in enumerate(root.iter())}
     if len(numbers) > MAX_ELEMENTS:
-        raise InputError(f"This page has more than {MAX_ELEMENTS:,} elements, too many to show. Read its text instead.")
+        raise InputError(message("pointing.page_too_large", limit=MAX_ELEMENTS))
     return list(_pieces(root, numbers, resources))
 
 
@@ -74,7 +75,7 @@ def _tag(element: HtmlElement) -> str | None:
         return SHADOW if element.get("shadowrootmode") else None
     if tag == "link" and element.get("rel", "").lower().split() != ["stylesheet"]:
         return None
-    return _STAND_INS.get(tag, tag) if re.fullmatch(r"[a-z][a-z0-9-]*", tag) else "span"
+    return _REPLACEMENT_TAGS.get(tag, tag) if re.fullmatch(r"[a-z][a-z0-9-]*", tag) else "span"
 
 
 def _attributes(element: HtmlElement, resources: Resources, base: str) -> dict[str, str]:

@@ -17,7 +17,7 @@ _STATE = re.compile(
     r"(?i)^(is|has)[-_]|--|^(row|bg|col)\d$|(^|[-_])"
     r"(odd|even|alt|first|last|active|selected|current|open|closed|hover|focus|focused|show|visible|loaded|unread)$"
 )
-_LOOKS = re.compile(
+_UTILITY_CLASS = re.compile(
     r"^(-?[mp][trblxyse]?|[wh]|min|max|gap|space|text|font|bg|border|rounded|shadow|flex|grid|col|d|items|justify|align"
     r"|leading|tracking|float|pull|z|overflow)-|^(flex|grid|block|inline|relative|absolute|clearfix|border|rounded)$"
 )
@@ -27,19 +27,21 @@ def tag_of(element: HtmlElement) -> str:
     return element.tag if _IDENTIFIER.fullmatch(element.tag) else "*"
 
 
-def lasting_classes(element: HtmlElement) -> list[str]:
-    """Without those that a build tool made up, or that tell a state or a look."""
+def stable_classes(element: HtmlElement) -> list[str]:
+    """The element's classes, without generated ones and those that only describe a state or a style."""
     names = element.get("class", "").split()
-    return [name for name in names if _is_lasting(name) and not _STATE.search(name) and not _LOOKS.search(name)][:4]
+    return [name for name in names if _is_stable(name) and not _STATE.search(name) and not _UTILITY_CLASS.search(name)][
+        :4
+    ]
 
 
-def marks(element: HtmlElement) -> list[str]:
+def simple_selectors(element: HtmlElement) -> list[str]:
     """Simple selectors that say what the element is, best first. The bare tag is not among them."""
     tag, attributes = tag_of(element), element.attrib
     found = [f"[{name}={value}]" for name in _MEANINGFUL if (value := _quoted(attributes.get(name)))]
-    if _is_lasting(name := attributes.get("id", "")) and not name[-1].isdigit():
+    if _is_stable(name := attributes.get("id", "")) and not name[-1].isdigit():
         found.append(f"#{name}")
-    classes = lasting_classes(element)
+    classes = stable_classes(element)
     found += [f"{tag}.{name}" for name in classes]
     if len(classes) > 1:
         found.append(".".join([tag, *classes]))
@@ -47,7 +49,7 @@ def marks(element: HtmlElement) -> list[str]:
     found += [f"{tag}[class*={module[1]}]" for module in modules if module]
     for name in attributes:
         is_label = name in ("name", "role", "aria-label") or (name.startswith("data-") and "gx-" not in name)
-        if is_label and name not in _MEANINGFUL and _is_lasting(name) and not name.endswith("id"):
+        if is_label and name not in _MEANINGFUL and _is_stable(name) and not name.endswith("id"):
             found += [f"{tag}[{name}={value}]" for value in [_quoted(attributes[name])] if value]
     if scheme := re.match(r"mailto:|tel:", attributes.get("href", "")):
         found.append(f"a[href^='{scheme[0]}']")
@@ -63,7 +65,7 @@ def position(element: HtmlElement) -> str:
     return f"{tag}:{'nth-child' if tag == '*' else 'nth-of-type'}({alike.index(element) + 1})"
 
 
-def _is_lasting(name: str) -> bool:
+def _is_stable(name: str) -> bool:
     return bool(_IDENTIFIER.fullmatch(name)) and not _GENERATED.search(name)
 
 

@@ -1,4 +1,4 @@
-"""A selector for the link to the next page, which stands somewhere else on every page."""
+"""A selector for the link to the next page, whose position changes from page to page."""
 
 import re
 from collections.abc import Iterator
@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import element_text
-from graph_explorer.recipes.pointing.marks import marks, tag_of
+from graph_explorer.recipes.pointing.marks import simple_selectors, tag_of
 from graph_explorer.recipes.pointing.single import select, selector_for
 
 _NAME = re.compile(r"[A-Za-z][\w-]*")
 
 
 def next_link_selector(element: HtmlElement, root: HtmlElement) -> str:
-    """A pager is often both above and below the list, so several matches do if they lead to one address."""
+    """A pager is often both above and below the list, so several matches are accepted if they lead to one address."""
     link = next((each for each in (element, *element.iterancestors()) if each.tag == "a"), element)
     for candidate in _candidates(link):
         found = [each for each in select(root, candidate) if isinstance(each, HtmlElement)]
@@ -27,8 +27,8 @@ def _candidates(link: HtmlElement) -> Iterator[str]:
     if parent is None:
         return
     yield f"{tag}[rel~=next]"
-    yield from (mark for mark in marks(link) if "next" in mark.lower())
-    yield from (f"{mark} {tag}" for mark in marks(parent) if "next" in mark.lower())
+    yield from (simple for simple in simple_selectors(link) if "next" in simple.lower())
+    yield from (f"{simple} {tag}" for simple in simple_selectors(parent) if "next" in simple.lower())
     if text.isdecimal():
         # Only a number: after the last page comes some other link, such as "Show all".
         following = f"following-sibling::*[1]/descendant-or-self::{tag}[number(.) > 0]"

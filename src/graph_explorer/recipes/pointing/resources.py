@@ -21,7 +21,7 @@ _MAX_IMPORT_DEPTH = 4
 class Resources:
     def __init__(self, responses: Iterable[LoggedResponse], read: Callable[[str], bytes]) -> None:
         self._responses = {_key(each.url): each for each in responses if each.sha256 or "location" in each.headers}
-        self._read, self._room = read, MAX_EMBEDDED_BYTES
+        self._read, self._bytes_left = read, MAX_EMBEDDED_BYTES
 
     def data_url(self, address: str, base: str) -> str | None:
         if address.lstrip()[:5].lower() == "data:":
@@ -52,11 +52,11 @@ class Resources:
         try:
             for _ in range(10):
                 response = self._responses.get(_key(urljoin(base, address.strip())))
-                if response is None or self._room <= 0:
+                if response is None or self._bytes_left <= 0:
                     return None
                 if response.sha256 and not 300 <= response.status < 400:
                     body = self._read(response.sha256)
-                    self._room -= len(body) + 1
+                    self._bytes_left -= len(body) + 1
                     return response, body
                 address, base = response.headers.get("location", ""), response.url
         except (ValueError, GxError):  # a malformed address or a damaged file: the page is shown without it

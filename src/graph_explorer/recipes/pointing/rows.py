@@ -6,26 +6,27 @@ from itertools import takewhile
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.selectors import is_xpath
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
-from graph_explorer.recipes.pointing.marks import lasting_classes, marks, tag_of
-from graph_explorer.recipes.pointing.single import ancestors_within, by_label, handles, select, selector_for
+from graph_explorer.recipes.pointing.marks import simple_selectors, stable_classes, tag_of
+from graph_explorer.recipes.pointing.single import ancestors_within, anchor_selectors, by_label, select, selector_for
 
 _ROW_TAGS = frozenset({"li", "tr", "article"})
 
 
 def rows_of(one: HtmlElement, other: HtmlElement) -> tuple[HtmlElement, HtmlElement]:
-    """The two rows that hold them."""
+    """The two rows that contain the two elements."""
     lines = [[*reversed(list(each.iterancestors())), each] for each in (one, other)]
     apart = [(left, right) for left, right in zip(*lines, strict=False) if left is not right]
     if not apart or apart[0][0].tag != apart[0][1].tag:
-        raise InputError("These two are not rows of one list. Point at the same part of two different rows.")
+        raise InputError(message("pointing.not_rows"))
     if apart[0][0].tag in ("td", "th"):
-        raise InputError("These are two cells of one row. Point at the same column in two different rows.")
+        raise InputError(message("pointing.same_row"))
     return next((pair for pair in apart[1:] if _are_rows_of_groups(*pair)), apart[0])
 
 
 def list_selector(one: HtmlElement, other: HtmlElement, peers: Sequence[HtmlElement] = ()) -> str:
-    """Matches both rows and those like them, and no row of a list that is built otherwise."""
+    """A selector for both rows and their siblings, which matches no row of a differently built list."""
     root, parents = one.getroottree().getroot(), {one.getparent(), other.getparent()}
     for candidate in _candidates(one, other, root, peers):
         rows = select(root, candidate)
@@ -36,14 +37,14 @@ def list_selector(one: HtmlElement, other: HtmlElement, peers: Sequence[HtmlElem
 
 
 def _are_rows_of_groups(one: HtmlElement, other: HtmlElement) -> bool:
-    """As the second post of Monday and the first of Tuesday are."""
-    if _kind(one) != _kind(other) or one.tag in ("td", "th") or not (one.tag in _ROW_TAGS or lasting_classes(one)):
+    """Whether they are rows in different groups, such as Monday's second post and Tuesday's first."""
+    if _kind(one) != _kind(other) or one.tag in ("td", "th") or not (one.tag in _ROW_TAGS or stable_classes(one)):
         return False
     return _rank(one) != _rank(other)
 
 
 def _kind(element: HtmlElement) -> tuple[str, list[str]]:
-    return element.tag, lasting_classes(element)[:1]
+    return element.tag, stable_classes(element)[:1]
 
 
 def _rank(element: HtmlElement) -> int:
@@ -59,9 +60,9 @@ def _belongs(row: object, model: HtmlElement, parents: set[HtmlElement]) -> bool
 
 
 def _lines_of_grid(card: HtmlElement) -> list[HtmlElement]:
-    """Its parent and, where cards are laid out a few to a line, the lines that adjoin it."""
+    """The card's parent and, in a grid with a few cards on each line, the adjoining lines."""
     line = card.getparent()
-    if line.tag != "div" or not lasting_classes(card):
+    if line.tag != "div" or not stable_classes(card):
         return [line]
 
     def is_line(each: HtmlElement) -> bool:
@@ -71,16 +72,16 @@ def _lines_of_grid(card: HtmlElement) -> list[HtmlElement]:
 
 
 def _candidates(one: HtmlElement, other: HtmlElement, root: HtmlElement, peers: Sequence[HtmlElement]) -> Iterator[str]:
-    parent, shared = one.getparent(), set(marks(other))
-    coverage = {mark: len(select(parent, f"> {mark}")) for mark in marks(one) if mark in shared}
+    parent, shared = one.getparent(), set(simple_selectors(other))
+    coverage = {simple: len(select(parent, f"> {simple}")) for simple in simple_selectors(one) if simple in shared}
     step = max(coverage, key=coverage.__getitem__, default=tag_of(one))  # not `.pinned`, when both happen to be
     if coverage:
         yield step
-    yield from (f"{handle} > {step}" for handle in handles(parent))
+    yield from (f"{anchor} > {step}" for anchor in anchor_selectors(parent))
     yield from (f"{place}/{tag_of(one)}" for place in by_label(parent, root, peers) if not coverage)
     for ancestor in ancestors_within(parent, root)[:6]:
-        for handle in handles(ancestor)[:3]:
-            yield f"{handle} {step}" if coverage else f"{handle} {tag_of(parent)} > {step}"
+        for anchor in anchor_selectors(ancestor)[:3]:
+            yield f"{anchor} {step}" if coverage else f"{anchor} {tag_of(parent)} > {step}"
     yield f"{tag_of(parent)} > {step}"
     if parent is not root and not is_xpath(place := selector_for(parent, root)):
         yield f"{place} > {step}"

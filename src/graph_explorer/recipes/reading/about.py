@@ -15,10 +15,10 @@ from graph_explorer.model.url_keys import url_key
 from graph_explorer.recipes.reading.results import Results
 
 
-def lost_identifiers(about: About | None, results: Results, held: Mapping[str, Any]) -> list[str]:
+def lost_identifiers(about: About | None, results: Results, stored: Mapping[str, Any]) -> list[str]:
     """The fields that named or identified the entity before, and that this reading lacks."""
     names = dict.fromkeys((about.name, *about.key)) if about else ()
-    return [name for name in names if name in results and not results[name].items and held.get(name) is not None]
+    return [name for name in names if name in results and not results[name].items and stored.get(name) is not None]
 
 
 def name_and_key(about: About, results: Results, page: Subject, final_url: str) -> tuple[str, str]:

@@ -73,8 +73,8 @@ class _ClaimBuilder:
         fields = with_followed(item.fields) or with_followed(item.followed)
         declared = {node_type.value_field, *node_type.fields}
         rest = {name: each for name, each in fields.items() if name not in declared and each.items}
-        lasting = {name: each.data for name, each in rest.items() if not each.volatile}
-        key = json.dumps(lasting, sort_keys=True, ensure_ascii=False) if len(lasting) < len(rest) else None
+        stable = {name: each.data for name, each in rest.items() if not each.volatile}
+        key = json.dumps(stable, sort_keys=True, ensure_ascii=False) if len(stable) < len(rest) else None
         on_link = {name: each.data for name, each in rest.items()}
         if source is None and self.entity not in (None, node):
             yield MovedLink(self.entity, relation, node, item.citation, on_link, key, self.topic)

@@ -12,7 +12,7 @@ from graph_explorer.extract.json_text import embedded_json
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.decoding import decode
 from graph_explorer.model.recipe import address_matches
-from graph_explorer.recipes.reading.spans import Spans
+from graph_explorer.recipes.reading.spans import TableSpans
 
 if TYPE_CHECKING:
     from graph_explorer.extract.structured.data import StructuredData
@@ -33,8 +33,8 @@ class Page:
         return parse_html(self._read(self.dom) if self.dom else b"", self.visit.final_url)
 
     @cached_property
-    def spans(self) -> Spans:
-        return Spans(self.root)
+    def spans(self) -> TableSpans:
+        return TableSpans(self.root)
 
     @cached_property
     def structured(self) -> "StructuredData":

@@ -1,4 +1,4 @@
-"""Where a list goes on."""
+"""Finding the next page of a list."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import base_url
-from graph_explorer.extract.selectors import SelectorError, select_css, select_xpath
 from graph_explorer.extract.urls import resolve_url
 from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.recipe import Field, Rule
+from graph_explorer.recipes.pointing.single import select
 from graph_explorer.recipes.reading.page import Page
 from graph_explorer.recipes.reading.reader import read_fields
 from graph_explorer.recipes.reading.results import Results, all_items
@@ -20,7 +20,7 @@ _DISABLED = "(. | ..)[@disabled or @aria-disabled='true' or contains(@class, 'di
 @dataclass(frozen=True)
 class NextPage:
     url: str | None = None
-    unreachable: bool = False  # there is a way on, but only a script knows where it leads
+    unreachable: bool = False  # a control leads to a next page, but only a script knows its address
 
 
 def next_page(page: Page, field: Field) -> NextPage:
@@ -51,15 +51,13 @@ def with_records_of_their_own(
 
 
 def _listed(results: Results) -> set[str]:
-    return {item.key or item.lasting for result in results.values() if result.field.many for item in result.items}
+    return {
+        item.key or item.stable_content for result in results.values() if result.field.many for item in result.items
+    }
 
 
 def _controls(page: Page, rule: Rule) -> list[HtmlElement]:
-    """The elements whose own link is meant."""
+    """The elements that the rule selects, when it reads their own link."""
     if rule.attr or rule.json or rule.regex or not rule.selector:
         return []
-    try:
-        matches = select_css(page.root, rule.css) if rule.css else select_xpath(page.root, rule.xpath or "")
-    except SelectorError:
-        return []
-    return [each for each in matches if isinstance(each, HtmlElement)]
+    return [each for each in select(page.root, rule.selector) if isinstance(each, HtmlElement)]

@@ -18,12 +18,13 @@ from graph_explorer.extract.json_text import embedded_json
 from graph_explorer.extract.selectors import Match, SelectorError, SlowRegexError, select_css, select_xpath
 from graph_explorer.extract.values.setting import WrittenIn
 from graph_explorer.extract.values.typography import value_text
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.recipe import Rule
 from graph_explorer.recipes.reading.page import Page
 
 # With `as:` and no `attr`, the attribute that holds the machine's spelling of what the element shows.
-_NATURAL_ATTRIBUTES = {
+_MACHINE_READABLE = {
     "url": "(@href | @src | .//a/@href)[1]",
     "date": "self::time/@datetime",
     "email": "@href[starts-with(., 'mailto:')]",
@@ -51,7 +52,7 @@ def describe(rule: Rule) -> str:
 
 
 def find(rule: Rule, page: Page, record: Place | None) -> list[Place]:
-    """Inside `record`, or on the whole page. A JSON list is one place. Raises SelectorError."""
+    """Applies the rule inside `record`, or to the whole page. A JSON list is one place. Raises SelectorError."""
     locator = " >> ".join(filter(None, (record.locator if record else "", describe(rule))))
     places = [replace(place, locator=locator) for place in _starting_places(rule, page, record)]
     if rule.json is None:
@@ -63,7 +64,7 @@ def find(rule: Rule, page: Page, record: Place | None) -> list[Place]:
 
 
 def span_warnings(rule: Rule, page: Page, record: Place | None, places: list[Place]) -> list[str]:
-    """For a selector that counts cells in a table whose spans put them in other columns than their numbers say."""
+    """Warns when a selector counts cells by position and a rowspan or colspan shifts the columns."""
     if rule.fields or not _BY_POSITION.search(rule.selector or ""):
         return []
     if record is not None and isinstance(record.content, HtmlElement) and record.content.tag == "tr":
@@ -72,7 +73,7 @@ def span_warnings(rule: Rule, page: Page, record: Place | None, places: list[Pla
         span = page.spans.beside(each.element for each in places if each.element is not None)
     else:
         return []
-    return [f"`{describe(rule)}` may have read the wrong column, since {span}"] if span else []
+    return [message("selector.wrong_column", selector=describe(rule), reason=span)] if span else []
 
 
 def _starting_places(rule: Rule, page: Page, record: Place | None) -> Iterator[Place]:
@@ -131,12 +132,12 @@ def _written_in(rule: Rule, match: Any) -> WrittenIn:
     if rule.json is not None or _element_of(match) is None:
         return "data"
     if isinstance(match, HtmlElement):
-        return "attribute" if rule.attr or _stated(rule, match) else "text"
+        return "attribute" if rule.attr or _machine_readable(rule, match) else "text"
     return "attribute" if match.is_attribute else "text"
 
 
-def _stated(rule: Rule, element: HtmlElement) -> list[Any]:
-    path = _NATURAL_ATTRIBUTES.get("url" if rule.follow else rule.convert or "")
+def _machine_readable(rule: Rule, element: HtmlElement) -> list[Any]:
+    path = _MACHINE_READABLE.get("url" if rule.follow else rule.convert or "")
     return list(element.xpath(path)) if path and not rule.regex else []
 
 
@@ -168,7 +169,7 @@ def _content(rule: Rule, match: Any) -> Any:
         return match.text_content()
     if rule.fields:
         return match
-    if stated := _stated(rule, match):
+    if stated := _machine_readable(rule, match):
         return str(stated[0]).strip()
     if match.tag in ("meta", "input"):
         return " ".join(match.get("content", match.get("value", "")).split())

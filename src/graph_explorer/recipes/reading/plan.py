@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 
 from graph_explorer.extract.data_keys import key_text, record_keys
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.recipe import Field, Recipe, Rule
 from graph_explorer.model.requests import DataRecords, KnownRecords, PageRequest, Screenshot, Scroll
@@ -21,7 +22,7 @@ _PSEUDO_ELEMENT = re.compile(r"::(text|attr\((?P<attr>[^)]*)\))$")
 
 
 def planned(request: PageRequest, recipe: Recipe) -> PageRequest:
-    """`request` with the recipe's steps, and with what the browser must know to count and keep its records."""
+    """Adds the recipe's steps to `request`, and what the browser needs to count and keep its records."""
     scrolls = any(isinstance(step, Scroll) for step in recipe.steps)
     fields = (*recipe.fields, *(each.field for each in recipe.incomplete_if))
     return replace(
@@ -53,7 +54,7 @@ def trim_to_max_items(results: Results, recipe: Recipe, visit: Visit) -> str | N
         wanted = set(list(dict.fromkeys(identities))[:most])
         results[name].items = [item for item in items if _identity(item) in wanted]
         dropped |= len(results[name].items) < len(items)
-    return f"Kept {most:,} records, the step's `max_items`. Raise it in types.yaml to read more." if dropped else None
+    return message("selector.max_items", count=most) if dropped else None
 
 
 def _identity(item: Item) -> object:
@@ -62,7 +63,7 @@ def _identity(item: Item) -> object:
 
 
 def _nearest_first(items: list[Item], scroll: Scroll, visit: Visit) -> Iterator[Item]:
-    """In the order in which the scroll reaches them. A page is one batch, and so is each response."""
+    """Orders the items as the scroll reaches them. A page is one batch, and so is each response."""
     batches = [(capture, list(batch)) for capture, batch in groupby(items, lambda item: item.citation.capture)]
     for _, batch in sorted(batches, key=lambda each: visit.captures.index(each[0])):
         ends = [int(each.key) for each in (batch[0], batch[-1]) if each.key and each.key.isdecimal()]
@@ -74,22 +75,22 @@ def stops_at_known(recipe: Recipe) -> bool:
     return any(isinstance(step, Scroll) and step.until_known for step in recipe.steps)
 
 
-def knowing(request: PageRequest, recipe: Recipe, metadata: dict[str, Any], held: Sequence[Page]) -> PageRequest:
-    """`request` with the records that the node holds, as their keys are spelled on the page or in its JSON."""
-    data = (_known_data(rule, metadata.get(name), held) for name, rule in _data_lists(recipe))
-    return replace(request, known=_known_records(recipe, metadata, held), data=tuple(data))
+def knowing(request: PageRequest, recipe: Recipe, metadata: dict[str, Any], pages: Sequence[Page]) -> PageRequest:
+    """Adds the keys of the node's stored records to `request`, spelled as on the page or in its JSON."""
+    data = (_known_data(rule, metadata.get(name), pages) for name, rule in _data_lists(recipe))
+    return replace(request, known=_known_records(recipe, metadata, pages), data=tuple(data))
 
 
-def _known_data(rule: Rule, stored: Any, held: Sequence[Page]) -> DataRecords:
+def _known_data(rule: Rule, stored: Any, pages: Sequence[Page]) -> DataRecords:
     records = _data_records(rule)
     if not stored:
         return records
-    bodies = (body for page in held for _, body in page.json_bodies(rule.response))
+    bodies = (body for page in pages for _, body in page.json_bodies(rule.response))
     keys = {key for body in bodies for key in record_keys(json.dumps(body).encode(), records.path, records.key)}
     return replace(records, known=frozenset(keys | _stored_keys(rule, stored)))
 
 
-def _known_records(recipe: Recipe, metadata: dict[str, Any], held: Sequence[Page]) -> tuple[KnownRecords, ...]:
+def _known_records(recipe: Recipe, metadata: dict[str, Any], pages: Sequence[Page]) -> tuple[KnownRecords, ...]:
     known = []
     for name, rule in _counted_lists(recipe):
         stored = metadata.get(name)
@@ -99,7 +100,7 @@ def _known_records(recipe: Recipe, metadata: dict[str, Any], held: Sequence[Page
         raw = Rule(attr=None if rule.fields else rule.attr)
         if key is not None and not key.structured:
             raw = Rule(css=key.css, xpath=key.xpath, attr=key.attr)
-        values = _on_pages(rule, raw, held)
+        values = _on_pages(rule, raw, pages)
         if key is not None and not key.json:
             values |= _stored_keys(rule, stored)
         pseudo = _PSEUDO_ELEMENT.search(raw.css or "")
@@ -115,7 +116,7 @@ def _key_rule(rule: Rule) -> Rule | None:
 
 
 def _stored_keys(rule: Rule, stored: Any) -> set[str]:
-    """The keys of all the records held, unless they were cleaned and so differ from the site's spelling."""
+    """The keys of all the stored records, unless they were cleaned and so differ from the site's spelling."""
     key = _key_rule(rule)
     if key is None or key.regex or key.convert or key.follow or key.visible or not isinstance(stored, list):
         return set()

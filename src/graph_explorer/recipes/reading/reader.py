@@ -14,6 +14,7 @@ from graph_explorer.extract.selectors import SelectorError
 from graph_explorer.extract.values.convert import convert
 from graph_explorer.extract.values.setting import ConversionError, Setting
 from graph_explorer.extract.xpath_regex import REGEX_S
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Citation
 from graph_explorer.model.recipe import Field, Rule, all_rules
 from graph_explorer.recipes.reading.auto_keys import links_by_text
@@ -52,7 +53,8 @@ def is_present(page: Page, field: Field) -> bool:
         with suppress(SelectorError):
             contents = (place.content for place in find(rule, page, None))
             if any(
-                each is not None and each is not False and _picked(each, rule, page) is not None for each in contents
+                each is not None and each is not False and _regex_value(each, rule, page) is not None
+                for each in contents
             ):
                 return True
     return False
@@ -66,7 +68,7 @@ def _read_field(field: Field, page: Page, record: Place | None, path: str, probl
         try:
             _read_rule(rule, result, page, record, path, own)
         except SelectorError as error:
-            own.append(Problem(path, f"`{describe(rule)}` failed: {error}"))
+            own.append(Problem(path, message("selector.failed", selector=describe(rule), reason=error)))
         if result.items:
             problems += own
             if rule.response:
@@ -83,7 +85,7 @@ def _read_rule(
     places = find(rule, page, record)
     problems += [Problem(path, each) for each in span_warnings(rule, page, record, places)]
     result.matched |= any(place.content == [] for place in places)
-    for place in _spread(places, rule):
+    for place in _flattened(places, rule):
         if place.capture is None:
             continue
         links = links_by_text(place.element) if rule.auto_key and place.element is not None else {}
@@ -94,16 +96,16 @@ def _read_rule(
             }
             if not any(each.matched for each in item.fields.values()):
                 continue  # such as a table's heading row
-            if lacking := _lacking(item):
+            if lacking := _missing_required(item):
                 if not lacking.matched:  # otherwise it was a mask, or its conversion has been reported
-                    page.gaps.add(f"A record of {path} was left out, since it has no `{lacking.field.name}`.")
+                    page.gaps.add(message("selector.record_left_out", field=path, required=lacking.field.name))
                 continue
             if rule.mask and not any(each.items for each in item.fields.values()):
                 continue  # it holds nothing but masks
-        elif (picked := _picked(place.content, rule, page)) is None:
+        elif (picked := _regex_value(place.content, rule, page)) is None:
             continue
         elif _is_mask(picked, rule, page):
-            page.gaps.add("The page hides some values behind masks, which were left out.")
+            page.gaps.add(message("selector.masked_values"))
             result.matched = True
             continue
         else:
@@ -115,7 +117,7 @@ def _read_rule(
             return
 
 
-def _lacking(record: Item) -> FieldResult | None:
+def _missing_required(record: Item) -> FieldResult | None:
     """The first of its required fields that has no value."""
     required = (each for each in record.fields.values() if any(rule.required for rule in each.field.rules))
     return next((each for each in required if not each.items), None)
@@ -137,7 +139,7 @@ def _in_the_order_of_their_keys(items: list[Item]) -> list[Item]:
     return items
 
 
-def _spread(places: list[Place], rule: Rule) -> Iterator[Place]:
+def _flattened(places: list[Place], rule: Rule) -> Iterator[Place]:
     """A JSON list stands for its items, unless it is wanted as it is."""
     by_item = rule.many or rule.fields or rule.regex or rule.convert or rule.node or rule.follow
     for place in places:
@@ -145,7 +147,7 @@ def _spread(places: list[Place], rule: Rule) -> Iterator[Place]:
         yield from (replace(place, content=each) for each in contents if each is not None and each != "")
 
 
-def _picked(content: Any, rule: Rule, page: Page) -> Any:
+def _regex_value(content: Any, rule: Rule, page: Page) -> Any:
     """The regex's first group that took part, or else its whole match."""
     if rule.regex is None:
         return str(content) if isinstance(content, str) else content  # not lxml's kind, which holds on to the page
@@ -164,7 +166,7 @@ def _search(pattern: str, text: str, page: Page) -> regex.Match[str] | None:
             return regex.search(pattern, text, timeout=REGEX_S, concurrent=True)
         except TimeoutError:
             page.slow_patterns.add(pattern)
-    raise SelectorError(f"its regex took more than {REGEX_S} s. Rewrite it without a repeat inside a repeat")
+    raise SelectorError(message("selector.slow_regex", seconds=REGEX_S))
 
 
 def _converted(value: Any, rule: Rule, page: Page, place: Place, path: str, problems: list[Problem]) -> Any:
@@ -181,5 +183,5 @@ def _converted(value: Any, rule: Rule, page: Page, place: Place, path: str, prob
     try:
         return convert(value, conversion, setting)
     except ConversionError as error:
-        problems.append(Problem(path, f"{str(value)[:80]!r} {error}"))
+        problems.append(Problem(path, message("selector.not_converted", value=str(value)[:80], reason=str(error))))
         return None

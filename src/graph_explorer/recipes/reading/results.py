@@ -1,4 +1,4 @@
-"""What selectors gave, with where each value came from."""
+"""The values that selectors gave, each with its citation."""
 
 import json
 from collections.abc import Iterator
@@ -38,14 +38,14 @@ class Item:
 
     @property
     def volatile(self) -> tuple[str, ...]:
-        """As a Value claim spells it."""
+        """The volatile fields, in the form that a Value claim takes."""
         if self.rule.volatile:
             return ("*",)
         return tuple(name for name, result in with_followed(self.fields).items() if result.volatile)
 
     @property
-    def lasting(self) -> str:
-        """Its content without the fields whose change is no news, as text that can be compared."""
+    def stable_content(self) -> str:
+        """The item's content without its volatile fields, as text that can be compared."""
         volatile, data = self.volatile, self.data
         kept = {name: value for name, value in data.items() if name not in volatile} if self.rule.fields else data
         return json.dumps(kept, sort_keys=True, ensure_ascii=False)
@@ -72,20 +72,20 @@ Results = dict[str, FieldResult]
 
 
 def with_followed(results: Results) -> Results:
-    """With the fields of followed pages. A value of the page itself wins, and the lists of several pages add up."""
+    """Adds the fields of followed pages. The page's own value wins, and the lists of several pages are joined."""
     everything = dict(results)
     for item in (item for result in results.values() for item in result.items):
         for name, result in with_followed(item.followed).items():
-            held = everything.get(name)
-            if held is None or not held.items:
+            stored = everything.get(name)
+            if stored is None or not stored.items:
                 everything[name] = result
-            elif held.field.many and result.field.many and name not in results:
-                everything[name] = FieldResult(held.field, [*held.items, *result.items], matched=True)
+            elif stored.field.many and result.field.many and name not in results:
+                everything[name] = FieldResult(stored.field, [*stored.items, *result.items], matched=True)
     return everything
 
 
 def all_items(results: Results) -> Iterator[Item]:
-    """Those inside records too."""
+    """Every item, including those inside records."""
     for result in results.values():
         for item in result.items:
             yield item

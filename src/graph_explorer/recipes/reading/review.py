@@ -1,7 +1,8 @@
-"""Joining the pages of a list, and saying what deserves a warning."""
+"""Joining the pages of a list, dropping repeated records, and wording a reading's warnings."""
 
 from collections.abc import Iterator
 
+from graph_explorer.messages import message
 from graph_explorer.recipes.reading.places import describe
 from graph_explorer.recipes.reading.reader import Problem
 from graph_explorer.recipes.reading.results import FieldResult, Item, Results
@@ -19,16 +20,16 @@ def add_later_page(results: Results, later: Results, problems: list[Problem], la
 
 
 def drop_repeats(results: Results, problems: list[Problem]) -> None:
-    """A record with a key is listed once, though it be pinned to every page."""
+    """Keeps one record for each key, such as a post that is pinned to every page."""
     for name, result in results.items():
         first: dict[object, Item] = {}
         for item in result.items:
             # With `node`, the key names the node, and two records about one node can both be right.
-            identity = id(item) if item.key is None else (item.key, item.lasting if item.rule.node else None)
-            if first.setdefault(identity, item).lasting != item.lasting:
-                problems.append(Problem(name, f"different records have the key {item.key!r}, and the first was kept"))
-            if item.rule.key and item.key is None and not _is_optional(item.fields[item.rule.key[0]]):
-                problems.append(Problem(name, f"a record has no `{item.rule.key[0]}`, its key"))
+            identity = id(item) if item.key is None else (item.key, item.stable_content if item.rule.node else None)
+            if first.setdefault(identity, item).stable_content != item.stable_content:
+                problems.append(Problem(name, message("selector.repeated_key", key=item.key)))
+            if item.rule.key and item.key is None and not item.fields[item.rule.key[0]].field.optional:
+                problems.append(Problem(name, message("selector.missing_key", field=item.rule.key[0])))
         result.items = list(first.values())
 
 
@@ -40,12 +41,9 @@ def warnings_of(results: Results, problems: list[Problem]) -> list[str]:
     lines = list(dict.fromkeys(by_field.pop("", [])))
     lines += _unmatched([results], "")
     for field, texts in by_field.items():
-        lines.append(f"Field {field}: {texts[0]}" + (f" (and {len(texts) - 1} more)." if texts[1:] else "."))
+        code = "selector.problems" if texts[1:] else "selector.problem"
+        lines.append(message(code, field=field, problem=texts[0], more=len(texts) - 1))
     return lines
-
-
-def _is_optional(result: FieldResult) -> bool:
-    return any(rule.optional for rule in result.field.rules)
 
 
 def _listed(selectors: list[str]) -> str:
@@ -54,8 +52,8 @@ def _listed(selectors: list[str]) -> str:
     listed = f"`{first}`" if len(first) <= _SHOWN_CHARS else f"`{first[:_SHOWN_CHARS]}…`"
     for each in fallbacks:
         if len(listed) + len(each) > _SHOWN_CHARS:
-            return f"{listed} or its other selectors"
-        listed += f" or `{each}`"
+            return message("selector.or_others", selectors=listed)
+        listed = message("selector.or", selectors=listed, other=each)
     return listed
 
 
@@ -68,8 +66,8 @@ def _unmatched(records: list[Results], prefix: str) -> Iterator[str]:
         if any(result.matched for result in results):
             items = [item for result in results for item in result.items]
             yield from _unmatched([each for item in items for each in (item.fields, item.followed)], f"{prefix}{name}.")
-        elif not _is_optional(results[0]):
+        elif not results[0].field.optional:
             rules = results[0].field.rules
             selectors = _listed([describe(rule) or "." for rule in rules])
-            detail = ", or none of its fields did" if rules[0].fields else ", with its regex" if rules[0].regex else ""
-            yield f"Field {prefix}{name} matched nothing: {selectors}{detail}."
+            code = "selector.no_record" if rules[0].fields else "selector.no_regex_match" if rules[0].regex else None
+            yield message(code or "selector.no_match", field=prefix + name, selectors=selectors)

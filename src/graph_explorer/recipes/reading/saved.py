@@ -1,4 +1,4 @@
-"""A file on disk as a page that selectors can be tried on."""
+"""Loading a saved file as a page, so that selectors can be tried on it."""
 
 import hashlib
 

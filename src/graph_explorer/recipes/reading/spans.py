@@ -7,6 +7,8 @@ from functools import cached_property
 
 from lxml.html import HtmlElement
 
+from graph_explorer.messages import message
+
 
 def _span(cell: HtmlElement, name: str) -> int:
     written = cell.get(name, "").strip()
@@ -17,7 +19,7 @@ def _cells(row: HtmlElement) -> list[HtmlElement]:
     return list(row.iterchildren("td", "th"))
 
 
-class Spans:
+class TableSpans:
     def __init__(self, root: HtmlElement) -> None:
         self._root = root
 
@@ -91,4 +93,9 @@ class Spans:
 
 
 def _described(cell: HtmlElement, name: str) -> str:
-    return f"the cell {' '.join(cell.text_content().split())[:60]!r} has {name}={_span(cell, name)}"
+    return message(
+        "selector.spanning_cell",
+        text=" ".join(cell.text_content().split())[:60],
+        attribute=name,
+        count=_span(cell, name),
+    )
