@@ -6,7 +6,7 @@ from graph_explorer.extract.documents import element_text, parse_html
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import LoggedResponse
 from graph_explorer.recipes.pointing.cited import cited_elements, cited_spans
-from graph_explorer.recipes.pointing.fields import guess_name, meant_in_row
+from graph_explorer.recipes.pointing.fields import guess_name, intended_in_row
 from graph_explorer.recipes.pointing.inert_page import likeness
 from graph_explorer.recipes.pointing.next_link import next_link_selector
 from graph_explorer.recipes.pointing.resources import Resources
@@ -140,7 +140,7 @@ def test_a_column_is_not_named_by_one_row_s_own_data():
 def test_a_column_is_read_from_the_same_place_in_every_row(body):
     root = parsed(body)
     rows = root.xpath("//tr | //li")
-    selector = selector_for(meant_in_row(saying(root, "A")), rows[0], rows)
+    selector = selector_for(intended_in_row(saying(root, "A")), rows[0], rows)
     assert [element_text(each) for row in rows for each in select(row, selector)] == ["A", "B", "C"]
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from graph_explorer.mcp.approvals.concern import Concern
 from graph_explorer.mcp.replies import as_text
 from graph_explorer.mcp.tool import Arguments
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.recipe import Rule, all_rules
 from graph_explorer.operations.teaching.types import types_text, without_line
@@ -51,7 +52,7 @@ def _rules(text: str, selectors: dict[str, Any], next_page: str | None) -> list[
         trial = with_type(text, _UNSAVED, {"next_page": next_page or None}, selectors)
         recipe = load_types(trial.encode())[_UNSAVED].recipe
     except InputError as error:
-        raise InputError(f"Nothing was saved: {without_line(error)}") from error
+        raise InputError(joined(message("types.not_saved"), without_line(error))) from error
     return list(all_rules((*recipe.fields, *filter(None, [recipe.next_page]))))
 
 

@@ -52,7 +52,7 @@ class NodeRefs:
         if key := item.key or (item.value if item.rule.follow else None):
             return Ref(node_type.name, label, key=key)
         declared = {name: data[name] for name in node_type.fields if name in data and name not in item.volatile}
-        automatic = item.rule.auto_key and keys.ref(node_type, label, item.links, declared, item.stable_content)
+        automatic = item.rule.auto_key and keys.ref(node_type, label, item.links, declared, item.lasting)
         return automatic or self._namesakes.ref(node_type.name, label, declared)
 
     def _natural(

@@ -52,7 +52,7 @@ def with_records_of_their_own(
 
 def _listed(results: Results) -> set[str]:
     return {
-        item.key or item.stable_content for result in results.values() if result.field.many for item in result.items
+        item.key or item.lasting for result in results.values() if result.field.many for item in result.items
     }
 
 

@@ -44,7 +44,7 @@ class Item:
         return tuple(name for name, result in with_followed(self.fields).items() if result.volatile)
 
     @property
-    def stable_content(self) -> str:
+    def lasting(self) -> str:
         """The item's content without its volatile fields, as text that can be compared."""
         volatile, data = self.volatile, self.data
         kept = {name: value for name, value in data.items() if name not in volatile} if self.rule.fields else data

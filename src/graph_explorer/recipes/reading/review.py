@@ -25,8 +25,8 @@ def drop_repeats(results: Results, problems: list[Problem]) -> None:
         first: dict[object, Item] = {}
         for item in result.items:
             # With `node`, the key names the node, and two records about one node can both be right.
-            identity = id(item) if item.key is None else (item.key, item.stable_content if item.rule.node else None)
-            if first.setdefault(identity, item).stable_content != item.stable_content:
+            identity = id(item) if item.key is None else (item.key, item.lasting if item.rule.node else None)
+            if first.setdefault(identity, item).lasting != item.lasting:
                 problems.append(Problem(name, message("selector.repeated_key", key=item.key)))
             if item.rule.key and item.key is None and not item.fields[item.rule.key[0]].field.optional:
                 problems.append(Problem(name, message("selector.missing_key", field=item.rule.key[0])))
