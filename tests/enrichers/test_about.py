@@ -5,9 +5,16 @@ import json
 import pytest
 
 from graph_explorer import InputError, Project
+from graph_explorer.model.claims import Link
+from graph_explorer.model.subject import Subject
 from graph_explorer.operations.teaching.types import save_type
+from graph_explorer.recipes.reading.claims import field_claims
+from graph_explorer.recipes.reading.reader import read_fields
+from graph_explorer.recipes.starter_types import starter_type
 from graph_explorer.recipes.types_file import load_types
+from tests.support import linkedin_pages
 from tests.support.extracting import declare, extract, linked
+from tests.support.saved_pages import page_of
 from tests.support.site import page
 
 WITHOUT_ABOUT = """
@@ -164,3 +171,19 @@ def test_saving_a_type_sets_and_removes_about_and_leaves_an_old_list_unkeyed(pro
     saved = save_type(project._workspace, "Team", {"staff": staff}, about=about)
     assert (saved.about, saved.selectors["staff"]) == (about, staff)
     assert save_type(project._workspace, "Team", {}, about={}).about is None
+
+
+def test_the_pages_of_a_linkedin_profile_describe_one_person_and_a_company_page_the_employer():
+    def nodes_of(type, url, markup):
+        types = load_types(starter_type("linkedin").encode())
+        recipe, subject = types[type].recipe, Subject(id="n1", type=type, label=url, metadata={"url": url})
+        claims = field_claims(read_fields(page_of(markup, url), recipe.fields, []), types, url, recipe.about, subject)
+        return {each.relation: each.target.key for each in claims if isinstance(each, Link)}
+
+    markup = linkedin_pages.profile(linkedin_pages.job("Clerk", "Acme", "2019 - 2020 · 1 yr", page="company/acme"))
+    toolbar = '<div role="toolbar"><a href="/in/ada"><p>Ada Vane</p></a></div>'
+    ada = nodes_of("LinkedInProfile", "https://uk.linkedin.com/in/ada?trk=1", markup)
+    history = nodes_of("LinkedInExperience", "https://www.linkedin.com/in/ada/details/experience/", markup + toolbar)
+    heading = '<h1 class="top-card-layout__title">Acme</h1>'
+    company = nodes_of("LinkedInCompany", "https://es.linkedin.com/company/acme/about/", heading)
+    assert ada == history == {"about": "https://www.linkedin.com/in/ada/", "worked_at": company["about"]}
