@@ -12,6 +12,7 @@ import { startEnricher } from "../running/starting";
 import { loadCatalogue, types } from "../state/catalogue";
 import { showToast } from "../state/overlays";
 import { count, t } from "../words/words";
+import { AboutCard, useAbout } from "./About";
 import { FieldCard } from "./FieldCard";
 import { clashing, drafts, fits, type Lesson, typeNameFrom, written } from "./lesson";
 import { OtherPages, Preview, useTrial } from "./previews";
@@ -53,13 +54,14 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
   const [readOthers, setReadOthers] = useState(true);
   const pointing = usePointing(node.id, lesson.dom, replica, held);
   const { fields, nextPage, mode, setMode } = pointing;
+  const about = useAbout(known?.about, fields);
   const selectors = clashing(fields) ? null : written(fields);
   const trial = useTrial(node.id, selectors, nextPage);
   const saving = useAttempt();
   const saved = useRef<string>(undefined);
   const close = useClose();
   const others = lesson.others.filter((page) => fits(match.trim(), page.url));
-  unsaved.current = fields !== held || nextPage !== undefined;
+  unsaved.current = fields !== held || nextPage !== undefined || about.changed;
 
   async function save() {
     const type = typeNameFrom(name);
@@ -73,6 +75,7 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
       selectors: { ...removed, ...selectors },
       match: pattern,
       next_page: nextPage,
+      about: about.written,
     });
     saved.current = type;
     await loadCatalogue();
@@ -128,6 +131,7 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
               onChange={(now) => pointing.replace(field.key, now)}
             />
           ))}
+          <AboutCard about={about} />
           {nextPage !== undefined && (
             <NextPage selector={nextPage} leadsTo={trial.value?.next_page} onChange={pointing.setNextPage} />
           )}

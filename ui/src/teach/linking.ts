@@ -21,6 +21,7 @@ export const valueField = (type: string) => Object.keys(types.value.get(type)?.f
 /** With no `type`, it makes no node. `namingKey` is of the column that names the nodes. */
 export function linked(field: Draft, type: string, namingKey?: number): Draft {
   const { node: _, ...rule } = isRecord(field.rule) ? field.rule : ({} as Fields);
+  if (!type && rule.key === "auto") delete rule.key; // saving added it, and it means nothing without a node
   const columns = field.columns.map(({ former, ...column }) => ({ ...column, name: former ?? column.name }));
   if (!type) return { ...field, rule, columns };
 

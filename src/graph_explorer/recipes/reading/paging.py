@@ -51,9 +51,7 @@ def with_records_of_their_own(
 
 
 def _listed(results: Results) -> set[str]:
-    return {
-        item.key or item.lasting for result in results.values() if result.field.many for item in result.items
-    }
+    return {item.key or item.lasting for result in results.values() if result.field.many for item in result.items}
 
 
 def _controls(page: Page, rule: Rule) -> list[HtmlElement]:
