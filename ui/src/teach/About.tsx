@@ -42,7 +42,10 @@ export function AboutCard({ about: { single, chosen, choose } }: { about: Return
     <div class="card stack">
       <Choice
         label={t("Each page describes")}
-        hint={chosen.node && t("It gets the fields that have these names: {names}.", { names: declared.slice(1).join(", ") })}
+        hint={
+          chosen.node &&
+          t("It gets the fields that have these names: {names}.", { names: declared.slice(1).join(", ") })
+        }
         options={[["", t("Nobody in particular")], ...kinds.map((name) => [name, typeName(name)] as const)]}
         value={chosen.node}
         onChange={(node) => choose((now) => ({ ...now, node }))}
