@@ -152,7 +152,7 @@ def test_evidence_from_a_worker_is_checked(tmp_path, sent, message):
     capture = keep_part(Evidence(tmp_path / "worker"), part, "2020-01-01T00:00:00.000Z")
     coordinator = Coordinator("tcp://127.0.0.1:1", None, Evidence(tmp_path / "evidence"))
     with pytest.raises(GxError, match=message):
-        coordinator._take_in(
+        coordinator._store_evidence(
             TaskResult(claims=[Value("a", 1, Citation(capture))]), {capture.sha256: sent} if sent else {}
         )
     assert not (tmp_path / "evidence").exists()

@@ -1,9 +1,10 @@
-"""One spelling for a host, and whether it belongs to this machine or its network. No I/O."""
+"""The canonical spelling of a host, and whether it belongs to this machine or its network."""
 
 import re
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import unquote, urlsplit
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import absolute_url
 
@@ -48,9 +49,9 @@ def canonical_host(spelling: str) -> str:
         if _NUMBER.fullmatch(host.rpartition(".")[2]):
             return str(_ipv4(host.split(".")))
     except ValueError as error:
-        raise InputError(f"{spelling!r} is not a host name or an IP address.") from error
+        raise InputError(message("network.bad_host", host=spelling)) from error
     if not _NAME.fullmatch(host):
-        raise InputError(f"{spelling!r} is not a host name or an IP address.")
+        raise InputError(message("network.bad_host", host=spelling))
     return host
 
 
@@ -69,9 +70,9 @@ def endpoint_of(url: str) -> Endpoint:
         parts = urlsplit(absolute_url(url))
         port = parts.port
     except ValueError as error:
-        raise InputError(f"{url!r} is not a web address: {error}.") from error
+        raise InputError(message("network.bad_url", url=url, cause=error)) from error
     if parts.scheme not in DEFAULT_PORTS or not parts.hostname:
-        raise InputError(f"{url!r} is not an http or https address.")
+        raise InputError(message("network.bad_scheme", url=url))
     return canonical_host(parts.hostname), DEFAULT_PORTS[parts.scheme] if port is None else port
 
 

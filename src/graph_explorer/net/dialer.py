@@ -4,12 +4,13 @@ import asyncio
 import os
 from dataclasses import dataclass
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.addresses import Address, authority, is_private, is_private_name, literal_address
 from graph_explorer.net.lookup import look_up
 from graph_explorer.net.policy import AddressPolicy, refusal, unapproved_login
-from graph_explorer.net.upstream import Streams, Upstream
+from graph_explorer.net.upstream import Streams, Upstream, proxy_error
 
 CONNECT_TIMEOUT_S = 60
 _NEXT_ADDRESS_AFTER_S = 0.25
@@ -17,7 +18,7 @@ _NEXT_ADDRESS_AFTER_S = 0.25
 
 @dataclass(frozen=True)
 class Route:
-    """Either to checked addresses or through a proxy."""
+    """A route leads either to checked addresses or through a proxy."""
 
     host: str
     port: int
@@ -36,14 +37,10 @@ class Router:
             raise unapproved_login(site)
         upstream = policy.upstream_for(host, port)
         if upstream is not None:
-            return await self._behind(upstream, policy, host, port)
+            return await self._route_through_proxy(upstream, policy, host, port)
         found = await look_up(host, policy.dns_server)
         if not found:
-            raise TaskError(
-                Outcome.FAILED,
-                f"The name {host} was not found. Check its spelling and the connection (`gx doctor`), "
-                "then run `gx resume`.",
-            )
+            raise TaskError(Outcome.FAILED, message("network.unknown_host", host=host))
         if not all(map(is_private, found)):
             self._public_names.add(host)
         if host in self._public_names:
@@ -54,7 +51,7 @@ class Router:
             raise refusal(host, port)
         return Route(host, port, tuple(admitted))
 
-    async def _behind(self, upstream: Upstream, policy: AddressPolicy, host: str, port: int) -> Route:
+    async def _route_through_proxy(self, upstream: Upstream, policy: AddressPolicy, host: str, port: int) -> Route:
         if policy.names_own_network(host, port):
             if own := tuple(filter(is_private, await look_up(host, policy.dns_server))):
                 return Route(host, port, own)
@@ -76,16 +73,15 @@ async def dial(route: Route, *, tunnel: bool) -> Streams:
     except OSError as error:
         cause = _cause(error)
         if route.upstream is not None:
-            raise route.upstream.failure(f"could not reach {place} ({cause})") from error
-        raise TaskError(
-            Outcome.FAILED, f"Could not connect to {place}: {cause}. Check the address, then run `gx resume`."
-        ) from error
+            text = message("proxy.host_unreachable", proxy=route.upstream, place=place, cause=cause)
+            raise proxy_error(text) from error
+        raise TaskError(Outcome.FAILED, message("network.connect_failed", place=place, cause=cause)) from error
 
 
 def _cause(error: OSError) -> str:
     if getattr(error, "winerror", None):  # whose errno is only "invalid argument"
         return str(error.strerror).rstrip(".").lower()
-    return os.strerror(error.errno).lower() if error.errno else "no answer"
+    return os.strerror(error.errno).lower() if error.errno else message("network.no_answer")
 
 
 async def _first_to_answer(route: Route) -> Streams:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Part
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.model.outcomes import Outcome
@@ -31,11 +32,9 @@ async def query(name: str, record_type: str, server: str | None) -> RawDnsAnswer
     except dns.resolver.NXDOMAIN as missing:
         exists, records, reply = False, [], next(iter(missing.kwargs["responses"].values()))
     except dns.exception.DNSException as error:
-        raise TaskError(
-            Outcome.TIMEOUT if isinstance(error, dns.exception.Timeout) else Outcome.FAILED,
-            f"DNS gave no answer for the {record_type} records of {name}: {str(error).rstrip('.')}. "
-            "Check the connection or set GX_DNS_SERVER, then run `gx resume`.",
-        ) from error
+        outcome = Outcome.TIMEOUT if isinstance(error, dns.exception.Timeout) else Outcome.FAILED
+        cause = str(error).rstrip(".")
+        raise TaskError(outcome, message("network.dns_failed", type=record_type, name=name, cause=cause)) from error
     else:
         exists, records, reply = True, [each.to_text() for each in answer.rrset or ()], answer.response
     url = f"dns:{name}?type={record_type}"
@@ -44,7 +43,7 @@ async def query(name: str, record_type: str, server: str | None) -> RawDnsAnswer
 
 
 def server_address(server: str) -> tuple[str, int]:
-    mistake = InputError(f"GX_DNS_SERVER, or dns_server in config.toml: {server!r} is not an IP `address[:port]`.")
+    mistake = InputError(message("network.bad_dns_server", server=server))
     try:
         pattern = HostPattern.parse(server)
     except InputError as error:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from ipaddress import IPv4Network, IPv6Network, ip_network
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.net.addresses import canonical_host, endpoint_of, literal_address
 
@@ -33,7 +34,7 @@ class HostPattern:
             try:
                 return cls(network=ip_network(host, strict=False), port=port)
             except ValueError as error:
-                raise InputError(f"{entry!r} is not a range of addresses, such as 10.0.0.0/8.") from error
+                raise InputError(message("network.bad_range", entry=entry)) from error
         name = canonical_host(host.removeprefix("*").removeprefix("."))
         if literal_address(name) is not None:
             return cls(network=ip_network(name), port=port)

@@ -1,10 +1,11 @@
-"""From the responses of a plain HTTP request to a visit, shaped as the browser's are."""
+"""Turns the responses of a plain HTTP request into a visit of the same shape as the browser's."""
 
 from dataclasses import dataclass, field
 from email.message import Message
 from pathlib import PureWindowsPath
 from urllib.parse import unquote, urlsplit
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Exchange, Part, RawVisit
 from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.errors import TaskError
@@ -49,10 +50,10 @@ class Hop:
 
     @property
     def filename(self) -> str | None:
-        """Only ever a label. PureWindowsPath drops folders written with either slash."""
-        message = Message()
-        message["content-disposition"] = self.headers.get("content-disposition", "")
-        return PureWindowsPath(message.get_filename() or unquote(urlsplit(self.url).path)).name or None
+        """The name is only used as a label. PureWindowsPath drops folders written with either slash."""
+        header = Message()
+        header["content-disposition"] = self.headers.get("content-disposition", "")
+        return PureWindowsPath(header.get_filename() or unquote(urlsplit(self.url).path)).name or None
 
 
 def visit_of(url: str, hops: list[Hop], cut_short: str | None) -> RawVisit:
@@ -62,8 +63,7 @@ def visit_of(url: str, hops: list[Hop], cut_short: str | None) -> RawVisit:
     if last.is_page:
         html = decode_served(body, last.headers.get("content-type"))
         if html.encoding is None and last.status < 300:
-            cause = f"{last.url} calls its answer a page, but sent binary data that cannot be decoded as text."
-            raise TaskError(Outcome.FAILED, f"{cause} If you need it, save it with your own browser.")
+            raise TaskError(Outcome.FAILED, message("network.binary_page", url=last.url))
         doubt = html.doubt
         parts.append(Part(kind="dom", url=last.url, data=html.text.encode(errors="replace"), media_type="text/html"))
     return RawVisit(

@@ -1,6 +1,6 @@
 """The listening socket of the egress proxy, and the connections that it has accepted.
 
-`asyncio.start_server` will not do. On Windows it closes its socket for good when one client resets its connection
+`asyncio.start_server` is not used. On Windows it closes its socket for good when one client resets its connection
 before being accepted (CPython issue 93821), and everywhere it accepts more connections than the process can hold.
 """
 
@@ -14,13 +14,13 @@ from graph_explorer.net.open_files import raise_open_file_limit
 from graph_explorer.net.proxy_wire import CHUNK_BYTES
 
 _OTHER_FILES = 64  # databases, evidence and the browser's pipes
-_FILES_A_CLIENT = 4  # two sockets, and as many again for the process's other proxies
-_FEWEST_CLIENTS = 8
+_FILES_PER_CLIENT = 4  # two sockets, and as many again for the process's other proxies
+_MIN_CLIENTS = 8
 _IDLE_AFTER_S = 0.5
 _PAUSE_S = 0.02
 
 
-class Client:
+class ProxyClient:
     """One accepted connection. It is idle from the last bytes of a reply until it sends something more."""
 
     reader: asyncio.StreamReader
@@ -29,18 +29,18 @@ class Client:
     def __init__(self) -> None:
         self.idle_since: float | None = time.monotonic()
 
-    def asked(self) -> None:
+    def mark_busy(self) -> None:
         self.idle_since = None
 
-    def was_answered(self) -> None:
+    def mark_idle(self) -> None:
         self.idle_since = time.monotonic()
 
 
 class Listener:
-    def __init__(self, serve: Callable[[Client], Awaitable[None]]) -> None:
+    def __init__(self, serve: Callable[[ProxyClient], Awaitable[None]]) -> None:
         self._serve = serve
-        self._most_clients = max((raise_open_file_limit() - _OTHER_FILES) // _FILES_A_CLIENT, _FEWEST_CLIENTS)
-        self._clients: dict[asyncio.Task[None], Client] = {}
+        self._max_clients = max((raise_open_file_limit() - _OTHER_FILES) // _FILES_PER_CLIENT, _MIN_CLIENTS)
+        self._clients: dict[asyncio.Task[None], ProxyClient] = {}
         self._socket = socket.create_server(("127.0.0.1", 0), backlog=1024)
         self._socket.setblocking(False)
         self.port: int = self._socket.getsockname()[1]
@@ -68,11 +68,11 @@ class Listener:
                 await asyncio.sleep(_PAUSE_S)
                 continue
             self._admit(connection)
-            while len(self._clients) >= self._most_clients:
+            while len(self._clients) >= self._max_clients:
                 await self._make_room()
 
     def _admit(self, connection: socket.socket) -> None:
-        client = Client()
+        client = ProxyClient()
 
         def forget(task: asyncio.Task[None]) -> None:
             del self._clients[task]
@@ -81,11 +81,11 @@ class Listener:
             elif task.cancelled():
                 client.writer.transport.abort()
 
-        task = asyncio.create_task(self._attend(client, connection))
+        task = asyncio.create_task(self._handle(client, connection))
         self._clients[task] = client
         task.add_done_callback(forget)
 
-    async def _attend(self, client: Client, connection: socket.socket) -> None:
+    async def _handle(self, client: ProxyClient, connection: socket.socket) -> None:
         try:
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             client.reader, client.writer = await asyncio.open_connection(sock=connection, limit=2 * CHUNK_BYTES)

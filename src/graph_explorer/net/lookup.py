@@ -1,4 +1,4 @@
-"""From a host to its addresses."""
+"""Looking up a host's addresses."""
 
 import asyncio
 import socket
@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import Future
 from ipaddress import ip_address
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.addresses import Address, canonical_host, is_localhost, literal_address
@@ -13,15 +14,13 @@ from graph_explorer.net.dns import query
 
 
 async def look_up(host: str, dns_server: str | None) -> list[Address]:
-    """Empty when the name is unknown."""
+    """Returns an empty list when the name is unknown."""
     if (address := literal_address(host)) is not None:
         return [address]
     if is_localhost(host):
         return [ip_address("127.0.0.1"), ip_address("::1")]
     if host.endswith(".onion"):  # asking DNS would only tell it which hidden service is wanted
-        raise TaskError(
-            Outcome.REFUSED, f"Only Tor reaches {host}. Set GX_PROXY=socks5://127.0.0.1:9050 and run `gx resume`."
-        )
+        raise TaskError(Outcome.REFUSED, message("network.needs_tor", host=host))
     found = await (_ask_the_system(host) if dns_server is None else _ask(dns_server, host))
     return [ip_address(canonical_host(each)) for each in dict.fromkeys(found)]
 
@@ -32,7 +31,7 @@ async def _ask(server: str, host: str) -> list[str]:
 
 
 async def _ask_the_system(host: str) -> list[str]:
-    """On a thread of its own: slow lookups would fill the loop's few workers, and hold up the program's exit."""
+    """Each lookup has its own thread, since slow ones would fill the loop's workers and delay the program's exit."""
     found: Future[list[str]] = Future()
     found.set_running_or_notify_cancel()
 

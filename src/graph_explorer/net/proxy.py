@@ -8,13 +8,14 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Literal
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.net.addresses import Endpoint, endpoint_of
 from graph_explorer.net.dialer import Route, Router, dial
-from graph_explorer.net.listener import Client, Listener
+from graph_explorer.net.listener import Listener, ProxyClient
 from graph_explorer.net.policy import AddressPolicy
 from graph_explorer.net.proxy_wire import CHUNK_BYTES, ERROR_HEADER, RequestHead, error_reply, relay, relay_body
-from graph_explorer.net.upstream import Streams
+from graph_explorer.net.upstream import Streams, proxy_error
 
 __all__ = ["ERROR_HEADER", "BeforeConnect", "EgressProxy"]
 
@@ -63,20 +64,20 @@ class EgressProxy:
     async def aclose(self) -> None:
         await self._listener.aclose()
 
-    async def _serve(self, client: Client) -> None:
+    async def _serve(self, client: ProxyClient) -> None:
         """A client may send request after request, and each may be for another host."""
-        link: _Link | None = None
+        outbound: _Outbound | None = None
         try:
             while True:
                 head = RequestHead.parse(await client.reader.readuntil(b"\r\n\r\n"))
-                client.asked()
+                client.mark_busy()
                 if self._before_connect is not None:
                     await self._before_connect("https" if head.is_tunnel else "http", head.host, head.port)
-                if link is None or not link.carries(head):
-                    if link is not None:
-                        link.close()
-                    link = await self._link(head, client)
-                await link.send(head)
+                if outbound is None or not outbound.carries(head):
+                    if outbound is not None:
+                        outbound.close()
+                    outbound = await self._connect(head, client)
+                await outbound.send(head)
                 if head.is_tunnel or head.header(b"upgrade"):
                     return
         except TaskError as error:
@@ -84,11 +85,11 @@ class EgressProxy:
         except _HUNG_UP_OR_GARBLED:
             pass
         finally:
-            if link is not None:
-                link.close()
+            if outbound is not None:
+                outbound.close()
             client.writer.close()
 
-    async def _link(self, head: RequestHead, client: Client) -> "_Link":
+    async def _connect(self, head: RequestHead, client: ProxyClient) -> "_Outbound":
         endpoint = head.host, head.port
         try:
             route = await self._router.route(self._policy, *endpoint)
@@ -99,7 +100,7 @@ class EgressProxy:
         self._failures.pop(endpoint, None)
         if head.is_tunnel:
             client.writer.write(b"HTTP/1.1 200 Connection established\r\n\r\n")
-        return _Link(route, streams, client, lambda error: self._remember(endpoint, error))
+        return _Outbound(route, streams, client, lambda error: self._remember(endpoint, error))
 
     def _remember(self, endpoint: Endpoint, error: TaskError) -> None:
         self._failures.pop(endpoint, None)
@@ -108,10 +109,12 @@ class EgressProxy:
             del self._failures[next(iter(self._failures))]
 
 
-class _Link:
-    """One connection onwards. Whatever comes back goes to the client, whose connection ends with this one."""
+class _Outbound:
+    """A connection to a site or a proxy. Its replies go to the client, whose connection ends with it."""
 
-    def __init__(self, route: Route, streams: Streams, client: Client, on_failure: Callable[[TaskError], None]) -> None:
+    def __init__(
+        self, route: Route, streams: Streams, client: ProxyClient, on_failure: Callable[[TaskError], None]
+    ) -> None:
         self._route, self._client, self._on_failure = route, client, on_failure
         self._reader, self._writer = streams
         self._replies = asyncio.create_task(self._relay_replies())
@@ -123,7 +126,7 @@ class _Link:
         if not head.is_tunnel:
             self._writer.write(head.forwarded(self._route.upstream))
         if head.is_tunnel or head.header(b"upgrade"):
-            await relay(self._client.reader, self._writer, self._client.asked)
+            await relay(self._client.reader, self._writer, self._client.mark_busy)
         else:
             await relay_body(head, self._client.reader, self._writer)
 
@@ -135,11 +138,11 @@ class _Link:
         with suppress(OSError):
             first = await self._reader.read(CHUNK_BYTES)
             if self._route.upstream is not None and first.startswith((b"HTTP/1.1 407", b"HTTP/1.0 407")):
-                failure = self._route.upstream.failure("wants another user name or password")
+                failure = proxy_error(message("proxy.wrong_password", proxy=self._route.upstream))
                 self._on_failure(failure)
                 self._client.writer.write(error_reply(failure))
             else:
                 self._client.writer.write(first)
-                self._client.was_answered()
-                await relay(self._reader, self._client.writer, self._client.was_answered)
+                self._client.mark_idle()
+                await relay(self._reader, self._client.writer, self._client.mark_idle)
         self._client.writer.close()

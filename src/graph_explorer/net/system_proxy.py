@@ -6,6 +6,7 @@ import sys
 from contextlib import suppress
 from dataclasses import dataclass
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 _SCUTIL = "/usr/sbin/scutil"
@@ -19,17 +20,17 @@ class SystemProxy:
 
 
 def system_proxy() -> SystemProxy:
-    """`urllib.request.getproxies` will not do: it ignores the settings as soon as NO_PROXY is set."""
+    """`urllib.request.getproxies` is not used, because it ignores the settings as soon as NO_PROXY is set."""
     from urllib.request import getproxies_environment
 
     variables = getproxies_environment()
-    if url := _one_for_all(variables):
+    if url := _single_proxy(variables):
         return SystemProxy(url, tuple(re.findall(r"[^,\s]+", variables.get("no", ""))))
     settings = _mac_settings() if sys.platform == "darwin" else _windows_settings() if sys.platform == "win32" else {}
-    return SystemProxy(_one_for_all(settings), has_script="script" in settings)
+    return SystemProxy(_single_proxy(settings), has_script="script" in settings)
 
 
-def _one_for_all(proxies: dict[str, str]) -> str | None:
+def _single_proxy(proxies: dict[str, str]) -> str | None:
     """One proxy carries every scheme: a scheme that was left unset must not open a direct route."""
     for scheme in ("https", "all", "http"):
         if proxies.get(scheme):
@@ -42,9 +43,7 @@ def _mac_settings() -> dict[str, str]:
     try:
         listing = subprocess.run([_SCUTIL, "--proxy"], capture_output=True, check=True, timeout=10).stdout
     except (OSError, subprocess.SubprocessError) as error:
-        raise InputError(
-            f"The system's proxy settings could not be read ({error}), so nothing is sent. Set GX_PROXY, or try again."
-        ) from error
+        raise InputError(message("proxy.settings_unreadable", cause=error)) from error
     values = dict(re.findall(r"(?m)^  (\w+) : (.*)$", listing.decode(errors="replace")))  # deeper lines are nested
     proxies = {"script": ""} if values.get("ProxyAutoConfigEnable") == "1" else {}
     for kind in ("HTTPS", "HTTP", "SOCKS"):

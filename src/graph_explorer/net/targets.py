@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.addresses import authority, endpoint_of
@@ -10,15 +11,15 @@ from graph_explorer.net.addresses import authority, endpoint_of
 class DroppedConnectionError(TaskError):
     """The server hung up before it had answered, which another try may cure."""
 
-    def __init__(self, message: str) -> None:
-        super().__init__(Outcome.FAILED, message)
+    def __init__(self, text: str) -> None:
+        super().__init__(Outcome.FAILED, text)
 
 
 def as_dialled(url: str) -> str:
-    """`url` with its host in the one spelling that the policy checks. Refuses all but http and https."""
+    """Returns `url` with its host spelled as the policy checks it. Only http and https are accepted."""
     if not url.lower().startswith(("http://", "https://")):
-        raise TaskError(Outcome.REFUSED, f"Only http and https addresses are fetched, and {url[:200]!r} is neither.")
+        raise TaskError(Outcome.REFUSED, message("network.not_web", url=url[:200]))
     try:
         return urlsplit(url)._replace(netloc=authority(*endpoint_of(url))).geturl()
     except (InputError, ValueError) as error:
-        raise TaskError(Outcome.FAILED, f"{error} Check the address.") from error
+        raise TaskError(Outcome.FAILED, joined(str(error), message("fetch.check_address"))) from error

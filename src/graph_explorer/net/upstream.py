@@ -1,4 +1,4 @@
-"""The person's own HTTP or SOCKS5 proxy. Names are handed to it, never looked up here."""
+"""The user's own HTTP or SOCKS5 proxy. Names are handed to it, never looked up here."""
 
 import asyncio
 import ssl
@@ -6,6 +6,7 @@ from base64 import b64encode
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.addresses import authority
@@ -13,6 +14,10 @@ from graph_explorer.net.addresses import authority
 Streams = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 _PORTS = {"http": 80, "https": 443, "socks5": 1080}
 _SPELLINGS = {"socks5h": "socks5", "socks": "socks5"}
+
+
+def proxy_error(cause: str) -> TaskError:
+    return TaskError(Outcome.FAILED, joined(cause, message("proxy.check")))
 
 
 @dataclass(frozen=True)
@@ -26,10 +31,7 @@ class Upstream:
     @classmethod
     def parse(cls, url: str) -> "Upstream":
         """The error does not quote `url`, which can hold a password."""
-        mistake = InputError(
-            "The proxy (GX_PROXY, a profile's `proxy`, or the system's) must read like http://HOST:PORT or "
-            "socks5://USER:PASSWORD@HOST:PORT, with any / # or ? in the password percent-encoded."
-        )
+        mistake = InputError(message("proxy.bad_address"))
         try:
             parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
             port = parts.port
@@ -55,22 +57,15 @@ class Upstream:
             return b""
         return b"Proxy-Authorization: Basic %s\r\n" % b64encode(f"{self.username}:{self.password}".encode())
 
-    def failure(self, what_happened: str) -> TaskError:
-        return TaskError(
-            Outcome.FAILED,
-            f"The proxy {self} {what_happened}, and nothing is sent without it. "
-            "Check it with `gx doctor`, then run `gx resume`.",
-        )
-
     async def open(self) -> Streams:
         """A connection to an HTTP proxy itself."""
         context = ssl.create_default_context() if self.scheme == "https" else None
         try:
             return await asyncio.open_connection(self.host, self.port, ssl=context)
         except ssl.SSLCertVerificationError as error:
-            raise self.failure("has a certificate that is not trusted") from error
+            raise proxy_error(message("proxy.untrusted", proxy=self)) from error
         except OSError as error:
-            raise self.failure("cannot be reached") from error
+            raise proxy_error(message("proxy.unreachable", proxy=self)) from error
 
     async def tunnel(self, host: str, port: int) -> Streams:
         return await (self._connect(host, port) if self.speaks_http else self._socks(host, port))
@@ -83,11 +78,11 @@ class Upstream:
             try:
                 status = int((await reader.readuntil(b"\r\n\r\n")).split()[1])
             except (OSError, EOFError, ValueError, IndexError, asyncio.LimitOverrunError) as error:
-                raise self.failure("did not answer as an HTTP proxy does") from error
+                raise proxy_error(message("proxy.not_http", proxy=self)) from error
             if status == 407:
-                raise self.failure("wants another user name or password")
+                raise proxy_error(message("proxy.wrong_password", proxy=self))
             if status // 100 != 2:
-                raise self.failure(f"could not reach {place} (status {status})")
+                raise proxy_error(message("proxy.host_unreachable", proxy=self, place=place, cause=f"HTTP {status}"))
         except BaseException:
             writer.close()
             raise
@@ -101,6 +96,7 @@ class Upstream:
         try:
             return await asyncio.open_connection(sock=await proxy.connect(host, port))
         except ProxyError as error:
-            raise self.failure(f"could not reach {authority(host, port)} ({error})") from error
+            place = authority(host, port)
+            raise proxy_error(message("proxy.host_unreachable", proxy=self, place=place, cause=error)) from error
         except OSError as error:
-            raise self.failure("cannot be reached") from error
+            raise proxy_error(message("proxy.unreachable", proxy=self)) from error

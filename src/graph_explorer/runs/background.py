@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Background:
-    """Its own event loop, so that callers can be synchronous or inside another loop."""
+    """It has its own event loop, so that callers can be synchronous or inside another loop."""
 
     def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
         self._home, self._notify = home, notify
@@ -26,7 +26,7 @@ class Background:
         self._thread.start()
 
     def browsers(self) -> "BrowserPool":
-        """Call it inside the loop. Playwright is loaded at the first call."""
+        """Call this inside the loop. Playwright is loaded at the first call."""
         if self._pool is None:
             from graph_explorer.browser.pool import BrowserPool
 

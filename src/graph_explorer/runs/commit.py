@@ -1,7 +1,8 @@
-"""One task's claims and its outcome, in one transaction."""
+"""Stores one task's claims and its outcome in one transaction."""
 
 from dataclasses import replace
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
@@ -15,28 +16,27 @@ from graph_explorer.store.writing.observation import Observer, digest
 MAX_WARNINGS = 50
 
 
-def commit_task(store: Store, types: Types, task: TaskRow, report: TaskResult) -> None:
+def commit_task(store: Store, types: Types, task: TaskRow, result: TaskResult) -> None:
     try:
-        _commit(store, types, task, report)
+        _commit(store, types, task, result)
     except (TypeError, ValueError, AttributeError, RecursionError) as error:
-        message = f"{task.enricher} made a claim that cannot be stored ({error}). Report it to its author."
-        store.runs.end_task(task.id, Outcome.FAILED, message)
+        store.runs.end_task(task.id, Outcome.FAILED, message("task.bad_claim", enricher=task.enricher, cause=error))
 
 
-def _commit(store: Store, types: Types, task: TaskRow, report: TaskResult) -> None:
-    captures = _captures_of(report)
+def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> None:
+    captures = _captures_of(result)
     found: list[int] = []
-    warnings = list(report.warnings)
+    warnings = list(result.warnings)
     with store.db.transaction():
-        if report.claims or report.outcome in SUCCEEDED:
+        if result.claims or result.outcome in SUCCEEDED:
             target = store.graph.nodes([task.node])[task.node]
-            own = _observer(task, report, captures)
+            own = _observer(task, result, captures)
             revisions = [
                 (replace(own, enricher=each.enricher, complete=True, looked_for=each.looked_for), each.claims)
-                for each in report.claims
+                for each in result.claims
                 if isinstance(each, Revision)
             ]
-            for observer, claims in [(own, tuple(report.claims)), *revisions]:
+            for observer, claims in [(own, tuple(result.claims)), *revisions]:
                 with store.observe(observer) as observation:
                     observation.support(task.node)
                     writer = ClaimWriter(observation, types, scope=digest(f"{target.family} {target.key}"))
@@ -44,19 +44,19 @@ def _commit(store: Store, types: Types, task: TaskRow, report: TaskResult) -> No
                 found += [node for node in writer.found if node != task.node]
                 warnings += writer.warnings
         if len(warnings) > MAX_WARNINGS:
-            warnings[MAX_WARNINGS:] = [f"And {len(warnings) - MAX_WARNINGS} more warnings."]
+            warnings[MAX_WARNINGS:] = [message("task.more_warnings", count=len(warnings) - MAX_WARNINGS)]
         store.runs.end_task(
             task.id,
-            report.outcome,
-            report.message,
-            complete=report.complete,
+            result.outcome,
+            result.message,
+            complete=result.complete,
             warnings=warnings,
             found=found,
             captures=[store.captures.record(capture) for capture in captures],
         )
 
 
-def _observer(task: TaskRow, report: TaskResult, captures: list[Capture]) -> Observer:
+def _observer(task: TaskRow, result: TaskResult, captures: list[Capture]) -> Observer:
     # Reused captures were seen by their own profile, whichever the task names. Plain HTTP sees what `default` sees.
     profile = next((each.profile for each in captures if each.profile), task.params.get("browser_profile", "default"))
     return Observer(
@@ -66,12 +66,12 @@ def _observer(task: TaskRow, report: TaskResult, captures: list[Capture]) -> Obs
         node=task.node,
         enricher=task.enricher,
         profile=profile,
-        complete=report.complete,
-        looked_for=tuple(report.looked_for),
+        complete=result.complete,
+        looked_for=tuple(result.looked_for),
     )
 
 
-def _captures_of(report: TaskResult) -> list[Capture]:
-    """Those that the task made, then earlier ones that it cites."""
-    cited = (claim.citation.capture for claim in report.claims if not isinstance(claim, Reading) and claim.citation)
-    return list(dict.fromkeys([*report.captures, *cited]))
+def _captures_of(result: TaskResult) -> list[Capture]:
+    """The captures that the task made, then earlier ones that it cites."""
+    cited = (claim.citation.capture for claim in result.claims if not isinstance(claim, Reading) and claim.citation)
+    return list(dict.fromkeys([*result.captures, *cited]))

@@ -9,6 +9,7 @@ from functools import cache
 from typing import TypeVar
 
 from graph_explorer.browser.finishing import to_the_end
+from graph_explorer.messages import message
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.context import Configuration
 from graph_explorer.model.outcomes import Outcome
@@ -49,7 +50,7 @@ class Execution:
     store: Store
     types: Types
     configuration: Configuration
-    concurrency: int | None  # None: as many as the performer takes
+    concurrency: int | None  # None: as many as the executor takes
     per_host: int
     by_hand: RawVisit | None = None
     stop: threading.Event = field(default_factory=threading.Event)
@@ -59,21 +60,21 @@ class Execution:
         self._enricher = cache(find_enricher)
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="gx-commit")
 
-    async def work(self, performer: Executor) -> None:
-        ledger, ended = self.store.runs, False
+    async def work(self, executor: Executor) -> None:
+        runs, ended = self.store.runs, False
         try:
-            slots = await performer.open()
+            slots = await executor.open()
             while not self._stopping():
                 waiting = await self._in_writer(self._waiting_by_host)
                 if not waiting and not await self._in_writer(self._plan_more):
                     ended = True
                     break
                 queue = HostQueue(waiting, self.concurrency or slots, self.per_host + _BEYOND_PER_HOST)
-                await queue.drain(lambda task: self._do(task, performer), self._stopping)
+                await queue.drain(lambda task: self._run_task(task, executor), self._stopping)
         finally:
             try:
-                await performer.aclose()
-                await self._in_writer(lambda: ledger.set_status(self.run, "finished" if ended else "interrupted"))
+                await executor.aclose()
+                await self._in_writer(lambda: runs.set_status(self.run, "finished" if ended else "interrupted"))
             finally:
                 self._writer.shutdown(wait=False)
 
@@ -94,23 +95,20 @@ class Execution:
             return None
         return host_key(node.key) if exposure == "target" and node.family == "Url" else task.enricher
 
-    async def _do(self, task: TaskRow, performer: Executor) -> None:
+    async def _run_task(self, task: TaskRow, executor: Executor) -> None:
         node = self.store.graph.nodes([task.node]).get(task.node)
         if node is not None:  # after a merge it is the kept node that is read, so the facts are its own
             task = replace(task, node=node.id)
         try:
-            report = await self._perform(task, node, performer)
+            result = await self._perform(task, node, executor)
         except asyncio.CancelledError:
-            message = f"Stopped before it ended. `gx resume r{self.run}` does it again."
-            report = TaskResult(outcome=Outcome.CANCELLED, complete=False, message=message)
-        await to_the_end(self._in_writer(lambda: commit_task(self.store, self.types, task, report)))
+            result = TaskResult.failed(Outcome.CANCELLED, message("task.stopped", run=f"r{self.run}"))
+        await to_the_end(self._in_writer(lambda: commit_task(self.store, self.types, task, result)))
 
-    async def _perform(self, task: TaskRow, node: NodeRow | None, performer: Executor) -> TaskResult:
+    async def _perform(self, task: TaskRow, node: NodeRow | None, executor: Executor) -> TaskResult:
         if node is None or not node.visible:
-            return TaskResult(
-                outcome=Outcome.REFUSED, complete=False, message=f"n{task.node} is no longer in the graph."
-            )
-        job = TaskInput(
+            return TaskResult.failed(Outcome.REFUSED, message("task.node_gone", node=f"n{task.node}"))
+        task_input = TaskInput(
             enricher=task.enricher,
             params=task.params,
             subject=subject_of(self.store, node, self._row.started_at if self._row.kind == "playbook" else ""),
@@ -118,7 +116,7 @@ class Execution:
             configuration=self.configuration,
             by_hand=self.by_hand,
         )
-        return await performer.perform(self._enricher(task.enricher), job)
+        return await executor.perform(self._enricher(task.enricher), task_input)
 
     def _in_writer(self, work: Callable[[], T]) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._writer, work)

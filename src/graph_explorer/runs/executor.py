@@ -4,6 +4,7 @@ import asyncio
 import logging
 from typing import Protocol
 
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Citation, Claim, Value
 from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.errors import GxError, TaskError
@@ -21,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 
 class Executor(Protocol):
-    """Where the tasks of one run are done."""
+    """Runs the tasks of one run, in this process or on a cluster."""
 
     async def open(self) -> int:
         """Gets ready, and returns how many tasks it takes at a time."""
@@ -49,7 +50,7 @@ class LocalExecutor:
 async def perform(
     enricher: Enricher, job: TaskInput, fetcher: Fetcher, evidence: Evidence, locks: dict[str, asyncio.Lock]
 ) -> TaskResult:
-    report = TaskResult()
+    result = TaskResult()
     context = TaskContext(
         types=job.types,
         configuration=job.configuration,
@@ -57,32 +58,31 @@ async def perform(
         evidence=evidence,
         locks=locks,
         browser=BrowserParams(),
-        report=report,
+        report=result,
         by_hand=job.by_hand,
     )
     try:
         await _collect_claims(enricher, job, context)
     except TaskError as error:
-        _fail(report, error.outcome, str(error), keep=error.keep)
-        report.claims += _gone(error, job, report)
+        _fail(result, error.outcome, str(error), keep=error.keep)
+        result.claims += _status_of_removed_page(error, job, result)
     except GxError as error:
-        _fail(report, Outcome.FAILED, str(error))
+        _fail(result, Outcome.FAILED, str(error))
     except Exception as error:
         _log.debug("%s failed", enricher.id, exc_info=True)
-        fault = f"{type(error).__name__}: {error}"
-        _fail(report, Outcome.FAILED, f"{enricher.id} has a fault ({fault}). Report it; `gx resume` tries again.")
-    if report.outcome is Outcome.OK and not report.claims:
-        report.outcome = Outcome.EMPTY if report.complete else Outcome.TIMEOUT
-        cut_short = "The reading was cut short before anything was found. Run it again with a larger timeout_s."
-        report.message = report.message or ("There is nothing to report." if report.complete else cut_short)
-    return report
+        cause = f"{type(error).__name__}: {error}"
+        _fail(result, Outcome.FAILED, message("task.enricher_fault", enricher=enricher.id, cause=cause))
+    if result.outcome is Outcome.OK and not result.claims:
+        result.outcome = Outcome.EMPTY if result.complete else Outcome.TIMEOUT
+        result.message = result.message or message("task.empty" if result.complete else "task.cut_short")
+    return result
 
 
 async def _collect_claims(enricher: Enricher, job: TaskInput, context: TaskContext) -> None:
     subject = job.subject
     if not job.types.is_a(subject.type, *enricher.applies_to):
-        reason = f"it is now a {subject.type}" if subject.type in job.types else f"types.yaml lacks {subject.type}"
-        raise TaskError(Outcome.REFUSED, f"{enricher.id} does not apply to {subject.id}: {reason}.")
+        code = "task.type_changed" if subject.type in job.types else "task.type_missing"
+        raise TaskError(Outcome.REFUSED, message(code, enricher=enricher.id, node=subject.id, type=subject.type))
     params = checked_params(enricher, job.params)
     if isinstance(params, BrowserParams):
         context.browser = params
@@ -92,19 +92,19 @@ async def _collect_claims(enricher: Enricher, job: TaskInput, context: TaskConte
         context.report.claims.append(claim)
 
 
-def _gone(error: TaskError, job: TaskInput, report: TaskResult) -> list[Claim]:
+def _status_of_removed_page(error: TaskError, job: TaskInput, result: TaskResult) -> list[Claim]:
     """A page that was captured before, and now answers 404 or 410, shows that status beside what it last held."""
     visit, subject = error.visit if isinstance(error, FetchError) else None, job.subject
     if visit is None or visit.status not in GONE_STATUSES or visit.url != subject.metadata.get("url"):
         return []
-    answer = next((each for each in report.captures if each.captured_at == visit.captured_at), None)
+    answer = next((each for each in result.captures if each.captured_at == visit.captured_at), None)
     if answer is None or "final_url" not in subject.metadata:
         return []
     name = recorded_name("status", subject.type, job.types)
     return [Value(name, visit.status, Citation(answer, "HTTP status"), topic=PAGE_TOPIC)]
 
 
-def _fail(report: TaskResult, outcome: Outcome, message: str, *, keep: bool = False) -> None:
-    report.outcome, report.message, report.complete = outcome, message, outcome is Outcome.EMPTY
+def _fail(result: TaskResult, outcome: Outcome, text: str, *, keep: bool = False) -> None:
+    result.outcome, result.message, result.complete = outcome, text, outcome is Outcome.EMPTY
     if not keep:
-        report.claims.clear()
+        result.claims.clear()

@@ -23,7 +23,7 @@ class TaskInput:
 
 @dataclass(kw_only=True)
 class TaskResult:
-    """Filled in while a task runs."""
+    """The enricher's context fills this in while the task runs."""
 
     outcome: Outcome = Outcome.OK
     complete: bool = True
@@ -32,3 +32,7 @@ class TaskResult:
     claims: list[Claim] = field(default_factory=list)
     captures: list[Capture] = field(default_factory=list)
     looked_for: list[str] = field(default_factory=list)
+
+    @classmethod
+    def failed(cls, outcome: Outcome, text: str) -> "TaskResult":
+        return cls(outcome=outcome, complete=False, message=text)

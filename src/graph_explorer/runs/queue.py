@@ -1,4 +1,4 @@
-"""Taking tasks in order, several at a time, without letting one slow host fill every place."""
+"""Takes tasks in order, several at a time, without letting one slow host occupy every slot."""
 
 import asyncio
 from collections import Counter, deque

@@ -2,13 +2,13 @@
 
 import re
 
-from graph_explorer.extract.walls.outline import Outline, Shown, names_of
+from graph_explorer.extract.walls.outline import Outline, OutlineNode, names_of
 from graph_explorer.messages import Message, message
 from graph_explorer.model.captures import VisitSummary
 
-_MUCH_TO_SAY = 2500  # a vendor's page can explain itself at some length
-_LITTLE_TO_SAY = 1200
-_NEXT_TO_NOTHING = 350
+_LONG_TEXT = 2500  # a vendor's page can explain itself at some length
+_SHORT_TEXT = 1200
+_TINY_TEXT = 350
 _REFUSING = frozenset({401, 403, 405, 406, 429, 503})
 
 _HEADERS = {"cf-mitigated": "Cloudflare", "x-amzn-waf-action": "AWS WAF", "x-vercel-mitigated": "Vercel"}
@@ -62,39 +62,39 @@ def find_challenge(visit: VisitSummary, page: Outline) -> Message | None:
     for header, vendor in (_HEADERS | _HEADERS_OF_A_REFUSAL if refused else _HEADERS).items():
         if header in visit.headers:
             return message("wall.challenge", url=visit.url, vendor=vendor)
-    if page.amount > _MUCH_TO_SAY:
+    if page.length > _LONG_TEXT:
         return None
     for vendor, marks in _VENDORS.items():
         if page.root.xpath(marks):
             return message("wall.challenge", url=visit.url, vendor=vendor)
     if not refused and any(
-        each.place.article is not None and each.place.article.tag == "article" for each in page.words
+        each.inside.article is not None and each.inside.article.tag == "article" for each in page.words
     ):
         return None
     demands = any(_DEMAND.search(each.text) for each in page.words)
-    if _has_lone_captcha(page) and (refused or page.amount < (_LITTLE_TO_SAY if demands else _NEXT_TO_NOTHING)):
+    if _has_lone_captcha(page) and (refused or page.length < (_SHORT_TEXT if demands else _TINY_TEXT)):
         return message("wall.captcha", url=visit.url)
     titled = bool(_TITLE.fullmatch(page.title) or _DEMAND.match(page.title))
-    is_bare = page.amount < _NEXT_TO_NOTHING and all(map(_is_answer, page.fields))
+    is_bare = page.length < _TINY_TEXT and all(map(_is_answer, page.fields))
     return message("wall.robot_check", url=visit.url) if (demands or titled) and (refused or is_bare) else None
 
 
 def _has_lone_captcha(page: Outline) -> bool:
-    """One that guards the page, not one that guards a contact form, a comment box or a login."""
+    """Whether a CAPTCHA guards the page itself, and not a contact form, a comment box or a login."""
     others = [each for each in page.fields if not _is_answer(each)]
-    central = [each for each in others if not each.place.furniture]
+    central = [each for each in others if not each.inside.boilerplate]
     for widget in filter(_is_widget, page.elements):
         guarded = (
-            [each for each in others if each.place.form is widget.place.form]
-            if widget.place.form is not None
+            [each for each in others if each.inside.form is widget.inside.form]
+            if widget.inside.form is not None
             else central
         )
-        if not guarded and (not widget.place.furniture or page.is_all_furniture):
+        if not guarded and (not widget.inside.boilerplate or page.is_all_boilerplate):
             return True
     return False
 
 
-def _is_widget(shown: Shown) -> bool:
+def _is_widget(shown: OutlineNode) -> bool:
     element = shown.element
     if element.tag == "iframe":
         return bool(_WIDGET_FRAME.search(element.get("src", ""))) and "size=invisible" not in element.get("src", "")
@@ -105,5 +105,5 @@ def _is_widget(shown: Shown) -> bool:
     return "data-sitekey" in element.attrib or bool(_WIDGET_NAME.search(names_of(element)))
 
 
-def _is_answer(field: Shown) -> bool:
+def _is_answer(field: OutlineNode) -> bool:
     return bool(_ANSWER_FIELD.search(field.element.get("name") or field.element.get("id") or ""))

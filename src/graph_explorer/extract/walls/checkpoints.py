@@ -3,10 +3,10 @@
 import re
 
 from graph_explorer.extract.walls.login_addresses import route_of
-from graph_explorer.extract.walls.outline import Outline, Shown
+from graph_explorer.extract.walls.outline import Outline, OutlineNode
 
-_MUCH_TO_SAY = 2000
-_LITTLE_TO_SAY = 700
+_LONG_TEXT = 2000
+_SHORT_TEXT = 700
 _CERTAIN_ROUTE = re.compile(r"/checkpoint/(?:challenges?(?:sV2)?|\d{6,})(?:/|$)")
 _LIKELY_ROUTE = re.compile(
     r"(?i)^/(?:checkpoint|challenge|account/access)(?:/|$)"
@@ -40,33 +40,33 @@ def is_checkpoint(page: Outline, url: str, *, moved: bool) -> bool:
     """`moved` says that `url` is not the address that was asked for."""
     if is_checkpoint_address(url):
         return True
-    if page.amount > _MUCH_TO_SAY:
+    if page.length > _LONG_TEXT:
         return False
     if any(is_checkpoint_address(each.element.get("action", "")) for each in page.tagged("form")):
         return True
-    fields = [each for each in page.fields if not each.place.furniture]
-    if any(each.place.form is None for each in page.tagged("article")) and not (moved and fields):
+    fields = [each for each in page.fields if not each.inside.boilerplate]
+    if any(each.inside.form is None for each in page.tagged("article")) and not (moved and fields):
         return False
     if fields and all(_takes_a_code(each, page) for each in fields):
         return True
     if any(each.element.get("type", "").lower() == "password" for each in fields):
         return False  # LinkedIn's login form is under /checkpoint/ too
-    if moved and page.amount < _LITTLE_TO_SAY and _LIKELY_ROUTE.search(route_of(url)):
+    if moved and page.length < _SHORT_TEXT and _LIKELY_ROUTE.search(route_of(url)):
         return True
-    has_a_way_on = any(not each.place.furniture for each in page.tagged("button", "form", "input"))
-    return page.amount < _LITTLE_TO_SAY and (moved or has_a_way_on) and any(map(_DEMAND.fullmatch, page.headlines))
+    can_continue = any(not each.inside.boilerplate for each in page.tagged("button", "form", "input"))
+    return page.length < _SHORT_TEXT and (moved or can_continue) and any(map(_DEMAND.fullmatch, page.headlines))
 
 
-def _takes_a_code(field: Shown, page: Outline) -> bool:
+def _takes_a_code(field: OutlineNode, page: Outline) -> bool:
     element = field.element
     names = " ".join(element.get(each, "") for each in ("autocomplete", "name", "id"))
     if _ONE_TIME_CODE.search(names):
         return True
     is_likely = element.tag == "input" and (_ANY_CODE.search(names) or element.get("maxlength") == "1")
-    said = (page.title, *(each.text for each in page.words if not each.place.furniture))
+    said = (page.title, *(each.text for each in page.words if not each.inside.boilerplate))
     return (
         bool(is_likely)
         and "captcha" not in names.lower()
-        and page.amount < _LITTLE_TO_SAY
+        and page.length < _SHORT_TEXT
         and any(map(_VERIFYING.search, said))
     )

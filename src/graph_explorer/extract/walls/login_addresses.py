@@ -28,7 +28,7 @@ def route_of(url: str) -> str:
 
 
 def is_login_address(url: str) -> bool:
-    """By whole segments, so that /blog/how-to-log-in is none."""
+    """Only whole segments of the path count, so /blog/how-to-log-in is not a login address."""
     route = route_of(url)
     if any(_LOGIN_SEGMENT.fullmatch(segment.partition(";")[0]) for segment in route.split("/")):
         return True

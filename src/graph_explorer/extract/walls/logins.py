@@ -12,14 +12,14 @@ from graph_explorer.extract.walls.login_addresses import (
     route_of,
 )
 from graph_explorer.extract.walls.login_forms import edits_an_account
-from graph_explorer.extract.walls.outline import Outline, Shown, weight
+from graph_explorer.extract.walls.outline import Outline, OutlineNode, text_length
 from graph_explorer.messages import Message, message
 from graph_explorer.model.captures import VisitSummary
 
-_MUCH_TO_SAY = 2000  # a login page can carry a sales pitch and legal notes
-_LITTLE_TO_SAY = 700
-_NEXT_TO_NOTHING = 200
-_A_SENTENCE = 60
+_LONG_TEXT = 2000  # a login page can carry a sales pitch and legal notes
+_SHORT_TEXT = 700
+_TINY_TEXT = 200
+_SENTENCE = 60
 _IDENTITY = re.compile(r"(?i)user(name|_?id)?|login(fmt|_?id)?|identifier|account")
 _LOGOUT = re.compile(r"(?i)(log|sign)[-_ ]?(out|off)")
 _SCRIPT_REDIRECT = re.compile(r"""location(?:\.href\s*=|\s*=|\.(?:replace|assign)\()\s*["'`]([^"'`]+)""")
@@ -38,8 +38,8 @@ def find_login_wall(visit: VisitSummary, page: Outline, *, is_file: bool) -> Mes
         return None
     if _asks_for_password(page, suspect=moved or status == 403 or is_login_address(visit.final_url)):
         return message("wall.login_form", url=visit.url)
-    if page.amount < _NEXT_TO_NOTHING and not _offers_logout(page):
-        if _asks_who_you_are(page) or _offers_only_a_way_in(page, refused=status == 403):
+    if page.length < _TINY_TEXT and not _offers_logout(page):
+        if _asks_for_username(page) or _offers_only_login(page, refused=status == 403):
             return message("wall.login_prompt", url=visit.url)
         if not visit.rendered and _sends_on_to_login(page):
             return message("wall.login_forward", url=visit.url)
@@ -47,7 +47,7 @@ def find_login_wall(visit: VisitSummary, page: Outline, *, is_file: bool) -> Mes
 
 
 def _has_moved(visit: VisitSummary) -> bool:
-    """To another page. A change of scheme, a `www.` or a closing slash is the same page."""
+    """Whether it was redirected to another page. A change of scheme, a `www.` or a closing slash is the same page."""
     before, after = ((urlsplit(url).hostname or "").removeprefix("www.") for url in (visit.url, visit.final_url))
     return before != after or route_of(visit.url) != route_of(visit.final_url)
 
@@ -60,21 +60,21 @@ def _was_sent_to_log_in(visit: VisitSummary, page: Outline) -> bool:
     if named and (returns or has_password):
         return True
     if returns and has_password:
-        return not all(each.place.furniture for each in _passwords(page))
-    controls = [each for each in (*page.fields, *page.tagged("button", "form")) if not each.place.furniture]
+        return not all(each.inside.boilerplate for each in _passwords(page))
+    controls = [each for each in (*page.fields, *page.tagged("button", "form")) if not each.inside.boilerplate]
     if named:  # a manual can have a chapter called /auth/
-        return not _has_article(page) and page.amount < (_MUCH_TO_SAY if controls else _NEXT_TO_NOTHING * 2)
+        return not _has_article(page) and page.length < (_LONG_TEXT if controls else _TINY_TEXT * 2)
     if not returns or is_consent_address(visit.final_url):
         return False
-    if _ways_in(page) or any(not each.place.furniture for each in page.fields):
-        return page.amount < _LITTLE_TO_SAY
-    has_a_way_on = bool(controls) or any(each.place.link for each in page.content)
+    if _login_links(page) or any(not each.inside.boilerplate for each in page.fields):
+        return page.length < _SHORT_TEXT
+    can_continue = bool(controls) or any(each.inside.link for each in page.content)
     return (
-        has_a_way_on and page.amount < _A_SENTENCE * 1.5 and not route_of(visit.final_url).endswith(route_of(visit.url))
+        can_continue and page.length < _SENTENCE * 1.5 and not route_of(visit.final_url).endswith(route_of(visit.url))
     )
 
 
-def _passwords(page: Outline) -> list[Shown]:
+def _passwords(page: Outline) -> list[OutlineNode]:
     passwords = (each for each in page.fields if each.element.get("type", "").lower() == "password")
     return [each for each in passwords if not edits_an_account(page, each)]
 
@@ -85,82 +85,82 @@ def _asks_for_password(page: Outline, *, suspect: bool) -> bool:
     logins = [
         field
         for field in passwords
-        if sum(other.place.form is field.place.form for other in passwords) == 1
+        if sum(other.inside.form is field.inside.form for other in passwords) == 1
         and field.element.get("autocomplete") != "new-password"
     ]
     if not logins or _offers_logout(page):
         return False
-    central = next((field for field in logins if not field.place.furniture), None)
+    central = next((field for field in logins if not field.inside.boilerplate), None)
     if central is None:
-        told_to = any(LOGIN_PHRASE.search(each.text) for each in page.content if not each.place.link)
-        return page.amount < _A_SENTENCE * 2 and not page.has_pictures and (told_to or page.is_all_furniture)
-    if _content_stands_apart(page, central):
+        told_to = any(LOGIN_PHRASE.search(each.text) for each in page.content if not each.inside.link)
+        return page.length < _SENTENCE * 2 and not page.has_pictures and (told_to or page.is_all_boilerplate)
+    if _has_separate_content(page, central):
         return False
     announced = suspect or any(LOGIN_PHRASE.search(each) for each in page.headlines[:2])
-    return page.amount < (_MUCH_TO_SAY if announced else _LITTLE_TO_SAY)
+    return page.length < (_LONG_TEXT if announced else _SHORT_TEXT)
 
 
-def _content_stands_apart(page: Outline, field: Shown) -> bool:
+def _has_separate_content(page: Outline, field: OutlineNode) -> bool:
     """Whether the page has an article that the form is no part of, or a headline and text that follow the form."""
-    words = [each for each in page.content if not each.place.link]
-    if field.place.article is None and any(each.place.article is not None for each in words):
+    words = [each for each in page.content if not each.inside.link]
+    if field.inside.article is None and any(each.inside.article is not None for each in words):
         return not any(
-            LOGIN_PHRASE.search(each.text) for each in words if each.place.heading and each.place.article is not None
+            LOGIN_PHRASE.search(each.text) for each in words if each.inside.heading and each.inside.article is not None
         )
     headline = next(iter(page.tagged("h1")), None)
     if headline is None or headline.order < field.order:
         return False
-    return sum(weight(each.text) for each in words if each.order > headline.order) >= _A_SENTENCE
+    return sum(text_length(each.text) for each in words if each.order > headline.order) >= _SENTENCE
 
 
 def _has_article(page: Outline) -> bool:
-    return any(each.place.form is None for each in page.tagged("article")) and page.amount > _NEXT_TO_NOTHING
+    return any(each.inside.form is None for each in page.tagged("article")) and page.length > _TINY_TEXT
 
 
 def _offers_logout(page: Outline) -> bool:
-    labels = (each.text for each in page.words if each.place.link or each.place.control)
+    labels = (each.text for each in page.words if each.inside.link or each.inside.control)
     routes = (route_of(_target(each)) for each in page.tagged("a", "form"))
     return any(map(_LOGOUT.fullmatch, labels)) or any(map(_LOGOUT.search, routes))
 
 
-def _asks_who_you_are(page: Outline) -> bool:
+def _asks_for_username(page: Outline) -> bool:
     """The first step of a login that asks for the password later. A newsletter's box has none of these marks."""
-    fields = [each for each in page.fields if not each.place.furniture]
-    if len(fields) != 1 or fields[0].element.tag != "input" or _content_stands_apart(page, fields[0]):
+    fields = [each for each in page.fields if not each.inside.boilerplate]
+    if len(fields) != 1 or fields[0].element.tag != "input" or _has_separate_content(page, fields[0]):
         return False
     if edits_an_account(page, fields[0]):
         return False
-    field, form = fields[0].element, fields[0].place.form
+    field, form = fields[0].element, fields[0].inside.form
     if "username" in field.get("autocomplete", "") or (form is not None and is_login_address(form.get("action", ""))):
         return True
     names_a_person = field.get("type") in ("email", "tel") or _IDENTITY.fullmatch(field.get("name", ""))
     return bool(names_a_person) and any(LOGIN_PHRASE.search(each) for each in page.headlines)
 
 
-def _offers_only_a_way_in(page: Outline, *, refused: bool) -> bool:
+def _offers_only_login(page: Outline, *, refused: bool) -> bool:
     """A button for single sign-on, or a link to log in under a headline that says so."""
-    ways = _ways_in(page)
-    if page.tagged("article") or (ways and _content_stands_apart(page, ways[0])):
+    links = _login_links(page)
+    if page.tagged("article") or (links and _has_separate_content(page, links[0])):
         return False
     announced = any(LOGIN_PHRASE.search(each) for each in page.headlines)
-    if not ways:
-        buttons = [each for each in page.tagged("button") if not each.place.furniture]
+    if not links:
+        buttons = [each for each in page.tagged("button") if not each.inside.boilerplate]
         headed = any(LOGIN_PHRASE.match(each) for each in page.headlines)
-        return bool(buttons) and headed and page.amount < _A_SENTENCE * 2 and not page.fields
-    return refused or announced or any(is_single_sign_on(_target(each)) for each in ways)
+        return bool(buttons) and headed and page.length < _SENTENCE * 2 and not page.fields
+    return refused or announced or any(is_single_sign_on(_target(each)) for each in links)
 
 
-def _ways_in(page: Outline) -> list[Shown]:
-    central = (each for each in page.tagged("a", "form") if not each.place.furniture)
+def _login_links(page: Outline) -> list[OutlineNode]:
+    central = (each for each in page.tagged("a", "form") if not each.inside.boilerplate)
     return [each for each in central if is_login_address(_target(each)) or is_single_sign_on(_target(each))]
 
 
 def _sends_on_to_login(page: Outline) -> bool:
     """A long script is an application, which names its login page whether or not it is about to go there."""
     scripted = _SCRIPT_REDIRECT.findall(page.script_text) if len(page.script_text) < 300 else []
-    unconditional = page.amount < _A_SENTENCE and not re.search(r"\bif\b|=>|function|&&|\|\|", page.script_text)
+    unconditional = page.length < _SENTENCE and not re.search(r"\bif\b|=>|function|&&|\|\|", page.script_text)
     return any(map(is_login_address, [page.refresh_target or "", *(scripted if unconditional else [])]))
 
 
-def _target(shown: Shown) -> str:
+def _target(shown: OutlineNode) -> str:
     return str(shown.element.get("href") or shown.element.get("action") or "")

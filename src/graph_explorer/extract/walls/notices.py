@@ -7,7 +7,7 @@ from graph_explorer.extract.walls.outline import Outline
 
 Notice = Literal["challenge", "login", "missing"]
 
-_NEXT_TO_NOTHING = 200
+_TINY_TEXT = 200
 _NOTICES: dict[Notice, re.Pattern[str]] = {
     "missing": re.compile(
         r"(?i)(?:error\W+)?(?:404\W+(?:(?:page|file) )?not found|(?:404\W+)?(?:page not found|página no encontrada"
@@ -23,8 +23,8 @@ _NOTICES: dict[Notice, re.Pattern[str]] = {
 
 
 def find_notice(page: Outline) -> tuple[Notice, str] | None:
-    """Only the first thing that the page says counts, so a brief that ends in "Log in to read the rest" is none."""
-    if page.amount > _NEXT_TO_NOTHING or not page.content or page.tagged("article"):
+    """Only the first thing that the page says counts, so a short article that ends in "Log in to read on" passes."""
+    if page.length > _TINY_TEXT or not page.content or page.tagged("article"):
         return None
     first = page.content[0].text
     return next(((kind, first) for kind, notice in _NOTICES.items() if notice.fullmatch(first)), None)

@@ -13,7 +13,7 @@ from graph_explorer.model.requests import PageRequest
 
 
 def brought_records(visit: RawVisit, request: PageRequest) -> bool:
-    """In the JSON that it fetched, or in what its server sent for readers without scripts."""
+    """Looks in the JSON that the page fetched, and in what its server sent for readers without scripts."""
     responses = [part for part in visit.parts if part.kind == "response"]
     for records in request.data:
         matching = (part for part in responses if address_matches(records.response, part.url))

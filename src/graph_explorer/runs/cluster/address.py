@@ -4,11 +4,12 @@ import ipaddress
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 
 def checked_address(address: str) -> str:
-    """A scheduler's address with its scheme. Raises unless it can be used, and safely."""
+    """Returns a scheduler's address with its scheme. Raises InputError when it is malformed or unsafe."""
     full = address if "://" in address else f"tcp://{address}"
     try:
         parts = urlsplit(full)
@@ -16,13 +17,11 @@ def checked_address(address: str) -> str:
     except ValueError:
         usable = False
     if not usable:
-        raise InputError(f"{address!r} is not a scheduler's address, such as tcp://127.0.0.1:8786 or tls://host:8786.")
+        raise InputError(message("cluster.bad_address", address=address))
     if not is_protected(full):
-        raise InputError(
-            f"{address} is not on loopback, so TLS is required. Start the scheduler with it, and use tls://."
-        )
+        raise InputError(message("cluster.needs_tls", address=address))
     if find_spec("distributed") is None:
-        raise InputError("A cluster needs the `cluster` extra. Install it from the checkout or git URL with [cluster].")
+        raise InputError(message("cluster.not_installed"))
     return full
 
 

@@ -10,7 +10,7 @@ from uuid import uuid4
 from distributed import Client
 
 from graph_explorer.browser.finishing import within
-from graph_explorer.messages.shell import quote
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Reading
 from graph_explorer.model.enricher import Enricher
@@ -26,7 +26,7 @@ from graph_explorer.store.evidence import Evidence
 
 _CONNECT_TIMEOUT_S = 20
 _WATCH_S = 3
-_ROSTER_LASTS_S = 1
+_WORKER_LIST_TTL_S = 1
 
 
 class Coordinator:
@@ -36,7 +36,7 @@ class Coordinator:
         self._address, self._terms, self._evidence = address, terms, evidence
         self._security = security_for(address, "client")
         self._client: Any = None
-        self._roster: tuple[float, list[dict[str, Any]]] = (-float("inf"), [])
+        self._workers: tuple[float, list[dict[str, Any]]] = (-float("inf"), [])
 
     async def open(self) -> int:
         """Connects, and returns how many tasks the workers take at a time."""
@@ -51,27 +51,22 @@ class Coordinator:
             )
             await self._client.register_plugin(ThrottlePlugin())
         except Exception as error:
-            raise GxError(
-                f"The scheduler at {self._address} cannot be used ({error}). "
-                "Start `dask scheduler` where this release of graph_explorer is installed, then run `gx resume`."
-            ) from error
-        workers = await self._holders("default")
+            raise GxError(message("cluster.scheduler_unusable", address=self._address, cause=error)) from error
+        workers = await self._workers_with("default")
         if exposed := [each["address"] for each in workers if not is_protected(each["address"])]:
-            raise GxError(
-                f"The worker {exposed[0]} is not on loopback, so TLS is required. Restart the cluster with it."
-            )
+            raise GxError(message("cluster.worker_needs_tls", address=exposed[0]))
         return sum(each["nthreads"] for each in workers) or 1
 
     async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult:
         try:
-            report, files = await self._on_a_worker(job)
-            await asyncio.to_thread(self._take_in, report, files)
+            result, files = await self._on_a_worker(job)
+            await asyncio.to_thread(self._store_evidence, result, files)
         except GxError as error:
-            return TaskResult(outcome=Outcome.FAILED, complete=False, message=str(error))
+            return TaskResult.failed(Outcome.FAILED, str(error))
         except Exception as error:  # whatever Dask raises for a lost worker or scheduler
-            message = f"The cluster lost this task ({type(error).__name__}: {error}). `gx resume` tries again."
-            return TaskResult(outcome=Outcome.FAILED, complete=False, message=message)
-        return report
+            cause = f"{type(error).__name__}: {error}"
+            return TaskResult.failed(Outcome.FAILED, message("cluster.task_lost", cause=cause))
+        return result
 
     async def aclose(self) -> None:
         if self._client is None:
@@ -83,57 +78,51 @@ class Coordinator:
 
     async def _on_a_worker(self, job: TaskInput) -> tuple[TaskResult, Files]:
         profile = job.params.get("browser_profile", "default")
-        await self._require_holder(profile)
+        await self._require_worker(profile)
         reusable = (each for visit in job.subject.visits for each in visit.captures if each.kind != "screenshot")
         given = await asyncio.to_thread(lambda: {each.sha256: self._evidence.read(each.sha256) for each in reusable})
         future = self._client.submit(
             do_task, self._terms, job, given, key=f"gx-{uuid4().hex}", resources={profile_resource(profile): 1}
         )
-        result = asyncio.ensure_future(future)
+        pending = asyncio.ensure_future(future)
         try:
-            while not (await asyncio.wait([result], timeout=_WATCH_S))[0]:
-                await self._require_holder(profile)
-            answer: tuple[TaskResult, Files] = result.result()
+            while not (await asyncio.wait([pending], timeout=_WATCH_S))[0]:
+                await self._require_worker(profile)
+            answer: tuple[TaskResult, Files] = pending.result()
             return answer
         finally:
-            result.cancel()
+            pending.cancel()
             future.release()
 
-    async def _require_holder(self, profile: str) -> None:
-        if await self._holders(profile):
-            return
-        start = f"start `gx worker {quote(self._address)}`"
-        if profile == "default":
-            raise GxError(f"The cluster has no worker. On each machine, {start}; then run `gx resume`.")
-        raise GxError(
-            f"No worker holds the profile {profile!r}, and a login never travels. "
-            f"On one machine, run `gx profile login {quote(profile)} URL` and {start}; then run `gx resume`."
-        )
+    async def _require_worker(self, profile: str) -> None:
+        if not await self._workers_with(profile):
+            code = "cluster.no_worker" if profile == "default" else "cluster.no_worker_with_profile"
+            raise GxError(message(code, profile=profile, address=self._address))
 
-    async def _holders(self, profile: str) -> list[dict[str, Any]]:
+    async def _workers_with(self, profile: str) -> list[dict[str, Any]]:
         now = asyncio.get_running_loop().time()
-        if now - self._roster[0] > _ROSTER_LASTS_S:
+        if now - self._workers[0] > _WORKER_LIST_TTL_S:
             workers = (await self._client.scheduler.identity(n_workers=-1))["workers"]
-            self._roster = now, [each | {"address": address} for address, each in workers.items()]
-        return [each for each in self._roster[1] if profile_resource(profile) in each["resources"]]
+            self._workers = now, [each | {"address": address} for address, each in workers.items()]
+        return [each for each in self._workers[1] if profile_resource(profile) in each["resources"]]
 
-    def _take_in(self, report: TaskResult, files: Files) -> None:
+    def _store_evidence(self, result: TaskResult, files: Files) -> None:
         """Stores the evidence, unless some of it does not match its hash or something cited is absent."""
         if any(hashlib.sha256(data).hexdigest() != sha256 for sha256, data in files.items()):
-            raise GxError("A worker sent evidence that does not match its hash, so nothing of this task was kept.")
-        captures = _captures_named(report)
+            raise GxError(message("cluster.altered_evidence"))
+        captures = _captures_named(result)
         media_types = {each.sha256: each.media_type for each in captures}
         logs = [files[each.sha256] for each in captures if each.kind == "network" and each.sha256 in files]
         named = {*media_types, *(each.sha256 for log in logs for each in read_network_log(log) if each.sha256)}
         if any(sha256 not in files and not self._evidence.path(sha256).exists() for sha256 in named):
-            raise GxError("A worker cited evidence that it did not send, so nothing of this task was kept.")
+            raise GxError(message("cluster.missing_evidence"))
         for sha256 in named & files.keys():
             self._evidence.put(files[sha256], media_types.get(sha256, ""))
 
 
-def _captures_named(report: TaskResult) -> set[Capture]:
-    captures = set(report.captures)
-    for claim in report.claims:
+def _captures_named(result: TaskResult) -> set[Capture]:
+    captures = set(result.captures)
+    for claim in result.claims:
         if isinstance(claim, Reading):
             captures.update(claim.visit.captures)
         elif claim.citation:

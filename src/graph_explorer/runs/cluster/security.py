@@ -2,6 +2,7 @@
 
 from distributed import Security
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 
@@ -12,7 +13,6 @@ def security_for(address: str, role: str) -> Security:
     security = Security(require_encryption=True)
     files = security.get_tls_config_for_role(role)
     if not files["ca_file"] or not files["cert"]:
-        prefix = "DASK_DISTRIBUTED__COMM__TLS__"
-        names = f"{prefix}CA_FILE, {prefix}{role.upper()}__CERT and {prefix}{role.upper()}__KEY"
-        raise InputError(f"TLS needs certificates. Set {names}, or the same in Dask's configuration.")
+        text = message("cluster.needs_certificates", prefix="DASK_DISTRIBUTED__COMM__TLS__", role=role.upper())
+        raise InputError(text)
     return security

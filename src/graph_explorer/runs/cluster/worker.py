@@ -1,4 +1,4 @@
-"""A Dask worker with a warm browser. It has its own app folder, and no login ever leaves that."""
+"""A Dask worker that keeps a browser open. It has its own app folder, which its logins never leave."""
 
 import asyncio
 import copy
@@ -16,6 +16,7 @@ from distributed import Worker, WorkerPlugin, get_worker
 from graph_explorer.browser.pool import BrowserPool
 from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError
 from graph_explorer.net.policy import AddressPolicy, policy_for
 from graph_explorer.runs.catalogue import find_enricher
@@ -30,12 +31,12 @@ from graph_explorer.store.evidence import Evidence
 
 Files = dict[str, bytes]  # evidence, by its SHA-256
 _ABANDONED_AFTER_S = 600
-_PLENTY = 1_000_000  # a profile's resource picks the worker; it limits nothing
+_UNLIMITED = 1_000_000  # a profile's resource picks the worker; it limits nothing
 
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """What the coordinator lays down for every task of one run."""
+    """The options that the coordinator sends with every task of one run."""
 
     run: str
     policy: AddressPolicy
@@ -44,7 +45,7 @@ class Terms:
 
 
 @dataclass
-class _Run:
+class _WorkerRun:
     fetcher: Fetcher
     locks: dict[str, asyncio.Lock] = field(default_factory=dict)
     tasks: set[asyncio.Task[Any]] = field(default_factory=set)
@@ -55,17 +56,17 @@ def profile_resource(profile: str) -> str:
     return f"gx-profile:{profile}"
 
 
-class _Station(WorkerPlugin):
+class _TaskPlugin(WorkerPlugin):
     name = "gx"
 
     def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
         self._home, self._notify = home, notify
         self._own_policy = policy_for(home.settings)
         self._browsers = BrowserPool(home, notify)
-        self._runs: dict[str, _Run] = {}
+        self._runs: dict[str, _WorkerRun] = {}
 
     async def do(self, worker: Worker, terms: Terms, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
-        run = self._runs[terms.run] = self._runs.get(terms.run) or _Run(self._fetcher(worker, terms))
+        run = self._runs[terms.run] = self._runs.get(terms.run) or _WorkerRun(self._fetcher(worker, terms))
         with tempfile.TemporaryDirectory(prefix="gx-") as scratch:
             evidence = Evidence(Path(scratch), durable=False)
             for data in given.values():
@@ -80,7 +81,7 @@ class _Station(WorkerPlugin):
             if not each.tasks and time.monotonic() - each.last_used > _ABANDONED_AFTER_S:
                 await self.end(key)
         if work.cancelled():
-            raise GxError("The worker was told to stop.")
+            raise GxError(message("cluster.worker_stopped"))
         return work.result(), made
 
     async def end(self, key: str) -> None:
@@ -96,11 +97,10 @@ class _Station(WorkerPlugin):
         await self._browsers.aclose()
 
     def _fetcher(self, worker: Worker, terms: Terms) -> Fetcher:
-        """The coordinator's policy and pace. A worker's own proxy replaces the coordinator's, but none is dropped."""
+        """Uses the coordinator's policy and pace. A worker that has a proxy of its own uses that one instead."""
         home, own = copy.copy(self._home), self._own_policy
-        home.settings = home.settings.model_copy(
-            update=terms.settings | {"challenge_wait_s": 0}
-        )  # nobody watches a worker
+        no_window = {"challenge_wait_s": 0}  # nobody watches a worker
+        home.settings = home.settings.model_copy(update=terms.settings | no_window)
         policy = replace(terms.policy, proxy=own.proxy, no_proxy=own.no_proxy) if own.proxy else terms.policy
         make_throttle = partial(RemoteThrottle, worker, terms.run, [])
         return Fetcher(home, lambda: self._browsers, policy, terms.pace, self._notify, make_throttle)
@@ -108,43 +108,43 @@ class _Station(WorkerPlugin):
 
 async def do_task(terms: Terms, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
     worker = get_worker()
-    return await _station(worker).do(worker, terms, job, given)
+    return await _plugin_of(worker).do(worker, terms, job, given)
 
 
 async def end_run(run: str, dask_worker: Worker) -> None:
-    if _Station.name in dask_worker.plugins:
-        await _station(dask_worker).end(run)
+    if _TaskPlugin.name in dask_worker.plugins:
+        await _plugin_of(dask_worker).end(run)
 
 
 async def serve(home: Home, address: str, slots: int, notify: Callable[[str], None]) -> None:
     """Works for the scheduler at `address` until it goes away or this is cancelled."""
     logging.getLogger("distributed").setLevel(logging.ERROR)
     profiles = sorted({"default", *Profiles(home).names()})
-    station = _Station(home, notify)
+    plugin = _TaskPlugin(home, notify)
     worker = Worker(
         address,
         nthreads=slots,
-        resources=dict.fromkeys(map(profile_resource, profiles), _PLENTY),
+        resources=dict.fromkeys(map(profile_resource, profiles), _UNLIMITED),
         security=security_for(address, "worker"),
         host="127.0.0.1" if is_loopback(address) else None,
         dashboard=False,
         dashboard_address="127.0.0.1:0",
         death_timeout=60,
         memory_limit=0,
-        plugins=(station,),
+        plugins=(plugin,),
     )
     try:
         await worker
-        notify(f"Working for {address}, {slots} tasks at a time, with the profiles {', '.join(profiles)}.")
+        notify(message("cluster.working", address=address, slots=slots, profiles=profiles))
         await worker.finished()
     except (OSError, RuntimeError) as error:
-        raise GxError(f"The scheduler at {address} cannot be joined ({error}). Start `dask scheduler`.") from error
+        raise GxError(message("cluster.cannot_join", address=address, cause=error)) from error
     finally:
         await worker.close(executor_wait=False)
-        await station.stop()
+        await plugin.stop()
 
 
-def _station(worker: Worker) -> _Station:
-    station = worker.plugins[_Station.name]
-    assert isinstance(station, _Station)
-    return station
+def _plugin_of(worker: Worker) -> _TaskPlugin:
+    plugin = worker.plugins[_TaskPlugin.name]
+    assert isinstance(plugin, _TaskPlugin)
+    return plugin

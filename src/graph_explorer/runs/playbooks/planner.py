@@ -3,6 +3,7 @@
 from collections import defaultdict
 from fnmatch import fnmatchcase
 
+from graph_explorer.messages import message
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.types import Types
@@ -25,18 +26,18 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
     taken = {(task.enricher, encode(task.params), task.node) for task in tasks}
     home_sites = {_site(node) for node in store.graph.visible(spec["start"])} - {None}
     passed_on: dict[str, list[int]] = {PREVIOUS: spec["start"]}
-    notices = []
+    notices: list[str] = []
     queued = False
-    idle: dict[str, str] = {}
+    skipped: dict[str, str] = {}
     for number, step in enumerate(steps * spec["playbook"]["depth"]):
         if number % len(steps) == 0:
             passed_on[START] = passed_on[PREVIOUS]
         offered = store.graph.visible([node for name in step.over for node in passed_on[name]])
         wanted = [node.id for node in offered if _accepts(step, node, types, home_sites)]
         if offered and not wanted and number < len(steps):
-            idle[step.name] = _took_none(step, offered)
+            skipped[step.name] = _skipped_notice(step, offered)
         elif wanted:
-            idle.pop(step.name, None)
+            skipped.pop(step.name, None)
         wanted = [node for node in wanted if (step.enricher, encode(step.params), node) not in taken]
         room = budget - len(tasks)
         share = room if step.limit is None else step.limit - len(by_step[number])
@@ -46,24 +47,25 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
             queued = True
             break
         if wanted:
-            cause = f"its limit of {step.limit}" if step.limit and share <= 0 else f"the budget of {budget} tasks"
-            notices.append(f"{step.enricher} left out {len(wanted)} of its nodes, because of {cause}.")
+            at_limit = step.limit and share <= 0
+            code, limit = ("playbook.step_limit", step.limit) if at_limit else ("playbook.budget_spent", budget)
+            notices.append(message(code, enricher=step.enricher, count=len(wanted), limit=limit))
         passed_on[PREVIOUS] = passed_on[step.name] = [node for task in by_step[number] for node in _passed_on(task)]
     with store.db.transaction():
-        store.runs.set_spec(run, spec | {"notices": [] if queued else [*notices, *idle.values()]})
+        store.runs.set_spec(run, spec | {"notices": [] if queued else [*notices, *skipped.values()]})
     return queued
 
 
-def _took_none(step: PlaybookStep, offered: list[NodeRow]) -> str:
+def _skipped_notice(step: PlaybookStep, offered: list[NodeRow]) -> str:
     """A step that never ran must not look like one that found nothing."""
-    kinds = ", ".join(sorted({node.type for node in offered}))
-    takes = ", ".join(step.types or find_enricher(step.enricher).applies_to)
-    filtered = " that pass its filters" if step.match or step.exclude or step.same_site is not None else ""
-    return f"{step.enricher} ({step.name}) did not run: it takes {takes} nodes{filtered}, and was offered {kinds}."
+    takes, kinds = step.types or find_enricher(step.enricher).applies_to, sorted({node.type for node in offered})
+    has_filters = step.match or step.exclude or step.same_site is not None
+    code = "playbook.step_filtered" if has_filters else "playbook.step_skipped"
+    return message(code, enricher=step.enricher, step=step.name, takes=takes, offered=kinds)
 
 
 def _passed_on(task: TaskRow) -> list[int]:
-    """What it found. A task that only captured its target, as a fetch does, passes that on."""
+    """Returns the nodes that a task found. A task that only captured its target, as a fetch does, passes that on."""
     return (task.found or [task.node]) if task.outcome is Outcome.OK else []
 
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from graph_explorer.home.yaml_names import passed_over, yaml_stem
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.types import Types
 from graph_explorer.recipes.language.entries import MAX_BYTES, Entry, decode, read_documents
 from graph_explorer.runs.catalogue import checked_params, find_enricher
@@ -18,7 +19,7 @@ DEFAULT_BUDGET, MAX_BUDGET, MAX_DEPTH, MAX_STEPS = 200, 200_000, 10, 100
 
 @dataclass(frozen=True, kw_only=True)
 class PlaybookStep:
-    """Plain JSON data, since a run keeps its playbook so that it resumes as it began."""
+    """A step is plain JSON data, because a run stores its playbook in order to resume with the same steps."""
 
     enricher: str
     name: str
@@ -46,14 +47,14 @@ class Playbook:
 
 
 def playbook_files(project_folder: Path, warn: Callable[[str], None] = lambda warning: None) -> dict[str, Path]:
-    """By name, in lower case. A project's own playbook replaces a shipped one of its name."""
+    """Returns the files by their names in lower case. A project's own playbook replaces a shipped one of its name."""
     shipped = {file.stem: file for file in sorted(Path(str(files(__package__) / "shipped")).glob("*.yaml"))}
     own: dict[str, Path] = {}
     found = project_folder.glob("[Pp][Ll][Aa][Yy][Bb][Oo][Oo][Kk][Ss]/[!.]*")
     for file in sorted(found, key=lambda each: (each.suffix != ".yaml", each)):
         if (stem := yaml_stem(file.name)) is None:
             if file.is_file() and file.suffix.lower() != ".md":
-                warn(f"{file} is not read, because the name of a playbook ends in .yaml.")
+                warn(message("playbook.wrong_extension", file=file))
         elif (first := own.setdefault(stem.lower(), file)) != file:
             warn(passed_over(file, first))
     return shipped | own
@@ -62,8 +63,8 @@ def playbook_files(project_folder: Path, warn: Callable[[str], None] = lambda wa
 def find_playbook(project_folder: Path, name: str) -> Path:
     known = playbook_files(project_folder)
     if (wanted := (yaml_stem(name) or name).lower()) not in known:
-        hint = did_you_mean(name, known) or f" There are: {', '.join(known)}."
-        raise InputError(f"There is no playbook {name!r} in {project_folder / 'playbooks'}.{hint}")
+        hint = suggestion(name, known) or message("playbook.choices", names=known)
+        raise InputError(joined(message("playbook.unknown", name=name, folder=project_folder / "playbooks"), hint))
     return known[wanted]
 
 
@@ -72,13 +73,13 @@ def read_playbook(file: Path, types: Types) -> Playbook:
         with file.open("rb") as stream:
             text = decode(stream.read(MAX_BYTES + 1), str(file))
     except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}.") from error
+        raise InputError(message("playbook.unreadable", file=file, cause=error.strerror)) from error
     documents = [each for each in read_documents(text, str(file)) if not each.is_empty]
     if len(documents) != 1 or not documents[0].is_mapping:
-        raise InputError(f"{file}, line 1: A playbook is one YAML document, with a list under `steps:`.")
+        raise InputError(message("playbook.not_one_document", file=file))
     given = documents[0].mapping(("description", "depth", "budget", "steps"))
     if "steps" not in given or not 1 <= len(given["steps"].items()) <= MAX_STEPS:
-        documents[0].fail(f"A playbook needs `steps:`, a list of 1 to {MAX_STEPS} steps.")
+        documents[0].fail(message("playbook.needs_steps", limit=MAX_STEPS))
     steps: list[PlaybookStep] = []
     for entry in given["steps"].items():
         steps.append(_read_step(entry, [step.name for step in steps], types))
@@ -95,7 +96,7 @@ def _read_step(entry: Entry, earlier: list[str], types: Types) -> PlaybookStep:
     keys = ("run", "name", "params", "over", "types", "match", "exclude", "same_site", "limit")
     given = entry.mapping(keys) if entry.is_mapping else {"run": entry}
     if "run" not in given:
-        entry.fail("A step needs `run:`, the id of an enricher.")
+        entry.fail(message("playbook.needs_run"))
     params = {name: each.data() for name, each in given["params"].mapping().items()} if "params" in given else {}
     enricher_id = given["run"].text()
     try:
@@ -104,7 +105,7 @@ def _read_step(entry: Entry, earlier: list[str], types: Types) -> PlaybookStep:
         given["run"].fail(str(error))
     name = given["name"].text() if "name" in given else f"step {len(earlier) + 1}"
     if name in (START, PREVIOUS, *earlier):
-        given["name"].fail(f"The name {name!r} is taken.")
+        given["name"].fail(message("playbook.name_taken", name=name))
 
     def listed(key: str) -> list[Entry]:
         return given[key].items() if key in given else []
