@@ -8,7 +8,6 @@ import sys
 import threading
 from contextlib import contextmanager, suppress
 from itertools import pairwise
-from pathlib import Path
 
 import psutil
 import pytest
@@ -37,7 +36,7 @@ TYPES = """
 @contextmanager
 def cluster_in(folder, homes, *options, env=None):
     env = {"DASK_DISTRIBUTED__ADMIN__TICK__LIMIT": "1h"} | (env or {})
-    dask = [Path(sys.executable).with_name("dask"), "scheduler", "--host", "127.0.0.1", "--port", "0", "--no-dashboard"]
+    dask = [sys.executable, "-m", "dask", "scheduler", "--host", "127.0.0.1", "--port", "0", "--no-dashboard"]
     dask += ["--dashboard-address", "127.0.0.1:0", "--scheduler-file", folder / "scheduler.json", *options]
     processes = [subprocess.Popen(dask, env=os.environ | env, stderr=subprocess.DEVNULL, start_new_session=True)]
     try:
