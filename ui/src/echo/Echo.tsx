@@ -5,6 +5,7 @@ import type { Result } from "../api/types";
 import { Blank, Button, Choice, Notice, Spinner } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { showError } from "../state/overlays";
+import { language } from "../state/preferences";
 import { t } from "../words/words";
 import { ask, conversation, draft, events, openConversation, turn } from "./conversation";
 import { Transcript } from "./Transcript";
@@ -24,12 +25,21 @@ function Recipient({ model, server }: Status) {
   );
 }
 
+let wordedIn = language.peek();
+
 export function Echo() {
   const status = useLoaded<Status>(async () => (await request("echo/status")).json(), []);
   const earlier = useLoaded(() => call("list_conversations"), [conversation.value]).value?.conversations ?? [];
   const prompt = draft.value;
   const log = useRef<HTMLDivElement>(null);
   useEffect(() => void log.current?.scrollTo({ top: log.current.scrollHeight }), [events.value]);
+  // The server words the events for one language, so a switch loads them again.
+  useEffect(() => {
+    if (turn.value || wordedIn === language.value) return;
+    wordedIn = language.value;
+    if (conversation.value) openConversation(conversation.value).catch(showError);
+  }, [language.value, turn.value]);
+
   const busy = turn.value !== null;
 
   async function send(event: Event) {

@@ -6,7 +6,7 @@ import { FormDialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { TypeBadge } from "../parts/Icon";
 import { enrichers, types } from "../state/catalogue";
-import { enricherDoes, enricherName, playbookName } from "../words/enrichers";
+import { enricherDoes, enricherName, playbookDoes, playbookName } from "../words/enrichers";
 import { type Phrase, t } from "../words/words";
 import { ParamField, typedValue } from "./ParamField";
 import { start, startEnricher } from "./starting";
@@ -105,7 +105,7 @@ function Summary({ of, targets }: { of: Enricher | Playbook; targets: Brief[] })
         {targets.length > 1 && <span class="chip">{t("and {n} more", { n: targets.length - 1 })}</span>}
       </div>
       <p class="faint">
-        <Message text={"id" in of ? enricherDoes(of) : of.description} />
+        <Message text={"id" in of ? enricherDoes(of) : playbookDoes(of)} />
       </p>
       <Notice tone={of.exposure === "target" ? "warning" : "plain"}>{t(EXPOSURES[of.exposure][1])}</Notice>
     </>

@@ -46,7 +46,7 @@ import {
 } from "../state/graph";
 import { openDialog, view } from "../state/overlays";
 import { selectAllRows } from "../table/rows";
-import { enricherName, enricherRank, playbookName } from "../words/enrichers";
+import { enricherName, enricherRank, playbookDoes, playbookName } from "../words/enrichers";
 import { t } from "../words/words";
 import { ExposureChip, PlaybookDialog, RunDialog } from "./RunDialog";
 
@@ -96,7 +96,7 @@ export function RunItems() {
         <Item
           key={each.name}
           icon={ListTree}
-          title={each.description}
+          title={playbookDoes(each)}
           aside={<ExposureChip of={each.exposure} />}
           onClick={() => openDialog(<PlaybookDialog playbook={each} targets={fitting(each.applies_to)} />)}
         >

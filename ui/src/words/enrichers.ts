@@ -1,5 +1,5 @@
 // The built-in enrichers and playbooks in the explorer's own words. Any other is shown as the server describes it.
-import type { Enricher, Run, Schema } from "../api/types";
+import type { Enricher, Playbook, Run, Schema } from "../api/types";
 import { type Both, either, spaced } from "./words";
 
 /** The most used come first. */
@@ -113,6 +113,30 @@ const PLAYBOOKS = new Map<string, Both>([
   ["ties", ["Find ties between sites", "Buscar lazos entre sitios"]],
 ]);
 
+const PLAYBOOK_DESCRIPTIONS = new Map<string, Both>([
+  [
+    "domain",
+    [
+      "Collects a domain's records, registration, certificates, subdomains and archived copies.",
+      "Reúne el DNS de un dominio, su registro, sus certificados, sus subdominios y sus copias archivadas.",
+    ],
+  ],
+  [
+    "name",
+    [
+      "Searches for a person or a company, reads the first results, and lists who and what they mention.",
+      "Busca a una persona o una empresa, lee los primeros resultados y enumera a quién y qué mencionan.",
+    ],
+  ],
+  [
+    "ties",
+    [
+      "Collects the sites' ids, contacts and hosts. Afterwards, select them and choose “What they share”.",
+      "Reúne los ids, contactos y servidores de los sitios. Después, selecciónalos y elige «Qué tienen en común».",
+    ],
+  ],
+]);
+
 const PARAMS = new Map<string, Both>([
   ["ads_txt", ["Also fetch the site's ads.txt", "Descargar también el ads.txt del sitio"]],
   ["browser_profile", ["Use the logins of this profile", "Usar las sesiones de este perfil"]],
@@ -168,6 +192,9 @@ const CHOICES = new Map<string, Both>([
 export const enricherName = (id: string) => either(ENRICHERS.get(id)?.name) ?? spaced(id);
 export const enricherDoes = ({ id, description }: Enricher) => either(ENRICHERS.get(id)?.does) ?? description;
 export const playbookName = (name: string) => either(PLAYBOOKS.get(name)) ?? spaced(name);
+/** A project's own playbook can take the name of a shipped one, and keeps its own description. */
+export const playbookDoes = ({ name, file, description }: Playbook) =>
+  (/[\\/]shipped[\\/]/.test(file) && either(PLAYBOOK_DESCRIPTIONS.get(name))) || description;
 export const paramName = (name: string) => either(PARAMS.get(name)) ?? spaced(name);
 export const choiceName = (choice: string) => either(CHOICES.get(choice)) ?? choice;
 
