@@ -19,6 +19,7 @@ import { fieldRank, plainName, typeName } from "../words/names";
 import { count, lastPart, t, when } from "../words/words";
 import { FieldDialog, NoteDialog, TagDialog } from "./editDialogs";
 import { FieldRow } from "./FieldRow";
+import { LinkDates } from "./LinkDetails";
 import { Section } from "./Section";
 
 const LINKS_AT_ONCE = 50;
@@ -161,6 +162,7 @@ function Links({ node }: { node: NodeDetail }) {
           {links.map((link) => (
             <div key={link.id} class="row">
               <NodeButton node={link.node} />
+              <LinkDates link={link} compact />
               <Button icon={Trash2} label={t("Delete this link")} look="quiet tiny" onClick={() => remove([link.id])} />
               <Button
                 icon={FileSearch}

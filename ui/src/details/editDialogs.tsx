@@ -156,7 +156,9 @@ export function LinkDialog({ ends }: { ends: [string, string] }) {
   const [[source, target], setEnds] = useState(ends);
   const [relation, setRelation] = useState("");
   const known = new Set([...links.value.values()].map((link) => link.relation));
-  const link = () => edit("link_nodes", { source, target, relation: relation.trim() || undefined });
+  const [dates, setDates] = useState<Dates>({ start: null, end: null });
+  const fields = Object.fromEntries(Object.entries(dates).filter(([, date]) => date));
+  const link = () => edit("link_nodes", { source, target, relation: relation.trim() || undefined, fields });
   return (
     <FormDialog title={t("Draw a link")} action={t("Link")} onSubmit={link}>
       <div class="row">
@@ -173,7 +175,37 @@ export function LinkDialog({ ends }: { ends: [string, string] }) {
         suggestions={[...known]}
         autofocus
       />
+      <DateInputs dates={dates} onChange={setDates} />
     </FormDialog>
+  );
+}
+
+type Dates = { start: string | null; end: string | null };
+
+export function LinkDatesDialog({ link }: { link: Dates & { id: string } }) {
+  const [dates, setDates] = useState<Dates>({ start: link.start, end: link.end });
+  const save = () => edit("set_fields", { id: link.id, fields: dates });
+  return (
+    <FormDialog title={t("Dates of the link")} action={t("Save")} onSubmit={save}>
+      <DateInputs dates={dates} onChange={setDates} />
+    </FormDialog>
+  );
+}
+
+function DateInputs({ dates, onChange }: { dates: Dates; onChange: (dates: Dates) => void }) {
+  const input = (name: keyof Dates, label: string) => (
+    <Input
+      label={label}
+      placeholder="2019, 2019-03, 2019-03-14"
+      value={dates[name] ?? ""}
+      onChange={(date) => onChange({ ...dates, [name]: date || null })}
+    />
+  );
+  return (
+    <>
+      {input("start", t("Start date"))}
+      {input("end", t("End date"))}
+    </>
   );
 }
 

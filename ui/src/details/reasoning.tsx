@@ -2,7 +2,8 @@
 import { CopyCheck, FileSearch, Waypoints } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Brief, DrawnLink } from "../api/types";
+import type { Brief, View } from "../api/types";
+import { openSources } from "../evidence/Evidence";
 import { Blank, Button, Notice, ShowMore, Spinner, Warnings } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
@@ -29,10 +30,16 @@ export async function showPath() {
 export function SharedDialog({ ids }: { ids: string[] }) {
   const [limit, setLimit] = useState(AT_ONCE);
   const { value, error } = useLoaded(() => call("find_shared", { ids, limit }), [limit]);
-  const side = (node: Brief, link: DrawnLink) => (
+  const side = (node: Brief, link: View<"SourcedLink">) => (
     <td>
       <NodeButton node={node} />
-      <Button icon={FileSearch} look="quiet small" onClick={() => openLinkEvidence(link.id)}>
+      <Button
+        icon={FileSearch}
+        look="quiet small"
+        onClick={() =>
+          link.id ? openLinkEvidence(link.id) : openSources(node, plainName(link.relation), link.sources)
+        }
+      >
         {plainName(link.relation)}
       </Button>
     </td>
@@ -57,8 +64,15 @@ export function SharedDialog({ ids }: { ids: string[] }) {
               <tr key={index}>
                 {side(tie.a, tie.a_link)}
                 <td>
-                  <NodeButton node={tie.shared} />
-                  <small>{t("shared by {n} nodes", { n: tie.shared_by })}</small>
+                  {tie.shared.id.startsWith("n") ? (
+                    <NodeButton node={tie.shared} />
+                  ) : (
+                    <p class="value">{tie.shared.label}</p>
+                  )}
+                  <small>
+                    {t("shared by {n} nodes", { n: tie.shared_by })}
+                    {tie.overlap && ` · ${tie.overlap.replace(/ to (now)?/, " – ")}`}
+                  </small>
                 </td>
                 {side(tie.b, tie.b_link)}
               </tr>

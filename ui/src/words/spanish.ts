@@ -489,4 +489,10 @@ export const spanish = {
     "Una dirección web, un nombre, un correo, un teléfono o un dominio.",
   "Your first lead": "Tu primera pista",
   "Or drop a spreadsheet anywhere": "O suelta una hoja de cálculo en cualquier parte",
+  "Use this value": "Usar este valor",
+  "Value chosen": "Valor elegido",
+  "Sources disagree": "Las fuentes discrepan",
+  "Dates of the link": "Fechas del vínculo",
+  "Start date": "Fecha de inicio",
+  "End date": "Fecha de fin",
 };

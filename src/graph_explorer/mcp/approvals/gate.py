@@ -19,6 +19,7 @@ from graph_explorer.operations.running.enriching import stored_params
 from graph_explorer.operations.running.targets import Selection, resolve_targets
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.catalogue import find_enricher
+from graph_explorer.store.queries.graph import NodeRow
 
 LARGE_RUN = 25  # tasks in one turn, however many runs they are split into
 Ask = Callable[[str, list[Concern]], Awaitable[bool]]
@@ -67,6 +68,9 @@ class ApprovalGate:
                 return list(selectors.of_saving(self._workspace, arguments)), []
             case "add_nodes":
                 return self._of_adding(arguments), []
+            case "choose_value":
+                node = self._workspace.store.graph.node(parse_id("n", arguments["id"]))
+                return [_setting_fields(node, {arguments["field"]: arguments["value"]})], []
             case "undo_run":
                 run = self._workspace.store.runs.run(parse_id("r", arguments["id"]))
                 code = "approval.undo_own_run" if run.actor == "person" else "approval.undo_model_run"
@@ -117,14 +121,12 @@ class ApprovalGate:
         if not (fields := arguments["fields"]):
             return []
         existing = filter(None, (existing_node_for(self._workspace, value, arguments) for value in arguments["values"]))
-        return [
-            Concern(
-                kind="destructive",
-                subject=f"n{node.id}",
-                message=message("approval.set_fields", fields=str(fields), node=f"n{node.id}", label=node.label),
-            )
-            for node in existing
-        ]
+        return [_setting_fields(node, fields) for node in existing]
+
+
+def _setting_fields(node: NodeRow, fields: Arguments) -> Concern:
+    text = message("approval.set_fields", fields=str(fields), node=f"n{node.id}", label=node.label)
+    return Concern(kind="destructive", subject=f"n{node.id}", message=text)
 
 
 def _pages(tasks: list[PlannedTask]) -> int:

@@ -21,7 +21,7 @@ from graph_explorer.mcp.replies import (
 from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.messages import joined
 from graph_explorer.model.errors import InputError, suggestion
-from graph_explorer.operations.graph import edits, nodes
+from graph_explorer.operations.graph import edits, nodes, reasoning
 from graph_explorer.operations.views import CaptureView, Node, Source
 
 _AT_ONCE = 100
@@ -71,6 +71,7 @@ def get_node(
     if field is not None:
         return {"id": node.id, "field": field} | _whole_field(node.id, metadata, field, start)
     latest = {source.field: source for source in node.sources}
+    latest |= {name: each.sources[-1] for name, values in node.conflicts.items() for each in values if each.shown}
     entries = first_that_fit(
         (
             (name[:200], within(value, _FIELD_CHARS), _source(latest[name]) if name in latest else None)
@@ -81,6 +82,12 @@ def get_node(
     advice = ["read_capture reads its page."] if node.captures else []
     if cut := [name for name, value, _ in entries if value != metadata.get(name)]:
         advice.append(f"Cut short, and read whole with `field`: {', '.join(cut)}.")
+    conflicts = {
+        name[:200]: [{"value": within(each.value, 300), "source": _source(each.sources[-1])} for each in values]
+        for name, values in node.conflicts.items()
+    }
+    if conflicts:
+        advice.append("Sources disagree: tell the person. choose_value records their choice.")
     if node.link_count > len(node.links):
         advice.append("neighbours lists all its links.")
     return {
@@ -88,6 +95,7 @@ def get_node(
         "metadata": {name: value for name, value, _ in entries},
         "sources": [source for _, _, source in entries if source],
         **{name: within(values, 700) for name, values in (("tags", node.tags), ("notes", node.notes)) if values},
+        **({"conflicts": within(call.secrets.hidden_in(conflicts), 3_000)} if conflicts else {}),
         "links": within([_link(each) for each in node.links], 3_000),
         "link_count": node.link_count,
         "captures": within([capture(each) for each in node.captures[:6]], 2_000),
@@ -101,6 +109,29 @@ def neighbours(call: ToolCall, /, id: str, cursor: Cursor = None) -> Reply:
     start = cursor_offset(cursor)
     found = nodes.neighbours(call.workspace, id, _AT_ONCE, start)
     return page_of("links", map(_link, found.links), start, found.total) | {"next": "get_node shows one."}
+
+
+@tool(reasoning.find_shared)
+def find_shared(call: ToolCall, /, ids: list[str] | None = None, overlap: bool = False, cursor: Cursor = None) -> Reply:
+    """Pairs of nodes that share a linked node or a postal address, rarest first."""
+    start = cursor_offset(cursor)
+    found = reasoning.find_shared(call.workspace, ids, overlap=overlap, limit=start + _AT_ONCE)
+    ties = (
+        {"a": brief(tie.a), "b": brief(tie.b), "shared": brief(tie.shared), "overlap": tie.overlap}
+        for tie in found.ties[start:]
+    )
+    return page_of("ties", ties, start, found.total) | {"warnings": found.warnings, "next": "get_node shows one."}
+
+
+@tool(edits.set_fields)
+def choose_value(call: ToolCall, /, id: nodes.NodeId, field: str, value: str) -> Reply:
+    """Shows the one of a field's `conflicts` that the person chose."""
+    rivals = [each.value for each in nodes.get_node(call.workspace, id, 0).conflicts.get(field, ())]
+    chosen = [each for each in rivals if value in (each, as_text(each))]
+    if not chosen:
+        raise InputError(f"{value!r} is not among the conflicting values of {field!r}. get_node lists them.")
+    edit = edits.set_fields(call.workspace, id, {field: chosen[0]})
+    return {"run": edit.run, "next": f"undo_run takes {edit.run} back."}
 
 
 @tool(edits.add_nodes, resolve=resolve_values)
@@ -140,6 +171,7 @@ def capture(stored: CaptureView) -> Reply:
 
 def _link(link: nodes.Neighbour) -> Reply:
     fields = {"fields": within(link.fields, 600)} if link.fields else {}
+    fields |= link.model_dump(include={"start", "end"}, exclude_none=True)
     return {"direction": link.direction, "relation": link.relation, **fields, "node": brief(link.node)}
 
 
