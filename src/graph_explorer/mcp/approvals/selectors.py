@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 from graph_explorer.mcp.approvals.concern import Concern
@@ -28,18 +29,18 @@ def of_saving(workspace: Workspace, arguments: Arguments) -> Iterator[Concern]:
     given = {key: arguments[key] for key in ("match", "about", "next_page", "steps") if arguments.get(key) is not None}
     declared, selectors = declared_types(text).get(name), with_default_keys(selectors, text, name, workspace.types)
     if declared is not None and (lost := _replaced(declared.data(), given, selectors)):
-        message = f"Replace or remove what types.yaml says of {name}: {', '.join(lost)}."
-        yield Concern(kind="destructive", subject=name, message=message)
+        yield Concern(kind="destructive", subject=name, message=message("approval.replace_type", type=name, keys=lost))
     rules = _rules(text, {field: each for field, each in selectors.items() if each is not None}, given.get("next_page"))
-    powers = {
-        "click or scroll on each page, as you if you are logged in": bool(given.get("steps")),
-        "open the addresses that it finds": any(rule.follow for rule in rules),
-        "make up values, addresses among them, instead of only reading them": any(map(_composes, rules)),
+    abilities = {
+        message("approval.can_click"): bool(given.get("steps")),
+        message("approval.can_follow"): any(rule.follow for rule in rules),
+        message("approval.can_compose"): any(map(_composes, rules)),
     }
-    if held := [power for power, has in powers.items() if has]:
+    if used := [ability for ability, has in abilities.items() if has]:
         written = as_text({"selectors": selectors, **given})
-        message = f"Save the type {name}, which can {' and '.join(held)}: {written}"
-        yield Concern(kind="selectors", subject=written, message=message)
+        listed = reduce(lambda first, second: message("approval.both_abilities", first=first, second=second), used)
+        question = message("approval.save_type", type=name, abilities=listed, definition=written)
+        yield Concern(kind="selectors", subject=written, message=question)
 
 
 def _replaced(written: dict[str, Any], keys: dict[str, Any], selectors: dict[str, Any]) -> list[str]:
