@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 import type { VNode } from "preact";
 import { messageOf, Refusal } from "../api/client";
 import { actionsOf } from "./actions";
+import { language } from "./preferences";
 
 export interface Toast {
   id: number;
@@ -18,6 +19,11 @@ export const view = signal<"graph" | "table">("graph");
 export const panel = signal<"details" | "echo">("details");
 
 let toastCount = 0;
+
+// A toast was worded when it appeared, so a change of language clears it.
+language.subscribe(() => {
+  toasts.value = [];
+});
 
 export function openDialog(dialog: VNode) {
   menu.value = null;
