@@ -1,4 +1,4 @@
-"""The one spelling of a moment: UTC with milliseconds, which sorts as text."""
+"""Every moment is written in UTC with milliseconds, so that it sorts as text."""
 
 from datetime import UTC, datetime
 

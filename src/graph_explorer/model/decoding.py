@@ -4,13 +4,14 @@ import codecs
 import re
 from dataclasses import dataclass
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 SAMPLE_BYTES = 100_000
 _HEAD_BYTES = 4096
 _UNICODE = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 # What sites, spreadsheets and editors write, of the hundred encodings that the detector knows.
-_OLDER = (
+_LEGACY = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874", "iso8859-2"),
     *("koi8-r", "cp866", "cp850", "mac-roman", "cp932", "euc-jp", "gb18030", "cp949", "big5"),
 )
@@ -38,10 +39,8 @@ class Decoded:
     def doubt(self) -> str | None:
         """A warning, when the text may not be what its author wrote."""
         if self.is_damaged:
-            return f"Some bytes could not be decoded, since they are not valid {self.encoding}. Each shows as �."
-        if self.is_guess:
-            return f"The bytes are not valid UTF-8, so their encoding was guessed: {self.encoding}. Check the accents."
-        return None
+            return message("encoding.damaged", encoding=self.encoding)
+        return message("encoding.guessed", encoding=self.encoding) if self.is_guess else None
 
 
 def decode(data: bytes, declared: str | None = None) -> Decoded:
@@ -68,7 +67,7 @@ def decode_unicode(data: bytes, name: str) -> str:
     decoded = decode(data)
     if decoded.encoding is None or decoded.doubt:
         line = data.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
-        raise InputError(f"{name}, line {line}: This is not UTF-8. Save the file as UTF-8.")
+        raise InputError(message("encoding.not_utf8", file=name, line=line))
     return decoded.text
 
 
@@ -86,7 +85,7 @@ def encoding_of(data: bytes, declared: str | None = None) -> str | None:
     # Older encodings seldom make a valid UTF-8 letter by chance, and servers declare one without looking.
     if not invalid or data.startswith(codecs.BOM_UTF8) or valid >= invalid * (1 if declared == "utf-8" else 3):
         return "utf-8"
-    return older or _detect(beyond_ascii(data), _OLDER) or "cp1252"
+    return older or _detect(beyond_ascii(data), _LEGACY) or "cp1252"
 
 
 def is_wide_or_binary(data: bytes) -> bool:

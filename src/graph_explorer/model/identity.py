@@ -1,7 +1,8 @@
-"""Which node a `Ref` names."""
+"""Working out which node a `Ref` names."""
 
 from dataclasses import dataclass
 
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import (
@@ -32,10 +33,11 @@ class Identity:
 def identify(ref: Ref, node_type: NodeType, scope: str) -> Identity:
     """`scope` says where the node was found. It keeps namesakes from different places apart."""
     if len(ref.value) > MAX_VALUE_CHARS:
-        raise InputError(f"A value of {len(ref.value):,} characters is past the limit of {MAX_VALUE_CHARS:,}.")
+        raise InputError(message("value.too_long", length=len(ref.value), limit=MAX_VALUE_CHARS))
     if node_type.natural_key is None:
         label = normalise_text(ref.value)
-        key, fields = _unnatural_key(ref, label, scope), {node_type.value_field: label}
+        local = f"in:{scope}:{label.casefold() if ref.local_key is None else ref.local_key}"
+        key, fields = local if ref.key is None else f"key:{ref.key}", {node_type.value_field: label}
     else:
         key, label, fields = _natural_identity(trim_pasted(ref.value), node_type)
     return Identity(node_type.family, key, node_type.name, shorten_label(label), fields)
@@ -43,12 +45,6 @@ def identify(ref: Ref, node_type: NodeType, scope: str) -> Identity:
 
 def shorten_label(label: str) -> str:
     return label if len(label) <= MAX_LABEL_CHARS else label[: MAX_LABEL_CHARS - 1] + "…"
-
-
-def _unnatural_key(ref: Ref, name: str, scope: str) -> str:
-    if ref.key is not None:
-        return f"key:{ref.key}"
-    return f"in:{scope}:{name.casefold() if ref.local_key is None else ref.local_key}"
 
 
 def _natural_identity(value: str, node_type: NodeType) -> tuple[str, str, dict[str, str]]:

@@ -3,10 +3,11 @@
 import re
 from typing import Literal
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 Letter = Literal["n", "l", "r", "t"]
-_KINDS = {"n": "node", "l": "link", "r": "run", "t": "task"}
+_ERRORS = {"n": "value.not_node_id", "l": "value.not_link_id", "r": "value.not_run_id", "t": "value.not_task_id"}
 
 
 def is_id(letter: Letter, text: str) -> bool:
@@ -15,5 +16,5 @@ def is_id(letter: Letter, text: str) -> bool:
 
 def parse_id(letter: Letter, text: str) -> int:
     if not is_id(letter, text):
-        raise InputError(f"{text!r} is not a {_KINDS[letter]} id, such as {letter}12.")
+        raise InputError(message(_ERRORS[letter], value=text))
     return int(text[1:])

@@ -1,4 +1,4 @@
-"""One spelling for each value that has a natural key. Normalising twice changes nothing."""
+"""The standard spelling of each value that has a natural key. Normalising twice changes nothing."""
 
 import ipaddress
 import re
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from urllib.parse import quote, unquote, urlsplit
 
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.social import account_at
 from graph_explorer.model.types import NaturalKey
@@ -26,18 +27,18 @@ _RESERVED_FOR_MAIL = ("arpa", "invalid", "local", "localhost", "onion")
 _PHONE_LABEL = re.compile(r"(?<=\d)(?:\s?\(\D{1,30}\)|\s(?=\D{0,30}[a-z])\D{1,30})$")
 _SCHEME = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]*:(?!\d+(?:[/?#]|$))")  # "host:8080/" has none
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
-_UNSEEN = " \t\r\n\u00a0\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+_INVISIBLE = " \t\r\n\u00a0\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 
 
 def trim_pasted(value: str) -> str:
     """Chat and contact apps put invisible direction marks around what is copied from them."""
-    return value.strip(_UNSEEN).strip()
+    return value.strip(_INVISIBLE).strip()
 
 
 def normalise_text(value: str) -> str:
     text = " ".join(unicodedata.normalize("NFC", value).split())
     if not text:
-        raise InputError("A value cannot be empty.")
+        raise InputError(message("value.empty"))
     return text
 
 
@@ -53,16 +54,16 @@ def normalise_host(value: str) -> str:
         try:
             host = idna.encode(host, uts46=True).decode().removesuffix(".")
         except idna.IDNAError as error:
-            raise InputError(f"{value!r} is not a host name: {error}.") from error
+            raise InputError(message("value.bad_host", value=value, reason=error)) from error
     if len(host) > 253 or not _HOST.fullmatch(host):
-        raise InputError(f"{value!r} is not a host name.")
+        raise InputError(message("value.not_host", value=value))
     return host
 
 
 def normalise_domain(value: str) -> str:
     host = normalise_host(value)
     if "." not in host or ":" in host or host.rpartition(".")[2].isdigit():
-        raise InputError(f"{value!r} is not a domain name, such as example.org.")
+        raise InputError(message("value.not_domain", value=value))
     return host
 
 
@@ -82,11 +83,11 @@ def normalise_url(value: str) -> str:
         parts = urlsplit(absolute_url(value))
         port = parts.port
     except ValueError as error:
-        raise InputError(f"{value!r} is not a web address: {error}.") from error
+        raise InputError(message("value.bad_url", value=value, reason=error)) from error
     if parts.scheme not in _DEFAULT_PORTS or not parts.hostname:
-        raise InputError(f"{value!r} is not an http or https address.")
+        raise InputError(message("value.not_http", value=value))
     if parts.password is not None:
-        raise InputError(f"An address of {parts.hostname} holds a password, which a project never stores. Remove it.")
+        raise InputError(message("value.url_with_password", host=parts.hostname))
     host = normalise_host(parts.hostname)
     authority = f"[{host}]" if ":" in host else host
     if port not in (None, _DEFAULT_PORTS[parts.scheme]):
@@ -106,7 +107,7 @@ def normalise_ip(value: str) -> str:
     try:
         return str(ipaddress.ip_address(value.strip().removeprefix("[").removesuffix("]")))
     except ValueError as error:
-        raise InputError(f"{value!r} is not an IP address.") from error
+        raise InputError(message("value.not_ip", value=value)) from error
 
 
 def normalise_email(value: str) -> str:
@@ -118,11 +119,11 @@ def normalise_email(value: str) -> str:
     try:
         return validate_email(address, check_deliverability=False, test_environment=True).normalized
     except EmailNotValidError as error:
-        raise InputError(f"{value!r} is not an e-mail address: {error}") from error
+        raise InputError(message("value.not_email", value=value, reason=error)) from error
 
 
 def normalise_phone(value: str, region: str | None = None) -> str:
-    """E.164. With no country code and no `region`, the digits alone: a country is never guessed."""
+    """Returns the E.164 form or, with no country code and no `region`, the digits alone. No country is guessed."""
     import phonenumbers
 
     number = re.sub(r"^00(?=[1-9])", "+", re.sub(r"(?i)^tel:", "", _PHONE_LABEL.sub("", value.strip())))
@@ -133,9 +134,9 @@ def normalise_phone(value: str, region: str | None = None) -> str:
     try:
         parsed = phonenumbers.parse(number, region)
     except phonenumbers.NumberParseException as error:
-        raise InputError(f"{value!r} is not a phone number, such as +34 912 345 678.") from error
+        raise InputError(message("value.not_phone", value=value)) from error
     if phonenumbers.is_possible_number_with_reason(parsed) != phonenumbers.ValidationResult.IS_POSSIBLE:
-        raise InputError(f"{value!r} has the wrong length for a phone number of its country.")
+        raise InputError(message("value.phone_length", value=value))
     e164 = phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
     return e164 if e164 == number else normalise_phone(e164)  # each parse drops one more trunk prefix
 
@@ -154,7 +155,7 @@ def split_account(value: str) -> tuple[str, str]:
         platform, handle = ("", text) if "@" in text or "." not in text else (text, "")
     platform, handle = platform.strip().lower(), handle.lstrip("@ ")
     if not platform and not handle:
-        raise InputError(f"{value!r} is not an account, such as github:alice.")
+        raise InputError(message("value.not_account", value=value))
     return platform, handle
 
 

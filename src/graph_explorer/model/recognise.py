@@ -16,7 +16,7 @@ _HOST_THEN_MORE = re.compile(r"(?P<host>\[[0-9a-fA-F:]+\]|[^\s/:?#@]+)(:[0-9]+)?
 
 
 def recognise(value: str) -> str:
-    """The name of a built-in type. `text` when nothing else fits."""
+    """Returns the name of a built-in type, or `text` when nothing else fits."""
     value = trim_pasted(value)
     if _ADDRESS.match(value):
         return "Url"

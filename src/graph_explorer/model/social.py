@@ -1,4 +1,4 @@
-"""Which addresses are somebody's profile. A post, a repository or a share button is not."""
+"""Recognising the address of somebody's profile. A post, a repository or a share button is not."""
 
 import re
 from urllib.parse import unquote, urlsplit
@@ -38,7 +38,7 @@ _FEDIVERSE_HOST = re.compile(
 
 
 def account_at(url: str) -> str | None:
-    """`platform:handle` when `url` is a profile."""
+    """Returns `platform:handle` when `url` is a profile."""
     parts = urlsplit(url)
     host, path = parts.hostname or "", unquote(parts.path).rstrip("/")
     if path == "/profile.php":

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.messages import joined, message
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.recipe import Recipe
 
 NaturalKey = Literal["text", "url", "domain", "ip", "email", "phone", "account", "code"]
@@ -47,8 +48,8 @@ class Types:
 
     def __getitem__(self, name: str) -> NodeType:
         if name not in self._by_name:
-            hint = did_you_mean(name, self._by_name) or " `gx types list` shows the types, and types.yaml adds more."
-            raise InputError(f"There is no type {name!r}.{hint}")
+            hint = suggestion(name, self._by_name) or message("value.where_types_are")
+            raise InputError(joined(message("value.unknown_type", name=name), hint))
         return self._by_name[name]
 
     def is_a(self, name: str, *ancestors: str) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import BinaryIO, Literal
 
 from graph_explorer.home.atomic import replacing_file
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError, InputError
 
 # Pages get no suffix: opened by a double click, they would run their scripts and contact their site.
@@ -25,7 +26,7 @@ class Evidence:
     def path(self, sha256: str, media_type: str = "") -> Path:
         """Where the file is or, if there is none, where one of `media_type` would be."""
         if not re.fullmatch(r"[0-9a-f]{64}", sha256):
-            raise InputError(f"{sha256!r} is not a SHA-256 hash.")
+            raise InputError(message("value.not_hash", value=sha256))
         bare = self.folder / sha256[:2] / sha256
         candidates = [bare.with_suffix(suffix) for suffix in (_SUFFIXES.get(media_type, ""), "", *_SUFFIXES.values())]
         return next(filter(Path.exists, candidates), candidates[0])
@@ -47,8 +48,7 @@ class Evidence:
 
     def alteration_warnings(self, hashes: Iterable[str]) -> list[str]:
         return [
-            f"The evidence file {sha256[:12]}… had been altered on disk. Its true bytes were stored again, and the "
-            f"altered file is kept as {copy}. `gx verify` lists that file until you remove it."
+            message("store.evidence_restored", hash=sha256[:12], copy=copy)
             for sha256 in dict.fromkeys(hashes)
             for copy in self.altered_copies(sha256)
         ]
@@ -56,10 +56,10 @@ class Evidence:
     def read(self, sha256: str) -> bytes:
         path = self.path(sha256)
         if not path.is_file():
-            raise GxError(f"The evidence file {path} is missing. `gx verify` lists all such files.")
+            raise GxError(message("store.evidence_missing", path=path))
         data = path.read_bytes()
         if hashlib.sha256(data).hexdigest() != sha256:
-            raise GxError(f"The evidence file {path} was changed. `gx verify` lists all such files.")
+            raise GxError(message("store.evidence_changed", path=path))
         return data
 
     def problem_with(self, sha256: str) -> Literal["missing", "changed"] | None:
@@ -80,10 +80,10 @@ class Evidence:
                 if self._durable:
                     file.flush()
                     os.fsync(file.fileno())
-                if problem == "changed":  # what somebody made of the file is evidence too
+                if problem == "changed":  # the altered file is evidence too
                     shutil.copy2(path, next(each for each in self._altered_names(sha256) if not each.exists()))
         except OSError as error:
-            raise GxError(f"Evidence could not be written to {self.folder}: {error.strerror}.") from error
+            raise GxError(message("store.evidence_unwritable", folder=self.folder, reason=error.strerror)) from error
 
     def _altered_names(self, sha256: str) -> Iterator[Path]:
         return (self.folder / sha256[:2] / f"{sha256}.altered-{number}" for number in count(1))

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any, Literal
 
 Origin = Literal["person", "model", "import", "enricher"]
-EDITORS = ("person", "model")  # their word outranks an enricher's or an import's
+EDITORS = ("person", "model")  # their facts outrank those of an enricher or an import
 
 # Fields that start with @ belong to the store, so no page or type can collide with them.
 MENTION = "@node"  # [rank, type, label, fields] and perhaps a title: the node exists

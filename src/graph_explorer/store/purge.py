@@ -1,4 +1,4 @@
-"""Really erasing a node. This is the only code that deletes facts or evidence."""
+"""Erasing a node for good. This is the only code that deletes facts or evidence."""
 
 import json
 import re
@@ -9,12 +9,12 @@ from typing import Any
 from graph_explorer.model.captures import Capture
 from graph_explorer.store.facts import MENTION, encode
 from graph_explorer.store.queries.sources import stated_values
+from graph_explorer.store.sql import IN_FIRST
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.current import refresh
 from graph_explorer.store.writing.supersession import Touched
 
 ERASED = "[purged]"
-_IN_LIST = "IN (SELECT value FROM json_each(?1))"
 _SHORTEST_NAME = 3
 # These choose among the product's own words. Purging a company called Google must leave `engine: google` resumable.
 _SETTINGS = frozenset({"enricher", "engine", "browser_profile", "wait", "consent", "language", "over", "types", "name"})
@@ -51,18 +51,18 @@ def erase_rows(store: Store, group: list[int], *, with_findings: bool) -> Erasur
     db.connection.create_scalar_function("scrub", lambda *text: pattern.sub(ERASED, str(text[0])), 1)
     group = [*group, *(row[0] for row in db.rows(_UNDONE_NAMESAKES))]
     ids = encode(group)
-    own = f"observation IN (SELECT id FROM observations WHERE node {_IN_LIST})"
-    links = f"SELECT id FROM links WHERE source {_IN_LIST} OR target {_IN_LIST}"
-    doomed = f"facts.node {_IN_LIST} OR link IN ({links}) OR ({own} AND {1 if with_findings else 'NOT standing'})"
+    own = f"observation IN (SELECT id FROM observations WHERE node {IN_FIRST})"
+    links = f"SELECT id FROM links WHERE source {IN_FIRST} OR target {IN_FIRST}"
+    doomed = f"facts.node {IN_FIRST} OR link IN ({links}) OR ({own} AND {1 if with_findings else 'NOT standing'})"
     doomed += f" OR facts.id IN ({_UNDONE_MENTIONS})"
-    cited = [row[0] for row in db.rows(_CITED.format(doomed, f"node {_IN_LIST}"), ids)]
+    cited = [row[0] for row in db.rows(_CITED.format(doomed, f"node {IN_FIRST}"), ids)]
     deleted = db.rows(f"DELETE FROM facts WHERE {doomed} RETURNING node, link, observation", ids)
     touched = Touched({row[0] for row in deleted} - {None}, {row[1] for row in deleted} - {None})
     # What its tasks said of other nodes stays, cut loose from it. A topic can hold a query, so that goes.
     db.execute(f"UPDATE facts SET topic = '' WHERE {own}", ids)
     cut_loose = """node = NULL, task = NULL, topics = '[""]', looked_for = '[]', fallen = '[]'"""
-    db.execute(f"UPDATE observations SET {cut_loose} WHERE node {_IN_LIST}", ids)
-    bare = f"SELECT id FROM nodes WHERE id {_IN_LIST} AND NOT EXISTS (SELECT 1 FROM facts WHERE node = nodes.id)"
+    db.execute(f"UPDATE observations SET {cut_loose} WHERE node {IN_FIRST}", ids)
+    bare = f"SELECT id FROM nodes WHERE id {IN_FIRST} AND NOT EXISTS (SELECT 1 FROM facts WHERE node = nodes.id)"
     erasure.nodes = sorted({*group, *(row[0] for row in db.rows(bare, encode(list(touched.nodes))))})
     erasure.facts = len(deleted)
     _erase_nodes(store, erasure, touched)
@@ -82,31 +82,31 @@ def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
 def _names(store: Store, group: list[int]) -> list[str]:
     """Every way in which the node was ever named."""
     names: set[object] = set()
-    sql = f"SELECT field, value FROM facts WHERE node {_IN_LIST} AND field IN ('{MENTION}', '@label', 'final_url')"
+    sql = f"SELECT field, value FROM facts WHERE node {IN_FIRST} AND field IN ('{MENTION}', '@label', 'final_url')"
     for name, stored in store.db.rows(sql, encode(group)):
         names.update(value for said, value in stated_values(name, stored) if said not in ("@type", "platform"))
-    names.update(row[0] for row in store.db.rows(f"SELECT label FROM nodes WHERE id {_IN_LIST}", encode(group)))
+    names.update(row[0] for row in store.db.rows(f"SELECT label FROM nodes WHERE id {IN_FIRST}", encode(group)))
     return sorted(name for name in names if isinstance(name, str) and len(name) >= _SHORTEST_NAME)
 
 
 def _erase_nodes(store: Store, erasure: Erasure, touched: Touched) -> None:
     db, ids = store.db, encode(erasure.nodes)
     links = db.rows(
-        f"""DELETE FROM links WHERE source {_IN_LIST} OR target {_IN_LIST}
+        f"""DELETE FROM links WHERE source {IN_FIRST} OR target {IN_FIRST}
             OR NOT EXISTS (SELECT 1 FROM facts WHERE link = links.id) RETURNING id""",
         ids,
     )
-    db.execute(f"DELETE FROM facts WHERE link {_IN_LIST}", encode([row[0] for row in links]))
+    db.execute(f"DELETE FROM facts WHERE link {IN_FIRST}", encode([row[0] for row in links]))
     erasure.links = len(links)
-    erasure.tasks = len(db.rows(f"DELETE FROM tasks WHERE node {_IN_LIST} RETURNING id", ids))
+    erasure.tasks = len(db.rows(f"DELETE FROM tasks WHERE node {IN_FIRST} RETURNING id", ids))
     for table, column in (("node_words", "rowid"), ("positions", "node"), ("nodes", "id")):
-        db.execute(f"DELETE FROM {table} WHERE {column} {_IN_LIST}", ids)
+        db.execute(f"DELETE FROM {table} WHERE {column} {IN_FIRST}", ids)
     refresh(db, touched)
 
 
 def _scrub_text(store: Store, pattern: re.Pattern[str], observations: set[int]) -> None:
     db = store.db
-    edits = f"kind = 'edit' AND id IN (SELECT run FROM observations WHERE id {_IN_LIST})"
+    edits = f"kind = 'edit' AND id IN (SELECT run FROM observations WHERE id {IN_FIRST})"
     db.execute(f"UPDATE runs SET title = ?2, coded = NULL WHERE {edits}", encode(list(observations)), ERASED)
     for table in ("runs", "tasks"):
         db.execute(f"UPDATE {table} SET coded = NULL WHERE coded != scrub(coded)")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.store.store import Store
@@ -32,16 +33,17 @@ def purging(store: Store, node: int) -> Iterator[None]:
 def finish_interrupted_purge(store: Store, notify: Callable[[str], None]) -> None:
     marker = store.db.path.with_name(MARKER)
     with suppress(Timeout, FileNotFoundError), FileLock(f"{marker}.lock", blocking=False):
-        node = marker.read_text(encoding="utf-8")
+        number = marker.read_text(encoding="utf-8")
+        node = f"n{number}"
         try:
-            if node and was_purged(store, int(node)):
+            if number and was_purged(store, int(number)):
                 _remove_traces(store)
-                notify(f"The purge of n{node} had been interrupted. It is now finished.")
-            elif node:
-                notify(f"The purge of n{node} was interrupted, and the node is still there. Run `gx purge n{node}`.")
+                notify(message("store.purge_finished", node=node))
+            elif number:
+                notify(message("store.purge_not_begun", node=node))
             marker.unlink()
         except GxError as error:
-            notify(f"The purge of n{node} is not finished. {error}")
+            notify(joined(message("store.purge_unfinished", node=node), str(error)))
 
 
 def was_purged(store: Store, node: int) -> bool:
@@ -65,17 +67,17 @@ def backups(store: Store) -> list[Path]:
 
 
 def _remove_traces(store: Store) -> None:
-    """Deleted text lingers in the search index, in free pages and in the write-ahead log until this."""
+    """Removes deleted text from the search index, the free pages and the write-ahead log, where it would linger."""
     db = store.db
     with db.transaction():
         if running := store.runs.running():  # its evidence is on disk before any row names it
-            raise GxError(f"Its files can be removed only when the run r{running[0]} has ended.")
+            raise GxError(message("store.purge_awaits_run", run=f"r{running[0]}"))
         for file in (*unreferenced_files(store), *backups(store)):
             try:
                 file.unlink(missing_ok=True)
             except OSError as error:
-                raise GxError(f"{file} could not be deleted: {error.strerror}. Purge the node again.") from error
+                raise GxError(message("store.purge_file_stays", file=file, reason=error.strerror)) from error
         for (table,) in db.rows("SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % USING fts5 %'"):
             db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
     if not db.rewrite():
-        raise GxError("The node is erased, but traces stay in graph.db-wal until every program has closed the project.")
+        raise GxError(message("store.purge_traces_stay"))

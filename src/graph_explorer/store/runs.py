@@ -61,7 +61,7 @@ class RunStore:
         self._db, self._locks = db, locks
 
     def add_run(self, kind: RunKind, title: str, actor: str, spec: dict[str, Any] | None = None) -> int:
-        """A finished run. One that goes on after this transaction is then passed to `take`."""
+        """Adds a finished run. A run that goes on after this transaction is then passed to `take`."""
         sql = "INSERT INTO runs VALUES (NULL, ?1, 'finished', ?2, ?3, ?4, ?5, ?5, 0, ?6)"
         return self._db.insert(sql, kind, title, actor, encode(spec or {}), now(), _coded(title=title))
 
@@ -116,7 +116,7 @@ class RunStore:
         return stored if stored.status != "running" else replace(stored, status="interrupted")
 
     def runs(self, limit: int, offset: int = 0) -> list[RunRow]:
-        """Newest first."""
+        """Returns the newest first."""
         ids = self._db.rows("SELECT id FROM runs ORDER BY id DESC LIMIT ? OFFSET ?", limit, offset)
         return [self.run(row[0]) for row in ids]
 
@@ -139,7 +139,7 @@ class RunStore:
         self._db.connection.executemany(sql, ((run, step, enricher, encoded, node) for node in nodes))
 
     def reopen_tasks(self, run: int) -> None:
-        """Every task that is not `ok` or `empty` is to be tried again."""
+        """Marks every task that is not `ok` or `empty` as pending, so that it is tried again."""
         with self._db.transaction():
             blank = "outcome = 'pending', complete = 0, message = '', warnings = '[]', coded = NULL, finished_at = NULL"
             self._db.execute(f"UPDATE tasks SET {blank} WHERE run = ? AND {_UNFINISHED}", run)
@@ -172,7 +172,7 @@ class RunStore:
         return [_task(row) for row in self._db.rows(f"{sql} LIMIT ? OFFSET ?", run, limit, offset)]
 
     def waiting_tasks(self, run: int) -> list[TaskRow]:
-        """Those that have not had their turn since the run was started or resumed."""
+        """Returns the tasks that have not had their turn since the run was started or resumed."""
         sql = f"SELECT {_TASK} FROM tasks WHERE run = ? AND outcome = 'pending' AND finished_at IS NULL ORDER BY id"
         return [_task(row) for row in self._db.rows(sql, run)]
 

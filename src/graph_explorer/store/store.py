@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from graph_explorer.home.database import Database
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.store.captures import Captures
 from graph_explorer.store.evidence import Evidence
@@ -46,7 +47,7 @@ class Store:
         try:
             with self.db.transaction():
                 if self.runs.run(run).status == "undone":
-                    raise InputError(f"The run r{run} is already undone.")
+                    raise InputError(message("store.already_undone", run=f"r{run}"))
                 touched = Touched()
                 withdraw(self.db, run, touched)
                 refresh(self.db, touched)

@@ -14,8 +14,8 @@ from graph_explorer.resolution.periods import Period, date_role, dates_in, perio
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.exporting import link_ends
 from graph_explorer.store.queries.graph import NodeRow
-from graph_explorer.store.queries.parts import batched
 from graph_explorer.store.queries.portable import portable_key
+from graph_explorer.store.sql import batched
 
 _THING = "name alias country summary description address keywords topics"
 _LEGAL = f"{_THING} email phone website registrationNumber jurisdiction legalForm taxNumber vatCode incorporationDate"

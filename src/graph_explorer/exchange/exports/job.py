@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from graph_explorer.exchange import flat
 from graph_explorer.store.queries.exporting import last_problems, link_ends, link_origins, node_origins
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
-from graph_explorer.store.queries.parts import GraphPart, batched
+from graph_explorer.store.queries.parts import GraphPart
 from graph_explorer.store.queries.portable import portable_key
+from graph_explorer.store.sql import batched
 
 if TYPE_CHECKING:
     from graph_explorer.exchange.redaction import Redaction

@@ -13,7 +13,7 @@ from graph_explorer.exchange import flat
 from graph_explorer.exchange.exports.job import ExportJob, Values, as_text, node_header
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
-from graph_explorer.store.queries.parts import batched
+from graph_explorer.store.sql import batched
 
 MAX_CELL_CHARS = 32_767
 _MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384

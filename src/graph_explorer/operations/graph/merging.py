@@ -12,16 +12,20 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.graph.edits import Edit, edit_result, editing
 from graph_explorer.operations.graph.nodes import Limit, NodeId, TypeFilter, node_row, type_names
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import Node, View, node_view
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.resolution.blocking_keys import (
     SAME_ADDRESS,
+    SAME_INITIAL,
+    SAME_NAME,
     SAME_PAGE,
-    Mark,
+    SIMILAR_NAME,
+    BlockingKey,
+    address_keys,
     given_names_clash,
-    marks_of_address,
-    marks_of_name,
+    name_keys,
 )
 from graph_explorer.resolution.register_numbers import are_different_companies
 from graph_explorer.store.facts import SAME_AS
@@ -33,11 +37,11 @@ _CONTACT_WEIGHTS = {"Email": 0.7, "Account": 0.7, "Phone": 0.4}
 _MOST_LINKS_READ = 500
 
 
-class Pair(View):
+class Pair(ViewWithMessages):
     a: Node
     b: Node
     score: float = Field(description="Orders the pairs; it is not a probability")
-    reasons: list[str]
+    reasons: list[Text]
 
 
 class Pairs(View):
@@ -51,7 +55,7 @@ def find_duplicates(workspace: Workspace, /, type: TypeFilter = None, limit: Lim
     graph, types = workspace.store.graph, workspace.types
     names = type_names(workspace, type) or [each.name for each in types]
     comparable = [name for name in names if types[name].natural_key in (None, "url")]
-    holders: defaultdict[tuple[str, Mark], list[int]] = defaultdict(list)
+    holders: defaultdict[tuple[str, BlockingKey], list[int]] = defaultdict(list)
     for node in graph.select(comparable):
         for mark in _marks(graph, node):
             holders[node.family, mark].append(node.id)
@@ -106,26 +110,26 @@ def unmerge_node(workspace: Workspace, /, id: NodeId) -> Edit:
     return edit_result(workspace, edit, group)
 
 
-def _marks(graph: Graph, node: NodeRow) -> set[Mark]:
+def _marks(graph: Graph, node: NodeRow) -> set[BlockingKey]:
     if node.family == "Url":
-        return set(marks_of_address(node.key, node.metadata))
-    marks = set(marks_of_name(node.family, node.label, node.metadata))
+        return set(address_keys(node.key, node.metadata))
+    marks = set(name_keys(node.family, node.label, node.metadata))
     linked = graph.nodes(
         end for link in graph.links_of(node.id, _MOST_LINKS_READ) for end in (link.source, link.target)
     )
     for other in linked.values():
         if weight := _CONTACT_WEIGHTS.get(other.family):
-            marks.add(Mark(f"both are linked with {other.label}", str(other.id), weight))
+            marks.add(BlockingKey(message("duplicates.same_contact", label=other.label), str(other.id), weight))
     return marks
 
 
 def _judged(a: NodeRow, b: NodeRow, reasons: dict[str, float]) -> Pair | None:
     if SAME_PAGE in reasons:
         reasons.pop(SAME_ADDRESS, None)
-    if "same name" in reasons:
-        reasons.pop("names differ by one letter", None)
-    if "same name" in reasons or given_names_clash(a.label, b.label):
-        reasons.pop("same surname and first initial", None)
+    if SAME_NAME in reasons:
+        reasons.pop(SIMILAR_NAME, None)
+    if SAME_NAME in reasons or given_names_clash(a.label, b.label):
+        reasons.pop(SAME_INITIAL, None)
     if not reasons or are_different_companies(a.key, b.key):
         return None
     score = round(1 - prod(1 - weight for weight in reasons.values()), 2)

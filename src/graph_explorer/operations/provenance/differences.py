@@ -13,10 +13,10 @@ from graph_explorer.model.page_fields import PAGE_TOPIC, STALE_FIELDS
 from graph_explorer.operations.views import CaptureView, View, capture_view
 from graph_explorer.store.facts import VISIT
 from graph_explorer.store.queries.graph import NodeRow
-from graph_explorer.store.queries.history import Key, Said
+from graph_explorer.store.queries.history import Key, StatedValue
 from graph_explorer.store.store import Store
 
-Pairs = dict[Key, tuple[Said | None, Said | None]]
+Pairs = dict[Key, tuple[StatedValue | None, StatedValue | None]]
 Verb = Literal["added", "edited", "removed"]
 
 
@@ -78,13 +78,15 @@ def _realigned(pairs: Pairs) -> Pairs:
     return aligned
 
 
-def _stable_value(stated: Said | None, volatile: tuple[str, ...]) -> Any:
+def _stable_value(stated: StatedValue | None, volatile: tuple[str, ...]) -> Any:
     if stated is None or not isinstance(stated.value, dict):
         return stated and stated.value
     return {name: value for name, value in stated.value.items() if name not in volatile}
 
 
-def _value_change(store: Store, node: NodeRow, key: Key, before: Said | None, after: Said | None) -> Change:
+def _value_change(
+    store: Store, node: NodeRow, key: Key, before: StatedValue | None, after: StatedValue | None
+) -> Change:
     change = _change(store, node, before, after)
     change.before, change.after = before and before.value, after and after.value
     if key.link is None:
@@ -100,7 +102,14 @@ def _value_change(store: Store, node: NodeRow, key: Key, before: Said | None, af
 
 
 def _visit_changes(
-    store: Store, node: NodeRow, key: Key, before: Said, after: Said, *, complete: bool, text_is_noise: bool
+    store: Store,
+    node: NodeRow,
+    key: Key,
+    before: StatedValue,
+    after: StatedValue,
+    *,
+    complete: bool,
+    text_is_noise: bool,
 ) -> list[Change]:
     """Lists the changes of the page itself, or of the later page or attachment whose address is `key.item`."""
     template = _change(store, node, before, after)
@@ -115,7 +124,7 @@ def _visit_changes(
     return changes if is_listed else [template.model_copy(update=replaced), *changes]
 
 
-def _file_of(store: Store, visit: Said) -> CaptureView | None:
+def _file_of(store: Store, visit: StatedValue) -> CaptureView | None:
     captures = store.captures.by_id(visit.value["captures"]).values()
     return next((capture_view(store, each) for each in captures if each.kind == "file"), None)
 
@@ -135,7 +144,7 @@ def _text_changes(store: Store, template: Change, complete: bool) -> Iterator[Ch
             yield template.model_copy(update={"change": verbs[action], **lines})
 
 
-def _change(store: Store, node: NodeRow, before: Said | None, after: Said | None) -> Change:
+def _change(store: Store, node: NodeRow, before: StatedValue | None, after: StatedValue | None) -> Change:
     cited = [each.capture if each else None for each in (before, after)]
     captures = store.captures.by_id(filter(None, cited))
     old, new = (capture_view(store, captures[each]) if each in captures else None for each in cited)

@@ -17,7 +17,7 @@ def _in(parameter: int) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Dot:
+class CanvasNode:
     id: int
     type: str
     label: str
@@ -39,13 +39,13 @@ class Canvas:
         return sorted(row[0] for row in self._db.rows(sql, limit))
 
     def changed(self, since: int, limit: int) -> list[int]:
-        """Visible nodes, the latest change first."""
+        """Returns the visible nodes that changed, the latest change first."""
         sql = """SELECT id FROM (SELECT id, visible FROM nodes WHERE revision > ?1 ORDER BY revision DESC, id DESC
                  LIMIT 20 * ?2) WHERE visible LIMIT ?2"""
         return [row[0] for row in self._db.rows(sql, since, limit)]
 
     def changed_among(self, nodes: Collection[int], since: int) -> set[int]:
-        """Those that changed, went, or had a link change."""
+        """Returns those of the nodes that changed, disappeared, or had a link change."""
         links = self._db.rows("SELECT from_node, to_node FROM links WHERE revision > ? LIMIT ?", since, MAX_LINKS)
         if len(links) == MAX_LINKS:
             return set(nodes)
@@ -57,8 +57,8 @@ class Canvas:
                  SELECT from_node FROM visible_links WHERE to_node = ?1 LIMIT ?2"""
         return [row[0] for row in self._db.rows(sql, node, limit)]
 
-    def dots(self, nodes: Iterable[int]) -> list[Dot]:
-        """The visible ones."""
+    def dots(self, nodes: Iterable[int]) -> list[CanvasNode]:
+        """Returns what is needed to draw those of the nodes that are visible."""
         sql = f"""SELECT id, type, label, tags, (
                       SELECT count(*) FROM (
                           SELECT 1 FROM visible_links WHERE from_node = drawn.id UNION ALL
@@ -66,10 +66,10 @@ class Canvas:
                   ), x, y
                   FROM nodes AS drawn LEFT JOIN positions ON node = id WHERE id {_in(1)} AND +visible ORDER BY id"""
         rows = self._db.rows(sql, encode(list(nodes)), HUB_DEGREE)
-        return [Dot(row[0], row[1], row[2], json.loads(row[3]), *row[4:]) for row in rows]
+        return [CanvasNode(row[0], row[1], row[2], json.loads(row[3]), *row[4:]) for row in rows]
 
-    def links(self, of: list[Dot], others: Iterable[int]) -> list[tuple[int, int, str, int]]:
-        """Those that join one of `of` to another, or to one of `others`. A hub's own links are never listed."""
+    def links(self, of: list[CanvasNode], others: Iterable[int]) -> list[tuple[int, int, str, int]]:
+        """Returns the links from the nodes of `of` to each other or to `others`, without reading all of a hub's."""
         everyone = {*others, *(dot.id for dot in of)}
         hubs = [dot.id for dot in of if dot.degree >= HUB_DEGREE]
         found = self._touching([dot.id for dot in of if dot.degree < HUB_DEGREE], everyone)
@@ -96,14 +96,14 @@ class Canvas:
         self._db.execute("INSERT OR REPLACE INTO positions SELECT ?, x, y FROM positions WHERE node = ?", node, other)
 
     def captured_under(self, address: str, limit: int) -> list[int]:
-        """Captured pages whose address starts so."""
+        """Returns the captured pages whose address starts with this text."""
         sql = """SELECT id FROM (SELECT id, type, visible FROM nodes WHERE family = 'Url' AND key >= ?1
                  AND key < ?1 || char(1114111) LIMIT 20000)
                  WHERE visible AND type NOT IN ('Url', 'Document') LIMIT ?2"""
         return [row[0] for row in self._db.rows(sql, address, limit)]
 
     def task(self, task: int) -> tuple[int, list[int]] | None:
-        """Its target and its captures."""
+        """Returns the task's target and its captures."""
         rows = self._db.rows("SELECT node, captures FROM tasks WHERE id = ?", task)
         return (rows[0][0], json.loads(rows[0][1])) if rows else None
 

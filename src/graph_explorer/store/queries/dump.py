@@ -8,8 +8,9 @@ from typing import Any
 from graph_explorer.home.database import Database
 from graph_explorer.model.captures import Capture
 from graph_explorer.store.facts import VISIT, encode
-from graph_explorer.store.queries.parts import GraphPart, batched
+from graph_explorer.store.queries.parts import GraphPart
 from graph_explorer.store.queries.portable import portable_key
+from graph_explorer.store.sql import batched
 
 Record = dict[str, Any]
 _TABLES = ("dump_nodes", "dump_links", "dump_facts")
@@ -81,7 +82,7 @@ class Dump:
             }
 
     def facts(self) -> Iterator[Record]:
-        """Oldest first, so those of one observation are together. Keys with nothing to say are left out."""
+        """Yields the oldest first, so the facts of one observation are together. Empty keys are left out."""
         for observation, topic, node, link, field, item, value, volatile, capture, locator in self._db.execute(
             f"""SELECT observation, topic, node, link, field, item, value, volatile, capture, locator FROM {_FACTS}
                 ORDER BY dump_facts.id"""
@@ -99,7 +100,7 @@ class Dump:
             yield record
 
     def captures(self) -> Iterator[tuple[int, Capture]]:
-        """Those that the facts cite, and all of each visit."""
+        """Yields the captures that the facts cite, and all the captures of each visit."""
         ids = self._db.execute(
             f"""SELECT capture FROM {_FACTS} WHERE capture IS NOT NULL UNION
                 SELECT each.value FROM {_FACTS}, json_each(facts.value, '$.captures') AS each WHERE field = '{VISIT}'"""
@@ -109,7 +110,7 @@ class Dump:
 
 
 def dump(part: GraphPart) -> Dump:
-    """For use inside `snapshot`, which removes its tables."""
+    """Call it inside `snapshot`, which removes the temporary tables."""
     db = part.store.db
     for table in _TABLES:
         db.execute(f"CREATE TEMP TABLE {table} (id INTEGER PRIMARY KEY)")

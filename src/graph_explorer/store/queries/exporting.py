@@ -6,24 +6,22 @@ from typing import Any, NamedTuple
 
 from graph_explorer.model.outcomes import SUCCEEDED
 from graph_explorer.store.facts import VISIT, encode
+from graph_explorer.store.sql import MEMBERS
 from graph_explorer.store.store import Store
 
-_MEMBERS = """members (head, id) AS (
-    SELECT value, value FROM json_each(?1) UNION ALL
-    SELECT merged_into, nodes.id FROM json_each(?1) CROSS JOIN nodes ON merged_into = value)"""
 # A visit before any other capture, a capture before an edit, the latest observation, and its first fact.
-_MERIT = f"((field = '{VISIT}') << 62) + ((capture IS NOT NULL) << 61) + (observation << 32) - facts.id"
+_SOURCE_RANK = f"((field = '{VISIT}') << 62) + ((capture IS NOT NULL) << 61) + (observation << 32) - facts.id"
 
 
-class Origin(NamedTuple):
-    """For what a person typed, there is only a time."""
+class BestSource(NamedTuple):
+    """The capture that best stands for a node or a link. For what a person typed, there is only a time."""
 
     url: str
     time: str
     sha256: str
 
 
-class End(NamedTuple):
+class LinkEnd(NamedTuple):
     relation: str
     outgoing: bool
     node: int
@@ -31,28 +29,28 @@ class End(NamedTuple):
     fields: dict[str, Any]
 
 
-def node_origins(store: Store, nodes: list[int]) -> dict[int, Origin]:
-    best = f"""WITH {_MEMBERS} SELECT head AS id, capture, observation, max({_MERIT})
+def node_origins(store: Store, nodes: list[int]) -> dict[int, BestSource]:
+    best = f"""WITH {MEMBERS} SELECT head AS id, capture, observation, max({_SOURCE_RANK})
                FROM members CROSS JOIN facts ON node = members.id AND standing = 1 GROUP BY head"""
     return _origins(store, best, nodes)
 
 
-def link_origins(store: Store, links: list[int]) -> dict[int, Origin]:
-    best = f"""SELECT link AS id, capture, observation, max({_MERIT})
+def link_origins(store: Store, links: list[int]) -> dict[int, BestSource]:
+    best = f"""SELECT link AS id, capture, observation, max({_SOURCE_RANK})
                FROM json_each(?1) AS asked CROSS JOIN facts ON link = asked.value AND standing = 1 GROUP BY link"""
     return _origins(store, best, links)
 
 
-def _origins(store: Store, best: str, ids: list[int]) -> dict[int, Origin]:
+def _origins(store: Store, best: str, ids: list[int]) -> dict[int, BestSource]:
     sql = f"""SELECT best.id, coalesce(url, ''), coalesce(captured_at, observed_at), coalesce(sha256, '')
               FROM ({best}) AS best CROSS JOIN observations ON observations.id = observation
               LEFT JOIN captures ON captures.id = capture"""
-    return {row[0]: Origin(*row[1:]) for row in store.db.execute(sql, encode(ids))}
+    return {row[0]: BestSource(*row[1:]) for row in store.db.execute(sql, encode(ids))}
 
 
-def link_ends(store: Store, nodes: list[int], most_incoming: int) -> tuple[dict[int, list[End]], dict[int, int]]:
+def link_ends(store: Store, nodes: list[int], most_incoming: int) -> tuple[dict[int, list[LinkEnd]], dict[int, int]]:
     """Each node's links, outgoing first; and how many incoming ones are past `most_incoming`."""
-    ends: defaultdict[int, list[End]] = defaultdict(list)
+    ends: defaultdict[int, list[LinkEnd]] = defaultdict(list)
     incoming: defaultdict[int, int] = defaultdict(int)
     for outgoing, here, there in ((True, "from_node", "to_node"), (False, "to_node", "from_node")):
         for node, relation, other, label, fields in store.db.execute(
@@ -64,13 +62,15 @@ def link_ends(store: Store, nodes: list[int], most_incoming: int) -> tuple[dict[
             if not outgoing:
                 incoming[node] += 1
             if outgoing or incoming[node] <= most_incoming:
-                ends[node].append(End(relation, outgoing, other, label, {} if fields == "{}" else json.loads(fields)))
+                ends[node].append(
+                    LinkEnd(relation, outgoing, other, label, {} if fields == "{}" else json.loads(fields))
+                )
     return ends, {node: count - most_incoming for node, count in incoming.items() if count > most_incoming}
 
 
 def last_problems(store: Store, nodes: list[int]) -> dict[int, str]:
     """For each node whose latest task failed or was cut short, what happened."""
-    sql = f"""WITH {_MEMBERS} SELECT head, enricher, outcome, complete, message, warnings ->> 0, max(tasks.id)
+    sql = f"""WITH {MEMBERS} SELECT head, enricher, outcome, complete, message, warnings ->> 0, max(tasks.id)
               FROM members CROSS JOIN tasks ON node = members.id CROSS JOIN runs ON runs.id = run AND status != 'undone'
               GROUP BY head"""
     problems = {}

@@ -1,4 +1,4 @@
-"""Reading the graph as it stands."""
+"""Reading the graph in its current state."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,16 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from graph_explorer.home.database import Database, Row
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.resolution.periods import Period, period_of
 from graph_explorer.store.facts import encode
 from graph_explorer.store.search import full_text
+from graph_explorer.store.sql import IN_LIST
 from graph_explorer.store.writing.stored_keys import StoredKeys
 
 _NODE = "id, family, key, type, type_chosen, label, visible, metadata, tags, notes"
 _LINK = "id, from_node, relation, to_node, fields"
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,21 +55,21 @@ class Graph:
         """The visible node that this id stands for, after merges."""
         found = self.nodes([node]).get(node)
         if found is None:
-            raise InputError(f"There is no node n{node} in this project. `gx nodes` lists them.")
+            raise InputError(message("store.unknown_node", node=f"n{node}"))
         if not found.visible:
-            raise InputError(f"The node n{node} was deleted, or the run that added it was undone. See `gx runs`.")
+            raise InputError(message("store.deleted_node", node=f"n{node}"))
         return found
 
     def nodes(self, ids: Iterable[int]) -> dict[int, NodeRow]:
-        """By the id that was asked for; visible or not."""
+        """Returns the node that each id stands for after merges, whether it is visible or not."""
         columns = ", ".join(f"head.{column}" for column in _NODE.split(", "))
         sql = f"""SELECT asked.id, {columns} FROM nodes AS asked
                   CROSS JOIN nodes AS head ON head.id = coalesce(asked.merged_into, asked.id)
-                  WHERE asked.id {_IN_LIST}"""
+                  WHERE asked.id {IN_LIST}"""
         return {row[0]: _node(row[1:]) for row in self._db.rows(sql, encode(list(ids)))}
 
     def visible(self, ids: Sequence[int]) -> list[NodeRow]:
-        """In the order given, each once."""
+        """Returns the visible nodes in the order of the ids, each once."""
         rows = self.nodes(ids)
         return list({rows[each].id: rows[each] for each in ids if each in rows and rows[each].visible}.values())
 
@@ -102,11 +103,11 @@ class Graph:
     def link(self, link: int) -> LinkRow:
         rows = self._db.rows(f"SELECT {_LINK} FROM visible_links WHERE id = ?", link)
         if not rows:
-            raise InputError(f"There is no link l{link} in this project. `gx show NODE` lists a node's links.")
+            raise InputError(message("store.unknown_link", link=f"l{link}"))
         return _link(rows[0])
 
     def any_link(self, link: int) -> LinkRow:
-        """Whether or not it still stands."""
+        """Returns a link even if it was deleted or withdrawn."""
         sql = """SELECT id, iif(relation = 'same_as', source, from_node), relation, to_node, fields
                  FROM links WHERE id = ?"""
         return _link(self._db.rows(sql, link)[0])
@@ -115,7 +116,7 @@ class Graph:
         return map(_link, self._db.execute(f"SELECT {_LINK} FROM visible_links ORDER BY id"))
 
     def links_of(self, node: int, limit: int = -1, offset: int = 0) -> list[LinkRow]:
-        """Outgoing, then incoming."""
+        """Returns the outgoing links, then the incoming ones."""
         sql = f"""SELECT {_LINK} FROM visible_links WHERE from_node = ?1 UNION ALL
                   SELECT {_LINK} FROM visible_links WHERE to_node = ?1 AND from_node != ?1 LIMIT ?2 OFFSET ?3"""
         return [_link(row) for row in self._db.rows(sql, node, limit, offset)]
@@ -127,14 +128,14 @@ class Graph:
 
     def links_among(self, nodes: Iterable[int]) -> list[LinkRow]:
         listed = encode(list(nodes))
-        sql = f"SELECT {_LINK} FROM visible_links WHERE from_node {_IN_LIST} AND +to_node {_IN_LIST}"
+        sql = f"SELECT {_LINK} FROM visible_links WHERE from_node {IN_LIST} AND +to_node {IN_LIST}"
         return [_link(row) for row in self._db.rows(sql, listed, listed)]
 
 
 def _filter(types: Sequence[str] | None, tag: str | None) -> tuple[str, list[str]]:
     conditions, values = ["visible"], []
     if types is not None:
-        conditions.append(f"type {_IN_LIST}")
+        conditions.append(f"type {IN_LIST}")
         values.append(encode(types))
     if tag is not None:
         conditions.append("tags != '[]' AND ? IN (SELECT value FROM json_each(tags))")

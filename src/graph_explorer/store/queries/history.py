@@ -1,4 +1,4 @@
-"""Going through what was said about a node, one observation at a time, to see what each changed."""
+"""Replaying the facts of a node, one observation at a time, to see what each changed."""
 
 import json
 from collections import defaultdict
@@ -9,10 +9,9 @@ from typing import Any, NamedTuple
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import EDITORS, MENTION, VISIT, encode
-from graph_explorer.store.writing.resolve import TITLE, weave
+from graph_explorer.store.sql import IN_FIRST
+from graph_explorer.store.writing.resolve import TITLE, interleave
 from graph_explorer.store.writing.supersession import Coverage
-
-_IN_LIST = "IN (SELECT value FROM json_each(?1))"
 
 
 class Key(NamedTuple):
@@ -28,7 +27,7 @@ _PAGE_ONE = Key(VISIT, None, None)
 
 
 @dataclass(frozen=True)
-class Said:
+class StatedValue:
     order: int
     topic: str
     value: Any
@@ -44,16 +43,16 @@ class HistoryStep:
     enricher: str | None
     observed_at: str
     complete: bool
-    changes: dict[Key, tuple[Said | None, Said | None]] = field(default_factory=dict)  # before and after
+    changes: dict[Key, tuple[StatedValue | None, StatedValue | None]] = field(default_factory=dict)  # before and after
     unchecked: list[Key] = field(default_factory=list)  # items that a partial reading did not reach
 
 
 def replay(db: Database, group: Sequence[int]) -> Iterator[HistoryStep]:
-    """A step also lists what it read again unchanged. Undone runs are left out."""
+    """Yields a step for each observation, which also lists unchanged values. Undone runs are left out."""
     facts = _facts_by_observation(db, group)
-    held = _Held()
+    held = _ValuesSoFar()
     for observation, node, enricher, profile, run, origin, at, complete, topics, looked_for in db.rows(
-        f"""WITH saying AS (SELECT * FROM observations WHERE id {_IN_LIST})
+        f"""WITH saying AS (SELECT * FROM observations WHERE id {IN_FIRST})
             SELECT id, node, enricher, profile, run, origin, observed_at, complete, topics, looked_for FROM observations
             WHERE NOT withdrawn AND id IN (SELECT id FROM saying UNION SELECT others.id FROM saying
                 CROSS JOIN observations AS others USING (node, enricher, profile))
@@ -92,7 +91,7 @@ def latest_reading_run(db: Database) -> int | None:
 
 
 def first_mentioned_in(db: Database, run: int, nodes: Sequence[int]) -> list[int]:
-    """Those of `nodes` that no earlier run had named."""
+    """Returns those of `nodes` that no earlier run had named."""
     rows = db.rows(
         """SELECT wanted.value FROM json_each(?1) AS wanted WHERE NOT EXISTS (
                SELECT 1 FROM facts JOIN observations ON observations.id = observation
@@ -102,22 +101,22 @@ def first_mentioned_in(db: Database, run: int, nodes: Sequence[int]) -> list[int
     return [row[0] for row in rows]
 
 
-class _Held:
+class _ValuesSoFar:
     """What each stream of observations (one node, enricher and profile; or one edit) says at this point."""
 
     def __init__(self) -> None:
-        self._by_key: defaultdict[Key, dict[object, Said]] = defaultdict(dict)
+        self._by_key: defaultdict[Key, dict[object, StatedValue]] = defaultdict(dict)
         self._order: defaultdict[object, list[Key]] = defaultdict(list)
-        self._first_hand: set[int] = set()  # the titles that came with a capture of the node itself
+        self._from_the_page: set[int] = set()  # the titles that came with a capture of the node itself
 
-    def apply(self, step: HistoryStep, stream: object, said: dict[Key, Said], covered: Coverage | None) -> None:
+    def apply(self, step: HistoryStep, stream: object, said: dict[Key, StatedValue], covered: Coverage | None) -> None:
         order = self._order[stream]
         missing = [key for key in order if key not in said and self._by_key[key][stream].topic in (covered or ())]
         gone = set(missing) if step.complete else _missing_inside_range(order, list(said))
         step.unchecked = [key for key in missing if key not in gone and key.item is not None and key.field != VISIT]
         with_edits = step.origin in EDITORS
         if _TITLE in said and (with_edits or _PAGE_ONE in said):
-            self._first_hand.add(said[_TITLE].order)
+            self._from_the_page.add(said[_TITLE].order)
         for key in [*said, *(key for key in order if key in gone)]:
             before = self._latest(key, with_edits)
             if key in said:
@@ -126,12 +125,14 @@ class _Held:
                 del self._by_key[key][stream]
             step.changes[key] = before, self._latest(key, with_edits)
         kept = [key for key in order if key not in gone]
-        self._order[stream] = weave([key for key in kept if key not in said] if step.complete else kept, list(said))
+        self._order[stream] = interleave(
+            [key for key in kept if key not in said] if step.complete else kept, list(said)
+        )
 
-    def _latest(self, key: Key, with_edits: bool) -> Said | None:
+    def _latest(self, key: Key, with_edits: bool) -> StatedValue | None:
         """A reading is compared with the reading before it, not with a person's correction of that."""
         candidates = (each for each in self._by_key[key].values() if with_edits or not each.edited)
-        latest = max(candidates, key=lambda each: (each.order in self._first_hand, each.order), default=None)
+        latest = max(candidates, key=lambda each: (each.order in self._from_the_page, each.order), default=None)
         return None if latest is None or latest.value is None else latest
 
 
@@ -147,14 +148,14 @@ def _missing_inside_range(held: list[Key], read: list[Key]) -> set[Key]:
     return gone
 
 
-def _facts_by_observation(db: Database, group: Sequence[int]) -> dict[int, dict[Key, Said]]:
+def _facts_by_observation(db: Database, group: Sequence[int]) -> dict[int, dict[Key, StatedValue]]:
     columns = "facts.id, observation, origin, field, item, link, topic, facts.value, volatile, capture"
     joined = "facts CROSS JOIN observations ON observations.id = observation AND NOT withdrawn"
-    facts: dict[int, dict[Key, Said]] = {}
+    facts: dict[int, dict[Key, StatedValue]] = {}
     for order, observation, origin, name, item, link, topic, value, volatile, capture in db.rows(
-        f"""SELECT {columns} FROM {joined} WHERE facts.node {_IN_LIST} UNION ALL
+        f"""SELECT {columns} FROM {joined} WHERE facts.node {IN_FIRST} UNION ALL
             SELECT {columns} FROM {joined} WHERE link IN (
-                SELECT id FROM links WHERE from_node {_IN_LIST} UNION SELECT id FROM links WHERE to_node {_IN_LIST})
+                SELECT id FROM links WHERE from_node {IN_FIRST} UNION SELECT id FROM links WHERE to_node {IN_FIRST})
             ORDER BY 1""",
         encode(group),
     ):
@@ -163,7 +164,7 @@ def _facts_by_observation(db: Database, group: Sequence[int]) -> dict[int, dict[
             item = item.partition(" ")[2] if _PAGE_ONE in said else None
         if name != MENTION:
             unstable = tuple(json.loads(volatile or "[]"))
-            said[Key(name, item, link)] = Said(
+            said[Key(name, item, link)] = StatedValue(
                 order, topic, json.loads(value or "null"), unstable, capture, origin in EDITORS
             )
     return facts

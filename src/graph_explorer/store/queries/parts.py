@@ -2,21 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
-from typing import TypeVar
 
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.graph import LinkRow, NodeRow, _link
+from graph_explorer.store.sql import batched
 from graph_explorer.store.store import Store
-
-T = TypeVar("T")
-BATCH = 1_000
-
-
-def batched(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
 
 
 class GraphPart:
@@ -48,11 +38,11 @@ class GraphPart:
         )
 
     def node_ids(self) -> Iterator[int]:
-        """Oldest first."""
+        """Yields the oldest first."""
         return (row[0] for row in self.store.db.execute(f"{self._ids_sql} ORDER BY id", *self._values))
 
     def nodes(self) -> Iterator[NodeRow]:
-        """Oldest first."""
+        """Yields the oldest first."""
         if self.ids is None:
             return self.store.graph.select(self.types)
         return (node for ids in batched(self.node_ids()) for node in self.store.graph.visible(ids))
@@ -81,7 +71,7 @@ class GraphPart:
 
 
 def nodes_of_run(store: Store, run: int) -> set[int]:
-    """Its targets, what it found, and all that it said anything about. Merged nodes give the one that is kept."""
+    """Returns the run's targets and every node of its facts. A merged node gives the one that is kept."""
     run = store.runs.run(run).spec.get("repeats", run)  # a repeated import writes nothing of its own
     sql = """WITH said AS MATERIALIZED (
                  SELECT facts.node, link FROM observations JOIN facts ON observation = observations.id WHERE run = ?1)

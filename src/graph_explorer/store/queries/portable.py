@@ -10,7 +10,7 @@ from graph_explorer.home.database import Database
 from graph_explorer.store.writing.observation import digest
 
 _BY_HAND = "in:hand:"
-_ABROAD = re.compile(r"in:hand-[0-9a-f]{20}:")
+_EXPORTED = re.compile(r"in:hand-[0-9a-f]{20}:")
 
 
 def portable_key(db: Database, node: int, key: str) -> str:
@@ -22,8 +22,8 @@ def portable_key(db: Database, node: int, key: str) -> str:
 
 def local_key(db: Database, family: str, key: str) -> str:
     """The key that this project has for a portable one."""
-    if abroad := _ABROAD.match(key):
-        own = _BY_HAND + key[abroad.end() :]
+    if exported := _EXPORTED.match(key):
+        own = _BY_HAND + key[exported.end() :]
         node = db.value("SELECT id FROM nodes WHERE family = ? AND key = ?", family, own)
         if node is not None and portable_key(db, node, own) == key:
             return own

@@ -9,8 +9,7 @@ from graph_explorer.home.database import Database
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.store.captures import Captures
 from graph_explorer.store.facts import MENTION, VISIT, Origin, Rank, encode
-
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
+from graph_explorer.store.sql import IN_LIST
 
 
 @dataclass(frozen=True)
@@ -39,24 +38,24 @@ class Sources:
 
     def of_nodes(self, nodes: Iterable[int], limit: int = -1) -> list[SourceRow]:
         """The facts that stand, oldest first. A mention counts as a source of the value that it spelled."""
-        return self._read(f"facts.node {_IN_LIST} AND field != '{VISIT}'", nodes, limit)
+        return self._read(f"facts.node {IN_LIST} AND field != '{VISIT}'", nodes, limit)
 
     def of_links(self, links: Iterable[int]) -> list[SourceRow]:
-        return self._read(f"link {_IN_LIST}", links, -1)
+        return self._read(f"link {IN_LIST}", links, -1)
 
     def readings(self, nodes: Iterable[int], limit: int = -1) -> list[tuple[Visit, ...]]:
         """The visits of each task that captured these nodes, newest task first and page one first."""
         rows = self._db.rows(
             f"""SELECT json_group_array(facts.value ORDER BY facts.id) FROM facts
                 JOIN observations ON observations.id = observation AND NOT withdrawn
-                WHERE facts.node {_IN_LIST} AND field = '{VISIT}'
+                WHERE facts.node {IN_LIST} AND field = '{VISIT}'
                 GROUP BY observation ORDER BY max(facts.value ->> 'captured_at') DESC, observation DESC LIMIT ?""",
             *(encode(list(nodes)), limit),
         )
         return [tuple(map(self._captures.unpack_visit, json.loads(row[0]))) for row in rows]
 
     def mentioned_by(self, node: int) -> set[Origin]:
-        """Who named this node. Working on a node is not naming it."""
+        """Returns who added or found this node. Running a task on it does not count."""
         sql = f"""SELECT DISTINCT origin FROM facts JOIN observations ON observations.id = observation
                   WHERE facts.node = ? AND field = '{MENTION}' AND standing = 1 AND facts.value ->> 0 NOT IN (?, ?)"""
         return {row[0] for row in self._db.rows(sql, node, int(Rank.SUPPORT), int(Rank.CAPTURED))}

@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import encode
+from graph_explorer.store.sql import IN_FIRST
 
-_IN_LIST = "IN (SELECT value FROM json_each(?1))"
-_ENDS = f"""SELECT from_node AS own, to_node AS other, id FROM visible_links WHERE from_node {_IN_LIST} UNION ALL
-            SELECT to_node, from_node, id FROM visible_links WHERE to_node {_IN_LIST}"""
+_ENDS = f"""SELECT from_node AS own, to_node AS other, id FROM visible_links WHERE from_node {IN_FIRST} UNION ALL
+            SELECT to_node, from_node, id FROM visible_links WHERE to_node {IN_FIRST}"""
 _Trail = dict[int, tuple[int, int] | None]  # how each node was reached: the node before it, and the link
 
 
 def shortest_path(db: Database, start: int, end: int, max_links: int) -> list[int] | None:
-    """The ids of its links, whichever way each points. The search grows from whichever end has fewer nodes."""
+    """Returns the ids of the path's links, in either direction. The search grows from the end with fewer nodes."""
     trails: tuple[_Trail, _Trail] = {start: None}, {end: None}
     frontiers = [[start], [end]]
     if start == end:
@@ -25,7 +25,7 @@ def shortest_path(db: Database, start: int, end: int, max_links: int) -> list[in
                 trails[side][other] = own, link
                 reached.append(other)
                 if other in trails[1 - side]:
-                    return [*reversed(list(_way_back(trails[0], other))), *_way_back(trails[1], other)]
+                    return [*reversed(list(_path_back(trails[0], other))), *_path_back(trails[1], other)]
         frontiers[side] = reached
     return None
 
@@ -50,7 +50,7 @@ def merge_links(db: Database, node: int) -> list[int]:
     return [row[0] for row in db.rows(sql.format("source"), node) or db.rows(sql.format("target"), node)]
 
 
-def _way_back(trail: _Trail, node: int) -> Iterator[int]:
+def _path_back(trail: _Trail, node: int) -> Iterator[int]:
     while step := trail[node]:
         node, link = step
         yield link

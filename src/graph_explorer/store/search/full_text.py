@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from graph_explorer.home.database import Database
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.folding import fold
 
@@ -78,7 +79,7 @@ def _match_expression(text: str) -> str:
         if any(map(str.isalnum, fold(phrase or word)))
     ]
     if not terms:
-        raise InputError("Give at least one word or number to search for.")
+        raise InputError(message("value.nothing_to_find"))
     endings = [""] * (len(terms) - 1) + ["" if terms[-1][1] else "*"]
     return " AND ".join(_either_spelling(term, ending) for (term, _), ending in zip(terms, endings, strict=True))
 
@@ -90,7 +91,7 @@ def _either_spelling(term: str, ending: str) -> str:
 
 
 def _indexed(text: str) -> str:
-    """An apostrophe parts words. A line that has one is repeated without it, so O'Neill is both Neill and ONeill."""
+    """An apostrophe divides words. A line that has one is repeated without it, so O'Neill is both Neill and ONeill."""
     folded = _folded(text)
     if "'" not in folded:
         return folded

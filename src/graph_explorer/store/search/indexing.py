@@ -4,9 +4,8 @@ from graph_explorer.home.database import Database
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
 from graph_explorer.store.search.full_text import index_capture, index_nodes
+from graph_explorer.store.sql import IN_LIST
 from graph_explorer.store.writing.current import resolve_nodes
-
-_IN_BATCH = "id IN (SELECT value FROM json_each(?))"
 
 
 def index_evidence(db: Database, evidence: Evidence, capture: int, kind: str, sha256: str) -> None:
@@ -22,10 +21,10 @@ def index_backlog(db: Database, evidence: Evidence) -> None:
     while db.value("SELECT 1 FROM unindexed_nodes UNION ALL SELECT 1 FROM unindexed_captures LIMIT 1"):
         with db.transaction():
             resolved = resolve_nodes(db, _take(db, "unindexed_nodes", 5000))
-            sql = f"SELECT id, label FROM nodes WHERE visible AND {_IN_BATCH}"
+            sql = f"SELECT id, label FROM nodes WHERE visible AND id {IN_LIST}"
             labels = db.rows(sql, encode(list(resolved)))
             index_nodes(db, ((node, label, list(resolved[node][3:])) for node, label in labels))
-            sql = f"SELECT id, kind, sha256 FROM captures WHERE {_IN_BATCH}"
+            sql = f"SELECT id, kind, sha256 FROM captures WHERE id {IN_LIST}"
             for capture, kind, sha256 in db.rows(sql, encode(_take(db, "unindexed_captures", 50))):
                 index_evidence(db, evidence, capture, kind, sha256)
 

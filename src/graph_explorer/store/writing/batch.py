@@ -14,7 +14,7 @@ from graph_explorer.store.writing.observation import NO_SOURCE, FactSource, Obse
 
 
 class Batch(Observation):
-    """What is new is not in the database until `finish`.
+    """New nodes and links are not in the database until `finish`.
 
     A new node with one mention and one value for each field needs no resolving. Anything more marks it as touched,
     and it is then worked out from its facts like any other.

@@ -1,13 +1,12 @@
 """Keeping the current values of nodes and links in step with the facts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import SAME_AS, encode
 from graph_explorer.store.search.full_text import index_nodes
-from graph_explorer.store.writing.resolve import Current, Fact, deciding, resolve_node
+from graph_explorer.store.sql import MEMBERS, batched
+from graph_explorer.store.writing.resolve import Current, Fact, deciding_fact, resolve_node
 from graph_explorer.store.writing.supersession import Touched
 
 _BATCH = 2_000
@@ -21,11 +20,11 @@ def next_revision(db: Database) -> int:
 
 def refresh(db: Database, touched: Touched) -> None:
     revision = next_revision(db)
-    for links in _batches(touched.links):
+    for links in batched(sorted(touched.links), _BATCH):
         _refresh_links(db, links, revision)
     if touched.links and db.value("SELECT 1 FROM links WHERE relation = ? AND revision = ?", SAME_AS, revision):
         touched.nodes |= _regroup(db, revision)
-    for nodes in _batches(touched.nodes):
+    for nodes in batched(sorted(touched.nodes), _BATCH):
         _refresh_nodes(db, nodes, revision)
 
 
@@ -35,22 +34,16 @@ def rebuild(db: Database) -> None:
     refresh(db, Touched(nodes, links))
 
 
-def _batches(ids: Iterable[int]) -> Iterator[list[int]]:
-    remaining = iter(sorted(ids))
-    while batch := list(islice(remaining, _BATCH)):
-        yield batch
-
-
 def _refresh_links(db: Database, links: list[int], revision: int) -> None:
-    said: defaultdict[int, list[Fact]] = defaultdict(list)
+    facts: defaultdict[int, list[Fact]] = defaultdict(list)
     for row in db.execute(
         f"""SELECT link, {_FACT} FROM json_each(?) AS wanted CROSS JOIN facts ON link = wanted.value AND standing = 1
             CROSS JOIN observations ON observations.id = facts.observation
             ORDER BY observed_at, facts.id""",
         encode(links),
     ):
-        said[row[0]].append(Fact._make(row))
-    values = ((deciding(said[link]).value if link in said else None, revision, link) for link in links)
+        facts[row[0]].append(Fact._make(row))
+    values = ((deciding_fact(facts[link]).value if link in facts else None, revision, link) for link in links)
     db.connection.executemany(
         "UPDATE links SET standing = ?1 IS NOT NULL, fields = coalesce(?1, fields), revision = ?2 WHERE id = ?3", values
     )
@@ -58,18 +51,16 @@ def _refresh_links(db: Database, links: list[int], revision: int) -> None:
 
 def resolve_nodes(db: Database, heads: list[int]) -> dict[int, Current]:
     """Works out the values of these nodes, each with those merged into it. A node that is not visible is left out."""
-    said: defaultdict[int, list[Fact]] = defaultdict(list)
+    facts: defaultdict[int, list[Fact]] = defaultdict(list)
     for row in db.execute(
-        f"""WITH members (head, id) AS (
-                SELECT value, value FROM json_each(?1) UNION ALL
-                SELECT merged_into, nodes.id FROM json_each(?1) CROSS JOIN nodes ON merged_into = value)
+        f"""WITH {MEMBERS}
             SELECT head, facts.node, {_FACT} FROM members CROSS JOIN facts ON facts.node = members.id AND standing = 1
             CROSS JOIN observations ON observations.id = facts.observation WHERE field != '@visit'
             ORDER BY observed_at, facts.id""",
         encode(heads),
     ):
-        said[row[0]].append(Fact._make(row[1:]))
-    return {head: current for head in heads if (current := resolve_node(head, said[head]))}
+        facts[row[0]].append(Fact._make(row[1:]))
+    return {head: current for head in heads if (current := resolve_node(head, facts[head]))}
 
 
 def _refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:

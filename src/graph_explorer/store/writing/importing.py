@@ -19,7 +19,7 @@ _FACTS_OF_RUN = "observations CROSS JOIN facts ON observation = observations.id 
 
 
 class Scratch:
-    """Which node each of a file's own ids became, and which links the file has stated so far."""
+    """Remembers which node each of a file's own ids became, and which links the file has stated so far."""
 
     def __init__(self, db: Database) -> None:
         self._db, self._cursor = db, db.connection.cursor()
@@ -37,7 +37,7 @@ class Scratch:
             self._db.execute("INSERT OR IGNORE INTO import_links VALUES (?)", link)
 
     def parallel_links(self, ends: tuple[int, int], relation: str) -> list[tuple[int, str, dict[str, Any], bool]]:
-        """Between these nodes, after merges: each link's id, key and fields, and whether the file stated it."""
+        """Returns the id, key and fields of each link between these nodes, and whether the file has stated it."""
         rows = self._db.rows(
             """SELECT id, key, fields, id IN import_links FROM links WHERE source = ?1 AND target = ?2 AND relation = ?3
                UNION SELECT id, key, fields, id IN import_links FROM links
@@ -52,7 +52,7 @@ class Scratch:
 
 @contextmanager
 def scratch(db: Database) -> Iterator[Scratch]:
-    """For use inside a transaction, whose rollback also removes the tables."""
+    """Use it inside a transaction, whose rollback also removes the tables."""
     db.rows(_SCRATCH)
     yield Scratch(db)
     db.rows("DROP TABLE import_handles; DROP TABLE import_links")
@@ -77,7 +77,7 @@ def graph_size(db: Database) -> tuple[int, int]:
 
 
 def stated_by(db: Database, run: int) -> tuple[dict[str, int], int, int]:
-    """Of what a run names: the visible nodes by type, the nodes that are hidden, and the visible links."""
+    """Counts what a run names: its visible nodes by type, its hidden nodes and its visible links."""
     nodes = db.rows(
         f"""SELECT iif(visible, type, NULL), count(*) FROM nodes WHERE id IN (SELECT coalesce(merged_into, id)
             FROM nodes WHERE id IN (SELECT facts.node FROM {_FACTS_OF_RUN} WHERE field = '@node')) GROUP BY 1""",
@@ -123,5 +123,5 @@ def names_sharing_a_number(db: Database, run: int) -> list[list[str]]:
 
 
 def item_key(value: Any) -> str:
-    """As `gather_rival_values` spells it."""
+    """The key of an imported list item, which must equal the one that `gather_rival_values` gives."""
     return encode(value)

@@ -1,4 +1,4 @@
-"""Which of several merged nodes holds a value, so that an edit stays with that node when they are separated."""
+"""Finding which of several merged nodes holds a value, so that an edit stays with that node when they are separated."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ class Members:
     def __init__(self, store: Store, shown: NodeRow, named: int) -> None:
         self.shown, self.named = shown, named
         group = store.graph.group(shown.id)
-        self._own = {node: own for node in group if len(group) > 1 and (own := _values_apart(store, node))}
+        self._own = {node: own for node in group if len(group) > 1 and (own := _own_values(store, node))}
 
     def holding_tag(self, tag: str) -> list[int]:
         return [node for node, own in self._own.items() if tag in own.tags] or [self.named]
@@ -24,7 +24,7 @@ class Members:
         return [node for node, own in self._own.items() if text in own.notes] or [self.named]
 
     def shares(self, field: str, value: Any) -> dict[int, Any]:
-        """What to write on which member, so that together they show `value`.
+        """Returns what to write on each member, so that together they show `value`.
 
         It goes to the member whose value is on show, unless another was named. The items of a list stay where they are.
         """
@@ -44,7 +44,7 @@ class Members:
         return {node: shares[node] or None for node in sorted(shares, key=lambda node: node != self.shown.id)}
 
 
-def _values_apart(store: Store, node: int) -> Current | None:
+def _own_values(store: Store, node: int) -> Current | None:
     rows = store.db.execute(
         """SELECT facts.node, observation, origin IN ('person', 'model'), field, item, value FROM facts
            CROSS JOIN observations ON observations.id = observation

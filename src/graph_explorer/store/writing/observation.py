@@ -13,15 +13,16 @@ from graph_explorer.model.clock import now
 from graph_explorer.model.identity import Identity, shorten_label
 from graph_explorer.store.captures import Captures
 from graph_explorer.store.facts import EDITORS, LINK, MENTION, VISIT, Origin, Rank, encode
+from graph_explorer.store.sql import INSERT_LINK, INSERT_NODE
 from graph_explorer.store.writing.bulk import insert_rows
 from graph_explorer.store.writing.current import refresh
 from graph_explorer.store.writing.stored_keys import StoredKeys
-from graph_explorer.store.writing.supersession import Touched, restand
+from graph_explorer.store.writing.supersession import Touched, apply_supersession
 
 
 @dataclass(frozen=True, kw_only=True)
 class Observer:
-    """Who observed. The fields after `origin` are for a task; with them, a later observation can replace this one."""
+    """Who made an observation. A task also gives the fields after `origin`, by which a later one replaces it."""
 
     run: int
     origin: Origin
@@ -47,7 +48,7 @@ def digest(text: str) -> str:
 
 
 def link_key(fields: dict[str, Any]) -> str:
-    """What tells a link from others between the same nodes, unless it is given a key."""
+    """The default key of a link, which tells it apart from other links between the same nodes."""
     return digest(encode(sorted(fields.items()))) if fields else ""
 
 
@@ -56,7 +57,7 @@ def rank_of(identity: Identity, chosen: bool) -> Rank:
 
 
 class Observation:
-    """Made by `Store.observe`, inside its transaction."""
+    """Collects facts and writes them in `finish`. `Store.observe` makes one inside its transaction."""
 
     def __init__(self, db: Database, captures: Captures, observer: Observer) -> None:
         self._db, self._captures, self.observer = db, captures, observer
@@ -106,7 +107,7 @@ class Observation:
     def set(
         self, node: int, field: str, value: Any, source: FactSource = NO_SOURCE, volatile: tuple[str, ...] = ()
     ) -> None:
-        """A single value. None deletes the field, or the node when the field is MENTION."""
+        """Sets a single value. None deletes the field, or the node when the field is MENTION."""
         self._add(node, None, field, None, value, source, volatile)
         self._touched.nodes.add(node)
 
@@ -120,7 +121,7 @@ class Observation:
         key: str | None = None,
         volatile: tuple[str, ...] = (),
     ) -> None:
-        """One item of a list; None with a `key` removes it. Equal items with no key are all kept."""
+        """Adds one item to a list. None with a `key` removes it. Equal items with no key are all kept."""
         if key is None:
             lasting = {k: v for k, v in value.items() if k not in volatile} if isinstance(value, dict) else value
             content = digest(encode(lasting))
@@ -143,12 +144,7 @@ class Observation:
         key: str | None = None,
     ) -> int:
         key = link_key(fields) if key is None else key
-        link = self._known_link(ends, relation, key) or self._db.insert(
-            """INSERT INTO links (source, target, relation, key, from_node, to_node) VALUES (?1, ?2, ?3, ?4,
-               (SELECT coalesce(merged_into, id) FROM nodes WHERE id = ?1),
-               (SELECT coalesce(merged_into, id) FROM nodes WHERE id = ?2))""",
-            *(*ends, relation, key),
-        )
+        link = self._known_link(ends, relation, key) or self._db.insert(INSERT_LINK, *ends, relation, key)
         self.set_link(link, fields, source)
         return link
 
@@ -175,7 +171,7 @@ class Observation:
         topics = encode(sorted({fact[1] for fact in self._facts}))
         db.execute("UPDATE observations SET topics = ? WHERE id = ?", topics, self._id)
         if observer.node is not None and observer.enricher is not None and observer.profile is not None:
-            restand(db, observer.node, observer.enricher, observer.profile, self._touched)
+            apply_supersession(db, observer.node, observer.enricher, observer.profile, self._touched)
         refresh(db, self._touched)
 
     def _known_node(self, identity: Identity) -> tuple[int, bool] | None:
@@ -191,8 +187,7 @@ class Observation:
         return known
 
     def _insert_node(self, identity: Identity) -> int:
-        sql = "INSERT INTO nodes (family, key, type, label) VALUES (?, ?, ?, ?)"
-        return self._db.insert(sql, identity.family, identity.key, identity.type, identity.label)
+        return self._db.insert(INSERT_NODE, identity.family, identity.key, identity.type, identity.label)
 
     def _add(
         self,

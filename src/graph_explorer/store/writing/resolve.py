@@ -1,4 +1,4 @@
-"""From the facts that stand to a node's current values."""
+"""Working out a node's current values from its standing facts."""
 
 import json
 from collections import defaultdict
@@ -58,7 +58,7 @@ def resolve_node(node: int, facts: Iterable[Fact]) -> Current | None:
         for name in by_field.keys() & {LABEL, *named.fields}:
             by_field[name] = [fact for fact in by_field[name] if fact.node == node]
     if len(by_field.get(TITLE, ())) > 1:
-        by_field[TITLE] = _first_hand(by_field[TITLE], all_mentions)
+        by_field[TITLE] = _from_the_page(by_field[TITLE], all_mentions)
     values = {name: value for name, said in by_field.items() if said and (value := _field_value(said)) is not None}
     label = values.pop(LABEL, None) or _captured_title(mentions) or named.label
     tags, notes = values.pop(TAG, []), values.pop(NOTE, [])
@@ -73,8 +73,8 @@ def resolve_node(node: int, facts: Iterable[Fact]) -> Current | None:
     return Current(typed.type, typed.rank == Rank.CHOSEN, label, metadata, tags, notes, outranked)
 
 
-def deciding(facts: Sequence[Fact]) -> Fact:
-    """The latest edit, or else the latest fact."""
+def deciding_fact(facts: Sequence[Fact]) -> Fact:
+    """Returns the latest edit, or else the latest fact."""
     return next((fact for fact in reversed(facts) if fact.edited), facts[-1])
 
 
@@ -84,7 +84,7 @@ def _outranked(by_field: dict[str, list[Fact]]) -> list[Any]:
     for name, facts in by_field.items():
         if len(facts) > 1 and not name.startswith("@") and any(fact.item is None for fact in facts):
             last_edits = {fact.node: fact.value for fact in facts if fact.edited}
-            if deciding(facts).value is not None:
+            if deciding_fact(facts).value is not None:
                 stored |= dict.fromkeys([*(fact.value for fact in facts if not fact.edited), *last_edits.values()])
     return [json.loads(each) for each in stored if each]
 
@@ -97,20 +97,20 @@ def _without_repeats(lists: Iterable[list[Any]]) -> list[Any]:
 
 
 def _names_of_merged(mentions: list[Fact]) -> list[str]:
-    """So that a search for any of the group's names finds it."""
+    """Returns the names of the merged nodes, so that a search for any of them finds the group."""
     nodes = dict.fromkeys(fact.node for fact in mentions)
     live = (_live_mentions(fact for fact in mentions if fact.node == node) for node in nodes)
     return list(dict.fromkeys(_naming_mention(each).label for each in live if each))
 
 
-def _first_hand(titles: list[Fact], mentions: list[Fact]) -> list[Fact]:
+def _from_the_page(titles: list[Fact], mentions: list[Fact]) -> list[Fact]:
     """A page's own title outranks the shortened one of a search result, even a later one."""
     readings = {fact.observation for fact in mentions if fact.value and json.loads(fact.value)[0] == Rank.CAPTURED}
     return [fact for fact in titles if fact.edited or fact.observation in readings] or titles
 
 
 def _live_mentions(facts: Iterable[Fact]) -> list[_Mention]:
-    """Nothing while the node is deleted. Only an editor who adds it again brings it back."""
+    """Returns no mentions while the node is deleted. Only an editor who adds it again brings it back."""
     mentions, deleted = [], False
     for fact in facts:
         if fact.value is None:
@@ -133,14 +133,14 @@ def _captured_title(mentions: list[_Mention]) -> str | None:
 
 
 def _field_value(facts: list[Fact]) -> Any:
-    decider = deciding(facts)
+    decider = deciding_fact(facts)
     if decider.item is None:
         return _shared_list(facts, decider) or (None if decider.value is None else json.loads(decider.value))
     order: list[str] = []
     latest: dict[str, str | None] = {}
     for _, observed in groupby(facts, key=lambda fact: fact.observation):
         items = {fact.item: fact.value for fact in observed if fact.item is not None}
-        order = weave(order, list(items))
+        order = interleave(order, list(items))
         latest |= items
     return [json.loads(value) for item in order if (value := latest[item]) is not None] or None
 
@@ -154,8 +154,8 @@ def _shared_list(facts: list[Fact], decider: Fact) -> list[Any]:
     return _without_repeats(each for each in lists if isinstance(each, list))
 
 
-def weave(held: list[T], read: list[T]) -> list[T]:
-    """Both lists in one order: a new item goes before the held item that follows it in `read`, or after the last."""
+def interleave(held: list[T], read: list[T]) -> list[T]:
+    """Joins both lists. A new item goes before the held item that follows it in `read`, or after the last one."""
     known = set(held)
     before: dict[T, list[T]] = {}
     waiting: list[T] = []

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from graph_explorer.store.facts import LINK, MENTION, encode
-from graph_explorer.store.queries.parts import batched
 from graph_explorer.store.queries.portable import local_key
 from graph_explorer.store.search.indexing import index_evidence
+from graph_explorer.store.sql import INSERT_LINK, INSERT_NODE, batched
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.bulk import insert_rows
 from graph_explorer.store.writing.current import refresh
 from graph_explorer.store.writing.observation import Observer
-from graph_explorer.store.writing.supersession import Touched, restand
+from graph_explorer.store.writing.supersession import Touched, apply_supersession
 
 _SCRATCH = """
 CREATE TEMP TABLE restored (name TEXT PRIMARY KEY, here INTEGER NOT NULL) WITHOUT ROWID;
@@ -35,7 +35,7 @@ class StoredFact(NamedTuple):
 
 
 class Restorer:
-    """For use inside one transaction. A `name` is an id of the other project: n12 or l4."""
+    """Use it inside one transaction. A `name` is an id in the other project, such as n12 or l4."""
 
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
@@ -53,19 +53,16 @@ class Restorer:
     ) -> None:
         key = local_key(self._db, family, key)
         sql = "SELECT id, visible OR merged_into IS NOT NULL FROM nodes WHERE family = ? AND key = ?"
-        insert = "INSERT INTO nodes (family, key, type, label) VALUES (?, ?, ?, ?)"
-        node, shown = (self._db.rows(sql, family, key) or [(self._db.insert(insert, family, key, type, label), 0)])[0]
+        found = self._db.rows(sql, family, key)
+        node, shown = found[0] if found else (self._db.insert(INSERT_NODE, family, key, type, label), False)
         self._name(name, node, shown)
         if position:
             self._db.execute("INSERT OR IGNORE INTO positions VALUES (?, ?, ?)", node, *position)
 
     def add_link(self, name: str, ends: tuple[int, int], relation: str, key: str) -> None:
         sql = "SELECT id, standing FROM links WHERE source = ? AND target = ? AND relation = ? AND key = ?"
-        insert = """INSERT INTO links (source, target, relation, key, from_node, to_node) VALUES (?1, ?2, ?3, ?4,
-                    (SELECT coalesce(merged_into, id) FROM nodes WHERE id = ?1),
-                    (SELECT coalesce(merged_into, id) FROM nodes WHERE id = ?2))"""
         values = *ends, relation, key
-        self._name(name, *(self._db.rows(sql, *values) or [(self._db.insert(insert, *values), 0)])[0])
+        self._name(name, *(self._db.rows(sql, *values) or [(self._db.insert(INSERT_LINK, *values), 0)])[0])
 
     def add_observation(self, observer: Observer, replaced: list[str], facts: list[StoredFact]) -> None:
         """What this project already holds of the same observation is not written again."""
@@ -92,7 +89,7 @@ class Restorer:
         tasks = """SELECT DISTINCT node, enricher, profile FROM observations WHERE id > ? AND node IS NOT NULL
                    AND enricher IS NOT NULL AND profile IS NOT NULL"""
         for node, enricher, profile in db.rows(tasks, self._last_held):
-            restand(db, node, enricher, profile, touched)
+            apply_supersession(db, node, enricher, profile, touched)
         for column in ("link", "node"):  # merges are links, and decide which facts are a node's
             sql = f"SELECT DISTINCT {column} FROM facts WHERE observation > ? AND {column} IS NOT NULL ORDER BY 1"
             for batch in batched((row[0] for row in db.execute(sql, self._last_held)), 20_000):
@@ -105,7 +102,7 @@ class Restorer:
         return dict(by_type), links
 
     def index_text(self, sha256: str) -> None:
-        """For captures whose bytes arrived after their rows."""
+        """Indexes the captures whose bytes arrived after their rows."""
         for capture, kind in self._db.rows("SELECT id, kind FROM captures WHERE sha256 = ?", sha256):
             index_evidence(self._db, self._store.evidence, capture, kind, sha256)
 
@@ -121,7 +118,7 @@ class Restorer:
         return self.here(f"shown n{fact.node}" if fact.link is None else f"shown l{fact.link}") is not None
 
     def _held_facts(self, observer: Observer) -> set[StoredFact] | None:
-        """Of the same observer at the same moment. None when this project has no such observation."""
+        """Returns the facts that this project has from the same observer at the same moment, or None."""
         twins = self._db.rows(
             """SELECT id FROM held CROSS JOIN observations USING (id, observed_at)
                WHERE held.observed_at = ?1 AND origin = ?2 AND enricher IS ?3

@@ -1,4 +1,7 @@
-"""Which facts stand: per node, enricher, profile and topic, the last complete observation and partial ones since."""
+"""Deciding which facts stand.
+
+For each node, enricher, profile and topic, those of the last complete observation stand, with any partial ones since.
+"""
 
 import json
 from dataclasses import dataclass, field
@@ -30,7 +33,7 @@ class Coverage:
         return topic in self.topics or topic.startswith(self.prefixes)
 
 
-def restand(db: Database, node: int, enricher: str, profile: str, touched: Touched) -> None:
+def apply_supersession(db: Database, node: int, enricher: str, profile: str, touched: Touched) -> None:
     replaced = Coverage()
     for observation, complete, topics_json, looked_for, fallen in db.rows(
         """SELECT id, complete, topics, looked_for, fallen FROM observations
@@ -40,7 +43,7 @@ def restand(db: Database, node: int, enricher: str, profile: str, touched: Touch
         topics = json.loads(topics_json)
         fallen_now = encode([topic for topic in topics if topic in replaced])
         if fallen_now != fallen:
-            _fell(db, observation, fallen_now, touched)
+            _set_superseded_topics(db, observation, fallen_now, touched)
         if complete:
             replaced.add(topics, json.loads(looked_for))
 
@@ -51,12 +54,12 @@ def withdraw(db: Database, run: int, touched: Touched) -> None:
         "UPDATE observations SET withdrawn = 1 WHERE run = ? RETURNING id, topics, node, enricher, profile", run
     )
     for observation, topics, *_ in withdrawn:
-        _fell(db, observation, topics, touched)
+        _set_superseded_topics(db, observation, topics, touched)
     for node, enricher, profile in {row[2:] for row in withdrawn if row[2] is not None}:
-        restand(db, node, enricher, profile, touched)
+        apply_supersession(db, node, enricher, profile, touched)
 
 
-def _fell(db: Database, observation: int, topics: str, touched: Touched) -> None:
+def _set_superseded_topics(db: Database, observation: int, topics: str, touched: Touched) -> None:
     db.execute("UPDATE observations SET fallen = ? WHERE id = ?", topics, observation)
     for node, link in db.rows(
         """UPDATE facts SET standing = NOT standing
