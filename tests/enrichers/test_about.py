@@ -82,19 +82,19 @@ def test_namesakes_stay_apart_unless_they_share_a_key(project, site):
     ):
         declare(project, types)
         project.run("extract_dom_data", urls, PLAIN)
-        assert len(nodes(project, "Person")) == people
+        assert (len(nodes(project, "Person")), project.shared().ties) == (people, [])
 
 
 @pytest.mark.parametrize("more", ["", '<p class="more">Show all</p>'])
 def test_reading_again_moves_the_links_from_the_page_even_when_it_is_partial(project, site, tmp_path, more):
     declare(project, WITHOUT_ABOUT)
     urls = [profile(site, slug, slug.title(), "Acme", more=more) for slug in ("ada", "bob")]
-    project.run("extract_dom_data", urls, PLAIN)
+    pages = [task.target.id for task in project.run("extract_dom_data", urls, PLAIN).tasks]
     declare(project, MEMBER)
     upgrades = [project.run("extract_dom_data", urls, PLAIN) for _ in range(2)]
     [acme] = nodes(project, "Organization")
     assert sorted(link.node.type for link in project.show(acme.id).links) == ["Person", "Person"]
-    for ties in (project.shared(), project.shared(type="Person")):
+    for ties in (project.shared(), project.shared(pages), project.shared(type="Member")):
         assert [({tie.a.label, tie.b.label}, tie.shared.id) for tie in ties.ties] == [({"Ada", "Bob"}, acme.id)]
 
     project.export(tmp_path / "all.json")
@@ -105,6 +105,9 @@ def test_reading_again_moves_the_links_from_the_page_even_when_it_is_partial(pro
     project.export(tmp_path / "all.ftm", format="ftm")
     schemata = [json.loads(line)["schema"] for line in (tmp_path / "all.ftm").read_text("utf-8").splitlines()]
     assert [schemata.count(each) for each in ("Person", "Employment", "Documentation", "UnknownLink")] == [2, 2, 2, 0]
+
+    project.report(tmp_path / "report.html", around=pages[0])
+    assert "Acme" in (tmp_path / "report.html").read_text("utf-8")
 
     for run in reversed(upgrades):
         project.undo(run.id)
@@ -118,6 +121,11 @@ def test_a_companys_page_describes_the_employer_and_a_register_number_joins_page
     urls += [site.serve(f"/c/{each}", page("<h1>Beta</h1><b>0123</b>")) for each in ("1", "2")]
     project.run("extract_dom_data", urls, PLAIN)
     assert labels(project, "Organization") == ["Acme", "Beta"]
+
+    declare(project, company.replace("registry_number: b", "registry_number: b, jurisdiction: i"))
+    urls = [site.serve(f"/c/{each}", page(f"<h1>Gamma</h1><b>77</b><i>{each}</i>")) for each in ("GB", "EE")]
+    project.run("extract_dom_data", urls, PLAIN)
+    assert labels(project, "Organization").count("Gamma") == 2
 
 
 def test_a_name_field_that_already_made_a_person_keeps_that_node(project, site):

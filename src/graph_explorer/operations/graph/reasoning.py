@@ -9,6 +9,8 @@ from pydantic import Field
 
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.model.recipe import ABOUT
+from graph_explorer.model.types import Types
 from graph_explorer.operations.graph.nodes import Limit, NodeId, TypeFilter, node_row, type_names
 from graph_explorer.operations.graph.shared_nodes import NO_ID, SharedNode, shared_nodes
 from graph_explorer.operations.message_views import Text, ViewWithMessages
@@ -17,7 +19,8 @@ from graph_explorer.operations.views import LinkView, Node, Source, View, link_v
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.resolution.field_values import as_list
 from graph_explorer.resolution.periods import Period
-from graph_explorer.store.queries.graph import LinkRow
+from graph_explorer.store.queries.about import described_entities
+from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.ties import shortest_path
 from graph_explorer.store.store import Store
 
@@ -87,7 +90,7 @@ def find_shared(
         among.update(node.id for node in store.graph.select(types))
     elif len(among) == 1:
         raise InputError(message("graph.too_few_to_compare"))
-    search = _TieSearch(store, among if ids or types else None, type_names(workspace, via), overlap)
+    search = _TieSearch(store, workspace.types, among if ids or types else None, type_names(workspace, via), overlap)
     found = iter(search)
     ties = [make_tie() for make_tie in islice(found, limit)]
     more = sum(1 for _ in islice(found, MOST_COUNTED))
@@ -101,8 +104,14 @@ def find_shared(
 class _TieSearch:
     """Yields a function that makes each tie, so that ties can be counted without reading their sources."""
 
-    def __init__(self, store: Store, among: set[int] | None, via: list[str] | None, overlap: bool) -> None:
-        self._store, self._among, self._via, self._overlap = store, among, via, overlap
+    def __init__(
+        self, store: Store, types: Types, among: set[int] | None, via: list[str] | None, overlap: bool
+    ) -> None:
+        self._store, self._via, self._overlap = store, via, overlap
+        # A page's links start from the entity that it describes, so comparing pages also compares their entities.
+        self._entities = described_entities(store.db, types, among) - among if among else set()
+        self._among = None if among is None else among | self._entities
+        self._describing_types = {each.name for each in types if each.recipe.about}
         self.undated: set[int] = set()
 
     def __iter__(self) -> Iterator[Callable[[], Tie]]:
@@ -127,7 +136,7 @@ class _TieSearch:
 
         listed = set()
         for (a, a_link, a_period), (b, b_link, b_period) in combinations([(*arm, arm.link.period) for arm in arms], 2):
-            if a == b or (self._among is None and nodes[a].family != nodes[b].family):
+            if a == b or not self._are_comparable(nodes[a], nodes[b]):
                 continue
             both = a_period.overlap(b_period)
             if (both is None and self._overlap) or (a, b, both if self._overlap else None) in listed:
@@ -135,13 +144,24 @@ class _TieSearch:
             listed.add((a, b, both if self._overlap else None))
             yield partial(tie, a, a_link, b, b_link, both)
 
+    def _are_comparable(self, a: NodeRow, b: NodeRow) -> bool:
+        if self._among is None:
+            return a.family == b.family
+        return not (self._entities & {a.id, b.id} and self._describing_types & {a.type, b.type})
+
     def _is_compared(self, node: int, link: LinkRow) -> bool:
+        # Two pages about one person are no tie, and an address on such a page is its entity's.
+        if (link.id == NO_ID or (self._among is None and link.relation == ABOUT)) and self._is_describing(node):
+            return False
         if not (link.source == node if self._among is None else node in self._among):
             return False
         if self._overlap and link.period.start is None:
             self.undated |= {link.id} - {NO_ID}
             return False
         return True
+
+    def _is_describing(self, node: int) -> bool:
+        return self._store.graph.node(node).type in self._describing_types
 
 
 def _arm_view(store: Store, link: LinkRow, shared: Node) -> SourcedLink:
