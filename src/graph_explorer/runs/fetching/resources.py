@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from graph_explorer.home.folder import Home
@@ -14,27 +15,25 @@ if TYPE_CHECKING:
     from graph_explorer.net.http_client import HttpClient
 
 
+@dataclass
 class FetchResources:
     """The browser and the HTTP client are loaded and started only when a request needs them."""
 
-    def __init__(
-        self,
-        home: Home,
-        browsers: Callable[[], "BrowserPool"],
-        policy: AddressPolicy,
-        pace: Pace,
-        notify: Callable[[str], None],
-        throttles: Throttles,
-    ) -> None:
-        self.home, self.policy, self.pace, self.notify, self.throttles = home, policy, pace, notify, throttles
-        self.profiles = Profiles(home)
-        self._browsers = browsers
+    home: Home
+    browsers: Callable[[], "BrowserPool"]
+    policy: AddressPolicy
+    pace: Pace
+    notify: Callable[[str], None]
+    throttles: Throttles
+
+    def __post_init__(self) -> None:
+        self.profiles = Profiles(self.home)
         self._pool: BrowserPool | None = None
         self._client: HttpClient | None = None
         self._client_starting = asyncio.Lock()
 
     def browser_pool(self) -> "BrowserPool":
-        self._pool = self._pool or self._browsers()
+        self._pool = self._pool or self.browsers()
         return self._pool
 
     async def http_client(self) -> "HttpClient":

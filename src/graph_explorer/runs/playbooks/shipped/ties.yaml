@@ -1,4 +1,4 @@
-description: The ties between a set of sites. Collects their ids, contacts and hosts; `gx shared` then lists what they share.
+description: The ties between a set of sites. Collects their ids, contacts and hosts, so that you can then list what they share.
 budget: 500
 steps:
   - run: fetch_webpage_browser  # always the browser, since scripts add most analytics ids
