@@ -1,6 +1,7 @@
 """A browser pool for synchronous tests, and the browser processes under a process."""
 
 from contextlib import suppress
+from functools import partial
 
 import psutil
 import pytest
@@ -9,12 +10,13 @@ from graph_explorer.home.folder import Home
 from graph_explorer.model.requests import PageRequest
 from graph_explorer.net.policy import AddressPolicy
 from graph_explorer.runs.background import Background
+from tests.support.shared_browser import SharedBackground
 
 
 class Pool:
-    def __init__(self, home):
+    def __init__(self, home, background=Background):
         self.home, self.notices = home, []
-        self.background = Background(home, self.notices.append)
+        self.background = background(home, self.notices.append)
 
     async def visiting(self, profile, url, *, stealth=False, timeout_s=60, policy=None, **request):
         policy = policy or AddressPolicy(allow_hosts=("127.0.0.0/8", "localhost"))
@@ -40,8 +42,8 @@ class Pool:
 
 
 @pytest.fixture(scope="module")
-def warm_pool(tmp_path_factory):
-    pool = Pool(Home(tmp_path_factory.mktemp("home")))
+def warm_pool(tmp_path_factory, shared_browser):
+    pool = Pool(Home(tmp_path_factory.mktemp("home")), partial(SharedBackground, shared_browser))
     yield pool
     pool.background.close()
 

@@ -55,22 +55,34 @@ class Chromium:
     async def _start(self, executable):
         self._proxy = await EgressProxy.start(AddressPolicy(allow_hosts=("127.0.0.1", "127.0.0.2")))
         self._playwright = await async_playwright().start()
-        proxy = {"server": self._proxy.url, "bypass": "<-loopback>"}
         flags = ["--site-per-process", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
         self._browser = await self._playwright.chromium.launch(executable_path=executable.path, args=flags)
+
+    async def renew_context(self):
+        for context in self._browser.contexts:
+            await context.close()
+        proxy = {"server": self._proxy.url, "bypass": "<-loopback>"}
         self.context = await self._browser.new_context(proxy=proxy, viewport={"width": 1280, "height": 800})
         close_pop_ups_of(self.context)
 
 
 def _started(tmp_path_factory, full):
     started = Chromium(find_browser(Home(tmp_path_factory.mktemp("home")), full=full))
+    started.run(started.renew_context())
     yield started
     started.close()
 
 
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
+@pytest.fixture(scope="session")
+def headless_shell(tmp_path_factory):
     yield from _started(tmp_path_factory, full=False)
+
+
+@pytest.fixture(scope="module")
+def chromium(headless_shell):
+    """Each module has a context of its own."""
+    headless_shell.run(headless_shell.renew_context())
+    return headless_shell
 
 
 @pytest.fixture(scope="module")
