@@ -7,6 +7,7 @@ from graph_explorer.operations.workspace import Workspace
 from tests.support.members import Members, title_when_drawn, write_profile
 from tests.support.screen import screen, virtual_screen  # noqa: F401
 from tests.support.site import Reply, page, redirect
+from tests.support.waiting import wait_until
 
 AS_MEMBER = {"browser_profile": "club", "screenshot": False, "wait": "load"}
 PIN = '<h1>Ein Schritt noch</h1><form action="/checkpoint/challenge/verify"><input name="pin"></form>'
@@ -38,6 +39,10 @@ def test_a_checkpoint_stops_this_run_and_the_next(project, site):
 def test_a_login_window_closed_at_a_checkpoint_proves_nothing(gx, project, screen, site):  # noqa: F811
     url = site.serve("/step", Reply(page(PIN + title_when_drawn("Code")), headers={"Set-Cookie": "sid=1; Max-Age=999"}))
     login = gx.start("profile", "login", "club", url)
+    screen.focus("Code")
+    profiles = Profiles(Home())
+    wait_until(lambda: profiles.path("club").exists() and profiles.read("club").logins)
+    wait_until(lambda: not any(each.confirmed for each in profiles.read("club").logins.values()))  # it saw the page
     screen.close_window("Code")
     assert "the login is not finished" in login.communicate(timeout=60)[0]
     assert status_of(project) == "unknown"
