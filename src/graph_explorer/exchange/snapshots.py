@@ -1,7 +1,6 @@
 """Turning a stored visit into a static page, and drawing a picture of it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from html import escape
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
@@ -21,7 +20,7 @@ _ACTIVE = "//script | //meta[@http-equiv] | //link[not(contains(translate(@rel, 
 _MAX_REDIRECTS = 10
 
 
-def still_html(dom: bytes) -> bytes:
+def static_html(dom: bytes) -> bytes:
     """Returns a `dom` capture without scripts or handlers, and with each frame's content back inside its frame."""
     root = parse_html(dom)
     for element in root.xpath(_ACTIVE):
@@ -45,24 +44,16 @@ def _put_in_its_frame(content: HtmlElement) -> None:
         content.drop_tree()
 
 
-class Studio:
+class SnapshotRenderer:
     """Draws stored pages and prints PDFs. The browser is started only if it is needed."""
 
     def __init__(self, home: Home, notify: Callable[[str], None], background: Callable[[], Background]) -> None:
         self._home, self._notify, self._background = home, notify, background
         self._started: OfflineBrowser | None = None
 
-    @classmethod
-    @contextmanager
-    def opened(
-        cls, home: Home, notify: Callable[[str], None], background: Callable[[], Background]
-    ) -> Iterator["Studio"]:
-        studio = cls(home, notify, background)
-        try:
-            yield studio
-        finally:
-            if studio._started is not None:
-                background().call(studio._started.aclose())
+    def close(self) -> None:
+        if self._started is not None:
+            self._background().call(self._started.aclose())
 
     def draw(self, visit: Visit, outgoing: Outgoing, max_height: int) -> bytes | None:
         """Draws the masked copies, so that the picture shows nothing masked. Returns None if the visit has no page."""
@@ -73,7 +64,7 @@ class Studio:
         from graph_explorer.browser.offline import StoredPage
 
         url = outgoing.text(page.url).partition("#")[0] if page.url.startswith("http") else "http://page.invalid/"
-        stored = StoredPage(url, still_html(dom), _resources(visit, outgoing))
+        stored = StoredPage(url, static_html(dom), _resources(visit, outgoing))
         return self._background().call(self._browser.draw(stored, max_height))
 
     def print_pdf(self, html: bytes) -> bytes:

@@ -35,9 +35,8 @@ def read_targets(
     notify: Callable[[str], None] = lambda notice: None,
 ) -> list[str]:
     """The values or node ids of a list, the column of a table that fits, or the nodes of a graph that fit."""
-    families = list(
-        dict.fromkeys(types[each].family for each in ([chosen_type] if chosen_type else applies_to) if each in types)
-    )
+    wanted = [chosen_type] if chosen_type else applies_to
+    families = list(dict.fromkeys(types[each].family for each in wanted if each in types))
     with input_file(file) as opened:
         format = "list"
         with suppress(InputError):
@@ -46,15 +45,11 @@ def read_targets(
         context = ImportContext(
             file=opened, format=format, types=types, choices=Choices(), lineage=Lineage((), "", opened.sha256)
         )
-        if format in TABLES:
-            tables = read_tables(opened, format, types, context.choices, context.remarks)
-            values = (
-                _from_nodes(context, families)
-                if tables and tables[0].is_ours
-                else _from_tables(tables, context, families, notify)
-            )
-        else:
+        tables = read_tables(opened, format, types, context.choices, context.remarks) if format in TABLES else None
+        if tables is None or (tables and tables[0].is_ours):
             values = _from_nodes(context, families)
+        else:
+            values = _from_tables(tables, context, families, notify)
     if not values and context.remarks.bad_rows:
         raise InputError(joined(message("target.none_in_file", file=file), context.remarks.bad_rows[0].located))
     if not values:

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from graph_explorer.exchange.archive.package import VISITS, Package, json_lines
 from graph_explorer.exchange.archive.warc import INDEX, WARC, Warc, as_requested
 from graph_explorer.exchange.outgoing import Outgoing
-from graph_explorer.exchange.snapshots import Studio, still_html
+from graph_explorer.exchange.snapshots import SnapshotRenderer, static_html
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture, Visit
@@ -24,13 +24,15 @@ _PAGES_HEADER = {"format": "json-pages-1.0", "id": "pages", "title": "All Pages"
 
 
 @dataclass
-class Written:
+class ArchiveSummary:
     pages: int = 0
     files: int = 0
     warnings: list[str] = field(default_factory=list)
 
 
-def write_archive(file: Path, visits: list[Visit], outgoing: Outgoing, renderer: Studio, title: str) -> Written:
+def write_archive(
+    file: Path, visits: list[Visit], outgoing: Outgoing, renderer: SnapshotRenderer, title: str
+) -> ArchiveSummary:
     with ZipFile(file, "w") as zipped, TemporaryFile(dir=file.parent) as records:
         package, warc = Package(zipped), Warc(records)
         writer = _VisitWriter(package, warc, outgoing, renderer, _changing_addresses(visits, outgoing))
@@ -43,7 +45,7 @@ def write_archive(file: Path, visits: list[Visit], outgoing: Outgoing, renderer:
         if outgoing.redaction:
             about["redacted"] = list(map(asdict, outgoing.redaction.changes))
         package.seal(**about)
-        return Written(len(writer.pages), len(package.resources), writer.warnings)
+        return ArchiveSummary(len(writer.pages), len(package.resources), writer.warnings)
 
 
 def _changing_addresses(visits: list[Visit], outgoing: Outgoing) -> set[str]:
@@ -56,7 +58,9 @@ def _changing_addresses(visits: list[Visit], outgoing: Outgoing) -> set[str]:
 
 
 class _VisitWriter:
-    def __init__(self, package: Package, warc: Warc, outgoing: Outgoing, renderer: Studio, changing: set[str]) -> None:
+    def __init__(
+        self, package: Package, warc: Warc, outgoing: Outgoing, renderer: SnapshotRenderer, changing: set[str]
+    ) -> None:
         self._package, self._warc, self._outgoing, self._renderer = package, warc, outgoing, renderer
         self._changing, self._recorded = changing, set[tuple[str, str]]()
         self.pages: list[dict[str, Any]] = []
@@ -110,7 +114,7 @@ class _VisitWriter:
             self._add_page(page | {"url": address, "ts": served.time})
         if dom and (visit.logged_in or not served):  # its scripts would lack the data that was not kept
             address = as_requested(url) + ("&" if "?" in as_requested(url) else "?") + "gx-as-rendered"
-            self._warc.add(_plain_response(address, "text/html; charset=utf-8", visit, None), still_html(dom))
+            self._warc.add(_plain_response(address, "text/html; charset=utf-8", visit, None), static_html(dom))
             self._add_page(page | {"title": f"{page['title']} (as rendered)", "url": address, "ts": visit.captured_at})
 
     def _add_page(self, page: dict[str, Any]) -> None:

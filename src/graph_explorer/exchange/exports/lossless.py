@@ -77,17 +77,12 @@ class _Evidence:
         self.whole_files: set[str] = set()
 
     def record(self, number: int, capture: Capture) -> Record:
-        record = {
-            "id": number,
-            **asdict(capture),
-            **self._job.masked_values({"url": capture.url, "profile": capture.profile}),
-        }
+        masked = self._job.masked_values({"url": capture.url, "profile": capture.profile})
+        record = {"id": number, **asdict(capture), **masked}
         sha256, size = self._written.get(capture.sha256) or (capture.sha256, capture.size)
-        return (
-            record
-            if sha256 == capture.sha256
-            else record | {"sha256": sha256, "size": size, "original_sha256": capture.sha256}
-        )
+        if sha256 != capture.sha256:
+            record |= {"sha256": sha256, "size": size, "original_sha256": capture.sha256}
+        return record
 
     def files(self, capture: Capture) -> Iterator[Record]:
         if capture.sha256 in self._written or (data := self._read(capture.sha256)) is None:

@@ -69,8 +69,6 @@ class OwnNodes:
         identity = identify(Ref(node_type.name, key or label if is_account else value), node_type, self._scope)
         if node_type.natural_key == "url" and url_key(key) == identity.key:
             return replace(identity, key=key)  # an older project can hold two spellings as two nodes
-        return (
-            replace(identity, fields={name: fields[name] for name in identity.fields if name in fields})
-            if is_account
-            else identity
-        )
+        if is_account:
+            return replace(identity, fields={name: fields[name] for name in identity.fields if name in fields})
+        return identity

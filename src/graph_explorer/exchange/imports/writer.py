@@ -9,6 +9,7 @@ from typing import IO
 
 from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, Remarks
 from graph_explorer.exchange.imports.reading import ImportContext
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation
 from graph_explorer.resolution.field_values import ALIASES, standard_value, unknown_jurisdiction
@@ -34,27 +35,22 @@ def write_items(store: Store, run: int, capture: Capture, items: Iterable[Item],
     with scratch(store.db) as notes, tempfile.TemporaryFile() as waiting:
         writer = _Writer(store, Observer(run=run, origin="import"), capture, notes, reading.remarks)
         early = 0
-        for tie in writer.write(items):  # a link may come before its nodes
-            pickle.dump(tie, waiting)
+        for imported in writer.write(items):  # a link may come before its nodes
+            pickle.dump(imported, waiting)
             early += 1
         outside = 0
-        for tie in writer.write(_read_back(waiting, early)):
+        for imported in writer.write(_read_back(waiting, early)):
             outside += 1
             if not reading.is_ours:
-                missing = next(end for end in (tie.source, tie.target) if writer.node_of(end) is None)
-                reading.remarks.leave_out(tie.line, f"Its link names {missing!r}, which is not in the file.")
+                missing = next(end for end in (imported.source, imported.target) if writer.node_of(end) is None)
+                reading.remarks.leave_out(imported.line, message("import.unknown_link_end", id=missing))
     if reading.is_ours and outside:
-        reading.remarks.warn(f"Links to nodes that are not in the file were left out: {outside:,}.")
+        reading.remarks.warn(message("import.outside_links", count=outside))
     if writer.may_have_rivals and (fields := gather_rival_values(store.db, run)):
-        reading.remarks.warn(
-            f"Rows about one node differ in {', '.join(fields)}. Each became a list in which equal values count once, "
-            "so the lists do not line up. `gx show` gives the row of each value."
-        )
+        reading.remarks.warn(message("import.rows_differ", fields=fields))
     if renamed := names_sharing_a_number(store.db, run):
         reading.remarks.warn(
-            f"Companies with one registry number became one node, though their names differ: "
-            f"{'; '.join(' and '.join(names) for names in renamed)}. If they are in different registers, undo this "
-            'and add --map "COLUMN=field:number".'
+            message("import.one_number_two_names", names="; ".join(" and ".join(each) for each in renamed))
         )
 
 
@@ -80,7 +76,7 @@ class _Writer:
             for item in batch:
                 if isinstance(item, Entity):
                     self._write_entity(observation, item)
-                elif not self._write_tie(observation, item):
+                elif not self._write_link(observation, item):
                     yield item
             observation.finish()
             self.may_have_rivals |= not observation.is_plain
@@ -113,8 +109,8 @@ class _Writer:
             entity.node = observation.mention(identity, source, chosen=entity.chosen)
             self._mentioned[identity.type, identity.key] = entity
         else:
-            said = [each[:2] for each in first.fields]
-            entity.node, entity.fields = first.node, [each for each in entity.fields if each[:2] not in said]
+            written = [each[:2] for each in first.fields]
+            entity.node, entity.fields = first.node, [each for each in entity.fields if each[:2] not in written]
             self._revisits += bool(entity.fields)
         node = entity.node
         if entity.handle is not None:
@@ -142,23 +138,24 @@ class _Writer:
             elif value is not None:
                 observation.set(node, name, value, cited)
 
-    def _write_tie(self, observation: Batch, tie: ImportedLink) -> bool:
-        start, end = self.node_of(tie.source), self.node_of(tie.target)
+    def _write_link(self, observation: Batch, imported: ImportedLink) -> bool:
+        start, end = self.node_of(imported.source), self.node_of(imported.target)
         if start is None or end is None:
             return False
-        relation = f"claimed_{SAME_AS}" if tie.relation == SAME_AS else tie.relation  # only a person merges nodes
-        source = self._source(tie.locator)
-        if tie.key is not None:
-            observation.link((start, end), relation, tie.fields, source, tie.key)
+        # Only a person merges nodes.
+        relation = f"claimed_{SAME_AS}" if imported.relation == SAME_AS else imported.relation
+        source = self._source(imported.locator)
+        if imported.key is not None:
+            observation.link((start, end), relation, imported.fields, source, imported.key)
             return True
         parallel = [] if observation.has_new_end((start, end)) else self._notes.parallel_links((start, end), relation)
-        link = next((link for link, _, fields, used in parallel if fields == tie.fields and not used), None)
+        link = next((link for link, _, fields, used in parallel if fields == imported.fields and not used), None)
         if link is None:
-            base = link_key(tie.fields)
+            base = link_key(imported.fields)
             taken = {*(each[1] for each in parallel), *observation.new_link_keys((start, end), relation)}
             key = next(each for n in count(1) if (each := base if n == 1 else f"{base}#{n}") not in taken)
-            link = observation.link((start, end), relation, tie.fields, source, key)
+            link = observation.link((start, end), relation, imported.fields, source, key)
         else:
-            observation.set_link(link, tie.fields, source)
+            observation.set_link(link, imported.fields, source)
         self._notes.use(link)
         return True

@@ -11,7 +11,7 @@ from PIL import Image, ImageChops
 from graph_explorer.exchange.outgoing import Outgoing
 from graph_explorer.exchange.report.citations import ReportSource
 from graph_explorer.exchange.report.wording import moment
-from graph_explorer.exchange.snapshots import Studio
+from graph_explorer.exchange.snapshots import SnapshotRenderer
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.ingest.files import PDFIUM_LOCK
 from graph_explorer.messages import joined, message
@@ -59,7 +59,9 @@ class Exhibit:
 
 
 class Exhibitor:
-    def __init__(self, outgoing: Outgoing, renderer: Studio, max_pictures: int, notify: Callable[[str], None]) -> None:
+    def __init__(
+        self, outgoing: Outgoing, renderer: SnapshotRenderer, max_pictures: int, notify: Callable[[str], None]
+    ) -> None:
         self._outgoing, self._renderer, self._notify = outgoing, renderer, notify
         self._max_pictures, self._pictures, self._passed_over, self._drawn = max_pictures, 0, 0, 0
         self._failures: list[str] = []

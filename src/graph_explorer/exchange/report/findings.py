@@ -7,7 +7,7 @@ from typing import Any
 
 from graph_explorer.exchange.report.citations import Cited
 from graph_explorer.exchange.report.material import Material
-from graph_explorer.exchange.report.wording import told, words
+from graph_explorer.exchange.report.wording import display_text, words
 from graph_explorer.model.recipe import ABOUT
 from graph_explorer.store.facts import LABEL, NOTE, encode
 from graph_explorer.store.queries.conflicts import conflicts_of
@@ -18,7 +18,7 @@ MAX_CARDS = 120
 MAX_ITEMS = 50  # of one list on a card
 MAX_BRIEF_ITEMS = 8
 _BRIEF_CHARACTERS = 300
-_TELLING_TYPES = ("Person", "Organization", "Account", "Email", "Phone", "Location", "Identifier", "Domain")
+_TYPE_ORDER = ("Person", "Organization", "Account", "Email", "Phone", "Location", "Identifier", "Domain")
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ class Chapter:
 
 
 def notes_of(material: Material) -> list[tuple[int, CitedItem]]:
-    said, cite = material.said_of_node, material.bibliography.cite
+    stated, cite = material.sources_of_node, material.bibliography.cite
     return [
-        (node.id, CitedItem(material.outgoing.text(note), cite(_saying(said[node.id], NOTE, note))))
+        (node.id, CitedItem(material.outgoing.text(note), cite(_rows_stating(stated[node.id], NOTE, note))))
         for node in material.nodes.values()
         for note in node.notes
     ]
@@ -75,17 +75,19 @@ def chapters_of(material: Material) -> list[Chapter]:
     chapters = []
     for name in sorted(by_type, key=lambda name: _place_of(material, name)):
         chapter = Chapter(name, material.colour(name))
-        chapter.cards = [_Reader(material, node, brief=False).read() for node in by_type[name] if node.id in carded]
+        chapter.cards = [
+            _FindingBuilder(material, node, brief=False).read() for node in by_type[name] if node.id in carded
+        ]
         rest = sorted((node for node in by_type[name] if node.id not in carded), key=lambda node: node.label.casefold())
-        chapter.rows = [_Reader(material, node, brief=True).read() for node in rest]
+        chapter.rows = [_FindingBuilder(material, node, brief=True).read() for node in rest]
         chapters.append(chapter)
     return chapters
 
 
 def _place_of(material: Material, name: str) -> tuple[int, bool, str]:
     """People and companies first, then pages, and bare addresses last."""
-    places = (at for at, each in enumerate(_TELLING_TYPES) if material.types.is_a(name, each))
-    return next(places, len(_TELLING_TYPES)), name in ("Url", "text"), name
+    places = (at for at, each in enumerate(_TYPE_ORDER) if material.types.is_a(name, each))
+    return next(places, len(_TYPE_ORDER)), name in ("Url", "text"), name
 
 
 def _fields(node: NodeRow) -> dict[str, Any]:
@@ -98,15 +100,15 @@ def _fields(node: NodeRow) -> dict[str, Any]:
     }
 
 
-def _saying(rows: list[SourceRow], name: str, value: Any) -> Iterator[SourceRow]:
+def _rows_stating(rows: list[SourceRow], name: str, value: Any) -> Iterator[SourceRow]:
     return (row for row in rows if row.field == name and row.value == value)
 
 
-class _Reader:
+class _FindingBuilder:
     def __init__(self, material: Material, node: NodeRow, *, brief: bool) -> None:
         self._material, self._node, self._brief = material, node, brief
         self._cap = MAX_BRIEF_ITEMS if brief else MAX_ITEMS
-        self._cite, self._rows = material.bibliography.cite, material.said_of_node[node.id]
+        self._cite, self._rows = material.bibliography.cite, material.sources_of_node[node.id]
         self._conflicts = conflicts_of(node, self._rows)
 
     def read(self) -> Finding:
@@ -118,11 +120,11 @@ class _Reader:
         fields = {
             name: value
             for name, value in _fields(node).items()
-            if (name, value) not in linked and not self._is_told_by_links(value)
+            if (name, value) not in linked and not self._is_stated_by_links(value)
         } | {name: node.metadata[name] for name in self._conflicts}
         statements = [
             # A page's address is vouched for by its capture, whoever first typed it.
-            Statement(name, [CitedItem(self._told(value), cited)], 0)
+            Statement(name, [CitedItem(self._display_text(value), cited)], 0)
             if name == naming[0] == "url"
             else self._field(name, value)
             for name, value in fields.items()
@@ -130,7 +132,7 @@ class _Reader:
         tags = self._material.outgoing.value(node.tags)
         return Finding(node.id, self._material.labels[node.id], cited, tags, [*statements, *self._links()])
 
-    def _is_told_by_links(self, value: Any) -> bool:
+    def _is_stated_by_links(self, value: Any) -> bool:
         """Whether these are records, such as jobs, each of which became a link that says the same."""
         if not isinstance(value, list) or not all(isinstance(each, dict) for each in value):
             return False
@@ -138,23 +140,23 @@ class _Reader:
         own = [link for link in material.links_of[self._node.id] if link.source == self._node.id]
         described = [link.target for link in own if link.relation == ABOUT]
         links = [*own, *(link for each in described for link in material.links_of[each] if link.source == each)]
-        said = [[*link.fields.values(), *material.nodes[link.target].metadata.values(), None] for link in links]
-        return all(any(all(each in values for each in record.values()) for values in said) for record in value)
+        stated = [[*link.fields.values(), *material.nodes[link.target].metadata.values(), None] for link in links]
+        return all(any(all(each in values for each in record.values()) for values in stated) for record in value)
 
     def _field(self, name: str, value: Any) -> Statement:
         """A source is cited only for the value that it gave."""
-        sayers: dict[str, list[SourceRow]] = defaultdict(list)
+        rows_by_value: dict[str, list[SourceRow]] = defaultdict(list)
         for row in self._rows:
             if row.field == name:
-                sayers[encode(row.value)].append(row)
+                rows_by_value[encode(row.value)].append(row)
         values = value if isinstance(value, list) else [value]
-        whole = sayers.pop(encode(value), [])
+        whole = rows_by_value.pop(encode(value), [])
         items = [
-            CitedItem(self._told(each, name), self._cite(whole + sayers.get(encode(each), [])))
+            CitedItem(self._display_text(each, name), self._cite(whole + rows_by_value.get(encode(each), [])))
             for each in values[: self._cap]
         ]
         items += [
-            CitedItem(self._told(each.value, name), self._cite(each.sources), disagrees=True)
+            CitedItem(self._display_text(each.value, name), self._cite(each.sources), disagrees=True)
             for each in self._conflicts.get(name, ())
             if not each.shown
         ]
@@ -174,12 +176,12 @@ class _Reader:
             self._material.labels[other],
             self._material.cite_link(link),
             other,
-            self._told(self._material.fields_of(link)),
+            self._display_text(self._material.fields_of(link)),
         )
 
-    def _told(self, value: Any, name: str | None = None) -> str:
+    def _display_text(self, value: Any, name: str | None = None) -> str:
         masked = self._material.outgoing.value(value, name)  # before it is shortened, which could cut a secret in two
-        return told(masked, _BRIEF_CHARACTERS) if self._brief else told(masked)
+        return display_text(masked, _BRIEF_CHARACTERS) if self._brief else display_text(masked)
 
 
 def count_by_type(material: Material) -> list[tuple[str, str, int]]:

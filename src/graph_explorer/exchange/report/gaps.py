@@ -36,7 +36,7 @@ _ADVICE = re.compile(r"(?<=[.!?] )(?:(?![.!?] )[^`])*`gx [^`]*`.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
-class Gap:
+class GapEntry:
     target: str
     node: int | None
     enricher: str
@@ -46,10 +46,10 @@ class Gap:
 
 
 @dataclass(frozen=True)
-class Gaps:
+class GapGroup:
     outcome: Outcome
     meaning: str
-    tries: list[Gap]
+    tries: list[GapEntry]
 
 
 def without_local_paths(text: str, folders: Sequence[Path]) -> str:
@@ -57,7 +57,7 @@ def without_local_paths(text: str, folders: Sequence[Path]) -> str:
     return re.sub(rf"(?:(?<![\w/.-])(?:{'|'.join(own)})|{_LOCAL_PATH}){_REST_OF_PATH}", "[a local file]", text)
 
 
-def gaps_of(material: Material, folders: Sequence[Path]) -> tuple[list[Gaps], int]:
+def gaps_of(material: Material, folders: Sequence[Path]) -> tuple[list[GapGroup], int]:
     """The gaps that remain, and the number of failed attempts that succeeded when tried again."""
     tried = tasks_with_gaps(material.part)
     exposures = {each.id: each.exposure for each in all_enrichers()[0]} if tried else {}
@@ -67,7 +67,7 @@ def gaps_of(material: Material, folders: Sequence[Path]) -> tuple[list[Gaps], in
     for outcome, meaning in _MEANINGS.items():
         tries = [_gap(material, task, folders) for task in tasks if task.outcome == outcome]
         tries += _imports_with_bad_rows(material) if outcome == Outcome.OK else []
-        groups += [Gaps(outcome, meaning, tries)] if tries else []
+        groups += [GapGroup(outcome, meaning, tries)] if tries else []
     return groups, made_good
 
 
@@ -85,12 +85,12 @@ def _succeeded_later(material: Material, task: TaskRow, exposures: Mapping[str, 
     return False
 
 
-def _imports_with_bad_rows(material: Material) -> list[Gap]:
+def _imports_with_bad_rows(material: Material) -> list[GapEntry]:
     """Only their number: the rows may be about nodes that the report does not cover."""
     cited = {each.sha256: each for source in material.bibliography.sources for each in source.cited}
     specs = {spec["sha256"]: spec for _, spec in reversed(earlier_imports(material.store.db)) if "repeats" not in spec}
     return [
-        Gap(
+        GapEntry(
             target=material.outgoing.text(spec["file"]),
             node=None,
             enricher="import",
@@ -103,14 +103,14 @@ def _imports_with_bad_rows(material: Material) -> list[Gap]:
     ]
 
 
-def _gap(material: Material, task: TaskRow, folders: Sequence[Path]) -> Gap:
+def _gap(material: Material, task: TaskRow, folders: Sequence[Path]) -> GapEntry:
     node = material.store.graph.nodes([task.node])[task.node]
     reported = joined(*task.warnings) if task.outcome == Outcome.OK else task.message
     # What the researcher should do next is of no use to a reader.
     message = worded(rewritten(reported, lambda text: _ADVICE.sub("", text).strip()), Audience(None))
     captures = material.store.captures.by_id(task.captures).values()
     shown = next((each for kind in ("dom", "response", "file") for each in captures if each.kind == kind), None)
-    return Gap(
+    return GapEntry(
         target=material.outgoing.text(str(node.metadata.get("url") or node.label)),
         node=node.id if node.id in material.nodes else None,
         enricher=task.enricher,

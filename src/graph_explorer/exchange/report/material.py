@@ -35,18 +35,18 @@ class Material:
         for link in self.links:
             for end in {link.source, link.target}:
                 self.links_of[end].append(link)
-        self.said_of_node: dict[int, list[SourceRow]] = defaultdict(list)
-        self._said_of_link: dict[int | None, list[SourceRow]] = defaultdict(list)
+        self.sources_of_node: dict[int, list[SourceRow]] = defaultdict(list)
+        self._sources_of_link: dict[int | None, list[SourceRow]] = defaultdict(list)
         members = members_of(self.store, self.nodes)
         for row in self.store.sources.of_nodes(members):
             if row.node is not None and row.value is not None:
-                self.said_of_node[members[row.node]].append(row)
+                self.sources_of_node[members[row.node]].append(row)
         for row in self.store.sources.of_links(link.id for link in self.links):
             if row.value is not None:
-                self._said_of_link[row.link].append(row)
+                self._sources_of_link[row.link].append(row)
 
     def cite_link(self, link: LinkRow) -> Cited:
-        return self.bibliography.cite(self._said_of_link[link.id])
+        return self.bibliography.cite(self._sources_of_link[link.id])
 
     def fields_of(self, link: LinkRow) -> dict[str, Any]:
         """Without an address that its target already shows."""

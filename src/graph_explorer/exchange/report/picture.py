@@ -17,7 +17,7 @@ _MIN_WIDTH = 760
 
 
 @dataclass
-class Box:
+class NodeBox:
     nodes: list[int]
     type: str
     colour: str
@@ -36,7 +36,7 @@ class Arrow:
 
 @dataclass
 class GraphDrawing:
-    boxes: list[Box]
+    boxes: list[NodeBox]
     caption: str
     arrows: list[Arrow] = field(default_factory=list)
     view: tuple[float, float, float, float] = (0, 0, 0, 0)
@@ -73,7 +73,7 @@ def _caption(material: Material, groups: list[list[int]]) -> str:
     return caption + " A dashed box stands for several nodes that are linked alike." * (shown > len(groups))
 
 
-def _box(material: Material, group: list[int]) -> Box:
+def _box(material: Material, group: list[int]) -> NodeBox:
     type = material.nodes[group[0]].type
     label = f"{len(group):,} nodes" if len(group) > 1 else re.sub(r"^https?://(www\.)?", "", material.labels[group[0]])
     is_wide = any(unicodedata.east_asian_width(sign) in "WF" for sign in label)
@@ -84,7 +84,7 @@ def _box(material: Material, group: list[int]) -> Box:
         lines = [label[:cut], label[cut:] if len(label) - cut <= width else "…" + label[1 - width :]]
     elif len(lines) > 2:
         lines[1:] = [shortened(" ".join(lines[1:]) + " ", width)]
-    return Box(group, type, material.colour(type), lines)
+    return NodeBox(group, type, material.colour(type), lines)
 
 
 def _arrow(start: Point, end: Point, label: str, boxes: list[Point], labelled: list[Point]) -> Arrow:

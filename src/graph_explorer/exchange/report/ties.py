@@ -6,7 +6,7 @@ from itertools import combinations
 
 from graph_explorer.exchange.report.findings import CitedItem
 from graph_explorer.exchange.report.material import Material
-from graph_explorer.exchange.report.wording import told, words
+from graph_explorer.exchange.report.wording import display_text, words
 from graph_explorer.model.recipe import ABOUT
 from graph_explorer.resolution.periods import period_of
 from graph_explorer.store.queries.graph import LinkRow
@@ -54,7 +54,7 @@ def _arms(material: Material, shared: int) -> list[LinkRow]:
 def _arm(material: Material, link: LinkRow) -> CitedItem:
     detail = [
         words(material.outgoing.text(link.relation)),
-        told(material.outgoing.value(material.fields_of(link)), 200),
+        display_text(material.outgoing.value(material.fields_of(link)), 200),
     ]
     return CitedItem(
         material.labels[link.source], material.cite_link(link), link.source, "; ".join(filter(None, detail))

@@ -20,12 +20,14 @@ def words(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
 
-def told(value: Any, limit: int = MAX_VALUE_CHARACTERS) -> str:
+def display_text(value: Any, limit: int = MAX_VALUE_CHARACTERS) -> str:
     if isinstance(value, dict):
-        pairs = (f"{words(name)}: {told(each, limit)}" for name, each in value.items() if each not in (None, "", []))
+        pairs = (
+            f"{words(name)}: {display_text(each, limit)}" for name, each in value.items() if each not in (None, "", [])
+        )
         return shortened("; ".join(pairs), 2 * limit)
     if isinstance(value, list):
-        return shortened(", ".join(told(each, limit) for each in value), limit)
+        return shortened(", ".join(display_text(each, limit) for each in value), limit)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return shortened(str(value), limit)

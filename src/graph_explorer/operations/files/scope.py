@@ -1,6 +1,6 @@
 """What exports, archives and reports share: choosing a part of the graph, and masking it."""
 
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field
@@ -12,7 +12,7 @@ from graph_explorer.operations.workspace import Workspace
 if TYPE_CHECKING:
     from graph_explorer.exchange.outgoing import Outgoing
     from graph_explorer.exchange.redaction import Redaction
-    from graph_explorer.exchange.snapshots import Studio
+    from graph_explorer.exchange.snapshots import SnapshotRenderer
 
 OfRun = Annotated[str | None, Field(description="Only what this run worked on or found")]
 Around = Annotated[str | None, Field(description="Only this node's neighbourhood")]
@@ -43,10 +43,12 @@ class Scope:
         self._redaction = redaction_for(self._workspace.home, self.part, redact, selectors, texts)
         return Outgoing(self._workspace.store.evidence, self._redaction)
 
-    def renderer(self) -> AbstractContextManager["Studio"]:
-        from graph_explorer.exchange.snapshots import Studio
+    def renderer(self) -> AbstractContextManager["SnapshotRenderer"]:
+        from graph_explorer.exchange.snapshots import SnapshotRenderer
 
-        return Studio.opened(self._workspace.home, self._workspace.notify, lambda: self._workspace.background)
+        return closing(
+            SnapshotRenderer(self._workspace.home, self._workspace.notify, lambda: self._workspace.background)
+        )
 
     @property
     def warnings(self) -> list[str]:

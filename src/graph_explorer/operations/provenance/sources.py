@@ -86,16 +86,11 @@ def list_visits(workspace: Workspace, /, id: NodeId) -> VisitList:
     store = workspace.store
     readings = store.sources.readings(store.graph.group(node_row(workspace, id).id), 100)
     visits = {(visit.captured_at, visit.url): visit for reading in readings for visit in reading}.values()
-    return VisitList(
-        visits=[
-            SavedVisit(
-                url=visit.url,
-                captured_at=visit.captured_at,
-                captures=[capture_view(store, each) for each in visit.captures],
-            )
-            for visit in visits
-        ]
-    )
+    saved = [
+        SavedVisit(url=each.url, captured_at=each.captured_at, captures=[capture_view(store, c) for c in each.captures])
+        for each in visits
+    ]
+    return VisitList(visits=saved)
 
 
 @operation(Effect.READ)

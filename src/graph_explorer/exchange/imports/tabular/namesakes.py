@@ -16,6 +16,7 @@ from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
 from graph_explorer.exchange.imports.tabular.layout import Layout
 from graph_explorer.exchange.imports.tabular.standard_fields import standard_fields
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity, identify
@@ -28,7 +29,7 @@ _NO_NAME = re.compile(r"[\W_]+|ditto|(same )?as above")
 _PLAIN_MARKS = str.maketrans("’‘`´–—“”", "''''--\"\"")
 
 
-class _Telling(NamedTuple):
+class _KeyColumns(NamedTuple):
     """The columns that tell apart the namesakes of one column."""
 
     personal: list[TableColumn]  # the first of these that has a value decides
@@ -57,7 +58,7 @@ class RowNamesakes:
         merge_names: bool,
     ) -> None:
         self._layouts, self._scope, self._earlier_keys, self._merge_names = layouts, scope, earlier_keys, merge_names
-        self._telling: dict[tuple[TableColumn, str], _Telling] = {}
+        self._key_columns: dict[tuple[TableColumn, str], _KeyColumns] = {}
         self._referred_to: dict[tuple[TableColumn, str, str], Identity] = {}  # where the name alone decides
         self._seen: dict[str, str] = {}
         # For the ends in a sheet of links: what each name of the other sheets is. None for namesakes.
@@ -73,7 +74,7 @@ class RowNamesakes:
             return known
         folded = _folded(name)
         if _NO_NAME.fullmatch(folded):
-            raise InputError(f"{name!r} is no name. If it stands for the cell above, write that out.")
+            raise InputError(message("table.not_a_name", value=name))
         named = self._named.get(folded) if layout.is_edge_list else None
         if named and (column.type is None or named.family == node_type.family):
             return named
@@ -82,7 +83,7 @@ class RowNamesakes:
             first = self._named.setdefault(folded, identity)
             if first and (first.family, first.key) != (identity.family, identity.key):
                 self._named[folded] = None
-        if not any(self._telling[column, node_type.name]):
+        if not any(self._key_columns[column, node_type.name]):
             if len(self._referred_to) == _REMEMBERED:
                 self._referred_to.clear()
             self._referred_to[column, node_type.name, name] = identity
@@ -91,9 +92,9 @@ class RowNamesakes:
     def _identity(
         self, layout: Layout, column: TableColumn, names: tuple[str, str], node_type: NodeType, cells: list[str]
     ) -> Identity:
-        if (telling := self._telling.get((column, node_type.name))) is None:
-            telling = self._telling[column, node_type.name] = self._telling_columns(layout, column, node_type)
-        (name, folded), (mark, number) = names, telling.marks(cells)
+        if (key_columns := self._key_columns.get((column, node_type.name))) is None:
+            key_columns = self._key_columns[column, node_type.name] = self._key_columns_for(layout, column, node_type)
+        (name, folded), (mark, number) = names, key_columns.marks(cells)
         if not mark and not number and column is not layout.nodes[0] and node_type.family == "Organization":
             mark, number = self._listed_companies.get(folded) or (mark, number)
         if len(self.kept_apart) < 5 and not number:
@@ -126,13 +127,13 @@ class RowNamesakes:
         for layout in self._layouts:
             subject = layout.nodes[0]
             if subject.type is not None and subject.type.family == "Organization":
-                telling = self._telling_columns(layout, subject, subject.type)
+                key_columns = self._key_columns_for(layout, subject, subject.type)
                 for _, cells in layout.table.rows():
-                    name, marks = _folded(cells[subject.index]), telling.marks(cells)
+                    name, marks = _folded(cells[subject.index]), key_columns.marks(cells)
                     listed[name] = marks if listed.get(name, marks) == marks else None
         return listed
 
-    def _telling_columns(self, layout: Layout, column: TableColumn, node_type: NodeType) -> _Telling:
+    def _key_columns_for(self, layout: Layout, column: TableColumn, node_type: NodeType) -> _KeyColumns:
         is_subject = column is layout.nodes[0] and not layout.is_edge_list
         own = [each for each in layout.table.columns if each.owner is column or (is_subject and each.owner is None)]
         own = sorted((each for each in own if each is not column), key=lambda each: each.name)
@@ -141,19 +142,21 @@ class RowNamesakes:
             (each for each, to in standard_fields(layout).items() if to == (JURISDICTION, column)), None
         )
         if self._merge_names or layout.is_edge_list:
-            return _Telling([], [], registry, jurisdiction)
+            return _KeyColumns([], [], registry, jurisdiction)
         if node_type.family != "Person":
             places = [each for each in own if headings.PLACES.intersection(headings.words_of(each.heading))]
-            return _Telling([], places if is_subject else [], registry, jurisdiction)
+            return _KeyColumns([], places if is_subject else [], registry, jurisdiction)
         described = [each for each in own if each.makes_nodes or each.read_as in ("field", "date")]
-        return _Telling(layout.personal(column), described if is_subject else layout.nodes[:1], registry, jurisdiction)
+        return _KeyColumns(
+            layout.personal(column), described if is_subject else layout.nodes[:1], registry, jurisdiction
+        )
 
 
 def _names(layout: Layout) -> Iterator[str]:
-    """Of the columns in which namesakes are told apart."""
-    told = [each for each in layout.nodes if each is layout.nodes[0] or (each.type and each.type.family == "Person")]
+    """Yields the names in the columns whose namesakes are kept apart."""
+    columns = [each for each in layout.nodes if each is layout.nodes[0] or (each.type and each.type.family == "Person")]
     for _, cells in layout.table.rows():
-        for column in told:
+        for column in columns:
             yield " ".join(cells[each.index] for each in layout.name_parts.get(column, [column]))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, RejectedRow, Remarks
+from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, RejectedRow, Remarks, shortened
 from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
@@ -18,6 +18,7 @@ from graph_explorer.exchange.imports.tabular.values import (
     split_values,
     type_named,
 )
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.normalise import MAX_VALUE_CHARS
@@ -60,31 +61,24 @@ class RowReader:
         read: Callable[..., list[Item]] = self._edge_row if self._layout.is_edge_list else self._subject_row
         for line, cells in self._layout.table.rows(self._remarks):
             if max(map(len, cells)) > MAX_VALUE_CHARS:
-                self._remarks.leave_out(
-                    line, f"A cell is past the limit of {MAX_VALUE_CHARS:,} characters.", self._sheet
-                )
+                self._remarks.leave_out(line, message("table.long_cell", limit=MAX_VALUE_CHARS), self._sheet)
                 continue
             refused: list[tuple[TableColumn, str, str]] = []
             row = f"{start} {line}"
             named = {each: self._entities(each, cells, row, refused) for each in self._layout.nodes}
             items = read(named, cells, row, line)
             if len(items) == 1 and self._is_wide and self._is_remark(items[0], cells, line):
-                self._remarks.leave_out(line, "It reads as a remark or a heading, not as a name.", self._sheet)
+                self._remarks.leave_out(line, message("table.remark_row"), self._sheet)
                 continue
             for column, value, problem in refused:
                 shown = None if _HAS_PASSWORD.search(value) else value
-                where: dict[str, Any] = {
-                    "line": line,
-                    "sheet": self._sheet,
-                    "column": column.heading,
-                    "value": shown and shown[:200],
-                }
-                self._remarks.bad(RejectedRow(**where, problem=problem[:500], left_out=not items))
+                where: dict[str, Any] = {"sheet": self._sheet, "column": column.heading, "value": shown and shown[:200]}
+                self._remarks.bad(RejectedRow(line=line, **where, problem=shortened(problem), left_out=not items))
                 if items and shown and isinstance(items[0], Entity):
                     items[0].fields.append((f"{column.name}_as_typed", value, row + self._places[column]))
             if not items and not refused:
-                needed = " or ".join(each.heading for each in self._layout.nodes[:5])
-                self._remarks.leave_out(line, f"It has no value under {needed}.", self._sheet)
+                needed = [each.heading for each in self._layout.nodes[:5]]
+                self._remarks.leave_out(line, message("table.no_value", columns=needed), self._sheet)
             yield from items
         self._warn_of_doubts()
 
@@ -94,7 +88,7 @@ class RowReader:
         if others or not isinstance(item, Entity) or not item.identity.key.startswith("in:"):
             return False
         if text.isupper() and not _REMARK.search(text):
-            self._doubt("Names in capitals that are alone in their row became nodes, though they may be headings", line)
+            self._doubt(message("table.capitals_alone"), line)
         return bool(_REMARK.search(text))
 
     def _doubt(self, doubt: str, line: int) -> None:
@@ -103,8 +97,10 @@ class RowReader:
 
     def _warn_of_doubts(self) -> None:
         for doubt, lines in self._doubts.items():
-            shown = ", ".join(map(str, lines[:_LINES_SHOWN])) + " and more" * (len(lines) > _LINES_SHOWN)
-            self._remarks.warn(f"{doubt}: {f'sheet {self._sheet}, ' if self._sheet else ''}line {shown}.")
+            shown, has_more = lines[:_LINES_SHOWN], len(lines) > _LINES_SHOWN
+            place = message("table.lines_and_more" if has_more else "table.lines", lines=shown)
+            place = message("table.in_sheet", sheet=self._sheet, lines=place) if self._sheet else place
+            self._remarks.warn(message("table.doubtful_rows", doubt=doubt, place=place))
 
     def _subject_row(self, named: dict[TableColumn, list[Entity]], cells: list[str], row: str, line: int) -> list[Item]:
         entities = [entity for each in named.values() for entity in each]
@@ -119,7 +115,7 @@ class RowReader:
                 if column not in self._standard_fields or not self._fill_standard_field(named, column, text, locator):
                     self._describe(owner[0], column, text, locator)
         if subject.fields and not named[first := self._layout.nodes[0]]:
-            self._doubt(f"Rows with no {first.heading} gave their fields to the next node that they name", line)
+            self._doubt(message("table.no_subject", column=first.heading), line)
         stated = headings.field_name(cells[self._relation_column.index]) if self._relation_column else ""
         for column, targets in named.items():
             source = ((named[column.owner][:1] if column.owner else None) or (subject,))[0]
@@ -150,8 +146,8 @@ class RowReader:
         """
         is_job = {source.identity.family, target.identity.family} == {"Person", "Organization"}
         given = [(each, name) for each, name in self._on_link if is_job and cells[each.index]]
-        keyed = {name: _value(each, cells) for each, name in given if each.name in headings.ON_THE_LINK}
-        fields, key = {name: _value(each, cells) for each, name in given} | keyed, link_key(keyed)
+        keyed = {name: _value(each, cells[each.index]) for each, name in given if each.name in headings.ON_THE_LINK}
+        fields, key = {name: _value(each, cells[each.index]) for each, name in given} | keyed, link_key(keyed)
         if any(each.name not in headings.ON_THE_LINK for each, _ in self._on_link):
             first = self._first_dates.setdefault((source.identity.key, relation, target.identity.key, key), fields)
             key = key if first == fields else f"{link_key(fields)}+"
@@ -160,16 +156,16 @@ class RowReader:
     def _edge_row(self, named: dict[TableColumn, list[Entity]], cells: list[str], row: str, line: int) -> list[Item]:
         sources, targets = named.values()
         if bool(sources) != bool(targets):
-            self._doubt("Rows with only one end gave no link, and their other cells were not read", line)
-        fields = {each.name: _value(each, cells) for each in self._fields if cells[each.index]}
+            self._doubt(message("table.one_end"), line)
+        fields = {each.name: _value(each, cells[each.index]) for each in self._fields if cells[each.index]}
         stated = headings.field_name(cells[self._relation_column.index]) if self._relation_column else ""
         relation = stated or self._relations[self._layout.nodes[1]]
-        ties = [
+        links = [
             ImportedLink(one, relation, other, fields, row, line, link_key(fields))
             for one in sources
             for other in targets
         ]
-        return [*sources, *targets, *ties]
+        return [*sources, *targets, *links]
 
     def _describe(self, entity: Entity, column: TableColumn, text: str, locator: str) -> None:
         if column.read_as == "tags":
@@ -178,8 +174,7 @@ class RowReader:
             entity.fields.append((NOTE, [text], locator))
         else:
             name = f"{column.name}_as_typed" if column.name in entity.identity.fields else column.name
-            converted = column.convert(text) if column.convert else None
-            entity.fields.append((name, text if converted is None else converted, locator))
+            entity.fields.append((name, _value(column, text), locator))
 
     def _entities(self, column: TableColumn, cells: list[str], row: str, refused: list[Any]) -> list[Entity]:
         parts = self._layout.name_parts.get(column)
@@ -222,6 +217,6 @@ class RowReader:
         return identity
 
 
-def _value(column: TableColumn, cells: list[str]) -> Any:
-    converted = column.convert(cells[column.index]) if column.convert else None
-    return cells[column.index] if converted is None else converted
+def _value(column: TableColumn, text: str) -> Any:
+    converted = column.convert(text) if column.convert else None
+    return text if converted is None else converted
