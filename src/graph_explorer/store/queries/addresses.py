@@ -12,10 +12,12 @@ from graph_explorer.resolution.addresses import parse_address
 from graph_explorer.resolution.field_values import as_list
 
 _ADDRESS_WORDS = ("addr", "adres", "anschrift", "direcci", "domicil", "indirizzo", "morada", "endere", "street")
-_ADDRESS_FIELD = re.compile("|".join((*_ADDRESS_WORDS, "registered_office")))
-_OTHER_FIELD = re.compile(r"mail|correo|web|url|wallet|(?<![a-z])(?:ip|mac)(?![a-z])|(?:2|_id|_as_typed)$")
-_TOWN_FIELD = re.compile(r"(?:^|_)(?:city|town|locality|ciudad|ville|stadt|ort)$")
-_POSTCODE_FIELD = re.compile(r"(?:^|_)(?:post(?:al)?_?code|zip(?:_?code)?|plz|cp|codigo_postal|código_postal)$")
+_ADDRESS_FIELD = re.compile("|".join((*_ADDRESS_WORDS, "registered_office")), re.IGNORECASE)
+_OTHER_FIELD = re.compile(
+    r"mail|correo|web|url|wallet|(?<![a-z])(?:ip|mac)(?![a-z])|(?:2|_id|_as_typed)$", re.IGNORECASE
+)
+_TOWN_FIELD = re.compile(r"(?:^|_)(?:city|town|locality|ciudad|ville|stadt|ort)$", re.IGNORECASE)
+_POSTCODE_FIELD = re.compile(r"(?i)(?:^|_)(?:post(?:al)?_?code|zip(?:_?code)?|plz|cp|codigo_postal|código_postal)$")
 
 
 class AddressUse(NamedTuple):
@@ -45,10 +47,12 @@ def shared_addresses(db: Database) -> list[list[AddressUse]]:
 
 
 def _nodes_with_addresses(db: Database) -> Iterator[tuple[Any, ...]]:
-    likely = " OR ".join(f"instr(metadata, '{word}')" for word in _ADDRESS_FIELD.pattern.split("|"))
+    """A page that describes an entity is left out, since the address is that entity's."""
+    likely = " OR ".join(f"metadata LIKE '%{word}%'" for word in _ADDRESS_FIELD.pattern.split("|"))
     return db.execute(
         f"""SELECT id, family, label, metadata FROM nodes WHERE visible AND family NOT IN ('Email', 'IPAddress')
-            AND (family = 'Location' OR {likely}) ORDER BY id"""
+            AND (family = 'Location' OR {likely}) AND NOT (family = 'Url' AND EXISTS (
+                SELECT 1 FROM visible_links WHERE from_node = nodes.id AND relation = 'about')) ORDER BY id"""
     )
 
 
