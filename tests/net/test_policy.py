@@ -93,9 +93,9 @@ def test_the_systems_proxy_counts_only_without_gx_proxy(monkeypatch):
     assert system.through("socks5://own.example").upstream_for("near.example", 443).host == "own.example"
 
 
-def test_only_a_service_that_the_person_configured_is_granted(monkeypatch):
+def test_only_a_service_that_the_person_configured_is_granted(project, monkeypatch):
     monkeypatch.setenv("GX_RDAP_URL", "http://127.0.0.1:8123/rdap")
-    assert policy_for(Settings()).granted == {("127.0.0.1", 8123)}
+    assert project._workspace.runner.policy().granted == {("127.0.0.1", 8123)}
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,11 @@ from graph_explorer.model.context import Configuration
 from graph_explorer.model.errors import TaskError, did_you_mean
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import Params
+from graph_explorer.model.requests import ApiKey
 from graph_explorer.model.subject import Subject
 
+BRAVE_KEY = ApiKey(header="X-Subscription-Token", required=False)
+BRAVE_SETTING = BRAVE_KEY.declared_for("brave", "Brave Search (the engine brave_api)")
 SEARCHABLE = ("text", "Concept", "Person", "Organization")
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 

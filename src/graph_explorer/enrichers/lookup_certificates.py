@@ -1,20 +1,19 @@
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from typing import Any
-from urllib.parse import urlencode
 
 from pydantic import Field
 
-from graph_explorer.enrichers._services import Service
-from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
+from graph_explorer.model.claims import Claim, Link, Ref, Value
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_domain, normalise_email
 from graph_explorer.model.params import Params
 from graph_explorer.model.subject import Subject
+from graph_explorer.services.service import Service
 
-_CRTSH = Service(name="crt.sh", setting="crtsh", public_site="crt.sh", delay_s=12, timeout_s=120)
+_CRTSH = Service("crtsh", "crt.sh", "https://crt.sh", delay_s=12, timeout_s=120)
 _MOST_ROWS = 10_000  # crt.sh has no paging: it stops here, and its JSON does not say so
 
 
@@ -29,6 +28,7 @@ class CertificateParams(Params):
     produces=["Domain", "Email"],
     params=CertificateParams,
     exposure="third_party",
+    settings=[_CRTSH],
 )
 async def lookup_certificates(node: Subject, params: CertificateParams, ctx: Context) -> AsyncIterator[Claim]:
     """Find a domain's subdomains in certificate transparency logs, through crt.sh."""
@@ -36,9 +36,10 @@ async def lookup_certificates(node: Subject, params: CertificateParams, ctx: Con
     # Left to choose, crt.sh takes a hyphen as the sign of a full-text search, in which % is no wildcard.
     query = {"q": f"%.{domain}", "output": "json", "match": "ILIKE"}
     query |= {} if params.expired else {"exclude": "expired"}
-    rows, capture = _CRTSH.read(ctx, await _CRTSH.ask(ctx, f"{_CRTSH.base(ctx)}/?{urlencode(query)}"), list)
+    reply = (await _CRTSH.ask(ctx, "/", query)).expect(list)
+    rows = reply.value
     if not all(isinstance(row, dict) and "name_value" in row for row in rows):
-        raise _CRTSH.unexpected_reply()
+        raise reply.unexpected()
     if not rows:
         ctx.nothing_there(f"crt.sh lists no certificate{'' if params.expired else ' in force'} under {domain}.")
         return
@@ -46,7 +47,7 @@ async def lookup_certificates(node: Subject, params: CertificateParams, ctx: Con
         ctx.cut_short(f"crt.sh stops at {_MOST_ROWS:,} names and gives any of them. `-p expired=false` asks for fewer.")
     topic = "certificates" if params.expired else "certificates in force"  # the narrower list withdraws nothing
     ctx.looked_for(f"{topic}*")
-    yield Value("certificates", _summary(rows)["certificates"], Citation(capture), topic=topic)
+    yield Value("certificates", _summary(rows)["certificates"], reply.citation, topic=topic)
     names = _rows_by_name(rows)
     names.pop(Ref("Domain", domain), None)
     if len(names) > params.limit:
@@ -55,7 +56,7 @@ async def lookup_certificates(node: Subject, params: CertificateParams, ctx: Con
         is_below = name.type == "Domain" and name.value.endswith(f".{domain}")
         fields = _summary([rows[number] for number in numbers])
         relation = "has_subdomain" if is_below else "shares_certificate"
-        yield Link(None, relation, name, Citation(capture, f"[{numbers[0]}]"), fields, key="crt.sh", topic=topic)
+        yield Link(None, relation, name, reply[numbers[0]].citation, fields, key="crt.sh", topic=topic)
 
 
 def _rows_by_name(rows: list[dict[str, Any]]) -> dict[Ref, list[int]]:

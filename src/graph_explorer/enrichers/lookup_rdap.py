@@ -2,7 +2,6 @@ from collections.abc import AsyncIterator, Iterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._services import Service
 from graph_explorer.extract import rdap
 from graph_explorer.extract.domain_names import registry_domain
 from graph_explorer.model.captures import Capture, Visit
@@ -15,8 +14,9 @@ from graph_explorer.model.normalise import normalise_domain, normalise_ip
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import Params
 from graph_explorer.model.subject import Subject
+from graph_explorer.services.service import Service
 
-_RDAP = Service(name="RDAP", setting="rdap", public_site="rdap.org", delay_s=1.1, accept="application/rdap+json")
+_RDAP = Service("rdap", "RDAP", "https://rdap.org", delay_s=1.1, headers={"Accept": "application/rdap+json"})
 
 
 class RdapParams(Params):
@@ -29,6 +29,7 @@ class RdapParams(Params):
     produces=["Organization", "Person", "Email", "Phone", "Domain"],
     params=RdapParams,
     exposure="third_party",
+    settings=[_RDAP],
 )
 async def lookup_rdap(node: Subject, params: RdapParams, ctx: Context) -> AsyncIterator[Claim]:
     """Ask the registry who holds a domain or an IP address: dates, registrar, name servers and public contacts."""
@@ -37,7 +38,7 @@ async def lookup_rdap(node: Subject, params: RdapParams, ctx: Context) -> AsyncI
     else:
         kind, name = "domain", registry_domain(host := normalise_domain(node.metadata["name"]))
         holder = None if name == host else Ref("Domain", name)
-    visit = await _RDAP.ask(ctx, f"{_RDAP.base(ctx)}/{kind}/{name}")
+    visit = await _RDAP.fetch(ctx, f"/{kind}/{name}")
     if visit.status == 404:
         _check_that_a_registry_answered(visit, name, ctx)
         ctx.nothing_there(f"The registry has no record of {name}.")
@@ -50,7 +51,7 @@ async def lookup_rdap(node: Subject, params: RdapParams, ctx: Context) -> AsyncI
     claims += _contacts(reply, capture, holder)
     if params.registrar and (url := rdap.registrar_link(reply)):
         try:
-            claims += _contacts(*_read(await _RDAP.ask(ctx, url), ctx), holder)
+            claims += _contacts(*_read(await _RDAP.fetch(ctx, url), ctx), holder)
         except TaskError as error:
             ctx.cut_short(f"The registrar's record was not read: {error}")
     for claim in claims or [Value("rdap_url", visit.final_url, Citation(capture))]:
@@ -61,15 +62,16 @@ def _check_that_a_registry_answered(visit: Visit, name: str, ctx: Context) -> No
     """A redirector's own 404 means that it knows no registry for the suffix, not that the name is free."""
     body = visit.capture("file", "response")
     says_so = body is not None and b"no rdap service" in ctx.read(body).lower()
-    if says_so or site_of(visit.final_url) == _RDAP.public_site:
+    if says_so or site_of(visit.final_url) == site_of(_RDAP.url):
         message = f"No RDAP server is known for {name}. Use its registry's own site, or set GX_RDAP_URL to its server."
         raise TaskError(Outcome.FAILED, message)
 
 
 def _read(visit: Visit, ctx: Context) -> tuple[rdap.Json, Capture]:
-    reply, capture = _RDAP.read(ctx, visit, dict)
+    whole = _RDAP.read(ctx, visit).expect(dict)
+    reply, capture = whole.value, whole.capture
     if "errorCode" in reply or not {"objectClassName", "ldhName", "handle"} & reply.keys():
-        raise _RDAP.unexpected_reply()
+        raise whole.unexpected()
     for note in rdap.truncations(reply):
         (ctx.warn if "authorization" in note else ctx.cut_short)(f"The registry says: {note}.")
     return reply, capture

@@ -6,7 +6,7 @@ from urllib.parse import quote, urldefrag, urlencode
 
 from pydantic import Field, model_validator
 
-from graph_explorer.enrichers._services import Service
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
@@ -15,8 +15,9 @@ from graph_explorer.model.normalise import normalise_domain, normalise_url
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import Params
 from graph_explorer.model.subject import Subject
+from graph_explorer.services.service import Service
 
-_WAYBACK = Service(name="The Wayback Machine", setting="wayback", public_site="archive.org", delay_s=2.5)
+_WAYBACK = Service("wayback", "The Wayback Machine", "https://web.archive.org", delay_s=2.5)
 _PAGE_SIZE = 1000
 _DATE = r"^\d{4}(-?\d\d){0,2}$"
 
@@ -41,7 +42,12 @@ class WaybackParams(Params):
 
 
 @enricher(
-    "lookup_wayback", applies_to=["Url", "Domain"], produces=["Url"], params=WaybackParams, exposure="third_party"
+    "lookup_wayback",
+    applies_to=["Url", "Domain"],
+    produces=["Url"],
+    params=WaybackParams,
+    exposure="third_party",
+    settings=[_WAYBACK],
 )
 async def lookup_wayback(node: Subject, params: WaybackParams, ctx: Context) -> AsyncIterator[Claim]:
     """List the Wayback Machine's existing snapshots of an address, each as a node. Nothing new is archived."""
@@ -51,7 +57,7 @@ async def lookup_wayback(node: Subject, params: WaybackParams, ctx: Context) -> 
     query = {name: value.replace("-", "") for name, value in choices.items() if value}
     topic = urlencode(query)  # a narrower look-up withdraws nothing that a wider one found
     query |= {"url": address, "output": "json", "showResumeKey": "true", "limit": str(min(params.limit, _PAGE_SIZE))}
-    snapshots = await _all_pages(f"{_WAYBACK.base(ctx)}/cdx/search/cdx?{urlencode(query)}", params.limit, ctx)
+    snapshots = await _all_pages(f"/cdx/search/cdx?{urlencode(query)}", params.limit, ctx)
     if not snapshots:
         ctx.nothing_there(f"The Wayback Machine has no snapshot of {address}{' in that period' if topic else ''}.")
     for snapshot in snapshots:
@@ -65,7 +71,7 @@ async def _all_pages(url: str, limit: int, ctx: Context) -> list[Snapshot]:
     try:
         while key and len(snapshots) < limit:
             if key in used:
-                raise _WAYBACK.unexpected_reply()
+                raise TaskError(Outcome.FAILED, message("service.repeated_page", service=_WAYBACK.name))
             used.add(key)
             more, key = await _page(f"{url}&resumeKey={quote(key, safe='%+')}", ctx)  # the key comes encoded
             snapshots += more
@@ -81,17 +87,17 @@ async def _all_pages(url: str, limit: int, ctx: Context) -> list[Snapshot]:
 
 async def _page(url: str, ctx: Context) -> tuple[list[Snapshot], str | None]:
     """A header row, a row for each snapshot and, if there are more, an empty row and the key that resumes the list."""
-    visit = await _WAYBACK.ask(ctx, url)
+    visit = await _WAYBACK.fetch(ctx, url)
     if visit.status == 403:
         raise TaskError(Outcome.REFUSED, "The Wayback Machine withholds this address (HTTP 403). Try another archive.")
-    rows, capture = _WAYBACK.read(ctx, visit, list)
-    key = None
+    reply = _WAYBACK.read(ctx, visit).expect(list)
+    rows, key = reply.value, None
     if rows[-2:-1] == [[]] and rows[-1]:
         rows, key = rows[:-2], str(rows[-1][0])
     if not all(isinstance(row, list) for row in rows) or (rows and not {"timestamp", "original"} <= set(rows[0])):
-        raise _WAYBACK.unexpected_reply()
+        raise reply.unexpected()
     numbered = [(number, row) for number, row in enumerate(rows) if number and len(row) == len(rows[0])]
-    return [(dict(zip(rows[0], row, strict=True)), Citation(capture, f"[{number}]")) for number, row in numbered], key
+    return [(dict(zip(rows[0], row, strict=True)), reply[number].citation) for number, row in numbered], key
 
 
 def _claims(snapshot: Snapshot, base: str, topic: str) -> Iterator[Claim]:

@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._query import SEARCHABLE, SearchParams, check_engine_param, fill_query
+from graph_explorer.enrichers._query import BRAVE_SETTING, SEARCHABLE, SearchParams, check_engine_param, fill_query
 from graph_explorer.model.claims import Claim
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
@@ -20,6 +20,7 @@ class PlainSearchParams(SearchParams):
     exposure="third_party",
     params=PlainSearchParams,
     check=check_engine_param,
+    settings=[BRAVE_SETTING],
 )
 async def web_search(node: Subject, params: PlainSearchParams, ctx: Context) -> AsyncIterator[Claim]:
     """Searches DuckDuckGo, Brave's API or your SearXNG with no browser, and links the organic results in rank order."""

@@ -2,7 +2,7 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._query import SEARCHABLE, SearchParams, check_engine_param, fill_query
+from graph_explorer.enrichers._query import BRAVE_SETTING, SEARCHABLE, SearchParams, check_engine_param, fill_query
 from graph_explorer.model.claims import Claim
 from graph_explorer.model.context import Context
 from graph_explorer.model.enricher import enricher
@@ -29,6 +29,7 @@ class BrowserSearchParams(BrowserParams, SearchParams):
     exposure="third_party",
     params=BrowserSearchParams,
     check=check_engine_param,
+    settings=[BRAVE_SETTING],
 )
 async def web_search_browser(node: Subject, params: BrowserSearchParams, ctx: Context) -> AsyncIterator[Claim]:
     """Searches Google, DuckDuckGo, Bing or Brave in the browser, and links the organic results in rank order."""

@@ -22,14 +22,16 @@ class Home:
     """Made on first use, readable by its owner alone."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path = (path or _default_path()).expanduser().resolve()
+        self.path = (path or default_home_path()).expanduser().resolve()
         self.profiles = self.path / "browser_profiles"
         self.operations_db = self.path / "operations.db"
         self.config_file = self.path / "config.toml"
         self.engines_file = yaml_files(self.path, "engines")[0]
+        self.plugins = self.path / "plugins"
         self.projects = self.path / "projects"
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self.profiles.mkdir(mode=0o700, exist_ok=True)
+        for folder in (self.profiles, self.plugins):
+            folder.mkdir(mode=0o700, exist_ok=True)
         for file, text in ((self.path / ".gitignore", "*\n"), (self.config_file, _CONFIG_TEMPLATE)):
             if not file.exists():
                 file.write_text(text, encoding="utf-8")
@@ -41,9 +43,9 @@ class Home:
         return load_settings(self.config_file)
 
 
-def _default_path() -> Path:
+def default_home_path() -> Path:
     if chosen := os.environ.get("GX_HOME"):
-        return Path(chosen)
+        return Path(chosen).expanduser()
     from platformdirs import user_data_path
 
     return user_data_path("graph_explorer", appauthor=False)

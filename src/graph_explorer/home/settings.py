@@ -2,13 +2,16 @@
 
 import tomllib
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import Field, PrivateAttr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
+from graph_explorer.home.enricher_settings import EnricherSettings
+from graph_explorer.messages import joined, message
 from graph_explorer.model.decoding import decode_unicode
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.model.errors import InputError, suggestion
 
 
 class Settings(BaseSettings):
@@ -24,18 +27,15 @@ class Settings(BaseSettings):
     delay_s: float = Field(default=1.0, ge=0, description="The least pause between two pages of one host")
     login_delay_s: float = Field(default=5.0, ge=0, description="The same, on a site where the profile has a login")
     dns_server: str | None = Field(default=None, description="`address[:port]` to ask instead of the system's")
-    rdap_url: str = Field(default="https://rdap.org", description="The base address of RDAP look-ups")
-    crtsh_url: str = Field(default="https://crt.sh", description="The base address of certificate searches")
-    wayback_url: str = Field(default="https://web.archive.org", description="The base address of the Wayback Machine")
     challenge_wait_s: float = Field(
         default=120, ge=0, le=86_400, description="How long a search waits for you to answer a challenge; 0 never asks"
     )
-    brave_api_key: SecretStr | None = Field(default=None, description="Your key for the search engine `brave_api`")
     entity_model: str = Field(default="", description="The name or folder of another named-entity model")
     model: str | None = Field(default=None, description="Echo's model, as `provider:name`")
     model_url: str | None = Field(default=None, description="The base address of an OpenAI-compatible server")
     echo_max_steps: int = Field(default=30, ge=1, description="The most model requests in one turn of Echo")
     echo_max_tokens: int = Field(default=500_000, ge=1, description="The most tokens in one turn of Echo")
+    _of_enrichers: EnricherSettings = PrivateAttr()
 
     @field_validator("allow_hosts", mode="before")
     @classmethod
@@ -54,15 +54,12 @@ class Settings(BaseSettings):
         return env_settings, init_settings
 
     @property
-    def api_keys(self) -> dict[str, str]:
-        """The keys that have a value, by the name of their setting."""
-        keys = {name: value.get_secret_value().strip() for name, value in self if isinstance(value, SecretStr)}
-        return {name: key for name, key in keys.items() if key}
+    def of_enrichers(self) -> EnricherSettings:
+        return self._of_enrichers
 
     @property
-    def services(self) -> dict[str, str]:
-        addresses = {"rdap": self.rdap_url, "crtsh": self.crtsh_url, "wayback": self.wayback_url}
-        return {name: address.rstrip("/") for name, address in addresses.items()}
+    def api_keys(self) -> dict[str, str]:
+        return {"brave_api_key": self.of_enrichers.value("brave_api_key")}
 
 
 def load_settings(config_file: Path) -> Settings:
@@ -71,11 +68,28 @@ def load_settings(config_file: Path) -> Settings:
         written = tomllib.loads(decode_unicode(data, str(config_file)))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{config_file} is not valid TOML: {error}") from error
-    for name in written.keys() - Settings.model_fields.keys():
-        raise InputError(f"{config_file}: there is no setting {name!r}.{did_you_mean(name, Settings.model_fields)}")
+    of_enrichers = {name: written.pop(name) for name in written.keys() - Settings.model_fields.keys()}
+    if of_enrichers:
+        _check_declared(of_enrichers, config_file)
     try:
-        return Settings(**written)
+        settings = Settings(**written)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
         raise InputError(f"GX_{name.upper()}, or {name} in {config_file}: {problem['msg']}.") from None
+    settings._of_enrichers = EnricherSettings(config_file.with_name("enricher_settings.json"), of_enrichers)
+    return settings
+
+
+def _check_declared(written: dict[str, Any], config_file: Path) -> None:
+    """A misspelt `proxy` must stop every command, so a name passes only if an enricher declares it.
+
+    The enrichers lie above this package. They are loaded by name, and only when config.toml has such a line.
+    """
+    declared, problems = resolve_name("graph_explorer.runs.catalogue:declared_settings")()
+    for name, value in written.items():
+        if name not in declared:
+            hint = suggestion(name, [*Settings.model_fields, *declared])
+            raise InputError(joined(message("setting.unknown_in_file", file=config_file, name=name), hint, *problems))
+        if not isinstance(value, str):
+            raise InputError(message("setting.not_text", file=config_file, name=name))

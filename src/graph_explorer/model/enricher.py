@@ -3,16 +3,24 @@
 import inspect
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Protocol, TypeVar
 
 from graph_explorer.model.claims import Claim
 from graph_explorer.model.context import Configuration, Context
 from graph_explorer.model.params import Params
+from graph_explorer.model.settings import Setting
 from graph_explorer.model.subject import Subject
 
 Exposure = Literal["offline", "third_party", "target"]
 P = TypeVar("P", bound=Params)
 EnricherFunction = Callable[[Subject, P, Context], AsyncIterator[Claim]]
+
+
+class DeclaresSettings(Protocol):
+    """Such as a `Service`."""
+
+    @property
+    def settings(self) -> tuple[Setting, ...]: ...
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +33,12 @@ class Enricher:
     exposure: Exposure
     function: EnricherFunction[Any]
     check: Callable[[Any, Configuration], None] | None = None
+    settings: tuple[Setting, ...] = ()
+
+    def require_settings(self, configuration: Configuration) -> None:
+        for setting in self.settings:
+            if setting.required:
+                setting.require(configuration, self.id)
 
 
 def enricher(
@@ -35,11 +49,13 @@ def enricher(
     produces: Sequence[str] = (),
     params: type[Params] = Params,
     check: Callable[[Any, Configuration], None] | None = None,
+    settings: Sequence[Setting | DeclaresSettings] = (),
 ) -> Callable[[EnricherFunction[Any]], Enricher]:
     """Declares `async def name(node, params, ctx)`, which yields claims. Its docstring is its help text.
 
     `exposure` says who can notice a run: nobody, a third party, or the target itself.
     `check(params, configuration)` is called before a run starts, and raises `InputError` to prevent it.
+    `settings` lists each `Service` that it asks, and each other `Setting` that it reads.
     """
 
     def declare(function: EnricherFunction[Any]) -> Enricher:
@@ -54,6 +70,9 @@ def enricher(
             exposure=exposure,
             function=function,
             check=check,
+            settings=tuple(
+                one for each in settings for one in ((each,) if isinstance(each, Setting) else each.settings)
+            ),
         )
 
     return declare

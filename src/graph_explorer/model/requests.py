@@ -1,8 +1,19 @@
 """What an enricher can ask of the network."""
 
+import json
+from base64 import b64encode
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
+from urllib.parse import quote, urlsplit
+
+from graph_explorer.messages import message
+from graph_explorer.model.effort import step_key
+
+if TYPE_CHECKING:
+    from graph_explorer.model.settings import Setting
+
+API_KEY_PATTERN = r"[!-~]+"
 
 Wait = Literal["settled", "load", "domcontentloaded", "networkidle"]
 Consent = Literal["reject", "accept", "leave"]
@@ -52,6 +63,7 @@ class WaitFor:
 
 
 Step = Click | Scroll | WaitFor
+_ACTIONS = {Click: "click", Scroll: "scroll", WaitFor: "wait_for"}  # stored with visits, so these never change
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +96,7 @@ class PageRequest:
     def effort(self) -> tuple[str, ...]:
         """What is done beyond loading the page. A stored visit serves a request whose effort it covers."""
         waits = () if self.wait_for is None else (WaitFor(selector=self.wait_for),)
-        return (*map(repr, (*waits, *self.steps)), *self.responses)
+        return (*(step_key(_ACTIONS[type(each)], vars(each)) for each in (*waits, *self.steps)), *self.responses)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,10 +110,46 @@ class WindowRequest:
 
 @dataclass(frozen=True, kw_only=True)
 class ApiKey:
-    """Names a key without holding it. The fetcher adds its value, and removes it from the answer."""
+    """Says how a service takes its key, without holding the key. The fetcher adds it, and masks it in the answer."""
 
-    setting: str
-    header: str
+    header: str = "Authorization"
+    prefix: str = ""  # such as "Bearer "
+    query: str | None = None  # the key goes in this query parameter instead of a header
+    basic: bool = False  # the key is the user name of HTTP Basic authentication, with an empty password
+    required: bool = True  # False: the service also answers without a key
+    description: str = ""  # such as where to get one
+    setting: str = ""  # a `Service` fills in these two: the secret's name, and the only host that may receive it
+    service_url: str = ""
+
+    def declared_for(self, service_id: str, service_name: str) -> "Setting":
+        from graph_explorer.model.settings import Setting
+
+        description = self.description or message("setting.key_of", service=service_name)
+        return Setting(f"{service_id}_api_key", description, required=self.required, kind="secret")
+
+    def added_to(self, request: "HttpRequest", key: str) -> "HttpRequest":
+        """The request follows no redirect, since the new address could belong to someone else."""
+        from w3lib.url import add_or_replace_parameter
+
+        if self.query:
+            return replace(request, url=add_or_replace_parameter(request.url, self.query, key), follow_redirects=False)
+        value = f"Basic {_basic(key)}" if self.basic else self.prefix + key
+        return replace(request, headers=request.headers | {self.header: value}, follow_redirects=False)
+
+    def spellings(self, key: str) -> list[str]:
+        """The forms in which an answer can quote the key, longest first."""
+        in_json = json.dumps(key)[1:-1]
+        forms = {key, quote(key), quote(key, safe=""), in_json, in_json.replace("/", "\\/"), _basic(key).rstrip("=")}
+        return sorted(forms, key=len, reverse=True)
+
+
+def _basic(key: str) -> str:
+    return b64encode((key if ":" in key else f"{key}:").encode()).decode()
+
+
+def origin_of(url: str) -> tuple[str, str]:
+    parts = urlsplit(url.lower())
+    return parts.scheme, parts.netloc.removesuffix(":443" if parts.scheme == "https" else ":80")
 
 
 @dataclass(frozen=True)
@@ -119,3 +167,4 @@ class HttpRequest:
     judge: Literal["page", "service", "none"] = "page"
     api_key: ApiKey | None = None
     turn: tuple[str, float] | None = None  # the key and delay of `Context.wait_turn`, awaited before every try
+    json: Any = None  # the body of a POST, in place of `form`

@@ -49,8 +49,8 @@ class _Chain:
         headers = httpx2.Headers(_HEADERS)
         headers.update({name: value for name, value in asked.headers.items() if at_home or _is_harmless(name)})
         repeats = all(hop.status in (307, 308) for hop in self.hops)
-        method, form = (asked.method, asked.form) if repeats else ("GET", None)
-        return httpx2.Request(method, url, headers=headers, data=form, cookies=self.cookies)
+        method, form, body = (asked.method, asked.form, asked.json) if repeats else ("GET", None, None)
+        return httpx2.Request(method, url, headers=headers, data=form, json=body, cookies=self.cookies)
 
 
 def _is_harmless(header: str) -> bool:

@@ -130,6 +130,4 @@ def policy_for(settings: "Settings", granted: Iterable[Endpoint] = ()) -> Addres
             raise InputError(f"GX_ALLOW_HOSTS, or allow_hosts in config.toml: {error}") from error
     if settings.dns_server is not None:
         server_address(settings.dns_server)
-    chosen = (url for name, url in settings.services.items() if f"{name}_url" in settings.model_fields_set)
-    endpoints = frozenset(granted) | {endpoint_of(url) for url in chosen}
-    return AddressPolicy(settings.allow_hosts, endpoints, proxy.url, proxy.exceptions, settings.dns_server)
+    return AddressPolicy(settings.allow_hosts, frozenset(granted), proxy.url, proxy.exceptions, settings.dns_server)

@@ -7,13 +7,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from graph_explorer.operations import starter_updates
+from graph_explorer.operations import doctor, settings, starter_updates
 from graph_explorer.operations.files import archiving, exporting, importing, reporting
 from graph_explorer.operations.graph import edits, merging, nodes, purging, reasoning
 from graph_explorer.operations.logins import profile_files, profiles
 from graph_explorer.operations.operation import Operation
 from graph_explorer.operations.provenance import changes, evidence
-from graph_explorer.operations.running import engines, enriching, playbooks, runs
+from graph_explorer.operations.running import browse, engines, enriching, playbooks, runs
 from graph_explorer.operations.teaching import type_trials, types
 from graph_explorer.operations.workspace import Workspace
 
@@ -83,6 +83,7 @@ class Project:
     runs = _method(runs.list_runs)
     playbook = _to_its_end(playbooks.start_playbook, playbooks.get_playbook_run)
     playbooks = _method(playbooks.list_playbooks)
+    browse = _method(browse.browse)
 
     history = _method(changes.history)
     diff = _method(changes.diff)
@@ -95,6 +96,7 @@ class Project:
     purge = _method(purging.purge_node)
 
     add_type = _method(types.add_starter_type)
+    starter_types = _method(types.list_starter_types)
     types = _method(types.list_types)
     update_types = _method(starter_updates.update_starter_types)
     try_type = _method(type_trials.try_type)
@@ -111,6 +113,13 @@ class Project:
     import_file = _method(importing.import_file)
     export = _method(exporting.export_graph)
     report = _method(reporting.write_report)
+    export_archive = _method(archiving.export_archive)
     verify = _method(evidence.verify_project)
     verify_archive = _method(archiving.verify_archive)
     check_engines = _method(engines.check_engines)
+    check_saved_page = _method(engines.check_saved_page)
+    doctor = _method(doctor.check_machine)
+
+    set_setting = _method(settings.set_setting)
+    unset_setting = _method(settings.unset_setting)
+    settings = _method(settings.list_settings)

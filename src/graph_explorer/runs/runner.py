@@ -14,11 +14,11 @@ from graph_explorer.home.folder import Home
 from graph_explorer.home.grants import granted
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.context import Configuration, Context
-from graph_explorer.model.decoding import decode_unicode
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.model.types import Types
 from graph_explorer.net.policy import AddressPolicy, endpoint_of, policy_for
 from graph_explorer.runs.background import Background
+from graph_explorer.runs.catalogue import chosen_addresses, configuration_of
 from graph_explorer.runs.context import TaskContext
 from graph_explorer.runs.execution import Execution
 from graph_explorer.runs.executor import Executor, LocalExecutor
@@ -47,18 +47,11 @@ class Runner:
         self._owned: dict[int, _Owned] = {}
 
     def configuration(self) -> Configuration:
-        settings, file = self._home.settings, self._home.engines_file
-        engines = decode_unicode(file.read_bytes(), str(file)) if file.exists() else ""
-        return Configuration(
-            services=settings.services,
-            engines_yaml=engines,
-            entity_model=settings.entity_model,
-            api_keys=frozenset(settings.api_keys),
-        )
+        return configuration_of(self._home)
 
     def policy(self, granting: Iterable[str] = ()) -> AddressPolicy:
         """What this project may reach, and the addresses of `granting` for this once."""
-        addresses = list(granting)
+        addresses = [*granting, *chosen_addresses(self._home)]
         if engines := self.configuration().engines_yaml:
             from graph_explorer.extract.engines import configured_addresses
 

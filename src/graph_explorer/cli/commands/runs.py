@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graph_explorer.cli import targets as options
+from graph_explorer.cli.commands.settings import shown_value
 from graph_explorer.cli.invocation import Invocation, assignments, command
 from graph_explorer.cli.run_output import follow, print_run, tally
 from graph_explorer.cli.terminal import brief, notify, say, table
@@ -129,6 +130,8 @@ def _print_enrichers(result: "EnricherList") -> None:
         say(f"  {each.description.partition(chr(10))[0]}")
         if each.params:
             say("  " + "  ".join(_param(name, schema) for name, schema in each.params.items()), "dim")
+        if each.settings:
+            say("  settings: " + "; ".join(f"{one.name}: {shown_value(one)}" for one in each.settings), "dim")
     for warning in result.warnings:
         notify(warning)
 

@@ -19,6 +19,7 @@ from graph_explorer.operations.graph.nodes import TypeFilter
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.running.runs import Run, RunSummary, finish, get_run, wait_for_run
 from graph_explorer.operations.running.targets import Selection, Targets, resolve_targets
+from graph_explorer.operations.settings import SettingInfo, setting_views
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.catalogue import all_enrichers, checked_params, find_enricher
@@ -43,6 +44,7 @@ class EnricherInfo(View):
     produces: list[str]
     exposure: Exposure = Field(description="Who can notice a run: nobody, a third party, or the target")
     params: dict[str, Any] = Field(description="The JSON Schema of each param, by name")
+    settings: list[SettingInfo]
 
 
 class EnricherList(View):
@@ -64,6 +66,7 @@ def list_enrichers(workspace: Workspace, /, type: TypeFilter = None) -> Enricher
             produces=list(each.produces),
             exposure=each.exposure,
             params=each.params.model_json_schema().get("properties", {}),
+            settings=setting_views(workspace, each),
         )
         for each in enrichers
     ]
@@ -138,8 +141,10 @@ def stored_params(workspace: Workspace, enricher: Enricher, given: dict[str, Any
     params = checked_params(enricher, given)
     if isinstance(params, BrowserParams):
         Profiles(workspace.home).check_name(params.browser_profile)
+    configuration = workspace.runner.configuration()
+    enricher.require_settings(configuration)
     if enricher.check is not None:
-        enricher.check(params, workspace.runner.configuration())
+        enricher.check(params, configuration)
     return params.model_dump(mode="json")
 
 

@@ -1,0 +1,67 @@
+"""Commands for the settings and secrets that enrichers declare."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graph_explorer.cli.invocation import Invocation, command
+from graph_explorer.cli.terminal import notify, say, table
+
+if TYPE_CHECKING:
+    from graph_explorer.operations.settings import SettingInfo, SettingList
+
+app = typer.Typer()
+settings = typer.Typer(help="List and store the API keys and other settings of enrichers.", no_args_is_help=True)
+app.add_typer(settings, name="settings")
+SettingName = Annotated[str, typer.Argument(help="`gx settings list` gives the names.")]
+
+
+@command(settings, "list")
+def list_(cli: Invocation) -> None:
+    """List the settings of enrichers. A secret is shown only as set or not set."""
+    from graph_explorer.operations.settings import list_settings
+
+    cli.show(list_settings(cli.workspace), _print_settings)
+
+
+@command(settings, "set")
+def set_(
+    cli: Invocation,
+    name: SettingName,
+    value: Annotated[str | None, typer.Argument(help="Leave a key out, to keep it from the shell's history.")] = None,
+) -> None:
+    """Store a setting or an API key in the app folder. With no value, ask for it or read standard input."""
+    from graph_explorer.operations.settings import set_setting
+
+    if value is None and sys.stdin.isatty():
+        value = typer.prompt(name, hide_input=True, err=True)
+    given = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if value is None else value
+    cli.show(set_setting(cli.workspace, name, given), _print_change)
+
+
+@command(settings, "unset")
+def unset(cli: Invocation, name: SettingName) -> None:
+    """Remove a stored setting or API key."""
+    from graph_explorer.operations.settings import unset_setting
+
+    cli.show(unset_setting(cli.workspace, name), _print_change)
+
+
+def shown_value(setting: "SettingInfo") -> str:
+    return setting.value or ("set" if setting.is_set else "not set")
+
+
+def _print_settings(result: "SettingList") -> None:
+    rows = [[each.name, shown_value(each), each.origin or "", each.description] for each in result.settings]
+    table(["Setting", "Value", "From", "Meaning"], rows)
+    say(f"Plug-ins go in {result.plugins_folder}", "dim")
+    for warning in result.warnings:
+        notify(warning)
+
+
+def _print_change(result: "SettingList") -> None:
+    for each in result.settings:
+        say(f"{each.name} is {shown_value(each)}.")
+    for warning in result.warnings:
+        notify(warning)

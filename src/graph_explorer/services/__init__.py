@@ -1,0 +1,1 @@
+"""Helpers for enrichers that ask a JSON service."""

@@ -1,0 +1,39 @@
+"""What programs and plug-ins can rely on."""
+
+import typer
+
+from graph_explorer import Project
+from graph_explorer.cli.main import build_app
+
+# These start a server, a worker, a chat or a tour. `Project(path)` does what `init` does.
+WITHOUT_A_METHOD = {"demo", "echo", "init", "mcp", "serve", "worker"}
+NAMED_OTHERWISE = {
+    "engines check": "check_engines",
+    "import": "import_file",
+    "path": "find_path",
+    "playbook list": "playbooks",
+    "playbook run": "playbook",
+    "settings list": "settings",
+    "settings set": "set_setting",
+    "settings unset": "unset_setting",
+    "types add": "add_type",
+    "types list": "types",
+    "types try": "try_type",
+    "types update": "update_types",
+}
+
+
+def commands(group, prefix=""):
+    for name, command in group.commands.items():
+        yield from commands(command, f"{name} ") if hasattr(command, "commands") else [prefix + name]
+
+
+def test_project_has_a_method_for_each_command():
+    names = commands(typer.main.get_command(build_app()))
+    methods = {name: getattr(Project, NAMED_OTHERWISE.get(name, name.replace(" ", "_")), None) for name in names}
+    assert {name for name, method in methods.items() if not callable(method)} == WITHOUT_A_METHOD
+
+
+def test_the_doctor_and_the_starter_types_answer_in_python(project):
+    assert "linkedin" in project.starter_types().model_dump_json()
+    assert "browser" in [check.name for check in project.doctor().checks]
