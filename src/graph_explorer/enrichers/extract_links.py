@@ -74,7 +74,7 @@ def _distinct_links(visits: tuple[Visit, ...], ctx: Context) -> Links:
 
 def _anchors(visit: Visit, ctx: Context) -> Iterator[tuple["Anchor", Capture]]:
     from graph_explorer.extract.links import anchors_of, written_anchors
-    from graph_explorer.ingest.pdf_links import pdf_anchors
+    from graph_explorer.ingest.pdf.links import pdf_anchors
 
     if dom := visit.capture("dom"):
         yield from ((each, dom) for each in anchors_of(ctx.read(dom), visit.final_url))

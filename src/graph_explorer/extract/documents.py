@@ -42,7 +42,7 @@ _HIDING_STYLE = re.compile(r"(?i)(^|;)\s*(display\s*:\s*none|visibility\s*:\s*hi
 def parse_html(dom: bytes, url: str = "") -> HtmlElement:
     """The root of a UTF-8 document, with the structure that a browser gives it."""
     parser = HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True, remove_pis=True)
-    markup = _acceptable(dom)
+    markup = _cleaned_markup(dom)
     if is_exact := _NESTED in markup:
         markup = _CLOSES_EARLY.sub(lambda found: found[1] or found[3] + _KEPT_OPEN, markup)
     try:
@@ -56,20 +56,20 @@ def parse_html(dom: bytes, url: str = "") -> HtmlElement:
     for template in root.xpath("//template[not(@shadowrootmode)]"):
         template.text = None
         del template[:]  # rows that a script has yet to stamp out are not content
-    _end_the_head(root)
+    _move_content_out_of_head(root)
     for row in () if is_exact else root.xpath("//table/tr"):
         _put_in_tbody(row)
     return root
 
 
-def _acceptable(dom: bytes) -> str:
-    """Without what a browser takes in its stride, and lxml does not."""
+def _cleaned_markup(dom: bytes) -> str:
+    """Removes the control characters and the early </html> that a browser tolerates and lxml does not."""
     markup = _CONTROL.sub(" ", dom.decode("utf-8", "replace"))
     before, end, after = markup.rpartition("</html>")
     return before + after if end and "<" in after else markup  # lxml drops what follows </html>
 
 
-def _end_the_head(root: HtmlElement) -> None:
+def _move_content_out_of_head(root: HtmlElement) -> None:
     """With no <body> tag, libxml2 leaves elements that it does not know, such as <article>, in the head."""
     strays = list(dropwhile(lambda each: each.tag in _METADATA, root.xpath(f"head[not(@{HIDDEN})]/*")))
     if not strays:

@@ -1,4 +1,4 @@
-"""The part of a host name that somebody holds."""
+"""Finding the registered domain that a host name belongs to."""
 
 from functools import cache
 from typing import TYPE_CHECKING

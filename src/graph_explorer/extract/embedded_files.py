@@ -4,6 +4,7 @@ import re
 
 from graph_explorer.extract.documents import base_url, parse_html
 from graph_explorer.extract.urls import resolve_url
+from graph_explorer.messages import message
 
 _HAS_A_VIEWER = re.compile(rb"(?i)<(?:embed|object|i?frame)\s")
 _VIEWERS = (
@@ -23,9 +24,9 @@ def embedded_file_warnings(dom: bytes, url: str) -> list[str]:
         if written and not (_MEDIA.fullmatch(viewer.get("type", "")) or _MEDIA.fullmatch(written[:2000])):
             addresses[resolve_url(base_url(viewer), written)] = None
     named = [each for each in addresses if each.startswith("http")]
-    warnings = [f"The page embeds {each}, whose content is not read. To read it, fetch that address." for each in named]
+    warnings: list[str] = [message("content.embedded_file", url=each) for each in named]
     if len(warnings) > _MOST_NAMED:
-        warnings[_MOST_NAMED:] = [f"The page embeds {len(named) - _MOST_NAMED:,} more files, which are not read."]
+        warnings[_MOST_NAMED:] = [message("content.more_embedded_files", count=len(named) - _MOST_NAMED)]
     if any(each.startswith(("blob:", "data:")) for each in addresses):
-        warnings.append("The page embeds a file that has no web address, whose content is not read.")
+        warnings.append(message("content.embedded_data"))
     return warnings

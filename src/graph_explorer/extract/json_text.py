@@ -5,6 +5,8 @@ import math
 import re
 from typing import Any
 
+from graph_explorer.messages import message
+
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
@@ -13,7 +15,7 @@ def parse_json(text: str) -> Any:
     try:
         return _storable(_decoder().decode(text), text)
     except RecursionError as error:
-        raise ValueError("it is nested too deeply") from error
+        raise ValueError(message("value.too_deep")) from error
 
 
 def embedded_json(text: str) -> Any:

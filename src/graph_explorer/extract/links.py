@@ -43,14 +43,16 @@ def anchors_of(dom: bytes, url: str) -> Iterator[Anchor]:
         own = url if frame is None or not frame.get("data-url", "").startswith("http") else frame.get("data-url")
         stays_here = not href or href.startswith("#") or (fragment and page == resolve_url(own, ""))
         if fragment.startswith(_ROUTE_MARKS) or not stays_here:
-            yield Anchor(_revealed(address), _anchor_text(element), f"(//a[@href] | //area[@href])[{number}]")
+            yield Anchor(
+                _decode_protected_email(address), _anchor_text(element), f"(//a[@href] | //area[@href])[{number}]"
+            )
 
 
 def _anchor_text(element: HtmlElement) -> str:
     return element_text(element) or " ".join(element.xpath("string((@aria-label | @title | .//@alt)[.!=''])").split())
 
 
-def _revealed(address: str) -> str:
+def _decode_protected_email(address: str) -> str:
     """Cloudflare rewrites `mailto:` links for its own script to restore: each byte is masked with the first."""
     if hidden := re.search(r"/cdn-cgi/l/email-protection#((?:[0-9a-f]{2}){2,})$", address):
         mask, *masked = bytes.fromhex(hidden[1])

@@ -51,7 +51,7 @@ def name_servers(reply: Json) -> Iterator[tuple[str, str]]:
 
 
 def contacts(holder: Json, path: str = "") -> Iterator[Contact]:
-    """Nested ones too, such as a registrar's abuse desk. A placeholder for withheld data is no name."""
+    """The contacts, with nested ones such as an abuse desk. Placeholders for withheld data are left out."""
     for number, entity in _objects(holder, "entities"):
         here = f"{path}entities[{number}]"
         card = _card(entity)
@@ -89,14 +89,14 @@ def _card(entity: Json) -> dict[str, list[str]]:
                 match entry:
                     case [str(name), parameters, _, *values]:
                         label = parameters.get("label") if isinstance(parameters, dict) else None
-                        if text := _flat(values) or _flat(label):
+                        if text := _card_text(values) or _card_text(label):
                             card.setdefault(name.lower(), []).append(text)
     return card
 
 
-def _flat(value: Any) -> str:
+def _card_text(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(filter(None, map(_flat, value)))
+        return ", ".join(filter(None, map(_card_text, value)))
     text = ", ".join(str(value or "").strip().splitlines())
     return "" if _WITHHELD.search(text) else text
 

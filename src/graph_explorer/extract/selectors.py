@@ -12,6 +12,7 @@ from lxml.html import HtmlElement
 from graph_explorer.extract.css import EXTENSIONS, css_to_xpath
 from graph_explorer.extract.documents import FRAME
 from graph_explorer.extract.xpath_regex import FUNCTIONS, NAMESPACE, REGEX_S
+from graph_explorer.messages import message
 
 _NAMESPACES = {"re": NAMESPACE}
 _BESIDE_A_WRAPPER = etree.XPath("boolean(../*[1]/@shadowrootmode | ../@shadowrootmode)")
@@ -26,12 +27,12 @@ Match: TypeAlias = HtmlElement | str | float | bool
 
 
 class SelectorError(ValueError):
-    """The text is the reason alone."""
+    """Its text gives only the reason. The caller adds which selector failed."""
 
 
 class SlowRegexError(SelectorError):
     def __init__(self) -> None:
-        super().__init__(f"its regex took more than {REGEX_S} s. Rewrite it without a repeat inside a repeat")
+        super().__init__(message("value.slow_regex", seconds=REGEX_S))
 
 
 def is_xpath(selector: str) -> bool:
@@ -49,7 +50,7 @@ def check_xpath(xpath: str) -> None:
     # libxml2 notices an unknown function only when it reaches the call.
     for name in re.findall(r"([a-zA-Z][\w-]*)\s*\(", re.sub(_STRING, "", xpath)):
         if name not in _XPATH_FUNCTIONS:
-            raise SelectorError(f"there is no function {name}()")
+            raise SelectorError(message("value.unknown_function", name=name))
     try:
         _compiled_xpath(xpath)(etree.Element("html"))
     except (etree.XPathError, ValueError, regex.error, TypeError, TimeoutError) as error:

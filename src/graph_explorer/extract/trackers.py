@@ -54,7 +54,7 @@ class AdsTxt:
 
 
 def trackers_in(code: str) -> Iterator[Tracker]:
-    """In a script or in an address."""
+    """The tracker ids in a script or an address."""
     code = unquote(code)
     for kind, scheme, prefix, pattern in _PATTERNS:
         for found in re.finditer(pattern, code, re.MULTILINE):
@@ -63,7 +63,7 @@ def trackers_in(code: str) -> Iterator[Tracker]:
 
 
 def trackers_of_page(html: bytes, url: str) -> Iterator[tuple[Tracker, str]]:
-    """With their locators. An id that the page only talks about, or that an embedded page carries, is not its own."""
+    """The page's tracker ids with their locators. Ids in its prose or in an embedded page are left out."""
     root = parse_html(html, url)
     for element in root.xpath(_CODE):
         if next(element.iterancestors(FRAME), None) is None:

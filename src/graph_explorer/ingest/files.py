@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
+from graph_explorer.messages import message
 from graph_explorer.model.decoding import decode, decode_served
 
 MAX_TEXT_CHARS = 20_000_000
@@ -39,7 +40,7 @@ def read_file(
     content = _content(data, media_type, name, with_text, charset)
     if len(content.text) <= MAX_TEXT_CHARS:
         return content
-    problem = f"The file is kept, but only the first {MAX_TEXT_CHARS:,} characters of its text were read."
+    problem = message("content.too_long", limit=MAX_TEXT_CHARS)
     return replace(content, text=content.text[:MAX_TEXT_CHARS], problem=problem)
 
 
@@ -60,7 +61,7 @@ def _content(data: bytes, media_type: str, name: str, with_text: bool, charset: 
         if decoded.encoding is not None:
             return FileContent(text=decoded.text, warning=decoded.doubt)
         if not media_type.endswith("octet-stream"):
-            return FileContent(problem="The file is kept, but its bytes could not be decoded as text.")
+            return FileContent(problem=message("content.undecodable"))
     return FileContent()
 
 
@@ -76,13 +77,13 @@ def _pdf(data: bytes, with_text: bool) -> FileContent:
                 is_xfa = document.get_formtype() == pypdfium2.raw.FORMTYPE_XFA_FULL
                 pages = page_texts(document) if with_text else []
         except (pypdfium2.PdfiumError, UnicodeDecodeError) as error:
-            return FileContent(problem=f"The PDF is kept, but it could not be opened: {error}")
+            return FileContent(problem=message("content.broken_pdf", error=error))
     created = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", properties.get("CreationDate", ""))
     text = "\n\n".join(pages).strip()
     return FileContent(
         text=text,
-        problem="The PDF is kept, but has no text to read: it may be a scan." if with_text and not text else None,
-        warning="The PDF is an XFA form, whose fields are not read. Open it in a PDF reader." if is_xfa else None,
+        problem=message("content.pdf_without_text") if with_text and not text else None,
+        warning=message("content.xfa_form") if is_xfa else None,
         title=properties.get("Title"),
         author=properties.get("Author"),
         date="-".join(created.groups()) if created else None,
@@ -96,7 +97,7 @@ def _spreadsheet(data: bytes) -> FileContent:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         rows = [row for name in book.sheet_names for row in book.get_sheet_by_name(name).iter_rows()]
     except CalamineError as error:
-        return FileContent(problem=f"The spreadsheet is kept, but it could not be opened: {error}")
+        return FileContent(problem=message("content.broken_spreadsheet", error=error))
     lines = ("\t".join(str(cell).removesuffix(".0") for cell in row).strip() for row in rows)
     return FileContent(text="\n".join(filter(None, lines)))
 
@@ -108,11 +109,11 @@ def _office_document(data: bytes) -> FileContent:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [each for each in archive.infolist() if _OFFICE_TEXT.fullmatch(each.filename)]
             if sum(each.file_size for each in members) > _MAX_UNPACKED_BYTES:
-                return FileContent(problem="The file is kept, but it is too large to read its text.")
+                return FileContent(problem=message("content.too_large"))
             members.sort(key=lambda each: (len(each.filename), each.filename))
             trees = [etree.fromstring(archive.read(each), parser) for each in members]
     except (zipfile.BadZipFile, etree.XMLSyntaxError, RuntimeError, OSError):
-        return FileContent(problem="The file is kept, but has no text to read: it may be damaged, locked or too old.")
+        return FileContent(problem=message("content.unreadable"))
     for gap in (each for tree in trees for each in tree.iter("{*}tab", "{*}br", "{*}s", "{*}line-break")):
         gap.text = " "
     paragraphs = (each.xpath("string()") for tree in trees for each in tree.iter("{*}p", "{*}h"))

@@ -44,7 +44,7 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
 def _text_of(content: Part, content_type: str) -> tuple[list[Part], str | None, list[str]]:
     """Also why there is none or not all of it, and warnings about what it gets wrong or leaves out."""
     from graph_explorer.extract.embedded_files import embedded_file_warnings
-    from graph_explorer.extract.main_text import main_text
+    from graph_explorer.ingest.main_text import main_text
 
     try:
         read = main_text(content, content_type)

@@ -15,7 +15,7 @@ from graph_explorer.model.outcomes import Outcome
 
 @dataclass(frozen=True, kw_only=True)
 class JsonReply:
-    """The whole reply or one part of it. `reply["address.lines.0"]` is a part, whose `value` is None if it is absent."""
+    """The whole reply or one part of it. `reply["address.lines.0"]` is a part, with the `value` None if absent."""
 
     value: Any
     capture: Capture

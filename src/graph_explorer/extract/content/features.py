@@ -12,7 +12,7 @@ from operator import mul
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.content.kinds import declared_kinds
-from graph_explorer.extract.content.layout import ROLES, Box, Line
+from graph_explorer.extract.content.layout import ROLES, LayoutBox, Line
 
 Features = dict[str, list[float]]  # for each name, a value for each line
 
@@ -64,7 +64,7 @@ def line_features(root: HtmlElement, lines: list[Line], article: str) -> Feature
         twins = Counter(box.path for box in set(boxes))
         features[f"region{least}_twins"] = [twins[box.path] for box in boxes]
     for name, shares in qualities.items():
-        features |= {f"{name}{suffix}": values for suffix, values in _around(lines, shares, regions)}
+        features |= {f"{name}{suffix}": values for suffix, values in _of_surroundings(lines, shares, regions)}
     return features
 
 
@@ -118,7 +118,7 @@ def _of_place(lines: list[Line], prose: Shares, voted: Shares) -> Iterator[tuple
     yield "lines_after_h1", [10_000 if title is None else at - title for at in places]
 
 
-def _regions(lines: list[Line], sizes: list[int], least: int) -> list[Box]:
+def _regions(lines: list[Line], sizes: list[int], least: int) -> list[LayoutBox]:
     regions = []
     for line in lines:
         box = line.box
@@ -128,7 +128,9 @@ def _regions(lines: list[Line], sizes: list[int], least: int) -> list[Box]:
     return regions
 
 
-def _around(lines: list[Line], shares: Shares, regions: dict[int, list[Box]]) -> Iterator[tuple[str, list[float]]]:
+def _of_surroundings(
+    lines: list[Line], shares: Shares, regions: dict[int, list[LayoutBox]]
+) -> Iterator[tuple[str, list[float]]]:
     """A quality of the line itself, of its neighbours, of its containers, and of the lines that are styled like it."""
     yield "", shares.amounts
     for reach in _WINDOWS:

@@ -63,13 +63,13 @@ _WORD_OF_NAME = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
 @dataclass(eq=False, slots=True)
-class Box:
+class LayoutBox:
     """An element that shows text. It holds the lines from `start` up to `end`, wholly or in part."""
 
     element: HtmlElement
-    parent: "Box | None"
+    parent: "LayoutBox | None"
     depth: int
-    roles: dict[str, "Box"]  # for each role, the nearest box that has it: this one or an ancestor
+    roles: dict[str, "LayoutBox"]  # for each role, the nearest box that has it: this one or an ancestor
     path: int  # the same for boxes whose own and whose nearest ancestors' tags and classes are the same
     is_link: bool
     start: int
@@ -81,12 +81,12 @@ class Line:
     text: str
     size: int  # in UTF-8, so that scripts that say more with fewer characters are not taken for short
     link_share: float
-    box: Box  # the one that shows most of the line
+    box: LayoutBox  # the one that shows most of the line
 
 
 def page_lines(root: HtmlElement) -> list[Line]:
     """Returns the same lines as `documents.text_lines`, with their places."""
-    boxes: dict[HtmlElement, Box] = {}
+    boxes: dict[HtmlElement, LayoutBox] = {}
     lines: list[Line] = []
     for runs in _runs_by_line(root):
         if not (text := " ".join("".join(run for run, _ in runs).split())):
@@ -119,7 +119,7 @@ def _runs_by_line(root: HtmlElement) -> Iterator[list[tuple[str, HtmlElement]]]:
     yield runs
 
 
-def _box(element: HtmlElement, boxes: dict[HtmlElement, Box], line: int) -> Box:
+def _box(element: HtmlElement, boxes: dict[HtmlElement, LayoutBox], line: int) -> LayoutBox:
     missing = []
     while element is not None and element not in boxes:
         missing.append(element)
@@ -130,13 +130,13 @@ def _box(element: HtmlElement, boxes: dict[HtmlElement, Box], line: int) -> Box:
     return boxes[element]
 
 
-def _new_box(element: HtmlElement, parent: Box | None, line: int) -> Box:
+def _new_box(element: HtmlElement, parent: LayoutBox | None, line: int) -> LayoutBox:
     is_link = element.tag == "a" and "href" in element.attrib
     if parent is None:
-        return Box(element, None, 0, {}, 0, is_link, line)
+        return LayoutBox(element, None, 0, {}, 0, is_link, line)
     family = [element, parent.element, (parent.parent or parent).element]
     path = hash(tuple((each.tag, each.get("class", "").partition(" ")[0]) for each in family))
-    box = Box(element, parent, parent.depth + 1, parent.roles, path, is_link or parent.is_link, line)
+    box = LayoutBox(element, parent, parent.depth + 1, parent.roles, path, is_link or parent.is_link, line)
     if element.tag != "body":  # its classes describe the whole site
         names = " ".join(element.get(name, "") for name in ("class", "id", "itemprop"))
         names += f" {element.tag}" if "-" in element.tag else ""

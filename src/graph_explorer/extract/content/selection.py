@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import accumulate
 
 from graph_explorer.extract.content.features import PROSE_BYTES
-from graph_explorer.extract.content.layout import Box, Line, total_size
+from graph_explorer.extract.content.layout import LayoutBox, Line, total_size
 
 _LEAST_BODY_BYTES = 400
 _MOST_RECORD_PROSE_BYTES = 1500
@@ -52,7 +52,7 @@ def outside_landmarks(lines: list[Line]) -> set[Line]:
     return content if content and sum(map(own_size.__getitem__, content)) * 4 >= sum(own_size.values()) else set(lines)
 
 
-def _in_landmark(line: Line, title_headers: set[Box | None]) -> bool:
+def _in_landmark(line: Line, title_headers: set[LayoutBox | None]) -> bool:
     for name in ("nav", "header", "footer", "aside"):
         if box := line.box.roles.get(name):
             # The header, footer or aside of a post or a frame belongs to that, and not to the page.

@@ -12,8 +12,8 @@ from graph_explorer.extract.entities.mention import Mention
 
 _IBAN = re.compile(r"(?ai)\b[A-Z]{2} ?\d\d(?=((?:[ \u00a0\u202f.-]?[A-Z0-9]){11,30}))")
 _EU = "AT|BE|BG|CY|CZ|DE|DK|EE|EL|ES|FI|FR|HR|HU|IE|IT|LT|LU|LV|MT|NL|PL|PT|RO|SE|SI|SK|XI"
-_CALLED = r"\b(?:{})\b[^\d\n]{{0,8}}"
-# Scheme, the stdnum module that validates it, and its shape. One that is only digits must be called by its name.
+_LABELLED = r"\b(?:{})\b[^\d\n]{{0,8}}"
+# Scheme, the stdnum module that validates it, and its shape. A number that is only digits must follow its label.
 _TAX_SHAPES = (
     (
         "eu_vat",
@@ -25,17 +25,17 @@ _TAX_SHAPES = (
     (
         "es_nif",
         "es.nif",
-        _CALLED.format(r"[CN]\.?I\.?[FE]|D\.?N\.?I") + r"\b((?i:[A-Z] ?\d{7} ?[0-9A-Z]|\d{8} ?[A-Z]))",
+        _LABELLED.format(r"[CN]\.?I\.?[FE]|D\.?N\.?I") + r"\b((?i:[A-Z] ?\d{7} ?[0-9A-Z]|\d{8} ?[A-Z]))",
     ),
     ("mx_rfc", "mx.rfc", r"([A-ZÑ&]{3,4}-?\d{6}-?[A-Z0-9]{2}[0-9A])"),
     ("ar_cuit", "ar.cuit", r"(\d\d-\d{8}-\d)"),
     ("cl_rut", "cl.rut", r"(\d\d?\.\d{3}\.\d{3}-[\dkK])"),
-    ("cl_rut", "cl.rut", _CALLED.format("RUT") + r"(\d{7,8}-[\dkK])"),
+    ("cl_rut", "cl.rut", _LABELLED.format("RUT") + r"(\d{7,8}-[\dkK])"),
     ("br_cnpj", "br.cnpj", r"(\d\d\.\d{3}\.\d{3}/\d{4}-\d\d)"),
     ("br_cpf", "br.cpf", r"(\d{3}\.\d{3}\.\d{3}-\d\d)"),
-    ("co_nit", "co.nit", _CALLED.format("NIT") + r"(\d{3}\.?\d{3}\.?\d{3}-?\d)"),
-    ("pe_ruc", "pe.ruc", _CALLED.format("RUC") + r"(\d{11})"),
-    ("us_ein", "us.ein", _CALLED.format("EIN|Tax ID") + r"(\d\d-?\d{7})"),
+    ("co_nit", "co.nit", _LABELLED.format("NIT") + r"(\d{3}\.?\d{3}\.?\d{3}-?\d)"),
+    ("pe_ruc", "pe.ruc", _LABELLED.format("RUC") + r"(\d{11})"),
+    ("us_ein", "us.ein", _LABELLED.format("EIN|Tax ID") + r"(\d\d-?\d{7})"),
 )
 _BASE58 = re.compile(r"(?a)\b[13LMDT][1-9A-HJ-NP-Za-km-z]{25,34}\b")
 _BASE58_VERSIONS = {0: "bitcoin", 5: "bitcoin", 48: "litecoin", 50: "litecoin", 30: "dogecoin", 65: "tron"}

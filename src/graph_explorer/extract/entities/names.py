@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from graph_explorer.extract.entities.mention import Mention
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
 MAX_CHARS = 1_000_000
@@ -18,8 +19,9 @@ _TYPES = {"PERSON": "Person", "PER": "Person", "ORG": "Organization"} | dict.fro
 # A line, or one field of it: the models take "Contacto: Juan Pérez" for a single name.
 _PASSAGE = re.compile(r"[^\n]{1,5000}?(?:[:|·•] |\t|\n|$)|[^\n]{1,5000}\s|[^\n]{1,5000}")
 _LEGAL_FORM = re.compile(r",? (?:S\.? ?[AL](?:\.?U)?|Ltd|LLC|Inc|GmbH|PLC|Corp)\b\.?")
-_BODY = re.compile(r"(?:El |La )?(?:Agencia|Asociación|Ayuntamiento|Banco|Fundación|Grupo|Ministerio|Universidad) \w")
-_NOT_LOOKED_FOR = "People, organisations and places were not looked for"
+_INSTITUTION = re.compile(
+    r"(?:El |La )?(?:Agencia|Asociación|Ayuntamiento|Banco|Fundación|Grupo|Ministerio|Universidad) \w"
+)
 
 
 @dataclass(frozen=True)
@@ -32,10 +34,7 @@ class Names:
 def find_names(text: str, declared_language: str, setting: str) -> Names:
     """`setting` is empty, one model for every language, or `en=MODEL,fr=MODEL`. A model is a package or a folder."""
     if find_spec("spacy") is None:
-        cure = (
-            '`pip install ".[entities]"` in the graph_explorer folder, then `python -m spacy download en_core_web_md`'
-        )
-        return Names([], [], [f"{_NOT_LOOKED_FOR}: the optional model is not installed. Run {cure}."])
+        return Names([], [], [message("entities.no_library")])
     chosen = {language.strip(): model.strip() for language, _, model in _pairs(setting)}
     names = Names([], [], [])
     for language, passages in _by_language(text[:MAX_CHARS], declared_language).items():
@@ -43,12 +42,11 @@ def find_names(text: str, declared_language: str, setting: str) -> Names:
             names.models.append(model)
             names.mentions.extend(_recognise(model, passages))
         elif language in _FAMILIES:
-            cure = f"Run `python -m spacy download {_FAMILIES[language]}_md`."
-            names.gaps.append(f"{_NOT_LOOKED_FOR} in the text in {language!r}: no model is installed. {cure}")
+            names.gaps.append(message("entities.no_model", language=language, model=f"{_FAMILIES[language]}_md"))
         else:
-            names.gaps.append(f"{_NOT_LOOKED_FOR}: the page is in {language!r}. Name a model in GX_ENTITY_MODEL.")
+            names.gaps.append(message("entities.other_language", language=language))
     if len(text) > MAX_CHARS:
-        names.gaps.append(f"{_NOT_LOOKED_FOR} after the first {MAX_CHARS:,} characters.")
+        names.gaps.append(message("entities.too_long", limit=MAX_CHARS))
     return names
 
 
@@ -88,11 +86,11 @@ def _recognise(model: str, passages: list[re.Match[str]]) -> Iterator[Mention]:
 
 
 def _mention(entity: Any, passage: re.Match[str]) -> Mention | None:
-    """The Spanish model takes many bodies for places, and stops before "S.L.", so their own words settle both."""
+    """The Spanish model takes many organisations for places and stops before "S.L.". Their own words correct both."""
     text, node_type = entity.text, _TYPES.get(entity.label_)
     if legal_form := _LEGAL_FORM.match(passage[0], entity.end_char):
         text += legal_form[0]
-    if _LEGAL_FORM.search(text) or _BODY.match(text):
+    if _LEGAL_FORM.search(text) or _INSTITUTION.match(text):
         node_type = "Organization"
     name = re.search(r"(?:the )?(\w.*?)(?:['’]s)?[\s,;:(\"“”«»'’—–-]*$", text)
     if not (name and node_type) or len(name[1]) < 2 or name[1] == name[1].lower():
@@ -106,9 +104,7 @@ def _load(model: str) -> Any:
     try:
         pipeline = import_module("spacy").load(model, exclude=["parser", "lemmatizer", "tagger", "morphologizer"])
     except (OSError, ValueError, ImportError) as error:
-        raise InputError(
-            f"{model!r} is not a spaCy model's package or folder. Check GX_ENTITY_MODEL. ({error})"
-        ) from error
+        raise InputError(message("entities.bad_model", model=model, error=error)) from error
     if not {"ner", "entity_ruler"} & set(pipeline.pipe_names):
-        raise InputError(f"The model {model!r} does not recognise entities. Check GX_ENTITY_MODEL.")
+        raise InputError(message("entities.model_without_entities", model=model))
     return pipeline

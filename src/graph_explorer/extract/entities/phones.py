@@ -25,7 +25,7 @@ def phones(text: str, region: str | None) -> Iterator[Mention]:
     same_length = _DIALLED_ABROAD.sub(" +", text).translate(_SPACES)
     same_length = _OLD_MEXICAN_MOBILE.sub(r"\1 ", same_length)
     region = region and region.upper()
-    same_length = _DIGIT_RUN.sub(lambda run: _parted(run[0], region), same_length)
+    same_length = _DIGIT_RUN.sub(lambda run: _split_numbers(run[0], region), same_length)
     for found in phonenumbers.PhoneNumberMatcher(same_length, region, max_tries=len(text)):
         if is_amount(text, found.start, found.end):
             continue
@@ -36,7 +36,7 @@ def phones(text: str, region: str | None) -> Iterator[Mention]:
         yield Mention("Phone", number, start - was_dialled, found.end)
 
 
-def _parted(run: str, region: str | None) -> str:
+def _split_numbers(run: str, region: str | None) -> str:
     """Puts line breaks around each number in a run of figures, as the cells of a table's row make one."""
     if region is None and "+" not in run:
         return run
@@ -47,7 +47,7 @@ def _parted(run: str, region: str | None) -> str:
     while start < len(words):
         ends = range(min(len(words), start + _MOST_GROUPS), start, -1)
         fitting = (end for end in ends if "\t" not in gaps[start : end - 1] and _is_number(words[start:end], region))
-        end = next((end for end in fitting if _is_usual(words[start:end], region)), None)
+        end = next((end for end in fitting if _has_usual_grouping(words[start:end], region)), None)
         if end is None:
             start, others = start + 1, others + 1
             if is_bare and others > _MOST_OTHER_FIGURES:
@@ -69,7 +69,7 @@ def _is_number(words: list[str], region: str | None) -> bool:
         return False
 
 
-def _is_usual(words: list[str], region: str | None) -> bool:
+def _has_usual_grouping(words: list[str], region: str | None) -> bool:
     """In a row of figures, some digits or others always make a valid number. Only its grouping shows a real one."""
     written = " ".join(words)
     if written.lstrip("(").startswith("+"):

@@ -1,4 +1,4 @@
-"""Everything in a text that can be validated."""
+"""Finding all the addresses, codes and phone numbers in a text."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -8,7 +8,7 @@ from graph_explorer.extract.entities.mention import Mention
 
 
 def scan(text: str, region: str | None = None, names: Iterable[Mention] = ()) -> list[Mention]:
-    """Mentions in the order of the text. Of two that overlap the surer wins, so an IBAN's digits are no phone."""
+    """Mentions in the order of the text. Of two that overlap, the more certain kind wins: an IBAN over a phone."""
     surest_first = chain(
         addresses.urls(text),
         addresses.fediverse_handles(text),

@@ -44,23 +44,23 @@ def structured_claims(data: StructuredData, dom: Capture) -> list[Claim]:
     if data.opengraph:
         properties = {name: values if values[1:] else values[0] for name, values in data.opengraph.items()}
         claims.append(Value("opengraph", properties, Citation(dom, "OpenGraph"), topic=STRUCTURED_TOPIC))
-    walk = _Walk(data, dom)
+    walk = _ThingWalker(data, dom)
     things = [*data.top_level, ("OpenGraph", _opengraph_thing(data.opengraph))]
     # Articles and the like go first, so that a person gets the link `author` and not merely `mentions`.
     for syntax, thing in sorted(things, key=lambda each: _node_type(each[1], "") is not None):
-        if not walk.has_met(thing):
+        if not walk.has_visited(thing):
             claims += walk.claims(thing, None, "mentions", " ".join([syntax, *types_of(thing)[:1]]))
     return claims
 
 
-class _Walk:
+class _ThingWalker:
     def __init__(self, data: StructuredData, dom: Capture) -> None:
         self._data, self._dom = data, dom
         self._namesakes = Namesakes()
-        self._met: dict[int, Thing] = {}
+        self._visited: dict[int, Thing] = {}
 
-    def has_met(self, thing: Thing) -> bool:
-        return id(self._data.whole(thing)) in self._met
+    def has_visited(self, thing: Thing) -> bool:
+        return id(self._data.whole(thing)) in self._visited
 
     def claims(self, value: Any, parent: Ref | None, name: str, path: str, depth: int = 0) -> Iterator[Claim]:
         """`value` stands under the property `name`, inside the node `parent` or else the page."""
@@ -80,8 +80,8 @@ class _Walk:
                 if isinstance(url := self._data.leaf(address), str) and url.startswith(("http://", "https://")):
                     yield Link(node, "also_at", Ref("Url", url), citation, topic=STRUCTURED_TOPIC)
             parent = node
-        if id(thing) not in self._met:
-            self._met[id(thing)] = thing
+        if id(thing) not in self._visited:
+            self._visited[id(thing)] = thing
             for key, values in thing.items():
                 if not (key == "address" and node_type == "Location"):
                     for each in as_list(values):

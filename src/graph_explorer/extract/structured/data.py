@@ -25,7 +25,7 @@ class StructuredData:
                 merged |= {name: value for name, value in thing.items() if not as_list(merged.get(name))}
 
     def whole(self, value: Any) -> Any:
-        """A thing with all that the page says of its "@id" elsewhere."""
+        """Merges a thing with everything else that the page says about the same "@id"."""
         if not isinstance(value, dict) or not isinstance(value.get("@id"), str):
             return value
         merged = self._by_id.get(value["@id"], value)

@@ -11,6 +11,7 @@ from lxml.html import HtmlElement, tostring
 
 from graph_explorer.extract.documents import base_url
 from graph_explorer.extract.json_text import parse_json
+from graph_explorer.messages import message
 
 with warnings.catch_warnings():
     warnings.simplefilter("ignore")  # about network features, which are never used
@@ -35,7 +36,7 @@ def json_ld(root: HtmlElement, warn: Warn) -> list[Thing]:
         try:
             things += _top_level(_plain(_lenient_json(script.text or "")))
         except (ValueError, RecursionError) as error:
-            warn(f"JSON-LD block {number} of {len(scripts)} is broken and was skipped: {error}.")
+            warn(message("content.broken_json_ld", number=number, total=len(scripts), error=error))
     return things
 
 
@@ -61,7 +62,7 @@ def microdata(root: HtmlElement, warn: Warn) -> list[Thing]:
     try:
         return [_plain(_microdata_thing(each)) for each in MicrodataExtractor().extract_items(root, base_url(root))]
     except (ValueError, RecursionError) as error:
-        warn(f"The page's microdata is broken and was skipped: {error}.")
+        warn(message("content.broken_markup", syntax="microdata", error=error))
         return []
 
 
@@ -84,14 +85,14 @@ def rdfa(root: HtmlElement, warn: Warn) -> list[Thing]:
             warnings.simplefilter("ignore")
             graph = RDFaExtractor().extract(markup.encode(), base_url=base_url(root) or "http://page.invalid/")
     except Exception as error:  # the library lets any of its parts' errors through
-        warn(f"The page's RDFa is broken and was skipped: {error}.")
+        warn(message("content.broken_markup", syntax="RDFa", error=error))
         return []
-    stated = ({key: value for key, value in each.items() if not _is_bookkeeping(key)} for each in graph)
+    stated = ({key: value for key, value in each.items() if not _is_rdfa_internal(key)} for each in graph)
     things = [_plain(each) for each in stated if each.keys() - {"@id"}]
     return _in_page_order(things, html.unescape(markup))
 
 
-def _is_bookkeeping(name: str) -> bool:
+def _is_rdfa_internal(name: str) -> bool:
     return bool(re.match(r"https?://(www\.w3\.org/(ns/rdfa|1999/xhtml)|ogp\.me/)", name) or _OPENGRAPH.match(name))
 
 
@@ -127,7 +128,7 @@ def opengraph(root: HtmlElement) -> dict[str, list[str]]:
 
 
 def _plain(data: Any) -> Any:
-    """Without contexts and wrappers. Nothing is expanded, so no context is ever fetched."""
+    """Removes contexts and wrappers. Nothing is expanded, so no context is ever fetched."""
     if isinstance(data, list):
         values = [plain for each in data if (plain := _plain(each)) is not None]
         return values[0] if len(values) == 1 else values or None

@@ -1,4 +1,4 @@
-"""One entry to all the conversions."""
+"""Converting the text of a field to a date, a number, a web address, an e-mail address or a phone number."""
 
 import re
 from collections.abc import Callable
@@ -11,6 +11,7 @@ from graph_explorer.extract.urls import resolve_url
 from graph_explorer.extract.values.dates import to_date
 from graph_explorer.extract.values.numbers import to_number
 from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_email, normalise_phone, normalise_url
 from graph_explorer.model.recipe import Conversion
@@ -21,7 +22,7 @@ _NO_PHONE = re.compile(rf"{_YEAR}(?:[./-]\d\d){{2}}|(?:\d\d?[./-]){{2}}{_YEAR}|{
 
 def convert(value: Any, conversion: Conversion, setting: Setting) -> Any:
     if isinstance(value, bool | list | dict):
-        raise ConversionError(f"is not a {conversion}")
+        raise ConversionError(message("value.wrong_kind", conversion=conversion))
     if conversion == "number" and not isinstance(value, str):
         return value
     text = str(value) if conversion in ("number", "url") else re.sub(f"[{RAISED_DIGITS}]", "", str(value))  # footnotes
@@ -34,14 +35,14 @@ def _to_url(text: str, setting: Setting) -> str:
     lacks_scheme = text.lower().startswith("www.") or (setting.written_in != "attribute" and is_bare_domain(host))
     is_words = setting.written_in == "text" and ("@" in host or not re.search(r"^[/?]|\w\w/|[\w.][./]\w\w|://", text))
     if text == "#" or (is_words and not lacks_scheme):
-        raise ConversionError("is not an address")
+        raise ConversionError(message("value.not_address"))
     try:
         url = f"https://{text}" if lacks_scheme else resolve_url(setting.base_url, text)
         normalise_url(url if "://" in url else "relative:")
     except ValueError as error:
-        raise ConversionError("is not an http or https address") from error
+        raise ConversionError(message("value.not_web_address")) from error
     if " " in text and not re.search(r"[/.]\w", text):
-        raise ConversionError("is not an address")
+        raise ConversionError(message("value.not_address"))
     return url.replace(" ", "%20")
 
 
@@ -50,21 +51,21 @@ def _to_email(text: str, _: Setting) -> str:
         text = unquote(text.partition("?")[0])
     addresses = {each.value for each in emails(text[:1000])}
     if not addresses and re.search("[*•…]", text):
-        raise ConversionError("is partly hidden")
+        raise ConversionError(message("value.partly_hidden"))
     try:
         return normalise_email(addresses.pop() if len(addresses) == 1 else text)
     except InputError as error:
-        raise ConversionError("is not one e-mail address") from error
+        raise ConversionError(message("value.not_email")) from error
 
 
 def _to_phone(text: str, setting: Setting) -> str:
     number = re.sub(r"^[^\d+(]*", "", unquote(text))
     if _NO_PHONE.fullmatch(number):
-        raise ConversionError("is not a phone number")
+        raise ConversionError(message("value.not_phone"))
     try:
         return normalise_phone(number, setting.region if setting.locale else None)
     except InputError as error:
-        raise ConversionError("is not a phone number") from error
+        raise ConversionError(message("value.not_phone")) from error
 
 
 _CONVERSIONS: dict[Conversion, Callable[[str, Setting], Any]] = {

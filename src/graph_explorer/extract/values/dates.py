@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.messages import message
 
 _MAX_CHARS = 100
 _DATEPARSER_LOCK = threading.Lock()  # its parsers share and change their settings
@@ -27,28 +28,27 @@ _YEAR_MONTH_DAY = re.compile(
     rf"(?:$| ?{_FIGURES} ?[月월](?: ?{_FIGURES} ?[日일号號](?: ?\(\w{{1,3}}\))?|$))"
 )
 _LENGTHS = {"year": 4, "quarter": 4, "month": 7}
-_NOT_A_DATE = "is not a date; a `regex` can pick the date out of longer text"
 
 
 def to_date(text: str, setting: Setting) -> str:
     text = " ".join(unicodedata.normalize("NFKC", re.sub(r"(?<=\d)\.?[º°]", "", text)).split())
     if len(text) > _MAX_CHARS:
-        raise ConversionError(_NOT_A_DATE)
+        raise ConversionError(message("value.not_date"))
     try:
-        text = _YEAR_MONTH_DAY.sub(lambda found: _without_signs(found, setting), text).strip()
+        text = _YEAR_MONTH_DAY.sub(lambda found: _cjk_date_as_iso(found, setting), text).strip()
         found = _machine_date(text) or _written_date(text, setting)
     except ConversionError:
         raise
     except (ValueError, OverflowError, OSError) as error:
-        raise ConversionError("is not a real date") from error
+        raise ConversionError(message("value.impossible_date")) from error
     if "2400" < found < "2700" or (found < "1500" and setting.language_code in ("fa", "ps", "ar")):
-        raise ConversionError("could be in the Buddhist, Persian or Islamic calendar, which are not converted")
+        raise ConversionError(message("value.other_calendar"))
     if not "1000" <= found < "2200":
-        raise ConversionError(f"would be in the year {int(found[:4])}, which is not plausible")
+        raise ConversionError(message("value.implausible_year", year=int(found[:4])))
     return found
 
 
-def _without_signs(found: re.Match[str], setting: Setting) -> str:
+def _cjk_date_as_iso(found: re.Match[str], setting: Setting) -> str:
     """Chinese, Japanese and Korean put a sign after the year, the month and the day, so their order is certain."""
     era, *written = found.groups()
     year, *rest = (_han_number(each) for each in written if each)
@@ -56,7 +56,7 @@ def _without_signs(found: re.Match[str], setting: Setting) -> str:
         year += _ERAS[era]
     elif year < 1000:
         if year > 99 or setting.language_code == "ja" or setting.region == "TW":
-            raise ConversionError("could count its year from an era that it does not name")
+            raise ConversionError(message("value.unnamed_era"))
         year = _year(f"{year:02}", setting)
     return "-".join([str(year), *(f"{each:02}" for each in rest)]) + " "
 
@@ -86,9 +86,9 @@ def _machine_date(text: str) -> str | None:
 
 def _written_date(text: str, setting: Setting) -> str:
     if _SPAN.search(text):
-        raise ConversionError("is a span of time; a `regex` can pick one date out of it")
+        raise ConversionError(message("value.time_span"))
     if re.fullmatch(r"[^\W\d]{3,}-\d\d", text):
-        raise ConversionError("could end in a day or in a year")
+        raise ConversionError(message("value.day_or_year"))
     text = _VAGUE_ZONE.sub("", text)
     text = re.sub(r"(?<= )['’](\d\d)\b", lambda short: str(_year(short[1], setting)), text)  # May '19
     if numeric := _NUMERIC.search(text):
@@ -97,13 +97,13 @@ def _written_date(text: str, setting: Setting) -> str:
             return day.isoformat()
         text = text.replace(numeric[0], day.isoformat())
     elif not any(character.isalpha() for character in text):
-        raise ConversionError(_NOT_A_DATE)
+        raise ConversionError(message("value.not_date"))
     base = setting.captured_at.astimezone(UTC).replace(tzinfo=None, microsecond=0)
     for languages in (_likely_languages(setting), None):
         for read in (_relative_date, _absolute_date):
             if result := read(text, base, languages):
                 return result
-    raise ConversionError(_NOT_A_DATE)
+    raise ConversionError(message("value.not_date"))
 
 
 def _numeric_day(first: str, second: str, third: str, setting: Setting) -> date:
@@ -111,10 +111,10 @@ def _numeric_day(first: str, second: str, third: str, setting: Setting) -> date:
     if len(first) == 4 or (order == "YMD" and len(third) < 4):
         return date(_year(first, setting), int(second), int(third))
     if len(third) not in (2, 4):
-        raise ConversionError(_NOT_A_DATE)
+        raise ConversionError(message("value.not_date"))
     one, two, year = int(first), int(second), _year(third, setting)
     if one != two and max(one, two) <= 12 and order not in ("DMY", "MDY"):
-        raise ConversionError("could be day/month or month/day; say which with a `locale`, such as en-GB or en-US")
+        raise ConversionError(message("value.day_month_order"))
     month_first = two > 12 or (one <= 12 and order == "MDY")
     return date(year, one, two) if month_first else date(year, two, one)
 
@@ -171,7 +171,7 @@ def _absolute_date(text: str, base: datetime, languages: tuple[str, ...] | None)
     moment: datetime = found.date_obj
     years = {int(each) for each in re.findall(r"(?<![\d:+-])\d{4}(?!\d)|(?<=[^\W\d]-)\d{4}(?!\d)", text)}
     if years and moment.year not in years:
-        raise ConversionError(_NOT_A_DATE)
+        raise ConversionError(message("value.not_date"))
     if str(moment.year) not in re.sub(r"\d", lambda digit: str(int(digit[0])), text):
         # With no year it is the latest such day; but a month and a day must come from the text, not from today.
         another_day = end_of_day.replace(month=end_of_day.month % 12 + 1, day=end_of_day.day % 27 + 1)
@@ -181,7 +181,7 @@ def _absolute_date(text: str, base: datetime, languages: tuple[str, ...] | None)
             or other.date_obj is None
             or other.date_obj.timetuple()[1:3] != moment.timetuple()[1:3]
         ):
-            raise ConversionError("does not say which day it is")
+            raise ConversionError(message("value.no_day"))
     if found.period == "time":
         clock = _CLOCK.search(text)
         return _with_time(moment, bool(clock and clock["seconds"]))

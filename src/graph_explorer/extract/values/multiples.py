@@ -5,12 +5,13 @@ from functools import cache
 from math import prod
 
 from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.messages import message
 
 # Pages often declare no language, or the wrong one. Of these languages, the first that has a word gives its meaning.
 _COMMON_LANGUAGES = ("en", "es", "pt", "fr", "de", "it", "ru", "uk", "pl")
 _NOT_IN_CLDR = {
-    **dict.fromkeys(("hundred",), 10**2),
-    **dict.fromkeys(("tsd",), 10**3),
+    "hundred": 10**2,
+    "tsd": 10**3,
     **dict.fromkeys(("lakh", "lakhs"), 10**5),
     **dict.fromkeys(("mill", "mn", "mm"), 10**6),
     **dict.fromkeys(("crore", "crores"), 10**7),
@@ -23,7 +24,6 @@ _SIGNS = {
     for sign in signs
 }
 _ALSO_UNITS = ("m", "mm", "mn", "b", "t", "tn", "B", "T")
-_CURE = "a `regex` can pick the number out"
 
 
 def multiple_of(after: str, setting: Setting, *, is_money: bool) -> int:
@@ -40,12 +40,12 @@ def multiple_of(after: str, setting: Setting, *, is_money: bool) -> int:
         if written == "mm" or (is_spaced and written.islower()):
             return 1
         if not counts_things and (is_spaced or written != "B"):
-            raise ConversionError(f"could have a unit or a multiple in {written!r}; {_CURE}")
+            raise ConversionError(message("value.unit_or_multiple", word=written))
     name = written.lower()
     if name in own and own[name] != usual.get(name, own[name]) and len(name) < 3 and not setting.locale:
-        raise ConversionError(f"could have the English {written!r} or the page's own; say which with a `locale`")
+        raise ConversionError(message("value.multiple_language", word=written))
     if name == "mil" and is_money and setting.language_code == "en":
-        raise ConversionError(f"could be thousands or millions; {_CURE}")
+        raise ConversionError(message("value.thousands_or_millions"))
     return own.get(name) or usual[name]
 
 

@@ -7,6 +7,7 @@ from decimal import Decimal
 from graph_explorer.extract.documents import RAISED_DIGITS
 from graph_explorer.extract.values.multiples import multiple_of
 from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.messages import message
 
 _NUMBER = re.compile(r"(?P<before>\D*?)(?P<digits>(?:(?<![\w.])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*)(?P<after>\D*)")
 _RAISED = re.compile(rf"(?P<whole>\d(?:[\d.,]*\d)?) ?(?P<mark>[.,$€£]?) ?(?P<raised>[{RAISED_DIGITS}]+)")
@@ -16,21 +17,7 @@ _DECIMAL_POINT_LANGUAGES = frozenset(
     {"en", "zh", "ja", "ko", "he", "hi", "th", "ms", "ar", "bn", "ta", "ur", "ga", "cy", "mt", "fil", "tl", "sw"}
 )
 _DECIMAL_POINT_LOCALES = frozenset(
-    {
-        "es-mx",
-        "es-us",
-        "es-419",
-        "es-gt",
-        "es-hn",
-        "es-ni",
-        "es-pa",
-        "es-pe",
-        "es-pr",
-        "es-do",
-        "es-sv",
-        "de-ch",
-        "it-ch",
-    }
+    {"de-ch", "it-ch", *(f"es-{each}" for each in ("mx", "us", "419", "gt", "hn", "ni", "pa", "pe", "pr", "do", "sv"))}
 )
 
 
@@ -40,11 +27,11 @@ def to_number(text: str, setting: Setting) -> int | float:
     text = " ".join(unicodedata.normalize("NFKC", text).replace("٫", ".").replace("٬", "'").split())
     found = _NUMBER.fullmatch(text) if len(text) <= 200 else None
     if found is None:
-        raise ConversionError("is not one number; a `regex` can pick the number out of longer text")
+        raise ConversionError(message("value.not_one_number"))
     before, after = found["before"], found["after"].strip()
     digits = re.sub(r"\d", lambda digit: str(int(digit[0])), found["digits"])
     if after == "-" or (is_money and text.startswith("(") and text.endswith(")")):
-        raise ConversionError("could be negative, as accounts write it; a `regex` can pick the number out")
+        raise ConversionError(message("value.maybe_negative"))
     multiple = multiple_of(found["after"], setting, is_money=is_money)
     is_count = bool(re.match(r"[^\W\d]{4,}", after)) or is_money
     number = _decimal(digits, setting, is_count=is_count and multiple == 1) * multiple
@@ -56,7 +43,7 @@ def to_number(text: str, setting: Setting) -> int | float:
 def _without_raised_digits(text: str, *, is_money: bool) -> str:
     """Two raised digits after a whole sum of money are its cents. Others are a footnote, or belong to a unit."""
     if re.search(f"[⁻⁺]|\\d[-−][{RAISED_DIGITS}]", text):
-        raise ConversionError("is a power")
+        raise ConversionError(message("value.power"))
     if found := _RAISED.search(text):
         whole, mark, raised = found["whole"], found["mark"], unicodedata.normalize("NFKC", found["raised"])
         has_fraction = re.search(r"[.,]\d\d?$", whole)
@@ -65,7 +52,7 @@ def _without_raised_digits(text: str, *, is_money: bool) -> str:
             return f"{text[: found.start()]}{whole}{point}{raised}{mark.strip('.,')}{text[found.end() :]}"
         could_be_power = not is_money and len(whole) < 3 and not mark
         if could_be_power or (len(raised) > 1 and not has_fraction):
-            raise ConversionError("could have a power, cents or a footnote in its raised digits")
+            raise ConversionError(message("value.raised_digits"))
     return re.sub(f"[{RAISED_DIGITS}]", "", text)
 
 
@@ -79,12 +66,12 @@ def _decimal(digits: str, setting: Setting, *, is_count: bool) -> Decimal:
             whole, fraction = head or "0", tail
     grouped = re.sub(r"\D", "_", whole)
     if not (grouped.isdigit() or _GROUPED.fullmatch(grouped)) or not (fraction or "0").isdigit():
-        raise ConversionError("is not a number")
+        raise ConversionError(message("value.not_number"))
     return Decimal(f"{grouped.replace('_', '')}.{fraction or 0}")
 
 
 def _is_decimal_mark(mark: str, setting: Setting, is_count: bool) -> bool:
-    """For 1,234 and 1.234, which only the language can settle, or that they count things or money."""
+    """Decides 1,234 and 1.234 by the language, or else by whether the number counts things or money."""
     if setting.language_code:
         uses_point = setting.language_code in _DECIMAL_POINT_LANGUAGES or setting.tag.lower() in _DECIMAL_POINT_LOCALES
         is_decimal = uses_point == (mark == ".")
@@ -92,4 +79,4 @@ def _is_decimal_mark(mark: str, setting: Setting, is_count: bool) -> bool:
             return is_decimal
     elif is_count:
         return False
-    raise ConversionError("could have a thousands mark or a decimal mark; say which with a `locale`, such as en or es")
+    raise ConversionError(message("value.separator"))

@@ -1,4 +1,4 @@
-"""What a value is converted against."""
+"""The facts about a page that a conversion needs, such as its language and the time of its capture."""
 
 from dataclasses import dataclass
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""The text of a value, with what only typography sets apart from it kept apart: cents, footnotes and old prices."""
+"""Reading a value's text so that raised cents, footnote marks and struck-out prices do not run into it."""
 
 import re
 import unicodedata

@@ -44,7 +44,7 @@ def in_logical_order(textpage: Any) -> str:
     def reorder(line: re.Match[str]) -> str:
         if not RIGHT_TO_LEFT.search(line[0]):
             return line[0]
-        return _typed(_spaced(_glyphs(textpage, line), _em(textpage, line.start())), is_mostly_rtl)
+        return _logical_text(_spaced(_glyphs(textpage, line), _em(textpage, line.start())), is_mostly_rtl)
 
     ordered = re.sub(r"[^\r\n]+", reorder, text)
     return ordered.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
@@ -109,7 +109,7 @@ def _spaced(glyphs: list[_Glyph], em: float) -> list[_Glyph]:
     return spaced
 
 
-def _typed(glyphs: list[_Glyph], is_mostly_rtl: bool) -> str:
+def _logical_text(glyphs: list[_Glyph], is_mostly_rtl: bool) -> str:
     """Undoes the bidirectional algorithm. A line with one direction at each end takes that of its page."""
     kinds, texts = "".join(each.kind for each in glyphs), [each.text for each in glyphs]
     strong = re.sub("[^RL]", "", kinds)
