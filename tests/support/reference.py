@@ -7,7 +7,7 @@ import typer
 from graph_explorer.cli.main import build_app
 from graph_explorer.home.settings import Settings
 from graph_explorer.model.params import BrowserParams
-from graph_explorer.runs.catalogue import all_enrichers
+from graph_explorer.runs.catalogue import all_enrichers, declared_settings
 
 FILE = Path(__file__).resolve().parents[2] / "docs" / "reference.md"
 EXPOSURES = {"offline": "Offline", "third_party": "Asks a third party", "target": "Can contact the target"}
@@ -70,6 +70,14 @@ def reference():
         table(
             ["Setting", "Variable", "Default", "Meaning"],
             ([f"`{name}`", f"`GX_{name.upper()}`", default(each.default), each.description] for name, each in settings),
+        ),
+        "Enrichers declare these. `gx settings set` and the explorer can also store them.",
+        table(
+            ["Setting", "Variable", "Default", "Meaning"],
+            (
+                [f"`{name}`", f"`{each.variable}`", default(each.default), each.description]
+                for name, each in declared_settings()[0].items()
+            ),
         ),
     ]
     return "\n\n".join(parts) + "\n"

@@ -64,11 +64,9 @@ def configuration_of(home: Home) -> Configuration:
     declared, file = declared_settings()[0].values(), home.engines_file
     values = {each: home.settings.of_enrichers.value(each.name) or each.default for each in declared}
     return Configuration(
-        settings={each.name: value for each, value in values.items() if each.kind != "secret"},
         api_keys=frozenset(each.name for each, value in values.items() if each.kind == "secret" and value),
-        services={
-            each.name.removesuffix("_url"): url.rstrip("/") for each, url in values.items() if each.kind == "address"
-        },
+        services={each.name: value for each, value in values.items() if each.kind != "secret"}
+        | {each.name.removesuffix("_url"): url.rstrip("/") for each, url in values.items() if each.kind == "address"},
         engines_yaml=decode_unicode(file.read_bytes(), str(file)) if file.exists() else "",
         entity_model=home.settings.entity_model,
     )
