@@ -1,17 +1,17 @@
 """Asks an engine that answers in JSON: the Brave Search API, or a SearXNG instance."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
+from graph_explorer.enrichers._query import BRAVE_KEY, BRAVE_SETTING
 from graph_explorer.extract.engines.addresses import search_address
 from graph_explorer.extract.engines.api_replies import read_reply
 from graph_explorer.extract.engines.pages import ResultPage
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import ApiKey, HttpRequest
+from graph_explorer.model.requests import HttpRequest
 
-KEYS = {"brave": ApiKey(setting="brave_api_key", header="X-Subscription-Token")}
 _FIXED_PARAMS = {"brave": {"count": "20"}, "searxng": {"format": "json"}}
 _BACKOFF_S = (1.0, 3.0)
 
@@ -29,7 +29,8 @@ class ApiClient(EngineClient):
     async def _ask_once(self, query: Query) -> EngineReply:
         api = self.engine.api or ""
         url = search_address(self.engine.url, query.text, _FIXED_PARAMS[api] | query.params)
-        request = HttpRequest(url, headers={"Accept": "application/json"}, judge="none", api_key=KEYS.get(api))
+        key = replace(BRAVE_KEY, setting=BRAVE_SETTING.name, service_url=self.engine.url) if api == "brave" else None
+        request = HttpRequest(url, headers={"Accept": "application/json"}, judge="none", api_key=key)
         visit = await self.ctx.fetch(request)
         if "location" in visit.headers and 300 <= (visit.status or 0) < 400:
             raise TaskError(Outcome.FAILED, "it answered with a redirect, which a key never follows. Check its `url`.")

@@ -2,10 +2,11 @@
 
 from importlib.resources import files
 
-from graph_explorer.enrichers._api_client import KEYS, ApiClient
+from graph_explorer.enrichers._api_client import ApiClient
 from graph_explorer.enrichers._browser_client import BrowserClient
 from graph_explorer.enrichers._engine_client import EngineClient
 from graph_explorer.enrichers._html_client import HtmlClient
+from graph_explorer.enrichers._query import BRAVE_SETTING
 from graph_explorer.extract.engines.description import NamedEngine
 from graph_explorer.extract.engines.loading import load_engines
 from graph_explorer.model.context import Configuration, Context
@@ -29,15 +30,13 @@ def choose_engine(engines: dict[str, NamedEngine], name: str) -> NamedEngine:
     raise InputError(f"There is no engine {name!r}.{hint} The engines are {', '.join(engines)}.")
 
 
-def missing_key(engine: NamedEngine, configuration: Configuration) -> str | None:
-    """The setting that the engine needs and that has no value."""
-    key = KEYS.get(engine.api or "")
-    return key.setting if key and key.setting not in configuration.api_keys else None
+def lacks_key(engine: NamedEngine, configuration: Configuration) -> bool:
+    return engine.api == "brave" and not BRAVE_SETTING.is_set(configuration)
 
 
 def check_engine(name: str, configuration: Configuration) -> None:
-    if setting := missing_key(choose_engine(engines_of(configuration), name), configuration):
-        raise InputError(f"The engine {name!r} needs your key. Set GX_{setting.upper()}, or {setting} in config.toml.")
+    if choose_engine(engines_of(configuration), name).api == "brave":
+        BRAVE_SETTING.require(configuration, name)
 
 
 def client_for(engine: NamedEngine, ctx: Context, profile: str | None, *, offer_window: bool = False) -> EngineClient:

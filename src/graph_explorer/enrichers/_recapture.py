@@ -6,6 +6,7 @@ from graph_explorer.enrichers._completeness import fits_the_page, lost_fields, s
 from graph_explorer.model.captures import Visit
 from graph_explorer.model.claims import Citation, Claim, NoValue, Revision, Value
 from graph_explorer.model.context import Context
+from graph_explorer.model.effort import covers
 from graph_explorer.model.page_fields import PAGE_FIELDS, STALE_FIELDS
 from graph_explorer.model.recipe import Recipe, all_rules
 from graph_explorer.model.subject import Subject
@@ -67,7 +68,7 @@ def _was_selected(name: str, node: Subject) -> bool:
 def _is_enough(visit: Visit, recipe: Recipe, node: Subject) -> bool:
     reads_more = recipe.steps or recipe.next_page or any(r.follow or r.response for r in all_rules(recipe.fields))
     did_less = any(
-        not set(each.effort) <= set(visit.effort) or each.profile not in (None, "default", visit.profile)
+        not covers(visit.effort, each.effort) or each.profile not in (None, "default", visit.profile)
         for each in node.visits
     )
     return not (reads_more or did_less or visit.cut_short)

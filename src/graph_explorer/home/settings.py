@@ -57,10 +57,6 @@ class Settings(BaseSettings):
     def of_enrichers(self) -> EnricherSettings:
         return self._of_enrichers
 
-    @property
-    def api_keys(self) -> dict[str, str]:
-        return {"brave_api_key": self.of_enrichers.value("brave_api_key")}
-
 
 def load_settings(config_file: Path) -> Settings:
     data = config_file.read_bytes() if config_file.exists() else b""

@@ -13,10 +13,11 @@ from graph_explorer.model.types import Types
 class Configuration:
     """The settings that enrichers read."""
 
-    services: dict[str, str] = field(default_factory=dict)  # base addresses: "rdap", "crtsh", "wayback"
+    services: dict[str, str] = field(default_factory=dict)  # the base address of each service, such as "rdap"
     engines_yaml: str = ""  # the text of the app folder's engines.yaml
     entity_model: str = ""  # a model's name or folder; empty for the default
     api_keys: frozenset[str] = frozenset()  # the names of the key settings that have a value
+    settings: dict[str, str] = field(default_factory=dict)  # every declared setting that is no secret, by name
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -32,7 +32,7 @@ class Setting:
 
     def value(self, configuration: Configuration) -> str:
         """The person's value, or else the default. A secret's value is never given to an enricher."""
-        return configuration.services.get(self.name, self.default)
+        return configuration.settings.get(self.name, self.default)
 
     def is_set(self, configuration: Configuration) -> bool:
         return self.name in configuration.api_keys or bool(self.value(configuration))

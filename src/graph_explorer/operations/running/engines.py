@@ -59,12 +59,12 @@ def check_engines(
     headless: bool = True,
 ) -> EngineChecks:
     """Searches each engine and says which selector broke, or when the first challenge came. Nothing is stored."""
-    from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of, missing_key
+    from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of, lacks_key
 
     Profiles(workspace.home).check_name(browser_profile)
     configuration = workspace.runner.configuration()
     known = engines_of(configuration)
-    usable = [name for name, each in known.items() if not missing_key(each, configuration)]
+    usable = [name for name, each in known.items() if not lacks_key(each, configuration)]
     chosen = [choose_engine(known, name) for name in dict.fromkeys(engines or usable)]
     everyday = [f"{topic} {angle}" for angle in _ANGLES for topic in _TOPICS]
     queries = [query or everyday[number % len(everyday)] for number in range(repeat)]

@@ -8,7 +8,7 @@ from graph_explorer.browser.page.errors import MissingProofError
 from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import HttpRequest
+from graph_explorer.model.requests import API_KEY_PATTERN, ApiKey, HttpRequest, origin_of
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.masking import MASK, Mask, secrets_of
 from graph_explorer.runs.fetching.middleware import FetchAttempt, FetchResult, Middleware, Send
@@ -21,25 +21,34 @@ class ApiKeyMasking(Middleware):
         request = attempt.request
         if not isinstance(request, HttpRequest) or request.api_key is None:
             return await send(attempt)
-        setting = request.api_key.setting
-        key = self.resources.home.settings.api_keys.get(setting, "")
-        if not re.fullmatch(r"[!-~]+", key):
-            code = "fetch.malformed_key" if key else "fetch.missing_key"
-            raise TaskError(Outcome.FAILED, message(code, variable=f"GX_{setting.upper()}", setting=setting))
-        mask = Mask([key], request.url)
-        request = replace(request, headers=request.headers | {request.api_key.header: key}, follow_redirects=False)
+        declared, key = request.api_key, self._key_for(request, request.api_key)
+        mask = Mask(declared.spellings(key), request.url)
         try:
-            visit = mask.visit((await send(replace(attempt, request=request))).visit)
+            visit = (await send(replace(attempt, request=declared.added_to(request, key)))).visit
         except TaskError as error:
             error.args = (mask.text(str(error)),)
             raise error from None
+        visit = mask.visit(replace(visit, url=request.url))
 
         def without_key(body: bytes) -> bytes:  # an error reply can quote the key that it refuses
-            return body.replace(key.encode(), MASK.encode())
+            for spelling in declared.spellings(key):
+                body = body.replace(spelling.encode(), MASK.encode())
+            return body
 
         parts = tuple(replace(each, data=without_key(each.data)) for each in visit.parts)
         exchanges = tuple(replace(each, body=each.body and without_key(each.body)) for each in visit.exchanges)
         return FetchResult(replace(visit, parts=parts, exchanges=exchanges))
+
+    def _key_for(self, request: HttpRequest, declared: ApiKey) -> str:
+        name = declared.setting
+        if origin_of(request.url) != origin_of(declared.service_url):
+            raise TaskError(Outcome.REFUSED, message("setting.wrong_host", name=name, url=request.url))
+        key, about = self.resources.home.settings.of_enrichers.value(name), {"variable": f"GX_{name.upper()}"}
+        if not key:
+            raise TaskError(Outcome.FAILED, message("setting.missing", needed_by=request.url, name=name, **about))
+        if not re.fullmatch(API_KEY_PATTERN, key):
+            raise TaskError(Outcome.FAILED, message("setting.malformed_key", name=name, **about))
+        return key
 
 
 class ProfileMasking(Middleware):
