@@ -1,8 +1,13 @@
 """What programs and plug-ins can rely on."""
 
+import ast
+from pathlib import Path
+
+import pytest
 import typer
 
-from graph_explorer import Project
+import graph_explorer
+from graph_explorer import Project, enrichers, parsers
 from graph_explorer.cli.main import build_app
 
 # These start a server, a worker, a chat or a tour. `Project(path)` does what `init` does.
@@ -37,3 +42,21 @@ def test_project_has_a_method_for_each_command():
 def test_the_doctor_and_the_starter_types_answer_in_python(project):
     assert "linkedin" in project.starter_types().model_dump_json()
     assert "browser" in [check.name for check in project.doctor().checks]
+
+
+def test_built_in_enrichers_import_only_public_names():
+    allowed = {"graph_explorer": {*graph_explorer.__all__, "parsers"}, "graph_explorer.parsers": set(parsers.__all__)}
+    private = []
+    for file in Path(enrichers.__file__).parent.rglob("*.py"):
+        for node in ast.walk(ast.parse(file.read_text("utf-8"))):
+            for alias in node.names if isinstance(node, ast.Import | ast.ImportFrom) else ():
+                module = getattr(node, "module", alias.name)
+                is_ours = module.startswith("graph_explorer") and not module.startswith("graph_explorer.enrichers.")
+                if is_ours and alias.name not in allowed.get(module, ()):
+                    private.append(f"{file.name}: {module}.{alias.name}")
+    assert private == []
+
+
+@pytest.mark.parametrize("module", [graph_explorer, parsers])
+def test_every_public_name_loads(module):
+    assert all(getattr(module, name) is not None for name in module.__all__)

@@ -19,7 +19,7 @@ TERN = {"id": 7, "name": "Tern Freight Ltd", "status": "active", "office": {"add
 @pytest.fixture
 def install(project, site, tmp_path):
     def write(*changes, name="company_register.py"):
-        source = PLUGIN
+        source = PLUGIN.replace("https://api.register.example/v1", site.url("/default"))
         for old, new in changes:
             assert old in source
             source = source.replace(old, new)
@@ -130,7 +130,7 @@ def test_a_post_sends_json_and_a_link_to_another_host_gets_no_key(project, insta
 
 def test_a_broken_plugin_and_one_that_claims_anothers_key_are_left_out(project, install, tmp_path):
     install()
-    install(('"company_register"', '"other"'), ("api.register.example", "other.example"), name="other.py")
+    install(('"company_register"', '"other"'), ("/default", "/other"), name="other.py")
     (tmp_path / "home" / "plugins" / "broken.py").write_text("def (")
     (project.path / "plugins").mkdir()
     (project.path / "plugins" / "shared.py").write_text("raise SystemExit")

@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from graph_explorer.enrichers._engines import engines_of
+from graph_explorer.enrichers._searching.engines import engines_of
 from graph_explorer.extract.engines.api_replies import read_reply
 from graph_explorer.extract.engines.pages import SearchResult
 from graph_explorer.extract.engines.relevance import are_unrelated
@@ -23,7 +23,7 @@ KEY = "BSA-test_key-0123456789"
 @pytest.fixture(autouse=True)
 def loopback_engines(isolated, site, monkeypatch):
     monkeypatch.setenv("GX_BRAVE_API_KEY", f" {KEY}\n")
-    monkeypatch.setattr("graph_explorer.enrichers._api_client._BACKOFF_S", (0, 0))
+    monkeypatch.setattr("graph_explorer.enrichers._searching.api_client._BACKOFF_S", (0, 0))
     engines.point_engines_at(site, extra=f'searxng: {{url: "{site.url()}", delay_s: 0}}')
 
 

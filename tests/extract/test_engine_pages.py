@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from graph_explorer.enrichers._engines import client_for, engines_of
+from graph_explorer.enrichers._searching.engines import client_for, engines_of
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.extract.engines import configured_addresses
 from graph_explorer.extract.engines.addresses import search_address, unwrap

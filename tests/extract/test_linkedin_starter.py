@@ -2,7 +2,7 @@
 
 import pytest
 
-from graph_explorer.extract.page_claims import matching_type
+from graph_explorer.ingest.page_claims import matching_type
 from graph_explorer.recipes.starter_types import starter_type
 from graph_explorer.recipes.types_file import load_types
 from tests.support.linkedin_pages import entry, job, lines, profile

@@ -5,8 +5,8 @@ from statistics import mean
 import pytest
 import xlsxwriter
 
-from graph_explorer.extract.page_claims import page_claims
 from graph_explorer.ingest.main_text import main_text
+from graph_explorer.ingest.page_claims import page_claims
 from graph_explorer.model.captures import Part
 from graph_explorer.model.claims import Value
 from graph_explorer.recipes.types_file import load_types

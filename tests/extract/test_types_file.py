@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from graph_explorer.extract.page_claims import matching_type
+from graph_explorer.ingest.page_claims import matching_type
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.requests import Click, Scroll, WaitFor
 from graph_explorer.recipes.types_file import TYPES_TEMPLATE, load_types

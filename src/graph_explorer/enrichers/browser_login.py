@@ -2,14 +2,8 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.model.claims import Claim, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.normalise import absolute_url, normalise_url
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import BrowserParams
-from graph_explorer.model.subject import Subject
+from graph_explorer import BrowserParams, Claim, Context, Outcome, Subject, TaskError, Value, enricher, message
+from graph_explorer.parsers import absolute_url, normalise_url
 
 
 class LoginParams(BrowserParams):
@@ -24,7 +18,7 @@ async def browser_login(node: Subject, params: LoginParams, ctx: Context) -> Asy
     """
     url = params.url or node.metadata.get("url") or _address_of_platform(node)
     if not url:
-        raise TaskError(Outcome.FAILED, f"{node.label} has no address to log in at. Give one with `-p url=ADDRESS`.")
+        raise TaskError(Outcome.FAILED, message("extract.no_login_address", node=node.label))
     normalise_url(url)
     saved = await ctx.login(absolute_url(url))
     ctx.say(saved.message)
@@ -32,6 +26,6 @@ async def browser_login(node: Subject, params: LoginParams, ctx: Context) -> Asy
 
 
 def _address_of_platform(node: Subject) -> str | None:
-    """`linkedin.com` is an address. `linkedin` is not, and none is guessed for a page that gets a password."""
+    """Only a platform that is a host name, such as `linkedin.com`. A page that gets a password is never guessed."""
     platform = str(node.metadata.get("platform") or node.label.partition(":")[0])
     return platform if "." in platform and not {"@", " "} & set(platform) else None

@@ -2,13 +2,9 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._pages import PageParams
-from graph_explorer.model.captures import Visit
-from graph_explorer.model.claims import Claim
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.page_fields import GONE_STATUSES, recorded_name
-from graph_explorer.model.subject import Subject
+from graph_explorer import Claim, Context, Subject, Visit, enricher
+from graph_explorer.enrichers._page.capture import PageParams
+from graph_explorer.parsers import GONE_STATUSES, recorded_name
 
 
 class ExtractParams(PageParams):
@@ -27,8 +23,8 @@ async def extract_dom_data(node: Subject, params: ExtractParams, ctx: Context) -
 
     With no selectors, reads its JSON-LD, microdata, RDFa and OpenGraph. A Url is fetched first.
     """
-    from graph_explorer.enrichers._extraction import extraction
-    from graph_explorer.enrichers._visits import Visits
+    from graph_explorer.enrichers._page.extraction import extraction
+    from graph_explorer.enrichers._page.visits import Visits
 
     visits = Visits(node.url, params, ctx, _reusable(node, params, ctx), node.visits)
     async for claim in extraction(node, visits, ctx):

@@ -1,13 +1,8 @@
 from collections.abc import AsyncIterator
 from urllib.parse import urlsplit
 
-from graph_explorer.extract.domain_names import held_domain
-from graph_explorer.model.claims import Claim, Link, Ref
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.normalise import normalise_host, normalise_url
-from graph_explorer.model.params import Params
-from graph_explorer.model.subject import Subject
+from graph_explorer import Claim, Context, Link, Params, Ref, Subject, enricher, message
+from graph_explorer.parsers import held_domain, normalise_host, normalise_url
 
 
 @enricher(
@@ -24,8 +19,8 @@ async def extract_domain(node: Subject, params: Params, ctx: Context) -> AsyncIt
     if ":" in host or host.rpartition(".")[2].isdigit():
         yield Link(None, "hosted_at", Ref("IPAddress", host), None)
     elif (domain := held_domain(host)) is None:
-        ctx.nothing_there(f"{host} is not under a registrable domain.")
+        ctx.nothing_there(message("lookup.no_domain", host=host))
     elif domain == host and ctx.types.is_a(node.type, "Domain"):
-        ctx.nothing_there(f"{host} is itself a registrable domain.")
+        ctx.nothing_there(message("lookup.already_domain", host=host))
     else:
         yield Link(None, "in_domain", Ref("Domain", domain), None)

@@ -4,18 +4,28 @@ from typing import TYPE_CHECKING
 
 from pydantic import Field
 
-from graph_explorer.enrichers._content import stored_or_fetched
-from graph_explorer.model.captures import Capture, Visit
-from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import InputError, TaskError
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import Params
-from graph_explorer.model.subject import Subject
+from graph_explorer import (
+    Capture,
+    Citation,
+    Claim,
+    Context,
+    InputError,
+    Link,
+    Outcome,
+    Params,
+    Ref,
+    Subject,
+    TaskError,
+    Value,
+    Visit,
+    enricher,
+    message,
+    parsers,
+)
+from graph_explorer.enrichers._page.capture import stored_or_fetched
 
 if TYPE_CHECKING:
-    from graph_explorer.extract.links import Anchor
+    from graph_explorer.parsers import Anchor
 
 Links = dict[tuple[str, str], tuple["Anchor", Capture]]
 
@@ -41,48 +51,43 @@ async def extract_links(node: Subject, params: LinkParams, ctx: Context) -> Asyn
         yield claim
     links = await asyncio.to_thread(_distinct_links, visits, ctx)
     if not links:
-        ctx.nothing_there("It has no links.")
+        ctx.nothing_there(message("extract.no_links"))
     if len(links) > params.limit:
-        ctx.cut_short(f"Only the first {params.limit} of {len(links)} links were kept. Raise `limit` for the rest.")
+        ctx.cut_short(message("extract.link_limit", limit=params.limit, total=len(links)))
     for (node_type, key), (anchor, capture) in list(links.items())[: params.limit]:
-        found, citation = (
-            Ref(node_type, anchor.address if node_type == "Url" else key),
-            Citation(capture, anchor.locator),
-        )
+        found = Ref(node_type, anchor.address if node_type == "Url" else key)
+        citation = Citation(capture, anchor.locator)
         yield Link(None, "links_to", found, citation, {"text": anchor.text}, key="link")
         if node_type == "Account":
             yield Value("url", anchor.address, citation, found)
 
 
 def _distinct_links(visits: tuple[Visit, ...], ctx: Context) -> Links:
-    """Of several links to one thing, the first that has any text."""
-    from graph_explorer.extract.links import nodes_at
+    """Where several links lead to one thing, keeps the first that has any text."""
 
     links: Links = {}
     malformed = []
     for anchor, capture in (each for visit in visits for each in _anchors(visit, ctx)):
         try:
-            for key in nodes_at(anchor.address):
+            for key in parsers.nodes_at(anchor.address):
                 if key not in links or (anchor.text and not links[key][0].text):
                     links[key] = anchor, capture
         except InputError as error:
             malformed.append(error)
     if malformed:
-        ctx.warn(f"{len(malformed)} malformed links were left out. The first: {malformed[0]}")
+        ctx.warn(message("extract.malformed_links", count=len(malformed), first=malformed[0]))
     return links
 
 
 def _anchors(visit: Visit, ctx: Context) -> Iterator[tuple["Anchor", Capture]]:
-    from graph_explorer.extract.links import anchors_of, written_anchors
-    from graph_explorer.ingest.pdf.links import pdf_anchors
 
     if dom := visit.capture("dom"):
-        yield from ((each, dom) for each in anchors_of(ctx.read(dom), visit.final_url))
+        yield from ((each, dom) for each in parsers.anchors_of(ctx.read(dom), visit.final_url))
         return
     file, text = visit.capture("file"), visit.capture("text")
-    clickable = [(each, file) for each in pdf_anchors(ctx.read(file))] if file else []
+    clickable = [(each, file) for each in parsers.pdf_anchors(ctx.read(file))] if file else []
     if not clickable and text is None:
-        raise TaskError(Outcome.FAILED, f"{visit.url} has no text to read links from. `gx show` gives its file.")
+        raise TaskError(Outcome.FAILED, message("extract.no_text_for_links", url=visit.url))
     yield from clickable
     if text:
-        yield from ((each, text) for each in written_anchors(ctx.read(text).decode()))
+        yield from ((each, text) for each in parsers.written_anchors(ctx.read(text).decode()))

@@ -4,16 +4,26 @@ from collections.abc import AsyncIterator, Iterator
 
 from pydantic import Field, field_validator
 
-from graph_explorer.enrichers._content import stored_or_fetched
-from graph_explorer.extract.entities.mention import Mention
-from graph_explorer.model.captures import Capture, Visit
-from graph_explorer.model.claims import Citation, Claim, Found, Link, Ref, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import Params
-from graph_explorer.model.subject import Subject
+from graph_explorer import (
+    Capture,
+    Citation,
+    Claim,
+    Context,
+    Found,
+    Link,
+    Outcome,
+    Params,
+    Ref,
+    Subject,
+    TaskError,
+    Value,
+    Visit,
+    enricher,
+    message,
+    parsers,
+)
+from graph_explorer.enrichers._page.capture import stored_or_fetched
+from graph_explorer.parsers import Mention, account_at, normalise_url
 
 _NAMED = ("Person", "Organization", "Location")
 _NAMES_TOPIC = "names"
@@ -31,7 +41,7 @@ class EntityParams(Params):
         from phonenumbers import SUPPORTED_REGIONS
 
         if region and region.upper() not in SUPPORTED_REGIONS:
-            raise ValueError("expected a two-letter country code, such as ES, MX or GB")
+            raise ValueError(message("entities.bad_region"))
         return region
 
 
@@ -47,8 +57,6 @@ async def extract_text_entities(node: Subject, params: EntityParams, ctx: Contex
 
     Reads the stored capture. Only a page that has none is fetched.
     """
-    from graph_explorer.extract.entities.phones import count_national
-    from graph_explorer.extract.entities.scan import scan
 
     if ctx.types.is_a(node.type, "text"):
         main, margins = [ctx.keep("text", f"urn:gx:{node.id}", str(node.metadata["text"]).encode(), _PLAIN_TEXT)], []
@@ -59,52 +67,47 @@ async def extract_text_entities(node: Subject, params: EntityParams, ctx: Contex
         main = [kept for visit in visits if (kept := visit.capture("text"))]
         margins = [kept for visit in visits if (kept := await _outside_main_text(visit, ctx))]
     if not main + margins:
-        raise TaskError(Outcome.FAILED, f"{node.label} has no text to read; it may be an image or a scan.")
+        raise TaskError(Outcome.FAILED, message("entities.no_text", node=node.label))
     seen: Counter[Ref] = Counter()
     national = 0
     for capture in main + margins:
         text = ctx.read(capture).decode()
         names = await _names(text, node, ctx) if params.names and capture in main else []
-        national += count_national(text)
-        for mention in await asyncio.to_thread(scan, text, params.region, names):
+        national += parsers.count_national(text)
+        for mention in await asyncio.to_thread(parsers.scan, text, params.region, names):
             for claim in _claims(mention, capture, seen):
                 yield claim
     if national and not params.region:
-        ctx.warn(f"{national} phone numbers have no country code and were left out. Add `-p region=ES`, or theirs.")
+        ctx.warn(message("entities.national_phones", count=national))
     if not seen:
-        ctx.nothing_there("The text mentions nothing of the kinds that were looked for.")
+        ctx.nothing_there(message("entities.none"))
 
 
 async def _outside_main_text(visit: Visit, ctx: Context) -> Capture | None:
     """Headers and footers are no part of the main text, yet they are where a site gives its contacts."""
-    from graph_explorer.extract.documents import parse_html, text_lines
 
     if (dom := visit.capture("dom")) is None:
         return None
     known = set(ctx.read(main).decode().splitlines()) if (main := visit.capture("text")) else set()
-    lines = await asyncio.to_thread(lambda: text_lines(parse_html(ctx.read(dom))))
+    lines = await asyncio.to_thread(lambda: parsers.text_lines(parsers.parse_html(ctx.read(dom))))
     rest = "\n".join(line for line in lines if line not in known)
     return ctx.keep("text", dom.url, rest.encode(), _PLAIN_TEXT) if rest else None
 
 
 async def _names(text: str, node: Subject, ctx: Context) -> list[Mention]:
-    from graph_explorer.extract.entities.names import find_names
 
     async with ctx.alone("entity model"):
         language = str(node.metadata.get("language") or "")
-        names = await asyncio.to_thread(find_names, text, language, ctx.configuration.entity_model)
+        names = await asyncio.to_thread(parsers.find_names, text, language, ctx.configuration.entity_model)
     for gap in names.gaps:
         ctx.warn(gap)
     if names.models:
         ctx.looked_for(_NAMES_TOPIC)
-        ctx.say(f"Names were recognised by {' and '.join(names.models)}, and can be wrong.")
+        ctx.say(message("entities.recognised_by", models=names.models))
     return names.mentions
 
 
 def _claims(mention: Mention, capture: Capture, seen: Counter[Ref]) -> Iterator[Claim]:
-    from graph_explorer.model.normalise import normalise_url
-    from graph_explorer.model.social import account_at
-
     citation = Citation(capture, f"chars {mention.start}-{mention.end}")
     topic = _NAMES_TOPIC if mention.type in _NAMED else ""
     found = Ref(mention.type, mention.value)

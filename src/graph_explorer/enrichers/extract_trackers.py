@@ -5,22 +5,30 @@ from urllib.parse import urljoin, urlsplit
 
 from pydantic import Field
 
-from graph_explorer.enrichers._content import stored_or_fetched
-from graph_explorer.model.captures import Capture, Visit
-from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.decoding import decode
-from graph_explorer.model.domains import registrable_domain
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.network_log import read_network_log
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import Params
-from graph_explorer.model.requests import HttpRequest
-from graph_explorer.model.subject import Subject
+from graph_explorer import (
+    Capture,
+    Citation,
+    Claim,
+    Context,
+    HttpRequest,
+    Link,
+    Outcome,
+    Params,
+    Ref,
+    Subject,
+    TaskError,
+    Value,
+    Visit,
+    enricher,
+    joined,
+    message,
+    parsers,
+)
+from graph_explorer.enrichers._page.capture import stored_or_fetched
+from graph_explorer.parsers import decode, read_network_log, registrable_domain
 
 if TYPE_CHECKING:
-    from graph_explorer.extract.trackers import Tracker
+    from graph_explorer.parsers import Tracker
 
 _ADS_TOPIC = "ads.txt"
 _DECLARED = {"OWNERDOMAIN": "ads_owner", "MANAGERDOMAIN": "ads_manager"}
@@ -43,33 +51,32 @@ async def extract_trackers(node: Subject, params: TrackerParams, ctx: Context) -
     visits, fetched = await stored_or_fetched(node, ctx)
     claims = await asyncio.to_thread(lambda: [claim for visit in visits for claim in _of_visit(visit, ctx)])
     if not visits[0].rendered:
-        ctx.warn(
-            "No browser loaded this page, so ids that its scripts add were not seen. Run fetch_webpage_browser first."
-        )
+        ctx.warn(message("trackers.not_rendered", url=visits[0].url))
     try:
         if params.ads_txt:
             claims += _of_ads_txt(await _fetch_ads_txt(visits[0].final_url, ctx), params, ctx)
             ctx.looked_for(_ADS_TOPIC)
     except TaskError as error:
         if not claims:
-            raise TaskError(error.outcome, f"The page has no ids, and its ads.txt was not read: {error}") from error
-        ctx.cut_short(f"ads.txt was not read: {error}")
+            raise TaskError(error.outcome, joined(message("trackers.none_and_no_ads_txt"), str(error))) from error
+        ctx.cut_short(joined(message("trackers.no_ads_txt"), str(error)))
     if not claims:
-        ctx.nothing_there("It carries no known analytics or advertising id.")
+        ctx.nothing_there(message("trackers.none"))
     for claim in fetched + claims:
         yield claim
 
 
 def _of_visit(visit: Visit, ctx: Context) -> Iterator[Claim]:
-    from graph_explorer.extract.trackers import trackers_in, trackers_of_page
 
     found: dict[Tracker, Citation] = {}
     if dom := visit.capture("dom"):
-        for tracker, locator in trackers_of_page(ctx.read(dom), visit.final_url):
+        for tracker, locator in parsers.trackers_of_page(ctx.read(dom), visit.final_url):
             found.setdefault(tracker, Citation(dom, locator))
     if network := visit.capture("network"):
         for number, response in enumerate(read_network_log(ctx.read(network))):
-            for tracker in trackers_in(response.url) if response.url not in (visit.url, visit.final_url) else ():
+            for tracker in (
+                parsers.trackers_in(response.url) if response.url not in (visit.url, visit.final_url) else ()
+            ):
                 found.setdefault(tracker, Citation(network, f"[{number}].url"))
     for tracker, citation in found.items():
         yield from _uses(tracker, "uses_id", citation, {}, "")
@@ -82,7 +89,7 @@ async def _fetch_ads_txt(page_url: str, ctx: Context) -> Capture | None:
     for url in dict.fromkeys([urljoin(page_url, "/ads.txt"), f"{page.scheme}://{root or page.netloc}/ads.txt"]):
         visit = await ctx.fetch(HttpRequest(url, judge="service"))
         if visit.status not in (200, 204, 404, 410):
-            raise TaskError(Outcome.FAILED, f"{url} answered HTTP {visit.status}. `-p ads_txt=false` skips it.")
+            raise TaskError(Outcome.FAILED, message("trackers.ads_txt_error", url=url, status=visit.status))
         body = visit.capture("file", "response")
         if visit.status == 200 and body and not ctx.read(body).lstrip().startswith(b"<"):  # else a page for any path
             return body
@@ -90,11 +97,10 @@ async def _fetch_ads_txt(page_url: str, ctx: Context) -> Capture | None:
 
 
 def _of_ads_txt(file: Capture | None, params: TrackerParams, ctx: Context) -> Iterator[Claim]:
-    from graph_explorer.extract.trackers import read_ads_txt
 
     if file is None:
         return
-    ads_txt = read_ads_txt(decode(ctx.read(file)).text)
+    ads_txt = parsers.read_ads_txt(decode(ctx.read(file)).text)
     for line, seller, relationship in ads_txt.sellers:
         if relationship == "DIRECT" or params.resellers:
             fields = {"relationship": relationship}

@@ -2,14 +2,19 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._pages import VisitParams, capture_claims
-from graph_explorer.model.claims import Claim
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import PageRequest, Screenshot
-from graph_explorer.model.subject import Subject
+from graph_explorer import (
+    Claim,
+    Context,
+    Outcome,
+    PageRequest,
+    Screenshot,
+    Subject,
+    TaskError,
+    enricher,
+    joined,
+    message,
+)
+from graph_explorer.enrichers._page.capture import VisitParams, capture_claims
 
 
 class ScreenshotParams(VisitParams):
@@ -38,6 +43,6 @@ async def fetch_screenshot(node: Subject, params: ScreenshotParams, ctx: Context
     for claim in await capture_claims(visit, node, ctx):
         yield claim
     if not visit.capture("screenshot"):
-        download = "the address is a download, which is kept as a Document."
-        why = download if visit.capture("file") else " ".join(visit.warnings) or "try a larger `-p timeout_s=`."
-        raise TaskError(Outcome.FAILED, f"No screenshot was taken: {why}", keep=True)
+        why = [message("extract.is_download")] if visit.capture("file") else list(visit.warnings)
+        failure = message("extract.no_screenshot") if why else message("extract.screenshot_too_slow")
+        raise TaskError(Outcome.FAILED, joined(failure, *why), keep=True)

@@ -2,13 +2,8 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._pages import capture_claims
-from graph_explorer.model.claims import Claim
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.params import Params
-from graph_explorer.model.requests import HttpRequest
-from graph_explorer.model.subject import Subject
+from graph_explorer import Claim, Context, HttpRequest, Params, Subject, enricher
+from graph_explorer.enrichers._page.capture import capture_claims
 
 
 class FetchParams(Params):

@@ -1,10 +1,7 @@
 from collections.abc import AsyncIterator
 
-from graph_explorer.enrichers._pages import PageParams, capture_claims, page_request, visit_page
-from graph_explorer.model.claims import Claim
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.subject import Subject
+from graph_explorer import Claim, Context, Subject, enricher
+from graph_explorer.enrichers._page.capture import PageParams, capture_claims, page_request, visit_page
 
 
 @enricher(

@@ -4,14 +4,8 @@ from typing import Any
 
 from pydantic import Field
 
-from graph_explorer.model.claims import Claim, Link, Ref, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import InputError
-from graph_explorer.model.normalise import normalise_domain, normalise_email
-from graph_explorer.model.params import Params
-from graph_explorer.model.subject import Subject
-from graph_explorer.services.service import Service
+from graph_explorer import Claim, Context, InputError, Link, Params, Ref, Service, Subject, Value, enricher, message
+from graph_explorer.parsers import normalise_domain, normalise_email
 
 _CRTSH = Service("crtsh", "crt.sh", "https://crt.sh", delay_s=12, timeout_s=120)
 _MOST_ROWS = 10_000  # crt.sh has no paging: it stops here, and its JSON does not say so
@@ -41,17 +35,19 @@ async def lookup_certificates(node: Subject, params: CertificateParams, ctx: Con
     if not all(isinstance(row, dict) and "name_value" in row for row in rows):
         raise reply.unexpected()
     if not rows:
-        ctx.nothing_there(f"crt.sh lists no certificate{'' if params.expired else ' in force'} under {domain}.")
+        ctx.nothing_there(
+            message("lookup.no_certificates" if params.expired else "lookup.none_in_force", domain=domain)
+        )
         return
     if sum(row.get("result_count") or 1 for row in rows) >= _MOST_ROWS:
-        ctx.cut_short(f"crt.sh stops at {_MOST_ROWS:,} names and gives any of them. `-p expired=false` asks for fewer.")
+        ctx.cut_short(message("lookup.certificate_cap", limit=_MOST_ROWS))
     topic = "certificates" if params.expired else "certificates in force"  # the narrower list withdraws nothing
     ctx.looked_for(f"{topic}*")
     yield Value("certificates", _summary(rows)["certificates"], reply.citation, topic=topic)
     names = _rows_by_name(rows)
     names.pop(Ref("Domain", domain), None)
     if len(names) > params.limit:
-        ctx.cut_short(f"Only {params.limit} of {len(names)} names were kept. Raise `limit` for the rest.")
+        ctx.cut_short(message("lookup.name_limit", limit=params.limit, total=len(names)))
     for name, numbers in list(names.items())[: params.limit]:
         is_below = name.type == "Domain" and name.value.endswith(f".{domain}")
         fields = _summary([rows[number] for number in numbers])

@@ -1,14 +1,23 @@
 import ipaddress
 from collections.abc import AsyncIterator, Iterator
 
-from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
-from graph_explorer.model.context import Context, DnsAnswer
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.normalise import normalise_domain
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import Params
-from graph_explorer.model.subject import Subject
+from graph_explorer import (
+    Citation,
+    Claim,
+    Context,
+    DnsAnswer,
+    Link,
+    Outcome,
+    Params,
+    Ref,
+    Subject,
+    TaskError,
+    Value,
+    enricher,
+    joined,
+    message,
+)
+from graph_explorer.parsers import normalise_domain
 
 _DOMAIN_RECORDS = ("A", "AAAA", "CNAME", "MX", "NS", "TXT", "SOA", "CAA")
 _HOST_RELATIONS = {"CNAME": "alias_of", "NS": "name_server", "PTR": "reverse_name"}
@@ -40,9 +49,9 @@ async def lookup_dns(node: Subject, params: Params, ctx: Context) -> AsyncIterat
     for record_type, failure in errors.items():
         if not claims:
             raise failure
-        ctx.cut_short(f"The {record_type} records are unknown: {failure}")
+        ctx.cut_short(joined(message("lookup.records_unknown", type=record_type), str(failure)))
     if not claims:
-        ctx.nothing_there(f"DNS says that {name} {'does not exist' if missing else 'has none of these records'}.")
+        ctx.nothing_there(message("lookup.no_such_name" if missing else "lookup.no_records", name=name))
     for claim in claims:
         yield claim
 

@@ -1,20 +1,37 @@
 from collections.abc import AsyncIterator, Iterator
+from typing import Any
 
 from pydantic import Field
 
-from graph_explorer.extract import rdap
-from graph_explorer.extract.domain_names import registry_domain
-from graph_explorer.model.captures import Capture, Visit
-from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.domains import site_of
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.normalise import normalise_domain, normalise_ip
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import Params
-from graph_explorer.model.subject import Subject
-from graph_explorer.services.service import Service
+from graph_explorer import (
+    Capture,
+    Citation,
+    Claim,
+    Context,
+    Link,
+    Outcome,
+    Params,
+    Ref,
+    Service,
+    Subject,
+    TaskError,
+    Value,
+    Visit,
+    enricher,
+    joined,
+    message,
+)
+from graph_explorer.parsers import (
+    normalise_domain,
+    normalise_ip,
+    rdap_contacts,
+    rdap_fields,
+    rdap_name_servers,
+    rdap_registrar_link,
+    rdap_truncations,
+    registry_domain,
+    site_of,
+)
 
 _RDAP = Service("rdap", "RDAP", "https://rdap.org", delay_s=1.1, headers={"Accept": "application/rdap+json"})
 
@@ -41,19 +58,19 @@ async def lookup_rdap(node: Subject, params: RdapParams, ctx: Context) -> AsyncI
     visit = await _RDAP.fetch(ctx, f"/{kind}/{name}")
     if visit.status == 404:
         _check_that_a_registry_answered(visit, name, ctx)
-        ctx.nothing_there(f"The registry has no record of {name}.")
+        ctx.nothing_there(message("lookup.not_registered", name=name))
         return
     reply, capture = _read(visit, ctx)
     claims: list[Claim] = [Link(None, "in_domain", holder, Citation(capture, "ldhName"))] if holder else []
-    claims += [Value(field, value, Citation(capture, path), holder) for field, value, path in rdap.fields_of(reply)]
-    for server, path in rdap.name_servers(reply):
+    claims += [Value(field, value, Citation(capture, path), holder) for field, value, path in rdap_fields(reply)]
+    for server, path in rdap_name_servers(reply):
         claims.append(Link(holder, "name_server", Ref("Domain", server.lower()), Citation(capture, path)))
     claims += _contacts(reply, capture, holder)
-    if params.registrar and (url := rdap.registrar_link(reply)):
+    if params.registrar and (url := rdap_registrar_link(reply)):
         try:
             claims += _contacts(*_read(await _RDAP.fetch(ctx, url), ctx), holder)
         except TaskError as error:
-            ctx.cut_short(f"The registrar's record was not read: {error}")
+            ctx.cut_short(joined(message("lookup.registrar_unread"), str(error)))
     for claim in claims or [Value("rdap_url", visit.final_url, Citation(capture))]:
         yield claim
 
@@ -63,22 +80,21 @@ def _check_that_a_registry_answered(visit: Visit, name: str, ctx: Context) -> No
     body = visit.capture("file", "response")
     says_so = body is not None and b"no rdap service" in ctx.read(body).lower()
     if says_so or site_of(visit.final_url) == site_of(_RDAP.url):
-        message = f"No RDAP server is known for {name}. Use its registry's own site, or set GX_RDAP_URL to its server."
-        raise TaskError(Outcome.FAILED, message)
+        raise TaskError(Outcome.FAILED, message("lookup.no_rdap_server", name=name))
 
 
-def _read(visit: Visit, ctx: Context) -> tuple[rdap.Json, Capture]:
+def _read(visit: Visit, ctx: Context) -> tuple[dict[str, Any], Capture]:
     whole = _RDAP.read(ctx, visit).expect(dict)
     reply, capture = whole.value, whole.capture
     if "errorCode" in reply or not {"objectClassName", "ldhName", "handle"} & reply.keys():
         raise whole.unexpected()
-    for note in rdap.truncations(reply):
-        (ctx.warn if "authorization" in note else ctx.cut_short)(f"The registry says: {note}.")
+    for note in rdap_truncations(reply):
+        (ctx.warn if "authorization" in note else ctx.cut_short)(message("lookup.registry_note", note=note))
     return reply, capture
 
 
-def _contacts(reply: rdap.Json, capture: Capture, holder: Ref | None) -> Iterator[Claim]:
-    for contact in rdap.contacts(reply):
+def _contacts(reply: dict[str, Any], capture: Capture, holder: Ref | None) -> Iterator[Claim]:
+    for contact in rdap_contacts(reply):
         citation = Citation(capture, contact.path)
         parties = [Ref("Organization", contact.organisation)] if contact.organisation else []
         if contact.name not in ("", contact.organisation):

@@ -6,16 +6,23 @@ from urllib.parse import quote, urldefrag, urlencode
 
 from pydantic import Field, model_validator
 
-from graph_explorer.messages import message
-from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.normalise import normalise_domain, normalise_url
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import Params
-from graph_explorer.model.subject import Subject
-from graph_explorer.services.service import Service
+from graph_explorer import (
+    Citation,
+    Claim,
+    Context,
+    Link,
+    Outcome,
+    Params,
+    Ref,
+    Service,
+    Subject,
+    TaskError,
+    Value,
+    enricher,
+    joined,
+    message,
+)
+from graph_explorer.parsers import normalise_domain, normalise_url
 
 _WAYBACK = Service("wayback", "The Wayback Machine", "https://web.archive.org", delay_s=2.5)
 _PAGE_SIZE = 1000
@@ -37,7 +44,7 @@ class WaybackParams(Params):
         for digits in filter(None, (since, until)):
             date(int(digits[:4]), int(digits[4:6] or 1), int(digits[6:] or 1))
         if until and since[: len(until)] > until:
-            raise ValueError("`since` is later than `until`")
+            raise ValueError(message("lookup.empty_period"))
         return self
 
 
@@ -59,7 +66,7 @@ async def lookup_wayback(node: Subject, params: WaybackParams, ctx: Context) -> 
     query |= {"url": address, "output": "json", "showResumeKey": "true", "limit": str(min(params.limit, _PAGE_SIZE))}
     snapshots = await _all_pages(f"/cdx/search/cdx?{urlencode(query)}", params.limit, ctx)
     if not snapshots:
-        ctx.nothing_there(f"The Wayback Machine has no snapshot of {address}{' in that period' if topic else ''}.")
+        ctx.nothing_there(message("lookup.no_snapshot_in_period" if topic else "lookup.no_snapshot", url=address))
     for snapshot in snapshots:
         for claim in _claims(snapshot, _WAYBACK.base(ctx), f"snapshots {topic}"):
             yield claim
@@ -78,10 +85,10 @@ async def _all_pages(url: str, limit: int, ctx: Context) -> list[Snapshot]:
     except TaskError as error:
         if not snapshots:
             raise
-        ctx.cut_short(f"The list stops after {len(snapshots)} snapshots: {error}")
+        ctx.cut_short(joined(message("service.list_stops", count=len(snapshots)), str(error)))
         return snapshots
     if key or len(snapshots) > limit:
-        ctx.cut_short(f"There are more than {limit} snapshots. Raise `limit`, or set `since` or `changes_only`.")
+        ctx.cut_short(message("lookup.snapshot_limit", limit=limit))
     return snapshots[:limit]
 
 
@@ -89,7 +96,7 @@ async def _page(url: str, ctx: Context) -> tuple[list[Snapshot], str | None]:
     """A header row, a row for each snapshot and, if there are more, an empty row and the key that resumes the list."""
     visit = await _WAYBACK.fetch(ctx, url)
     if visit.status == 403:
-        raise TaskError(Outcome.REFUSED, "The Wayback Machine withholds this address (HTTP 403). Try another archive.")
+        raise TaskError(Outcome.REFUSED, message("lookup.withheld"))
     reply = _WAYBACK.read(ctx, visit).expect(list)
     rows, key = reply.value, None
     if rows[-2:-1] == [[]] and rows[-1]:

@@ -2,11 +2,13 @@ from collections.abc import AsyncIterator
 
 from pydantic import Field
 
-from graph_explorer.enrichers._query import BRAVE_SETTING, SEARCHABLE, SearchParams, check_engine_param, fill_query
-from graph_explorer.model.claims import Claim
-from graph_explorer.model.context import Context
-from graph_explorer.model.enricher import enricher
-from graph_explorer.model.subject import Subject
+from graph_explorer import Claim, Context, Subject, enricher
+from graph_explorer.enrichers._searching.params import (
+    BRAVE_SETTING,
+    SEARCHABLE,
+    SearchParams,
+    check_engine_param,
+)
 
 
 class PlainSearchParams(SearchParams):
@@ -24,10 +26,9 @@ class PlainSearchParams(SearchParams):
 )
 async def web_search(node: Subject, params: PlainSearchParams, ctx: Context) -> AsyncIterator[Claim]:
     """Searches DuckDuckGo, Brave's API or your SearXNG with no browser, and links the organic results in rank order."""
-    from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of
-    from graph_explorer.enrichers._search import SearchQuery, search
+    from graph_explorer.enrichers._searching.engines import choose_engine, client_for, engines_of
+    from graph_explorer.enrichers._searching.search import search
 
-    question = SearchQuery(fill_query(params.query, node), params.limit, params.language, params.region)
     client = client_for(choose_engine(engines_of(ctx.configuration), params.engine), ctx, profile=None)
-    async for claim in search(question, [client], ctx):
+    async for claim in search(node, params, [client], ctx):
         yield claim

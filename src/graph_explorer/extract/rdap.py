@@ -34,7 +34,7 @@ class Contact:
     registrar_id: str | None  # IANA's, the same in every registry
 
 
-def fields_of(reply: Json) -> Iterator[tuple[str, Any, str]]:
+def rdap_fields(reply: Json) -> Iterator[tuple[str, Any, str]]:
     for number, event in _objects(reply, "events"):
         if event.get("eventAction") in _EVENTS and event.get("eventDate"):
             yield _EVENTS[event["eventAction"]], event["eventDate"], f"events[{number}]"
@@ -44,13 +44,13 @@ def fields_of(reply: Json) -> Iterator[tuple[str, Any, str]]:
         yield from ((field, reply[key], key) for key, field in _NETWORK_FIELDS.items() if reply.get(key))
 
 
-def name_servers(reply: Json) -> Iterator[tuple[str, str]]:
+def rdap_name_servers(reply: Json) -> Iterator[tuple[str, str]]:
     for number, server in _objects(reply, "nameservers"):
         if name := server.get("ldhName") or server.get("unicodeName"):
             yield str(name), f"nameservers[{number}]"
 
 
-def contacts(holder: Json, path: str = "") -> Iterator[Contact]:
+def rdap_contacts(holder: Json, path: str = "") -> Iterator[Contact]:
     """The contacts, with nested ones such as an abuse desk. Placeholders for withheld data are left out."""
     for number, entity in _objects(holder, "entities"):
         here = f"{path}entities[{number}]"
@@ -67,15 +67,15 @@ def contacts(holder: Json, path: str = "") -> Iterator[Contact]:
             phones=[each.partition(";")[0] for each in card.get("tel", [])],
             registrar_id=next(ids, None),
         )
-        yield from contacts(entity, f"{here}.")
+        yield from rdap_contacts(entity, f"{here}.")
 
 
-def registrar_link(reply: Json) -> str | None:
+def rdap_registrar_link(reply: Json) -> str | None:
     links = (each for _, each in _objects(reply, "links") if each.get("rel") == "related")
     return next((each.get("href") for each in links if each.get("type") == "application/rdap+json"), None)
 
 
-def truncations(reply: Json) -> list[str]:
+def rdap_truncations(reply: Json) -> list[str]:
     notes = (str(each.get("type")) for key in ("notices", "remarks") for _, each in _objects(reply, key))
     return [each for each in notes if "truncated" in each]
 

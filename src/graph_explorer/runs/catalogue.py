@@ -65,8 +65,10 @@ def configuration_of(home: Home) -> Configuration:
     values = {each: home.settings.of_enrichers.value(each.name) or each.default for each in declared}
     return Configuration(
         api_keys=frozenset(each.name for each, value in values.items() if each.kind == "secret" and value),
-        services={each.name: value for each, value in values.items() if each.kind != "secret"}
-        | {each.name.removesuffix("_url"): url.rstrip("/") for each, url in values.items() if each.kind == "address"},
+        settings={each.name: value for each, value in values.items() if each.kind != "secret"},
+        services={
+            each.name.removesuffix("_url"): url.rstrip("/") for each, url in values.items() if each.kind == "address"
+        },
         engines_yaml=decode_unicode(file.read_bytes(), str(file)) if file.exists() else "",
         entity_model=home.settings.entity_model,
     )

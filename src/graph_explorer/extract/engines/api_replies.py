@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from graph_explorer.extract.documents import element_text, parse_html
 from graph_explorer.extract.engines.description import NamedEngine
 from graph_explorer.extract.engines.pages import PagerRequest, ResultPage, SearchResult
+from graph_explorer.messages import joined, message
 
 _BRAVE_LAST_OFFSET = 9
 
@@ -57,8 +58,10 @@ def read_reply(engine: NamedEngine, body: bytes, url: str, status: int) -> Resul
         return (_read_brave if engine.api == "brave" else _read_searxng)(body, asked, status)
     except ValidationError:
         if status != 200:
-            return ResultPage(kind="blocked" if status == 429 else "failed", why=f"it answered HTTP {status}")
-        return ResultPage(kind="layout_changed", why="its answer is not the JSON of a search. Check its `url`")
+            return ResultPage(
+                kind="blocked" if status == 429 else "failed", why=message("search.http_error", status=status)
+            )
+        return ResultPage(kind="layout_changed", why=message("search.not_json"))
 
 
 def _read_brave(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
@@ -71,53 +74,51 @@ def _read_brave(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
         for index, each in enumerate(hits)
         if (url := _web_address(each))
     ]
-    notices = [f"It searched for {reply.query.altered} instead."] if reply.query.altered else []
-    notices += ["Few results match the query."] if reply.query.bad_results and results else []
+    notices = [message("search.altered", query=reply.query.altered)] if reply.query.altered else []
+    notices += [message("search.few_results")] if reply.query.bad_results and results else []
     has_more = reply.query.more_results_available and offset < _BRAVE_LAST_OFFSET
-    return _page(results, len(hits), " ".join(notices), {"offset": str(offset + 1)} if has_more else None)
+    return _page(results, len(hits), joined(*notices), {"offset": str(offset + 1)} if has_more else None)
 
 
 def _brave_refusal(error: _BraveError, status: int) -> ResultPage:
-    meta, said = error.meta or {}, error.detail.rstrip(".") or error.code
+    meta, detail = error.meta or {}, error.detail.rstrip(".") or error.code
     used, quota = meta.get("quota_current"), meta.get("quota_limit")
     is_spent = isinstance(used, int) and isinstance(quota, int) and 0 < quota <= used
     if is_spent or status == 402 or "QUOTA" in error.code:
-        return ResultPage(kind="blocked", why="the quota of the key's plan is used up")
+        return ResultPage(kind="blocked", why=message("search.quota_spent"))
     if status == 429:
-        return ResultPage(kind="blocked", why="it was asked faster than the key's plan allows", may_pass=True)
+        return ResultPage(kind="blocked", why=message("search.too_fast"), may_pass=True)
     if status in (401, 403) or "TOKEN" in error.code:
-        return ResultPage(kind="failed", why=f"it refused the key ({said}). Check GX_BRAVE_API_KEY", needs_setup=True)
-    hint = ". It may not know this `language` or `region`" if status == 422 else ""
-    return ResultPage(kind="failed", why=f"it answered HTTP {status} ({said}){hint}")
+        return ResultPage(kind="failed", why=message("search.key_refused", detail=detail), needs_setup=True)
+    why = message("search.bad_locale" if status == 422 else "search.api_error", status=status, detail=detail)
+    return ResultPage(kind="failed", why=why)
 
 
 def _read_searxng(body: bytes, asked: dict[str, str], status: int) -> ResultPage:
     if status == 403:
-        why = "it answered HTTP 403, as SearXNG does until `json` is added to `search.formats` in its settings.yml"
+        why = message("search.searxng_json_off")
         return ResultPage(kind="failed", why=why, needs_setup=True)
     if status == 429:
-        return ResultPage(
-            kind="blocked", why="its limiter answered HTTP 429. Turn off `server.limiter` in settings.yml"
-        )
+        return ResultPage(kind="blocked", why=message("search.searxng_limiter"))
     if status != 200:
-        return ResultPage(kind="failed", why=f"it answered HTTP {status}")
+        return ResultPage(kind="failed", why=message("search.http_error", status=status))
     reply = _SearxngReply.model_validate_json(body)
     silent = ", ".join(": ".join(map(str, each)) for each in reply.unresponsive_engines)
     if silent and not reply.results:
-        why = f"it has no results, and some of its engines did not answer ({silent})"
+        why = message("search.upstream_blocked", engines=silent)
         return ResultPage(kind="blocked", why=why, blocked_upstream=True)
     results = [
         SearchResult(url=url, title=each.title or "", snippet=each.content or "", locator=f"results[{index}]")
         for index, each in sorted(enumerate(reply.results), key=lambda pair: -(pair[1].score or 0))
         if (url := _web_address(each))
     ]
-    notice = f"Some of its engines did not answer ({silent}), so results may be missing." if silent else ""
+    notice = message("search.upstream_silent", engines=silent) if silent else ""
     return _page(results, len(reply.results), notice, {"pageno": str(int(asked.get("pageno", 1)) + 1)})
 
 
 def _page(results: list[SearchResult], hits: int, notice: str, following: dict[str, str] | None) -> ResultPage:
     if hits and not results:
-        return ResultPage(kind="layout_changed", why=f"none of its {hits} results has a web address")
+        return ResultPage(kind="layout_changed", why=message("search.no_addresses", count=hits))
     return ResultPage(
         kind="results" if results else "empty",
         results=tuple(results),

@@ -8,6 +8,7 @@ from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.normalise import normalise_url
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
@@ -20,14 +21,14 @@ def _to_xpath(selector: object) -> str:
         words = HTMLTranslator.xpath_literal(" ".join(selector["text"].split()))
         return f"//body//*[text()[contains(normalize-space(), {words})][not({_NOT_SHOWN})]]"
     if not isinstance(selector, str):
-        raise ValueError('expected a selector in quotes, {text: "..."}, or a list of these')
+        raise ValueError(message("engines_yaml.not_selector"))
     try:
         xpath = selector if selector.startswith(("/", "./", "(")) else HTMLTranslator().css_to_xpath(selector, "//")
         found = etree.XPath(xpath)(etree.Element("html"))
     except (SelectorError, etree.XPathError) as error:
-        raise ValueError(f"{selector!r} is not a valid selector ({error})") from error
+        raise ValueError(message("engines_yaml.bad_selector", selector=selector, error=error)) from error
     if not isinstance(found, list):
-        raise ValueError(f"{selector!r} does not select elements")
+        raise ValueError(message("engines_yaml.no_elements", selector=selector))
     return xpath
 
 
@@ -37,15 +38,15 @@ def _as_list(written: Any) -> Any:
 
 def _selectors(written: Any) -> tuple[str, ...]:
     if written is None:
-        raise ValueError("it is empty. Put a selector that starts with # in quotes, or write [] for none")
+        raise ValueError(message("engines_yaml.empty_selector"))
     return tuple(map(_to_xpath, _as_list(written)))
 
 
 def _search_address(url: str) -> str:
     if not url.lower().startswith(("http://", "https://")) or PLACEHOLDER.findall(url) != ["query"]:
-        raise ValueError('expected an address with {query} in it, such as "https://example.org/search?q={query}"')
+        raise ValueError(message("engines_yaml.no_query"))
     if "{" in urlsplit(url).netloc:
-        raise ValueError("{query} cannot be part of the host")
+        raise ValueError(message("engines_yaml.query_in_host"))
     normalise_url(url)
     return url
 
@@ -58,7 +59,7 @@ def _form_address(url: str) -> str:
 
 def _locale_template(template: str) -> str:
     for name in set(PLACEHOLDER.findall(template)) - set(LOCALE_PLACEHOLDERS):
-        raise ValueError(f"there is no {{{name}}}; use one of {', '.join(LOCALE_PLACEHOLDERS)}")
+        raise ValueError(message("engines_yaml.bad_placeholder", name=name, names=LOCALE_PLACEHOLDERS))
     return template
 
 

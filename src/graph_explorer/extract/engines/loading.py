@@ -9,8 +9,9 @@ from ruamel.yaml.comments import CommentedMap
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from graph_explorer.extract.engines.description import ApiEngine, Engine, NamedEngine
+from graph_explorer.messages import joined, message
 from graph_explorer.model.domains import site_of
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.normalise import normalise_url
 
 _ADDRESS_KEYS = ("url", "html_url")
@@ -36,7 +37,7 @@ def load_engines(shipped_yaml: str, own_yaml: str = "") -> dict[str, NamedEngine
         except ValidationError as error:
             raise _explain(error, name, own, shipped) from None
         if "{query}" not in "".join([engine.html_url or engine.url, *engine.html_form.values()]):
-            raise _mistake(_line_of(own, name), f"{name} needs {{query}} in `html_url` or in `html_form`.")
+            raise _mistake(_line_of(own, name), message("engines_yaml.no_html_query", engine=name))
         usual_site = site_of(usual.get("url", engine.url))
         engines[name] = NamedEngine.model_construct(name=name, usual_site=usual_site, **dict(engine))
     return engines
@@ -69,25 +70,22 @@ def written_addresses(own_yaml: str) -> list[str]:
 
 def _read_own(text: str) -> CommentedMap:
     if pasted := re.search(r"(?m)^ *(- *)?([\w-]+: *)?\xa0", text):
-        raise _mistake(
-            text.count("\n", 0, pasted.start()), "there is a no-break space here. Type plain spaces instead."
-        )
+        raise _mistake(text.count("\n", 0, pasted.start()), message("engines_yaml.no_break_space"))
     try:
         own = YAML().load(text)
     except MarkedYAMLError as error:
-        hint = " Indent with spaces, not tabs." if "\\t" in str(error.problem) else ""
-        hint = hint or " Remove the ``` lines around the YAML." * ("`" in str(error.problem))
-        mark = error.problem_mark or error.context_mark
-        raise _mistake(mark.line, f"this is not valid YAML ({error.problem}).{hint}") from None
+        problem, mark = str(error.problem), error.problem_mark or error.context_mark
+        hint = message("engines_yaml.tabs") if "\\t" in problem else "`" in problem and message("engines_yaml.fence")
+        raise _mistake(mark.line, message("engines_yaml.invalid", problem=problem), hint or None) from None
     except YAMLError as error:
-        raise InputError(f"engines.yaml is not YAML text ({error}). Save it as UTF-8.") from None
+        raise InputError(message("engines_yaml.not_text", error=error)) from None
     if own is None:
         return CommentedMap()
     if not isinstance(own, CommentedMap):
-        raise _mistake(0, "expected the names of engines as the top-level keys, such as `google:`.")
+        raise _mistake(0, message("engines_yaml.not_mapping"))
     for name, keys in own.items():
         if not isinstance(name, str) or not isinstance(keys, CommentedMap | None):
-            raise _mistake(_line_of(own, name), f"expected an engine's name, with its keys indented below {name!r}.")
+            raise _mistake(_line_of(own, name), message("engines_yaml.not_engine", name=name))
     return own
 
 
@@ -98,13 +96,13 @@ def _explain(error: ValidationError, name: str, own: CommentedMap, shipped: dict
     where = ".".join(map(str, (name, *problem["loc"])))
     line = _line_of(own[name], key) if key in (own[name] or ()) else _line_of(own, name)
     if problem["type"] == "extra_forbidden":
-        return _mistake(line, f"there is no key {where}.{did_you_mean(str(key), Engine.model_fields.keys() - {key})}")
+        hint = suggestion(str(key), Engine.model_fields.keys() - {key})
+        return _mistake(line, message("engines_yaml.unknown_key", key=where), hint)
     if problem["type"] == "missing":
-        hint = (
-            "" if name in shipped else did_you_mean(name, shipped) or " A new engine needs `url`, and `link` or `api`."
-        )
-        return _mistake(line, f"{where} is missing.{hint}")
-    return _mistake(line, f"{where}: {problem['msg'].removeprefix('Value error, ').removesuffix('.')}.")
+        hint = None if name in shipped else suggestion(name, shipped) or message("engines_yaml.new_engine")
+        return _mistake(line, message("engines_yaml.missing_key", key=where), hint)
+    reason = problem.get("ctx", {}).get("error", problem["msg"])
+    return _mistake(line, message("engines_yaml.bad_value", key=where, reason=reason))
 
 
 def _line_of(mapping: CommentedMap, key: object) -> int:
@@ -112,5 +110,5 @@ def _line_of(mapping: CommentedMap, key: object) -> int:
     return int((mapping.lc.data or {}).get(key, [mapping.lc.line])[0])
 
 
-def _mistake(line: int, problem: str) -> InputError:
-    return InputError(f"engines.yaml, line {line + 1}: {problem}")
+def _mistake(line: int, *problems: str | None) -> InputError:
+    return InputError(joined(message("engines_yaml.at_line", line=line + 1), *problems))

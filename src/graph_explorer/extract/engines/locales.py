@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from graph_explorer.extract.engines.description import PLACEHOLDER, NamedEngine
+from graph_explorer.messages import message
 
 # DuckDuckGo's menu of regions, as language-region with its own code. A region's first entry is its usual one.
 _DDG_REGULAR = (
@@ -54,9 +55,9 @@ def locale_for(engine: NamedEngine, language: str | None, region: str | None) ->
     used = set(PLACEHOLDER.findall("".join([*params.values(), *cookies.values()])))
     ignored = []
     if spoken and not used - {"region", "REGION"} - (set() if ddg_has_language else {"ddg_market"}):
-        ignored.append(f"the language {language}")
+        ignored.append(message("search.language", language=language))
     if region and not (country and used - {"language"}):
-        ignored.append(f"the region {region.upper()}")
+        ignored.append(message("search.region", region=region.upper()))
     return Locale(
         {name: each.format_map(values) for name, each in params.items()},
         {name: each.format_map(values) for name, each in cookies.items()},

@@ -11,6 +11,7 @@ from lxml.html import HtmlElement
 from graph_explorer.extract.documents import element_text, parse_html
 from graph_explorer.extract.engines.addresses import is_challenge_address, unwrap
 from graph_explorer.extract.engines.description import NamedEngine, any_of
+from graph_explorer.messages import message
 
 PageKind = Literal["results", "empty", "blocked", "consent", "layout_changed", "failed"]
 # A content network's challenge can stand in front of any engine.
@@ -81,20 +82,20 @@ def _without_results(
     engine: NamedEngine, root: HtmlElement, url: str, status: int, unreadable: int
 ) -> tuple[PageKind, str]:
     if _select(root, engine.blocked + NETWORK_CHALLENGES) or is_challenge_address(engine, url, url):
-        return "blocked", "it showed a challenge"
+        return "blocked", message("search.challenge")
     if status in engine.blocked_statuses:
-        return "blocked", f"it turned the search away with HTTP {status}"
+        return "blocked", message("search.turned_away", status=status)
     if _select(root, engine.script_wall):
-        return "blocked", "it showed only its JavaScript check"
+        return "blocked", message("search.script_check")
     if status >= 400:
-        return "failed", f"it answered HTTP {status}"
+        return "failed", message("search.http_error", status=status)
     if unreadable:
-        return "layout_changed", f"`link` matched, but `wrappers` gave no address for any of {unreadable} links"
+        return "layout_changed", message("search.wrappers_broke", count=unreadable)
     if _select(root, engine.empty):
         return "empty", ""
     if _select(root, engine.consent):
-        return "consent", "it showed a consent wall that `consent_reject` did not get past"
-    return "layout_changed", "`link` matched no result, and the page has no mark of `empty`, `blocked` or `consent`"
+        return "consent", message("search.consent_wall")
+    return "layout_changed", message("search.unknown_layout")
 
 
 def _results(engine: NamedEngine, root: HtmlElement, url: str) -> tuple[list[SearchResult], int]:

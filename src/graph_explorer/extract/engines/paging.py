@@ -11,7 +11,7 @@ _NEARLY_FULL = 8  # other boxes often take one or two of a page's ten places
 
 
 @dataclass(frozen=True)
-class Turn:
+class NextPageRequest:
     """Parameters to set on the engine's own address. The page's link is never followed to another place."""
 
     params: dict[str, str] = field(default_factory=dict)
@@ -19,7 +19,7 @@ class Turn:
     guessed: bool = False  # the page offered no next one
 
 
-def next_turn(engine: NamedEngine, page: ResultPage, this: Turn) -> Turn | None:
+def next_page_request(engine: NamedEngine, page: ResultPage, this: NextPageRequest) -> NextPageRequest | None:
     """What the page's own pager sends, since it can hold a token. Without a pager, a full page is counted on from."""
     if engine.paging is None or page.is_last:
         return None
@@ -29,9 +29,9 @@ def next_turn(engine: NamedEngine, page: ResultPage, this: Turn) -> Turn | None:
         offered = offer.params.get(param, "")
         if offered.isdecimal() and int(offered) > (position or 0):  # else it is the way back
             own = dict(parse_qsl(urlsplit(engine.url).query))
-            return Turn({name: value for name, value in offer.params.items() if name not in own}, offer.post)
+            return NextPageRequest({name: value for name, value in offer.params.items() if name not in own}, offer.post)
     pager_has_ended = position is not None and not this.guessed
     if pager_has_ended or (len(page.results) < _NEARLY_FULL and not page.pager):
         return None
     following = engine.paging.second if position is None else position + engine.paging.step
-    return Turn({param: str(following)}, guessed=True)
+    return NextPageRequest({param: str(following)}, guessed=True)

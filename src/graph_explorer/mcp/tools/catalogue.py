@@ -30,6 +30,11 @@ def list_enrichers(
             "description": " ".join(each.description.split()),
             "params": {name: schema.get("default") for name, schema in each.params.items()},
         }
+        | (
+            {"settings": {one.name: "set" if one.is_set else "not set" for one in each.settings}}
+            if each.settings
+            else {}
+        )
         for each in listed.enrichers
     ]
     warnings = {"warnings": within(listed.warnings, 1_500)} if listed.warnings else {}

@@ -17,7 +17,7 @@ from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 
 if TYPE_CHECKING:
-    from graph_explorer.enrichers._engine_client import EngineClient
+    from graph_explorer.enrichers._searching.engine_client import EngineClient
     from graph_explorer.extract.engines.pages import ResultPage
 
 _MAX_PAGE_BYTES = 50_000_000
@@ -59,7 +59,7 @@ def check_engines(
     headless: bool = True,
 ) -> EngineChecks:
     """Searches each engine and says which selector broke, or when the first challenge came. Nothing is stored."""
-    from graph_explorer.enrichers._engines import choose_engine, client_for, engines_of, lacks_key
+    from graph_explorer.enrichers._searching.engines import choose_engine, client_for, engines_of, lacks_key
 
     Profiles(workspace.home).check_name(browser_profile)
     configuration = workspace.runner.configuration()
@@ -86,7 +86,7 @@ def check_saved_page(
     engine: Annotated[str | None, Field(description="Default: whichever recognises the page")] = None,
 ) -> EngineChecks:
     """Reads a saved result page as a search would, with no network."""
-    from graph_explorer.enrichers._engines import choose_engine, engines_of
+    from graph_explorer.enrichers._searching.engines import choose_engine, engines_of
     from graph_explorer.extract.engines.addresses import search_address
     from graph_explorer.extract.engines.pages import read_page
 
@@ -114,7 +114,7 @@ def _read_saved(file: Path) -> bytes:
 
 
 async def _search_in_a_row(client: "EngineClient", queries: list[str], workspace: Workspace) -> EngineCheck:
-    from graph_explorer.enrichers._engine_client import Query
+    from graph_explorer.enrichers._searching.engine_client import Query
 
     name = client.name
     for number, query in enumerate(queries, 1):

@@ -16,6 +16,7 @@ from graph_explorer.model.ids import parse_id
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.operations.graph.edits import addresses_in
 from graph_explorer.operations.graph.nodes import TypeFilter
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.running.runs import Run, RunSummary, finish, get_run, wait_for_run
 from graph_explorer.operations.running.targets import Selection, Targets, resolve_targets
@@ -47,9 +48,9 @@ class EnricherInfo(View):
     settings: list[SettingInfo]
 
 
-class EnricherList(View):
+class EnricherList(ViewWithMessages):
     enrichers: list[EnricherInfo]
-    warnings: list[str]
+    warnings: list[Text]
 
 
 @operation(Effect.READ)

@@ -1,20 +1,20 @@
-"""Whether a value that a reading lacks is gone from the page, or only did not arrive."""
+"""Deciding whether a missing value is gone from the page or only failed to load."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from graph_explorer.model.captures import Visit
-from graph_explorer.recipes.reading.results import FieldResult, Results
+from graph_explorer import Visit, message
+from graph_explorer.parsers import FieldResult, Results
 
 
-def lost_fields(results: Results, held: Mapping[str, Any]) -> list[str]:
+def lost_fields(results: Results, previous: Mapping[str, Any]) -> list[str]:
     """The fields that had a value and now have none."""
-    return [name for name, result in results.items() if not result.items and held.get(name) not in (None, [])]
+    return [name for name, result in results.items() if not result.items and previous.get(name) not in (None, [])]
 
 
-def shortened_lists(results: Results, held: Mapping[str, Any]) -> list[str]:
+def shortened_lists(results: Results, previous: Mapping[str, Any]) -> list[str]:
     """The lists that have fewer items than before, or lack a record that has a key."""
-    lists = {name: value for name, value in held.items() if name in results and isinstance(value, list)}
+    lists = {name: value for name, value in previous.items() if name in results and isinstance(value, list)}
     return [name for name, before in lists.items() if results[name].field.many and _has_lost(results[name], before)]
 
 
@@ -27,28 +27,28 @@ def _has_lost(result: FieldResult, before: list[Any]) -> bool:
     return len(result.items) < len(before) or not old <= new
 
 
-def reasons_for_doubt(results: Results, held: Mapping[str, Any], visits: Iterable[Visit]) -> Iterator[str]:
-    """The requests that did not arrive and may have held what the reading lacks."""
+def reasons_for_doubt(results: Results, previous: Mapping[str, Any], visits: Iterable[Visit]) -> Iterator[str]:
+    """The requests that did not arrive and may have previous what the reading lacks."""
     empty = [name for name, result in results.items() if result.field.many and not result.matched]
-    lost = lost_fields(results, held)
+    lost = lost_fields(results, previous)
     unmatched = [name for name, result in results.items() if not result.matched]
     for visit in visits:
         for failure, kind in visit.failed_requests.items():
-            lacking = [*lost, *([*unmatched, *shortened_lists(results, held)] if kind == "data" else empty)]
+            lacking = [*lost, *([*unmatched, *shortened_lists(results, previous)] if kind == "data" else empty)]
             if lacking and failure not in (visit.cut_short or ""):
-                yield f"Values of {', '.join(dict.fromkeys(lacking))} may be missing: {failure}. Run this again later."
+                yield message("extract.values_may_be_missing", fields=list(dict.fromkeys(lacking)), failure=failure)
 
 
-def unexplained_absences(results: Results, held: Mapping[str, Any]) -> Iterator[str]:
+def unexplained_absences(results: Results, previous: Mapping[str, Any]) -> Iterator[str]:
     """A list of records that is not `optional` has more likely moved than emptied."""
     for name, result in results.items():
         rules = result.field.rules
         is_expected = result.field.many and rules[0].fields and not any(rule.optional for rule in rules)
-        if is_expected and not result.matched and held.get(name):
-            yield f"The earlier records of {name} stand. If that list can be empty, mark it `optional`."
+        if is_expected and not result.matched and previous.get(name):
+            yield message("extract.list_gone", field=name)
 
 
 def fits_the_page(results: Results) -> bool:
-    """Some selector matched, or none had to."""
+    """Whether some selector matched, or all of them are optional."""
     is_optional = (any(rule.optional for rule in result.field.rules) for result in results.values())
     return any(result.matched for result in results.values()) or all(is_optional)

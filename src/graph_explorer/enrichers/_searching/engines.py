@@ -2,15 +2,13 @@
 
 from importlib.resources import files
 
-from graph_explorer.enrichers._api_client import ApiClient
-from graph_explorer.enrichers._browser_client import BrowserClient
-from graph_explorer.enrichers._engine_client import EngineClient
-from graph_explorer.enrichers._html_client import HtmlClient
-from graph_explorer.enrichers._query import BRAVE_SETTING
-from graph_explorer.extract.engines.description import NamedEngine
-from graph_explorer.extract.engines.loading import load_engines
-from graph_explorer.model.context import Configuration, Context
-from graph_explorer.model.errors import InputError, did_you_mean
+from graph_explorer import Configuration, Context, InputError, joined, message, suggestion
+from graph_explorer.enrichers._searching.api_client import ApiClient
+from graph_explorer.enrichers._searching.browser_client import BrowserClient
+from graph_explorer.enrichers._searching.engine_client import EngineClient
+from graph_explorer.enrichers._searching.html_client import HtmlClient
+from graph_explorer.enrichers._searching.params import BRAVE_SETTING
+from graph_explorer.parsers import NamedEngine, load_engines
 
 
 def engines_of(configuration: Configuration) -> dict[str, NamedEngine]:
@@ -22,12 +20,11 @@ def choose_engine(engines: dict[str, NamedEngine], name: str) -> NamedEngine:
     if name in engines:
         return engines[name]
     if name == "searxng":
-        raise InputError(
-            "The engine 'searxng' needs the address of your own instance. Add this line to engines.yaml in the app "
-            'folder: searxng: {url: "http://localhost:8080"}'
-        )
-    hint = did_you_mean("ddg" if name.lower() == "duckduckgo" else name, [*engines, "searxng"])
-    raise InputError(f"There is no engine {name!r}.{hint} The engines are {', '.join(engines)}.")
+        raise InputError(message("search.searxng_address"))
+    hint = suggestion("ddg" if name.lower() == "duckduckgo" else name, [*engines, "searxng"])
+    raise InputError(
+        joined(message("search.unknown_engine", name=name), hint, message("search.engines", names=engines))
+    )
 
 
 def lacks_key(engine: NamedEngine, configuration: Configuration) -> bool:

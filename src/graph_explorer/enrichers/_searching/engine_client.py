@@ -1,4 +1,4 @@
-"""Single requests to one engine: paced, one at a time, and none after a challenge that nobody answered."""
+"""The base of the engine clients. Requests are paced, go one at a time, and pause after an unanswered challenge."""
 
 import asyncio
 import random
@@ -8,16 +8,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 
-from graph_explorer.extract.engines.addresses import is_challenge_address, is_detour, unwrap
-from graph_explorer.extract.engines.description import NamedEngine
-from graph_explorer.extract.engines.pages import ResultPage, read_page
-from graph_explorer.messages import message
-from graph_explorer.messages.shell import quote
-from graph_explorer.model.captures import Capture, Visit
-from graph_explorer.model.context import Context
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import HttpRequest
+from graph_explorer import Capture, Context, HttpRequest, Outcome, TaskError, Visit, message
+from graph_explorer.parsers import NamedEngine, ResultPage, is_challenge_address, is_detour, read_page, unwrap
 
 _JITTER = 0.4  # a pause is up to this much longer than `delay_s`, and never shorter
 _LINK_DELAY_S = 1.0
@@ -50,15 +42,15 @@ class EngineClient(ABC):
     ctx: Context
 
     async def ask(self, query: Query) -> EngineReply:
-        """One page, whatever it shows."""
+        """Asks for one page, which can turn out to be a challenge or an error."""
         if self.engine.bangs:
             query = replace(query, text=_BANG.sub(r"'\g<0>'", query.text))
         if len(query.text) > self.engine.max_query_chars:
-            raise TaskError(Outcome.REFUSED, f"it takes {self.engine.max_query_chars} characters. Shorten the query.")
+            raise TaskError(Outcome.REFUSED, message("search.query_too_long", limit=self.engine.max_query_chars))
         async with self._turn("queries", self.engine.delay_s):
             answer = await self._ask(query)
             if answer.page.kind == "blocked" and not answer.page.blocked_upstream:
-                self._leave_alone(answer.page.why)
+                self._start_cool_down(answer.page.why)
             if answer.page.needs_setup:
                 self.ctx.leave_pending(self._lock_key, message("engine.not_asked", engine=self.name))
         return answer
@@ -70,15 +62,15 @@ class EngineClient(ABC):
             location = visit.headers.get("location")
             found = unwrap(self.engine, location, link) if location else None
             if visit.status == 429 or (found and is_challenge_address(self.engine, found.url, link)):
-                self._leave_alone("it challenged the look-up of a result's address")
+                self._start_cool_down(message("search.link_challenged"))
                 self._refuse_while_cooling()
                 return None
         return found.url if found and not found.opaque and not is_detour(self.engine, found.url, link) else None
 
     def error_for(self, page: ResultPage) -> TaskError:
         if page.kind in ("blocked", "consent"):
-            return TaskError(Outcome.BLOCKED, f"{page.why}. {self._cure}")
-        return TaskError(page.kind, f"{page.why}. `gx engines check {quote(self.engine.name)}` tries its selectors.")
+            return TaskError(Outcome.BLOCKED, self._blocked_message(page.why))
+        return TaskError(page.kind, message("search.unreadable", why=page.why, engine=self.engine.name))
 
     @property
     def name(self) -> str:
@@ -87,10 +79,9 @@ class EngineClient(ABC):
     @abstractmethod
     async def _ask(self, query: Query) -> EngineReply: ...
 
-    @property
     @abstractmethod
-    def _cure(self) -> str:
-        """What the person can do about a challenge."""
+    def _blocked_message(self, why: str) -> str:
+        """The reason for a challenge, with what the person can do about it."""
 
     @property
     def _address(self) -> str:
@@ -118,10 +109,10 @@ class EngineClient(ABC):
 
     def _refuse_while_cooling(self) -> None:
         if cooling := self.ctx.cool_down(self._address, self._scope):
-            until = f"{cooling.until[:16].replace('T', ' ')} UTC"
-            raise TaskError(Outcome.BLOCKED, f"cooling down until {until}, since {cooling.reason}. {self._cure}")
+            why = message("search.cooling_down", until=cooling.until[:16].replace("T", " "), reason=cooling.reason)
+            raise TaskError(Outcome.BLOCKED, self._blocked_message(why))
 
-    def _leave_alone(self, reason: str) -> None:
+    def _start_cool_down(self, reason: str) -> None:
         self.ctx.start_cool_down(self._address, self.engine.cool_down_s, reason, self._scope)
 
     async def _read(self, visit: Visit) -> EngineReply:
@@ -133,5 +124,5 @@ class EngineClient(ABC):
     def _capture_of(visit: Visit) -> Capture:
         capture = visit.capture("dom", "response", "file", "network")
         if capture is None:
-            raise TaskError(Outcome.FAILED, f"it answered HTTP {visit.status} with no page.")
+            raise TaskError(Outcome.FAILED, message("search.no_page", status=visit.status))
         return capture

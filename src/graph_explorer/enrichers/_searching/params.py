@@ -4,12 +4,7 @@ import re
 
 from pydantic import Field, field_validator
 
-from graph_explorer.model.context import Configuration
-from graph_explorer.model.errors import TaskError, did_you_mean
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import Params
-from graph_explorer.model.requests import ApiKey
-from graph_explorer.model.subject import Subject
+from graph_explorer import ApiKey, Configuration, Outcome, Params, Subject, TaskError, joined, message, suggestion
 
 BRAVE_KEY = ApiKey(header="X-Subscription-Token", required=False)
 BRAVE_SETTING = BRAVE_KEY.declared_for("brave", "Brave Search (the engine brave_api)")
@@ -30,14 +25,14 @@ class SearchParams(Params):
     @classmethod
     def _is_a_template(cls, query: str) -> str:
         if not query.strip():
-            raise ValueError("it cannot be empty")
+            raise ValueError(message("search.empty_query"))
         if re.search("[{}]", _BRACES.sub("", query)):
-            raise ValueError("write a field as {name}, and a brace itself as {{ or }}")
+            raise ValueError(message("search.stray_brace"))
         return query
 
 
 def check_engine_param(params: SearchParams, configuration: Configuration) -> None:
-    from graph_explorer.enrichers._engines import check_engine
+    from graph_explorer.enrichers._searching.engines import check_engine
 
     check_engine(params.engine, configuration)
 
@@ -47,11 +42,8 @@ def fill_query(template: str, node: Subject) -> str:
     values = {name: text for name, value in fields.items() if (text := _as_text(value))}
     missing = [name for found in _BRACES.findall(template) if (name := found.strip()) and name not in values]
     if missing:
-        raise TaskError(
-            Outcome.FAILED,
-            f"{node.label} ({node.id}) was not searched for: it has no {' and no '.join(dict.fromkeys(missing))}."
-            f"{did_you_mean(missing[0], values)} Set the field and run `gx resume`, or change `query`.",
-        )
+        problem = message("search.missing_field", label=node.label, node=node.id, fields=list(dict.fromkeys(missing)))
+        raise TaskError(Outcome.FAILED, joined(problem, suggestion(missing[0], values)))
 
     def fill(braces: re.Match[str]) -> str:
         if braces[1] is None:

@@ -3,14 +3,10 @@
 import asyncio
 from dataclasses import dataclass, replace
 
-from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
-from graph_explorer.enrichers._query import BRAVE_KEY, BRAVE_SETTING
-from graph_explorer.extract.engines.addresses import search_address
-from graph_explorer.extract.engines.api_replies import read_reply
-from graph_explorer.extract.engines.pages import ResultPage
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import HttpRequest
+from graph_explorer import HttpRequest, Outcome, TaskError, message
+from graph_explorer.enrichers._searching.engine_client import EngineClient, EngineReply, Query
+from graph_explorer.enrichers._searching.params import BRAVE_KEY, BRAVE_SETTING
+from graph_explorer.parsers import ResultPage, read_reply, search_address
 
 _FIXED_PARAMS = {"brave": {"count": "20"}, "searxng": {"format": "json"}}
 _BACKOFF_S = (1.0, 3.0)
@@ -33,13 +29,12 @@ class ApiClient(EngineClient):
         request = HttpRequest(url, headers={"Accept": "application/json"}, judge="none", api_key=key)
         visit = await self.ctx.fetch(request)
         if "location" in visit.headers and 300 <= (visit.status or 0) < 400:
-            raise TaskError(Outcome.FAILED, "it answered with a redirect, which a key never follows. Check its `url`.")
+            raise TaskError(Outcome.FAILED, message("search.redirect"))
         capture = self._capture_of(visit)
         return EngineReply(read_reply(self.engine, self.ctx.read(capture), url, visit.status or 200), capture)
 
     def error_for(self, page: ResultPage) -> TaskError:
-        return TaskError(page.kind, f"{page.why}. {self._cure}")
+        return TaskError(page.kind, self._blocked_message(page.why))
 
-    @property
-    def _cure(self) -> str:
-        return "`gx resume` tries again."
+    def _blocked_message(self, why: str) -> str:
+        return message("search.api_failed", why=why)

@@ -1,35 +1,53 @@
-"""One run of extract_dom_data. Kept apart so that listing the enrichers loads no parser."""
+"""The work of extract_dom_data. It has its own module so that listing the enrichers loads no parser."""
 
 import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from itertools import islice
 
-from graph_explorer.enrichers._completeness import fits_the_page, lost_fields, reasons_for_doubt, unexplained_absences
-from graph_explorer.enrichers._pages import describe, settled_type
-from graph_explorer.enrichers._recapture import displaced_page_fields, no_longer_stale
-from graph_explorer.enrichers._traversal import Traversal
-from graph_explorer.enrichers._visits import Visits, counted
-from graph_explorer.extract.page_claims import type_of
-from graph_explorer.messages import message
-from graph_explorer.messages.shell import quote
-from graph_explorer.model.captures import Visit
-from graph_explorer.model.claims import Claim, Link, Reading, Ref
-from graph_explorer.model.context import Context
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.page_fields import PAGE_TOPIC
-from graph_explorer.model.recipe import About
-from graph_explorer.model.requests import PageRequest
-from graph_explorer.model.subject import Subject
-from graph_explorer.model.types import NodeType
-from graph_explorer.recipes.reading.about import lost_identifiers
-from graph_explorer.recipes.reading.claims import FIELD_TOPIC, field_claims
-from graph_explorer.recipes.reading.page import Page
-from graph_explorer.recipes.reading.plan import knowing, planned, stops_at_known
-from graph_explorer.recipes.reading.results import Results, with_followed
-from graph_explorer.recipes.reading.review import warnings_of
-from graph_explorer.recipes.starter_types import newer_starter_notice
+from graph_explorer import (
+    Claim,
+    Context,
+    Link,
+    NodeType,
+    Outcome,
+    PageRequest,
+    Reading,
+    Ref,
+    Subject,
+    TaskError,
+    Visit,
+    joined,
+    message,
+    parsers,
+)
+from graph_explorer.enrichers._page.capture import describe, settled_type
+from graph_explorer.enrichers._page.completeness import (
+    fits_the_page,
+    lost_fields,
+    reasons_for_doubt,
+    unexplained_absences,
+)
+from graph_explorer.enrichers._page.recapture import displaced_page_fields, no_longer_stale
+from graph_explorer.enrichers._page.traversal import Traversal
+from graph_explorer.enrichers._page.visits import Visits
+from graph_explorer.parsers import (
+    FIELD_TOPIC,
+    PAGE_TOPIC,
+    About,
+    FieldResult,
+    Page,
+    Results,
+    field_claims,
+    knowing,
+    lost_identifiers,
+    newer_starter_notice,
+    planned,
+    stops_at_known,
+    type_of,
+    warnings_of,
+    with_followed,
+)
 
 # A topic for each file, so that one that cannot be fetched again keeps what is known of it.
 _FILE_TOPIC = "file:"
@@ -64,7 +82,7 @@ async def extraction(node: Subject, visits: Visits, ctx: Context) -> AsyncIterat
         yield claim
     if error := traversal.stopped_by:
         raise TaskError(
-            error.outcome, f"{error} What was read from {counted(traversal.pages, 'page')} is kept.", keep=True
+            error.outcome, joined(str(error), message("extract.pages_kept", count=traversal.pages)), keep=True
         )
 
 
@@ -104,22 +122,16 @@ async def _selected(
         ctx.cut_short(reason)
     if not doubts and not visit.cut_short and any(each.field.many for each in results.values()):
         for failure in [text for text, kind in visit.failed_requests.items() if kind == "data"][:1]:
-            ctx.warn(f"Check that the lists are whole, since one of the page's requests failed: {failure}.")
+            ctx.warn(message("extract.check_lists", failure=failure))
     if not fits_the_page(results):
-        text = (
-            f"No selector of {node_type.name} matched. The page is kept, and earlier values stand. "
-            f"`gx types try {quote(node_type.name)} {node.id}` shows what each selector gives. {update} {age}"
-        )
-        raise TaskError(Outcome.LAYOUT_CHANGED, " ".join(text.split()), keep=True)
+        failure = message("extract.no_match", type=node_type.name, target=node.id)
+        raise TaskError(Outcome.LAYOUT_CHANGED, joined(failure, update, age), keep=True)
     if warnings and update:
         ctx.warn(update)
     for reason in unexplained_absences(results, node.metadata):
         ctx.cut_short(reason)
     if not _any_matched(results) and lost_fields(results, node.metadata):
-        ctx.warn(
-            f"No selector of {node_type.name} matched, and all of them are `optional`. "
-            f"If the site has a new layout, check them with `gx types try {quote(node_type.name)} {node.id}`."
-        )
+        ctx.warn(message("extract.only_optional", type=node_type.name, target=node.id))
     _check_about(node, node_type.recipe.about, with_followed(results), ctx)
     claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url, node_type.recipe.about, node)
     claims += displaced_page_fields(results, visit)
@@ -129,11 +141,9 @@ async def _selected(
             claims += [replace(claim, topic=_FILE_TOPIC + url) for claim in described]
     filled = [result for result in results.values() if result.items]
     if not filled and not traversal.problems and all(result.matched for result in results.values()):
-        ctx.nothing_there(f"The page's own data says that its lists are empty. {age}".strip())
+        ctx.nothing_there(joined(message("extract.empty_lists"), age))
     else:
-        lists = "".join(f", {len(each.items):,} in {each.field.name}" for each in filled if each.field.many)
-        pages = f" from {traversal.pages} pages" if traversal.pages > 1 else ""
-        ctx.say(f"Read {len(filled)} of {counted(len(results), 'field')}{pages}{lists}. {age}".strip())
+        ctx.say(joined(_summary(filled, len(results), traversal.pages), age))
     return claims
 
 
@@ -144,21 +154,23 @@ def _check_about(node: Subject, about: About | None, fields: Results, ctx: Conte
         ctx.warn(message("types.about_unnamed", type=about.node, field=about.name))
 
 
+def _summary(filled: list[FieldResult], total: int, pages: int) -> str:
+    lists = [message("extract.list_size", count=len(it.items), field=it.field.name) for it in filled if it.field.many]
+    read = message("extract.fields_of_pages" if pages > 1 else "extract.fields", n=len(filled), of=total, pages=pages)
+    return message("extract.read_with_lists" if lists else "extract.read", fields=read, lists=lists)
+
+
 async def _structured(node_type: NodeType, visit: Visit, visits: Visits, ctx: Context) -> list[Claim]:
-    from graph_explorer.extract.structured.claims import structured_claims
 
     page, claims = Page(visit, ctx.read), []
     if (dom := page.dom) is not None:
-        claims = await asyncio.to_thread(lambda: structured_claims(page.structured, dom))
+        claims = await asyncio.to_thread(lambda: parsers.structured_claims(page.structured, dom))
         for warning in page.structured.warnings:
             ctx.warn(warning)
     if claims:
         named = {claim.target for claim in claims if isinstance(claim, Link)}
-        summary = f"Read the page's structured data, with {counted(len(named), 'linked node')}."
+        summary = message("extract.structured", count=len(named))
     else:
-        summary = (
-            f"Captured, but {node_type.name} has no selectors and there is no structured data. "
-            "To read fields, declare a type in types.yaml and pass `--type NAME`."
-        )
-    ctx.say(f"{summary} {visits.age_note()}".strip())
+        summary = message("extract.nothing_to_read", type=node_type.name)
+    ctx.say(joined(summary, visits.age_note()))
     return claims

@@ -2,20 +2,23 @@
 
 import asyncio
 
-from graph_explorer.enrichers._completeness import fits_the_page, lost_fields, shortened_lists
-from graph_explorer.model.captures import Visit
-from graph_explorer.model.claims import Citation, Claim, NoValue, Revision, Value
-from graph_explorer.model.context import Context
-from graph_explorer.model.effort import covers
-from graph_explorer.model.page_fields import PAGE_FIELDS, STALE_FIELDS
-from graph_explorer.model.recipe import Recipe, all_rules
-from graph_explorer.model.subject import Subject
-from graph_explorer.recipes.reading.about import lost_identifiers
-from graph_explorer.recipes.reading.claims import FIELD_TOPIC, field_claims
-from graph_explorer.recipes.reading.page import Page
-from graph_explorer.recipes.reading.reader import Problem, read_fields
-from graph_explorer.recipes.reading.results import Results
-from graph_explorer.recipes.reading.review import drop_repeats
+from graph_explorer import Citation, Claim, Context, NoValue, Revision, Subject, Value, Visit, message
+from graph_explorer.enrichers._page.completeness import fits_the_page, lost_fields, shortened_lists
+from graph_explorer.parsers import (
+    FIELD_TOPIC,
+    PAGE_FIELDS,
+    STALE_FIELDS,
+    Page,
+    Problem,
+    Recipe,
+    Results,
+    all_rules,
+    covers,
+    drop_repeats,
+    field_claims,
+    lost_identifiers,
+    read_fields,
+)
 
 _READER = "extract_dom_data"
 
@@ -23,11 +26,11 @@ _READER = "extract_dom_data"
 async def revised_fields(visit: Visit, node: Subject, ctx: Context) -> list[Claim]:
     """The fields are read again if this one capture holds them all, and are otherwise marked as stale."""
     recipe = ctx.types[node.type].recipe if node.type in ctx.types else Recipe()
-    held = [each.name for each in recipe.fields if each.name in node.metadata and _was_selected(each.name, node)]
+    selected = [each.name for each in recipe.fields if each.name in node.metadata and _was_selected(each.name, node)]
     shown = visit.capture("dom", "file")
-    if not held or shown is None:
+    if not selected or shown is None:
         return []
-    if _is_enough(visit, recipe, node):
+    if _holds_all_fields(visit, recipe, node):
         results = await asyncio.to_thread(_read, Page(visit, ctx.read), recipe)
         if (
             results
@@ -39,11 +42,8 @@ async def revised_fields(visit: Visit, node: Subject, ctx: Context) -> list[Clai
             return [Revision(_READER, tuple(claims), (f"{FIELD_TOPIC}*", STALE_FIELDS))]
     if any(earlier.sha256 == shown.sha256 for each in node.visits[:1] for earlier in each.captures):
         return []
-    ctx.warn(
-        f"The fields {', '.join(held)} are from an earlier capture and may be out of date. "
-        f"`gx run {_READER} {node.id} -p refresh=true` reads them again."
-    )
-    return [Revision(_READER, (Value(STALE_FIELDS, held, Citation(shown), volatile=("*",), topic=STALE_FIELDS),))]
+    ctx.warn(message("extract.stale_fields", fields=selected, node=node.id))
+    return [Revision(_READER, (Value(STALE_FIELDS, selected, Citation(shown), volatile=("*",), topic=STALE_FIELDS),))]
 
 
 def no_longer_stale(node: Subject) -> list[Claim]:
@@ -65,7 +65,7 @@ def _was_selected(name: str, node: Subject) -> bool:
     return name not in PAGE_FIELDS or ("http_status" if name == "status" else f"page_{name}") in node.metadata
 
 
-def _is_enough(visit: Visit, recipe: Recipe, node: Subject) -> bool:
+def _holds_all_fields(visit: Visit, recipe: Recipe, node: Subject) -> bool:
     reads_more = recipe.steps or recipe.next_page or any(r.follow or r.response for r in all_rules(recipe.fields))
     did_less = any(
         not covers(visit.effort, each.effort) or each.profile not in (None, "default", visit.profile)

@@ -1,18 +1,29 @@
-"""What the enrichers that capture pages share."""
+"""Capturing a page, and the claims that any capture supports."""
 
 import asyncio
 
 from pydantic import Field
 
-from graph_explorer.model.captures import Visit
-from graph_explorer.model.claims import Claim, Ref
-from graph_explorer.model.context import Context
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.params import BrowserParams
-from graph_explorer.model.requests import Consent, HttpRequest, PageRequest, Screenshot, Scroll, Wait
-from graph_explorer.model.subject import Subject
-from graph_explorer.model.types import Types
+from graph_explorer import (
+    BrowserParams,
+    Claim,
+    Consent,
+    Context,
+    HttpRequest,
+    Outcome,
+    PageRequest,
+    Ref,
+    Screenshot,
+    Scroll,
+    Subject,
+    TaskError,
+    Types,
+    Visit,
+    Wait,
+    joined,
+    message,
+    parsers,
+)
 
 
 class VisitParams(BrowserParams):
@@ -29,7 +40,7 @@ class PageParams(VisitParams):
 
 
 async def visit_page(request: PageRequest, params: PageParams, ctx: Context) -> Visit:
-    """In the browser; with `plain_first`, only if the request or the page needs one."""
+    """Uses the browser. With `plain_first`, it does so only if the request or the page needs one."""
     needs_browser = request.effort or params.screenshot or params.browser_profile != "default"
     if params.plain_first and not needs_browser:
         try:
@@ -54,27 +65,38 @@ def page_request(url: str, params: PageParams) -> PageRequest:
 
 async def describe(visit: Visit, node: Subject | Ref, ctx: Context) -> list[Claim]:
     """The claims that any capture supports, about the task's target or a node that it led to."""
-    from graph_explorer.extract.page_claims import page_claims
 
     if isinstance(node, Ref):
-        return await asyncio.to_thread(page_claims, visit, ctx.read, ctx.types, node)
-    return await asyncio.to_thread(page_claims, visit, ctx.read, ctx.types, chosen=settled_type(node, ctx.types))
+        return await asyncio.to_thread(parsers.page_claims, visit, ctx.read, ctx.types, node)
+    return await asyncio.to_thread(
+        parsers.page_claims, visit, ctx.read, ctx.types, chosen=settled_type(node, ctx.types)
+    )
 
 
 async def capture_claims(visit: Visit, node: Subject, ctx: Context) -> list[Claim]:
-    """For an enricher that only captures its target. The fields that were read from it before follow the capture."""
-    from graph_explorer.enrichers._recapture import revised_fields
+    """The claims of an enricher that only captures. Fields from an earlier capture are updated or marked stale."""
+    from graph_explorer.enrichers._page.recapture import revised_fields
 
     return [*await describe(visit, node, ctx), *await revised_fields(visit, node, ctx)]
 
 
 def settled_type(node: Subject, types: Types) -> str | None:
-    """The type that holds whatever a visit shows: the person's choice, a `match`, or the `node` of a record."""
-    from graph_explorer.extract.page_claims import matching_type
+    """The type that a visit cannot change, because a person, a `match` or a record's `node` gave it."""
 
     if node.type not in types:
-        return matching_type(node.url, types)
+        return parsers.matching_type(node.url, types)
     if node.type_chosen and node.type != "Url":
         return node.type
     given_by_a_record = not types[node.type].built_in and not types[node.type].recipe.match
-    return matching_type(node.url, types) or (node.type if given_by_a_record else None)
+    return parsers.matching_type(node.url, types) or (node.type if given_by_a_record else None)
+
+
+async def stored_or_fetched(node: Subject, ctx: Context) -> tuple[tuple[Visit, ...], list[Claim]]:
+    """The node's latest visits. If it has none it is fetched by plain HTTP, which brings claims of its own."""
+    if not node.visits:
+        visit = await ctx.fetch(node.url)
+        return (visit,), await describe(visit, node, ctx)
+    for visit in node.visits:
+        if visit.cut_short:
+            ctx.cut_short(joined(message("extract.incomplete_capture"), visit.cut_short))
+    return node.visits, []

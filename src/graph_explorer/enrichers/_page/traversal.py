@@ -3,22 +3,30 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 
-from graph_explorer.enrichers._completeness import fits_the_page
-from graph_explorer.enrichers._visits import Visits
-from graph_explorer.model.captures import Visit
-from graph_explorer.model.context import Context
-from graph_explorer.model.errors import TaskError
-from graph_explorer.model.normalise import normalise_url
-from graph_explorer.model.outcomes import NEEDS_A_PERSON, Outcome
-from graph_explorer.model.recipe import FOLLOW_FILE, Recipe
-from graph_explorer.model.requests import PageRequest
-from graph_explorer.recipes.reading.gaps import gaps_of
-from graph_explorer.recipes.reading.page import Page
-from graph_explorer.recipes.reading.paging import next_page, with_records_of_their_own
-from graph_explorer.recipes.reading.plan import BY_HAND, planned, trim_to_max_items
-from graph_explorer.recipes.reading.reader import Problem, read_fields, refused_response
-from graph_explorer.recipes.reading.results import Item, Results, all_items
-from graph_explorer.recipes.reading.review import add_later_page, drop_repeats
+from graph_explorer import Context, Outcome, PageRequest, TaskError, Visit, joined, message
+from graph_explorer.enrichers._page.completeness import fits_the_page
+from graph_explorer.enrichers._page.visits import Visits
+from graph_explorer.parsers import (
+    BY_HAND,
+    FOLLOW_FILE,
+    NEEDS_A_PERSON,
+    Item,
+    Page,
+    Problem,
+    Recipe,
+    Results,
+    add_later_page,
+    all_items,
+    drop_repeats,
+    gaps_of,
+    next_page,
+    normalise_url,
+    planned,
+    read_fields,
+    refused_response,
+    trim_to_max_items,
+    with_records_of_their_own,
+)
 
 MAX_FOLLOWED = 500
 
@@ -56,9 +64,9 @@ class Traversal:
         for gap in await asyncio.to_thread(gaps_of, page, recipe):
             self.ctx.cut_short(gap)
         for pattern in sorted(page.slow_patterns):
-            self.ctx.cut_short(f"The regex {pattern!r} ran out of time, so some values are missing. Simplify it.")
+            self.ctx.cut_short(message("extract.slow_regex", pattern=pattern))
         if url := refused_response(page, recipe.fields):
-            self.ctx.cut_short(f"The list may go on: {url} answered with an error. Run this again later.")
+            self.ctx.cut_short(message("extract.list_may_go_on", url=url))
         if BY_HAND not in page.visit.effort and (reason := trim_to_max_items(results, recipe, page.visit)):
             self.ctx.cut_short(page.visit.cut_short or reason)
         return results
@@ -69,42 +77,41 @@ class Traversal:
         contents = {_content(results)}
         for number in range(2, recipe.max_pages + 2):
             addresses |= {normalise_url(page.visit.url), normalise_url(page.visit.final_url)}
-            onward = await asyncio.to_thread(next_page, page, recipe.next_page)
-            if onward.unreachable:
-                self.ctx.cut_short(f"The `next_page` of page {number - 1} has no address. Use a `click` step for it.")
-            if onward.url is None:
+            target = await asyncio.to_thread(next_page, page, recipe.next_page)
+            if target.unreachable:
+                self.ctx.cut_short(message("extract.next_page_no_address", page=number - 1))
+            if target.url is None:
                 break
-            if normalise_url(onward.url) in addresses:
-                self.ctx.warn(
-                    f"The `next_page` of page {number - 1} leads back to {onward.url}, so paging ended there."
-                )
+            if normalise_url(target.url) in addresses:
+                self.ctx.warn(message("extract.next_page_loops", page=number - 1, url=target.url))
                 break
             if number > recipe.max_pages:
-                self.ctx.cut_short(f"Stopped at the cap of {recipe.max_pages} pages. Raise `max_pages` in types.yaml.")
+                self.ctx.cut_short(message("extract.page_cap", limit=recipe.max_pages))
                 return
-            if (visit := await self._visit(replace(request, url=onward.url), f"Page {number}")) is None:
+            what = message("extract.numbered_page", page=number)
+            if (visit := await self._visit(replace(request, url=target.url), what)) is None:
                 return
             following = Page(visit, self.ctx.read)
             problems: list[Problem] = []
             later = await self._read_page(following, recipe, problems)
             if not any(result.matched for result in later.values() if result.field.many):
-                self.ctx.cut_short(f"No list matched on page {number}, {visit.url}, so paging ended there.")
+                self.ctx.cut_short(message("extract.no_list_on_page", page=number, url=visit.url))
                 return
             if _content(later) in contents:
-                self.ctx.warn(f"Page {number}, {visit.url}, repeats an earlier page, so paging ended there.")
+                self.ctx.warn(message("extract.repeated_page", page=number, url=visit.url))
                 break
             contents.add(_content(later))
             add_later_page(results, later, self.problems, problems)
             page = following
             self.pages += 1
-        await self._check_the_end(page, recipe, results, addresses)
+        await self._check_for_unread_pages(page, recipe, results, addresses)
 
-    async def _check_the_end(self, page: Page, recipe: Recipe, results: Results, read: set[str]) -> None:
+    async def _check_for_unread_pages(self, page: Page, recipe: Recipe, results: Results, read: set[str]) -> None:
         """Paging has not reached the end while the last page links to one that held other records last time."""
         unread = {url: Page(visit, self.ctx.read) for url, visit in self.visits.last.items() if url not in read}
         if url := await asyncio.to_thread(with_records_of_their_own, unread, page, recipe.fields, results):
             self.visits.keep_last(url)
-            self.ctx.cut_short(f"The list went on at {url} last time, and that page was not read. Check `next_page`.")
+            self.ctx.cut_short(message("extract.page_not_reached", url=url))
 
     async def _follow(self, item: Item, target: str) -> None:
         url = item.value
@@ -114,32 +121,30 @@ class Traversal:
 
     async def _download(self, url: str) -> None:
         request = replace(self.visits.linked(url), screenshot=None, resources=False)
-        self.downloads[url] = await self._visit_link(request, "The file", needed=False)
+        self.downloads[url] = await self._visit_link(request, message("extract.linked_file"), needed=False)
 
     async def _read_detail(self, url: str, type_name: str) -> None:
         recipe = self.ctx.types[type_name].recipe
         request = planned(self.visits.linked(url), recipe)
-        visit = await self._visit_link(request, f"The {type_name}")
+        visit = await self._visit_link(request, message("extract.linked_page", type=type_name))
         self._followed[url, type_name] = {}
         if visit := visit or self.visits.keep_last(url):  # else its record would seem to have lost those fields
             results = self._followed[url, type_name] = await self.read(visit, request, recipe)
             if fits_the_page(results):
-                self._doubt(results, visit)
+                self._check_failed_requests(results, visit)
             else:
-                self.ctx.cut_short(
-                    f"No selector of {type_name} matched on {url}. `gx types try` shows what each gives."
-                )
+                self.ctx.cut_short(message("extract.no_match_on_linked_page", type=type_name, target=url))
 
-    def _doubt(self, results: Results, visit: Visit) -> None:
+    def _check_failed_requests(self, results: Results, visit: Visit) -> None:
         """What an empty field of a linked page held before is not known here, so any failed request counts."""
         if visit.failed_requests and not visit.cut_short and not all(each.items for each in results.values()):
             failure = next(iter(visit.failed_requests))
-            self.ctx.cut_short(f"Values of {visit.url} may be missing: {failure}. Run this again later.")
+            self.ctx.cut_short(message("extract.values_may_be_missing", fields=visit.url, failure=failure))
 
     async def _visit_link(self, request: PageRequest, what: str, *, needed: bool = True) -> Visit | None:
         if len(self.downloads) + len(self._followed) < MAX_FOLLOWED:
             return await self._visit(request, what, needed=needed)
-        self.ctx.cut_short(f"Stopped at the cap of {MAX_FOLLOWED} followed links. Select fewer with `follow`.")
+        self.ctx.cut_short(message("extract.follow_cap", limit=MAX_FOLLOWED))
         return None
 
     async def _visit(self, request: PageRequest, what: str, *, needed: bool = True) -> Visit | None:
@@ -151,7 +156,7 @@ class Traversal:
             if error.outcome in _ENDS_THE_TASK:
                 self.stopped_by = error
             note = self.ctx.cut_short if needed or self.stopped_by else self.ctx.warn
-            note(f"{what} at {request.url} was not read ({error.outcome}): {error}")
+            note(joined(message("extract.not_read", what=what, url=request.url, outcome=error.outcome), str(error)))
             return None
 
 

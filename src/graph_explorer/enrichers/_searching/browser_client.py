@@ -2,15 +2,11 @@
 
 from dataclasses import dataclass
 
-from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
-from graph_explorer.extract.engines.addresses import search_address
-from graph_explorer.extract.engines.description import any_of
-from graph_explorer.extract.engines.pages import NETWORK_CHALLENGES, is_past_challenge
-from graph_explorer.messages.shell import command_line
-from graph_explorer.model.domains import site_of
-from graph_explorer.model.requests import Click, PageRequest, Step, WindowRequest
+from graph_explorer import Click, PageRequest, Step, WindowRequest, message
+from graph_explorer.enrichers._searching.engine_client import EngineClient, EngineReply, Query
+from graph_explorer.parsers import NETWORK_CHALLENGES, any_of, is_past_challenge, search_address, site_of
 
-_PATIENCE_S = 8.0  # for a loaded page to show any known mark
+_WAIT_FOR_MARK_S = 8.0  # for a loaded page to show any known mark
 
 
 @dataclass(frozen=True)
@@ -23,7 +19,7 @@ class BrowserClient(EngineClient):
         answer = await self._read(await self.ctx.render(request))
         if self.offer_window and answer.page.kind in ("blocked", "consent"):
             if answer.page.kind == "blocked":
-                self._leave_alone(answer.page.why)  # other processes must not ask while the person is waited for
+                self._start_cool_down(answer.page.why)  # other processes must not ask while the person is waited for
             if await self.ctx.offer_window(self._window_request(request.url)):
                 await self._wait_turn("queries", 0)
                 await self._wait_turn("queries", self.engine.delay_s)  # the window has just made this search too
@@ -34,15 +30,13 @@ class BrowserClient(EngineClient):
         """The search is opened, not the challenge that it led to, whose address can be good for one visit only."""
         return WindowRequest(
             url=url,
-            notice=f"{self.engine.name} asks for a person. Answer it in the window that is opening, or close that "
-            "window to skip it.",
+            notice=message("search.window_notice", engine=self.engine.name),
             is_passed=lambda dom, shown_url, status: is_past_challenge(self.engine, dom, shown_url, status),
         )
 
-    @property
-    def _cure(self) -> str:
-        login = command_line("gx", "profile", "login", self.profile, search_address(self.engine.url, "news", {}))
-        return f"To answer it yourself, run `{login}`, then `gx resume`."
+    def _blocked_message(self, why: str) -> str:
+        url = search_address(self.engine.url, "news", {})
+        return message("search.blocked_in_browser", why=why, profile=self.profile, url=url)
 
     def _page_request(self, query: Query) -> PageRequest:
         engine = self.engine
@@ -56,7 +50,7 @@ class BrowserClient(EngineClient):
             search_address(engine.url, query.text, query.params),
             wait="domcontentloaded",
             wait_for=any_of(*known_marks),
-            patience_s=_PATIENCE_S,
+            patience_s=_WAIT_FOR_MARK_S,
             consent="leave",
             steps=tuple(steps),
             screenshot=None,

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from urllib.parse import parse_qsl, urlsplit
 
-from graph_explorer.enrichers._engine_client import EngineClient, EngineReply, Query
-from graph_explorer.extract.engines.addresses import search_address
-from graph_explorer.model.requests import HttpRequest
+from graph_explorer import HttpRequest, message
+from graph_explorer.enrichers._searching.engine_client import EngineClient, EngineReply, Query
+from graph_explorer.parsers import search_address
 
 
 @dataclass(frozen=True)
@@ -38,9 +38,8 @@ class HtmlClient(EngineClient):
         """A challenge to plain HTTP says nothing of how the browser will be received."""
         return f"{self.engine.name}:html"
 
-    @property
-    def _cure(self) -> str:
-        return "Use `gx run web_search_browser`, which shows you a challenge so that you can answer it."
+    def _blocked_message(self, why: str) -> str:
+        return message("search.blocked_without_browser", why=why)
 
 
 def _navigation_headers(url: str, *, is_form: bool) -> dict[str, str]:

@@ -1,0 +1,1 @@
+"""What the enrichers that capture and read pages share."""

@@ -1,0 +1,105 @@
+"""The public parsers: functions from stored bytes or text to values, with no network and no database.
+
+They cover pages, files, search results, look-up replies and the selectors of a type. Each loads at first use, so an
+enricher that calls `parsers.name(...)` inside its function keeps the list of enrichers quick.
+"""
+
+from typing import TYPE_CHECKING
+
+from graph_explorer._lazy_exports import lazy_exports
+
+if TYPE_CHECKING:
+    from graph_explorer.extract.documents import parse_html as parse_html
+    from graph_explorer.extract.documents import text_lines as text_lines
+    from graph_explorer.extract.domain_names import held_domain as held_domain
+    from graph_explorer.extract.domain_names import registry_domain as registry_domain
+    from graph_explorer.extract.engines.addresses import is_challenge_address as is_challenge_address
+    from graph_explorer.extract.engines.addresses import is_detour as is_detour
+    from graph_explorer.extract.engines.addresses import search_address as search_address
+    from graph_explorer.extract.engines.addresses import unwrap as unwrap
+    from graph_explorer.extract.engines.api_replies import read_reply as read_reply
+    from graph_explorer.extract.engines.description import NamedEngine as NamedEngine
+    from graph_explorer.extract.engines.description import any_of as any_of
+    from graph_explorer.extract.engines.loading import load_engines as load_engines
+    from graph_explorer.extract.engines.locales import Locale as Locale
+    from graph_explorer.extract.engines.locales import locale_for as locale_for
+    from graph_explorer.extract.engines.pages import NETWORK_CHALLENGES as NETWORK_CHALLENGES
+    from graph_explorer.extract.engines.pages import ResultPage as ResultPage
+    from graph_explorer.extract.engines.pages import SearchResult as SearchResult
+    from graph_explorer.extract.engines.pages import is_past_challenge as is_past_challenge
+    from graph_explorer.extract.engines.pages import read_page as read_page
+    from graph_explorer.extract.engines.paging import ONE_PAGE as ONE_PAGE
+    from graph_explorer.extract.engines.paging import NextPageRequest as NextPageRequest
+    from graph_explorer.extract.engines.paging import next_page_request as next_page_request
+    from graph_explorer.extract.engines.relevance import are_unrelated as are_unrelated
+    from graph_explorer.extract.entities.mention import Mention as Mention
+    from graph_explorer.extract.entities.names import find_names as find_names
+    from graph_explorer.extract.entities.phones import count_national as count_national
+    from graph_explorer.extract.entities.scan import scan as scan
+    from graph_explorer.extract.links import Anchor as Anchor
+    from graph_explorer.extract.links import anchors_of as anchors_of
+    from graph_explorer.extract.links import nodes_at as nodes_at
+    from graph_explorer.extract.links import written_anchors as written_anchors
+    from graph_explorer.extract.rdap import rdap_contacts as rdap_contacts
+    from graph_explorer.extract.rdap import rdap_fields as rdap_fields
+    from graph_explorer.extract.rdap import rdap_name_servers as rdap_name_servers
+    from graph_explorer.extract.rdap import rdap_registrar_link as rdap_registrar_link
+    from graph_explorer.extract.rdap import rdap_truncations as rdap_truncations
+    from graph_explorer.extract.structured.claims import structured_claims as structured_claims
+    from graph_explorer.extract.trackers import Tracker as Tracker
+    from graph_explorer.extract.trackers import read_ads_txt as read_ads_txt
+    from graph_explorer.extract.trackers import trackers_in as trackers_in
+    from graph_explorer.extract.trackers import trackers_of_page as trackers_of_page
+    from graph_explorer.ingest.page_claims import matching_type as matching_type
+    from graph_explorer.ingest.page_claims import page_claims as page_claims
+    from graph_explorer.ingest.page_claims import type_of as type_of
+    from graph_explorer.ingest.pdf.links import pdf_anchors as pdf_anchors
+    from graph_explorer.model.decoding import decode as decode
+    from graph_explorer.model.domains import registrable_domain as registrable_domain
+    from graph_explorer.model.domains import site_of as site_of
+    from graph_explorer.model.effort import covers as covers
+    from graph_explorer.model.network_log import read_network_log as read_network_log
+    from graph_explorer.model.normalise import absolute_url as absolute_url
+    from graph_explorer.model.normalise import normalise_domain as normalise_domain
+    from graph_explorer.model.normalise import normalise_email as normalise_email
+    from graph_explorer.model.normalise import normalise_host as normalise_host
+    from graph_explorer.model.normalise import normalise_ip as normalise_ip
+    from graph_explorer.model.normalise import normalise_url as normalise_url
+    from graph_explorer.model.outcomes import NEEDS_A_PERSON as NEEDS_A_PERSON
+    from graph_explorer.model.page_fields import GONE_STATUSES as GONE_STATUSES
+    from graph_explorer.model.page_fields import PAGE_FIELDS as PAGE_FIELDS
+    from graph_explorer.model.page_fields import PAGE_TOPIC as PAGE_TOPIC
+    from graph_explorer.model.page_fields import STALE_FIELDS as STALE_FIELDS
+    from graph_explorer.model.page_fields import recorded_name as recorded_name
+    from graph_explorer.model.recipe import FOLLOW_FILE as FOLLOW_FILE
+    from graph_explorer.model.recipe import About as About
+    from graph_explorer.model.recipe import Recipe as Recipe
+    from graph_explorer.model.recipe import all_rules as all_rules
+    from graph_explorer.model.social import account_at as account_at
+    from graph_explorer.recipes.reading.about import lost_identifiers as lost_identifiers
+    from graph_explorer.recipes.reading.claims import FIELD_TOPIC as FIELD_TOPIC
+    from graph_explorer.recipes.reading.claims import field_claims as field_claims
+    from graph_explorer.recipes.reading.gaps import gaps_of as gaps_of
+    from graph_explorer.recipes.reading.page import Page as Page
+    from graph_explorer.recipes.reading.paging import next_page as next_page
+    from graph_explorer.recipes.reading.paging import with_records_of_their_own as with_records_of_their_own
+    from graph_explorer.recipes.reading.plan import BY_HAND as BY_HAND
+    from graph_explorer.recipes.reading.plan import knowing as knowing
+    from graph_explorer.recipes.reading.plan import planned as planned
+    from graph_explorer.recipes.reading.plan import serves as serves
+    from graph_explorer.recipes.reading.plan import stops_at_known as stops_at_known
+    from graph_explorer.recipes.reading.plan import trim_to_max_items as trim_to_max_items
+    from graph_explorer.recipes.reading.reader import Problem as Problem
+    from graph_explorer.recipes.reading.reader import read_fields as read_fields
+    from graph_explorer.recipes.reading.reader import refused_response as refused_response
+    from graph_explorer.recipes.reading.results import FieldResult as FieldResult
+    from graph_explorer.recipes.reading.results import Item as Item
+    from graph_explorer.recipes.reading.results import Results as Results
+    from graph_explorer.recipes.reading.results import all_items as all_items
+    from graph_explorer.recipes.reading.results import with_followed as with_followed
+    from graph_explorer.recipes.reading.review import add_later_page as add_later_page
+    from graph_explorer.recipes.reading.review import drop_repeats as drop_repeats
+    from graph_explorer.recipes.reading.review import warnings_of as warnings_of
+    from graph_explorer.recipes.starter_types import newer_starter_notice as newer_starter_notice
+else:
+    __getattr__, __dir__, __all__ = lazy_exports(__name__)
