@@ -10,6 +10,7 @@ from typing import Any
 from graph_explorer.extract.data_keys import key_text, record_keys
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
+from graph_explorer.model.effort import covers
 from graph_explorer.model.recipe import Field, Recipe, Rule
 from graph_explorer.model.requests import DataRecords, KnownRecords, PageRequest, Screenshot, Scroll
 from graph_explorer.recipes.reading.page import Page
@@ -39,7 +40,7 @@ def serves(visit: Visit, request: PageRequest) -> bool:
         return True
     if isinstance(request.screenshot, Screenshot) and not visit.capture("screenshot"):
         return False
-    return set(request.effort) <= set(visit.effort)
+    return covers(visit.effort, request.effort)
 
 
 def trim_to_max_items(results: Results, recipe: Recipe, visit: Visit) -> str | None:
