@@ -2,12 +2,13 @@
 
 import ast
 from pathlib import Path
+from typing import get_type_hints
 
 import pytest
 import typer
 
 import graph_explorer
-from graph_explorer import Project, enrichers, parsers
+from graph_explorer import Project, enrichers, parsers, results
 from graph_explorer.cli.main import build_app
 
 # These start a server, a worker, a chat or a tour. `Project(path)` does what `init` does.
@@ -57,6 +58,11 @@ def test_built_in_enrichers_import_only_public_names():
     assert private == []
 
 
-@pytest.mark.parametrize("module", [graph_explorer, parsers])
+@pytest.mark.parametrize("module", [graph_explorer, parsers, results])
 def test_every_public_name_loads(module):
     assert all(getattr(module, name) is not None for name in module.__all__)
+
+
+def test_the_result_of_every_method_is_exported():
+    returned = {get_type_hints(each)["return"] for each in vars(Project).values() if hasattr(each, "__wrapped__")}
+    assert {each.__name__ for each in returned} <= set(results.__all__) and len(returned) > 20

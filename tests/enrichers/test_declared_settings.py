@@ -1,29 +1,20 @@
 """A source with an API key, as one file in the app folder. The file is the manual's."""
 
 import json
-import re
 import sys
-from pathlib import Path
 
 import pytest
 
 from graph_explorer import InputError, Project
+from tests.support.register_plugin import KEY, TERN, write_plugin
 from tests.support.site import Reply, redirect
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "writing-an-enricher.md").read_text("utf-8")
-PLUGIN = re.search(r"^`company_register.py`:\n\n```python\n(.*?)```", MANUAL, re.M | re.S)[1]
-KEY = "s3cr3t/Key+42"
-TERN = {"id": 7, "name": "Tern Freight Ltd", "status": "active", "office": {"address": "1 Quay"}}
 
 
 @pytest.fixture
 def install(project, site, tmp_path):
     def write(*changes, name="company_register.py"):
-        source = PLUGIN.replace("https://api.register.example/v1", site.url("/default"))
-        for old, new in changes:
-            assert old in source
-            source = source.replace(old, new)
-        (tmp_path / "home" / "plugins" / name).write_text(source, "utf-8")
+        write_plugin(tmp_path / "home" / "plugins", site, *changes, name=name)
         project.set_setting("register_url", site.url("/v1/"))
 
     return write
@@ -39,7 +30,8 @@ def test_the_key_is_asked_for_stored_sent_and_never_shown(project, install, site
     with pytest.raises(InputError, match="gx settings set register_api_key"):
         search(project, "Tern")
     assert site.requests == []
-    stored = project.set_setting("GX_REGISTER_API_KEY", f" {KEY}\n")
+    assert gx("settings", "set", "GX_REGISTER_API_KEY", input=f" {KEY}\n").stdout == "register_api_key is set.\n"
+    stored = project.set_setting("register_api_key", KEY)
     assert [(each.is_set, each.value, each.origin) for each in stored.settings] == [(True, None, "stored")]
     site.serve("/v1/companies", {"total": 1, "items": [TERN], "echo": KEY})
     [task] = search(project, "Tern")
