@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from graph_explorer.extract.engines.addresses import is_challenge_address as is_challenge_address
     from graph_explorer.extract.engines.addresses import is_detour as is_detour
     from graph_explorer.extract.engines.addresses import search_address as search_address
-    from graph_explorer.extract.engines.addresses import unwrap as unwrap
-    from graph_explorer.extract.engines.api_replies import read_reply as read_reply
+    from graph_explorer.extract.engines.addresses import unwrap_link as unwrap_link
+    from graph_explorer.extract.engines.api_replies import read_api_reply as read_api_reply
     from graph_explorer.extract.engines.description import NamedEngine as NamedEngine
     from graph_explorer.extract.engines.description import any_of as any_of
     from graph_explorer.extract.engines.loading import load_engines as load_engines
@@ -27,15 +27,15 @@ if TYPE_CHECKING:
     from graph_explorer.extract.engines.pages import ResultPage as ResultPage
     from graph_explorer.extract.engines.pages import SearchResult as SearchResult
     from graph_explorer.extract.engines.pages import is_past_challenge as is_past_challenge
-    from graph_explorer.extract.engines.pages import read_page as read_page
+    from graph_explorer.extract.engines.pages import read_result_page as read_result_page
     from graph_explorer.extract.engines.paging import ONE_PAGE as ONE_PAGE
     from graph_explorer.extract.engines.paging import NextPageRequest as NextPageRequest
     from graph_explorer.extract.engines.paging import next_page_request as next_page_request
     from graph_explorer.extract.engines.relevance import are_unrelated as are_unrelated
     from graph_explorer.extract.entities.mention import Mention as Mention
     from graph_explorer.extract.entities.names import find_names as find_names
-    from graph_explorer.extract.entities.phones import count_national as count_national
-    from graph_explorer.extract.entities.scan import scan as scan
+    from graph_explorer.extract.entities.phones import count_national_phones as count_national_phones
+    from graph_explorer.extract.entities.scan import find_mentions as find_mentions
     from graph_explorer.extract.links import Anchor as Anchor
     from graph_explorer.extract.links import anchors_of as anchors_of
     from graph_explorer.extract.links import nodes_at as nodes_at
@@ -81,14 +81,14 @@ if TYPE_CHECKING:
     from graph_explorer.recipes.reading.claims import field_claims as field_claims
     from graph_explorer.recipes.reading.gaps import gaps_of as gaps_of
     from graph_explorer.recipes.reading.page import Page as Page
+    from graph_explorer.recipes.reading.paging import find_unread_page as find_unread_page
     from graph_explorer.recipes.reading.paging import next_page as next_page
-    from graph_explorer.recipes.reading.paging import with_records_of_their_own as with_records_of_their_own
     from graph_explorer.recipes.reading.plan import BY_HAND as BY_HAND
-    from graph_explorer.recipes.reading.plan import knowing as knowing
-    from graph_explorer.recipes.reading.plan import planned as planned
-    from graph_explorer.recipes.reading.plan import serves as serves
+    from graph_explorer.recipes.reading.plan import can_reuse as can_reuse
+    from graph_explorer.recipes.reading.plan import plan_request as plan_request
     from graph_explorer.recipes.reading.plan import stops_at_known as stops_at_known
     from graph_explorer.recipes.reading.plan import trim_to_max_items as trim_to_max_items
+    from graph_explorer.recipes.reading.plan import with_known_records as with_known_records
     from graph_explorer.recipes.reading.reader import Problem as Problem
     from graph_explorer.recipes.reading.reader import read_fields as read_fields
     from graph_explorer.recipes.reading.reader import refused_response as refused_response

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from graph_explorer.enrichers._searching.engines import engines_of
-from graph_explorer.extract.engines.api_replies import read_reply
+from graph_explorer.extract.engines.api_replies import read_api_reply
 from graph_explorer.extract.engines.pages import SearchResult
 from graph_explorer.extract.engines.relevance import are_unrelated
 from graph_explorer.home.folder import Home
@@ -175,7 +175,7 @@ def test_recorded_replies():
     known = engines_of(Configuration(engines_yaml='searxng: {url: "http://127.0.0.1:9"}'))
 
     def read(engine, name, status=200):
-        return read_reply(known[engine], (SHARED_DATA / "services" / name).read_bytes(), "", status)
+        return read_api_reply(known[engine], (SHARED_DATA / "services" / name).read_bytes(), "", status)
 
     first = read("brave_api", "brave/web-search.json").results[0]
     assert first.url == "https://en.wikipedia.org/wiki/Blu_Tack" and "is a reusable putty" in first.snippet

@@ -4,13 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.extract.values.convert import convert
-from graph_explorer.extract.values.setting import ConversionError, Setting
 
 
 def converted(text, conversion, **setting):
     captured_at = datetime(2026, 3, 15, 12, 0, 7, tzinfo=UTC)
-    return convert(text, conversion, Setting(captured_at=captured_at, base_url="https://example.org/a/b", **setting))
+    return convert(
+        text, conversion, ValueContext(captured_at=captured_at, base_url="https://example.org/a/b", **setting)
+    )
 
 
 @pytest.mark.parametrize(

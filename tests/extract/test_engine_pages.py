@@ -6,9 +6,9 @@ import pytest
 from graph_explorer.enrichers._searching.engines import client_for, engines_of
 from graph_explorer.extract.documents import parse_html
 from graph_explorer.extract.engines import configured_addresses
-from graph_explorer.extract.engines.addresses import search_address, unwrap
+from graph_explorer.extract.engines.addresses import search_address, unwrap_link
 from graph_explorer.extract.engines.locales import locale_for
-from graph_explorer.extract.engines.pages import read_page
+from graph_explorer.extract.engines.pages import read_result_page
 from graph_explorer.model.context import Configuration
 from graph_explorer.model.errors import InputError
 from tests.support.shared_data import SHARED_DATA, needs_shared_data, read_sample
@@ -19,7 +19,7 @@ SAMPLES = sorted(SHARED_DATA.glob("serp/*/*.html*"))
 
 def read(engine, html, status=200):
     html = html if isinstance(html, bytes) else html.encode()
-    return read_page(ENGINES[engine], html, search_address(ENGINES[engine].url, "q", {}), status)
+    return read_result_page(ENGINES[engine], html, search_address(ENGINES[engine].url, "q", {}), status)
 
 
 def merged(text):
@@ -147,7 +147,7 @@ def test_pages_without_results(engine, html, status, kind):
 
 def test_a_moved_engine_sends_nothing_to_its_usual_host():
     engines = merged("google: {url: 'http://127.0.0.1:9/g?q={query}'}\nddg: {url: 'http://127.0.0.1:9/d?q={query}'}")
-    link = unwrap(engines["google"], "https://www.google.com/goto?url=T", "http://127.0.0.1:9/g?q=x")
+    link = unwrap_link(engines["google"], "https://www.google.com/goto?url=T", "http://127.0.0.1:9/g?q=x")
     assert (link.url, link.opaque) == ("http://127.0.0.1:9/goto?url=T", True)
     forms = '<form action="https://consent.google.com/save"><button id="usual">Reject all</button></form>'
     forms += '<form action="/save?continue=https://www.google.com/"><button id="moved">Reject all</button></form>'

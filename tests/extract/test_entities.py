@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from graph_explorer.extract.entities.scan import scan
+from graph_explorer.extract.entities.scan import find_mentions
 from graph_explorer.model.social import account_at
 
 ETHEREUM = "0x5aAeb6053F3E94C9b9A09f33669435E7Ef1BeAed"
@@ -46,9 +46,9 @@ TAPROOT = "bc1p0xlxvlhemja6c4dqv22uapctqupfhlxm9h8z3k2e72q4k9hcz7vqzk5jj0"
 @pytest.mark.parametrize("setting", ["Véase 😀 {} para más.", "({}).", "{}", "联系 {}。", "Datos: {}, 2024"])
 def test_a_mention_and_its_place(written, kind, value, setting):
     text = setting.format(written)
-    assert [(each.fields.get("kind", each.type), each.value, text[each.start : each.end]) for each in scan(text)] == [
-        (kind, value, written)
-    ]
+    assert [
+        (each.fields.get("kind", each.type), each.value, text[each.start : each.end]) for each in find_mentions(text)
+    ] == [(kind, value, written)]
 
 
 @pytest.mark.parametrize(
@@ -63,22 +63,22 @@ def test_a_mention_and_its_place(written, kind, value, setting):
     ],
 )
 def test_lookalikes_are_left_alone(text):
-    assert scan(text) == []
+    assert find_mentions(text) == []
 
 
 def test_a_national_number_needs_its_region():
-    assert [each.value for each in scan("Tel. 912 345 678", "es")] == ["+34912345678"]
+    assert [each.value for each in find_mentions("Tel. 912 345 678", "es")] == ["+34912345678"]
 
 
 @pytest.mark.timeout(60)
 @pytest.mark.parametrize("unit", ["a", "a.", "1", "@", "a@", "-", "1:", "http://", "ES12 ", "a/"])
 def test_long_runs_end(unit):
-    assert len(scan(unit * (20_000 // len(unit)))) < 5
+    assert len(find_mentions(unit * (20_000 // len(unit)))) < 5
 
 
 @given(st.lists(st.sampled_from([*"ab1.@:/-+ [(\n²é", "http://", ".com", "ES91", "0034 ", "0x", "[at]"])).map("".join))
 def test_mentions_never_overlap(text):
-    edges = [edge for each in scan(text) for edge in (each.start, each.end)]
+    edges = [edge for each in find_mentions(text) for edge in (each.start, each.end)]
     assert edges == sorted(edges) and all(0 <= edge <= len(text) for edge in edges)
 
 
@@ -113,7 +113,7 @@ def test_profiles(url, account):
     ],
 )
 def test_where_an_address_begins_and_ends(text, values):
-    assert [each.value for each in scan(text)] == values
+    assert [each.value for each in find_mentions(text)] == values
 
 
 @pytest.mark.parametrize(
@@ -125,10 +125,10 @@ def test_where_an_address_begins_and_ends(text, values):
     ],
 )
 def test_masked_names_and_sums_of_money_are_no_leads(text):
-    assert scan(text, "ES") == []
+    assert find_mentions(text, "ES") == []
 
 
 def test_untidy_spellings():
     text = "**@ana** Tel•ana@acme.es +52 1 55 1234 5678, ES91.2100.0418.4502.0005.1332 https://acme.es/2021/a-lo…"
     values = [":ana", "ana@acme.es", "+525512345678", "ES9121000418450200051332", "acme.es"]
-    assert [each.value for each in scan(text)] == values
+    assert [each.value for each in find_mentions(text)] == values

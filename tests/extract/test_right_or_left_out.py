@@ -6,15 +6,15 @@ import pytest
 
 from graph_explorer.extract.byline import byline
 from graph_explorer.extract.documents import element_text, parse_html
-from graph_explorer.extract.entities.scan import scan
+from graph_explorer.extract.entities.scan import find_mentions
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.extract.values.convert import convert
-from graph_explorer.extract.values.setting import ConversionError, Setting
 from graph_explorer.extract.values.typography import value_text
 
 
 def read(markup, conversion, locale="en-GB"):
     element = parse_html(f"<p>{markup}</p>".encode()).find(".//p")
-    setting = Setting(captured_at=datetime(2026, 3, 4, tzinfo=UTC), locale=locale)
+    setting = ValueContext(captured_at=datetime(2026, 3, 4, tzinfo=UTC), locale=locale)
     try:
         return convert(value_text(element, conversion, visible=True), conversion, setting)
     except ConversionError:
@@ -63,7 +63,7 @@ def test_typography_never_joins_a_number(markup, number):
 def test_plain_text_shows_raised_digits_as_raised():
     text = element_text(parse_html(b"<p>$19<sup>99</sup> at +49 30 901820<sup><a href=#n>2</a></sup>, 8 m<sup>2</sup>"))
     assert text == "$19⁹⁹ at +49 30 901820², 8 m2"
-    assert [each.value for each in scan(text)] == ["+4930901820"]
+    assert [each.value for each in find_mentions(text)] == ["+4930901820"]
 
 
 def test_a_footnote_joins_no_other_value():
@@ -116,7 +116,7 @@ def test_a_date_is_right_or_refused(text, locale, date):
     ],
 )
 def test_phones_are_found_beside_other_figures(text, region, numbers):
-    assert [each.value for each in scan(text, region)] == numbers
+    assert [each.value for each in find_mentions(text, region)] == numbers
 
 
 @pytest.mark.parametrize(

@@ -73,8 +73,8 @@ async def extract_text_entities(node: Subject, params: EntityParams, ctx: Contex
     for capture in main + margins:
         text = ctx.read(capture).decode()
         names = await _names(text, node, ctx) if params.names and capture in main else []
-        national += parsers.count_national(text)
-        for mention in await asyncio.to_thread(parsers.scan, text, params.region, names):
+        national += parsers.count_national_phones(text)
+        for mention in await asyncio.to_thread(parsers.find_mentions, text, params.region, names):
             for claim in _claims(mention, capture, seen):
                 yield claim
     if national and not params.region:

@@ -39,14 +39,14 @@ from graph_explorer.parsers import (
     Page,
     Results,
     field_claims,
-    knowing,
     lost_identifiers,
     newer_starter_notice,
-    planned,
+    plan_request,
     stops_at_known,
     type_of,
     warnings_of,
     with_followed,
+    with_known_records,
 )
 
 # A topic for each file, so that one that cannot be fetched again keeps what is known of it.
@@ -99,11 +99,11 @@ async def _first_page(node: Subject, visits: Visits, ctx: Context) -> tuple[Node
 
 async def _request(node: Subject, node_type: NodeType, visits: Visits, ctx: Context) -> PageRequest:
     recipe = node_type.recipe
-    request = planned(visits.request, recipe)
+    request = plan_request(visits.request, recipe)
     if not stops_at_known(recipe):
         return request
     held = [Page(each, ctx.read) for each in node.visits]
-    return await asyncio.to_thread(knowing, request, recipe, node.metadata, held)
+    return await asyncio.to_thread(with_known_records, request, recipe, node.metadata, held)
 
 
 def _any_matched(results: Results) -> bool:

@@ -18,14 +18,14 @@ from graph_explorer.parsers import (
     add_later_page,
     all_items,
     drop_repeats,
+    find_unread_page,
     gaps_of,
     next_page,
     normalise_url,
-    planned,
+    plan_request,
     read_fields,
     refused_response,
     trim_to_max_items,
-    with_records_of_their_own,
 )
 
 MAX_FOLLOWED = 500
@@ -109,7 +109,7 @@ class Traversal:
     async def _check_for_unread_pages(self, page: Page, recipe: Recipe, results: Results, read: set[str]) -> None:
         """Paging has not reached the end while the last page links to one that held other records last time."""
         unread = {url: Page(visit, self.ctx.read) for url, visit in self.visits.last.items() if url not in read}
-        if url := await asyncio.to_thread(with_records_of_their_own, unread, page, recipe.fields, results):
+        if url := await asyncio.to_thread(find_unread_page, unread, page, recipe.fields, results):
             self.visits.keep_last(url)
             self.ctx.cut_short(message("extract.page_not_reached", url=url))
 
@@ -125,7 +125,7 @@ class Traversal:
 
     async def _read_detail(self, url: str, type_name: str) -> None:
         recipe = self.ctx.types[type_name].recipe
-        request = planned(self.visits.linked(url), recipe)
+        request = plan_request(self.visits.linked(url), recipe)
         visit = await self._visit_link(request, message("extract.linked_page", type=type_name))
         self._followed[url, type_name] = {}
         if visit := visit or self.visits.keep_last(url):  # else its record would seem to have lost those fields

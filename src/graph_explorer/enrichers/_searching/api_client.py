@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from graph_explorer import HttpRequest, Outcome, TaskError, message
 from graph_explorer.enrichers._searching.engine_client import EngineClient, EngineReply, Query
 from graph_explorer.enrichers._searching.params import BRAVE_KEY, BRAVE_SETTING
-from graph_explorer.parsers import ResultPage, read_reply, search_address
+from graph_explorer.parsers import ResultPage, read_api_reply, search_address
 
 _FIXED_PARAMS = {"brave": {"count": "20"}, "searxng": {"format": "json"}}
 _BACKOFF_S = (1.0, 3.0)
@@ -31,7 +31,7 @@ class ApiClient(EngineClient):
         if "location" in visit.headers and 300 <= (visit.status or 0) < 400:
             raise TaskError(Outcome.FAILED, message("search.redirect"))
         capture = self._capture_of(visit)
-        return EngineReply(read_reply(self.engine, self.ctx.read(capture), url, visit.status or 200), capture)
+        return EngineReply(read_api_reply(self.engine, self.ctx.read(capture), url, visit.status or 200), capture)
 
     def error_for(self, page: ResultPage) -> TaskError:
         return TaskError(page.kind, self._blocked_message(page.why))

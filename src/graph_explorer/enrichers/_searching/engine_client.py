@@ -9,7 +9,14 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 
 from graph_explorer import Capture, Context, HttpRequest, Outcome, TaskError, Visit, message
-from graph_explorer.parsers import NamedEngine, ResultPage, is_challenge_address, is_detour, read_page, unwrap
+from graph_explorer.parsers import (
+    NamedEngine,
+    ResultPage,
+    is_challenge_address,
+    is_detour,
+    read_result_page,
+    unwrap_link,
+)
 
 _JITTER = 0.4  # a pause is up to this much longer than `delay_s`, and never shorter
 _LINK_DELAY_S = 1.0
@@ -60,7 +67,7 @@ class EngineClient(ABC):
         async with self._turn("links", min(self.engine.delay_s, _LINK_DELAY_S)):
             visit = await self.ctx.fetch(HttpRequest(link, follow_redirects=False, judge="none"))
             location = visit.headers.get("location")
-            found = unwrap(self.engine, location, link) if location else None
+            found = unwrap_link(self.engine, location, link) if location else None
             if visit.status == 429 or (found and is_challenge_address(self.engine, found.url, link)):
                 self._start_cool_down(message("search.link_challenged"))
                 self._refuse_while_cooling()
@@ -117,7 +124,9 @@ class EngineClient(ABC):
 
     async def _read(self, visit: Visit) -> EngineReply:
         capture = self._capture_of(visit)
-        page = await asyncio.to_thread(read_page, self.engine, self.ctx.read(capture), visit.final_url, visit.status)
+        page = await asyncio.to_thread(
+            read_result_page, self.engine, self.ctx.read(capture), visit.final_url, visit.status
+        )
         return EngineReply(page, capture)
 
     @staticmethod

@@ -8,7 +8,7 @@ from itertools import permutations
 from urllib.parse import urlsplit
 
 from graph_explorer.exchange.redaction.folded_text import FoldedText
-from graph_explorer.extract.entities.scan import scan
+from graph_explorer.extract.entities.scan import find_mentions
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_phone, normalise_url, trim_pasted
 
@@ -43,7 +43,7 @@ def _normalised(term: str) -> Iterator[str]:
             yield user + at + ascii_host
             with suppress(UnicodeError):
                 yield user + at + ascii_host.encode().decode("idna")
-    yield from (each.value for each in scan(term) if each.type in ("Phone", "Email"))
+    yield from (each.value for each in find_mentions(term) if each.type in ("Phone", "Email"))
 
 
 def _patterns(spelling: str) -> Iterator[str]:

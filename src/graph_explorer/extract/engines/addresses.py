@@ -23,7 +23,7 @@ def search_address(template: str, query: str, params: dict[str, str]) -> str:
     return parts._replace(query="&".join([*kept, urlencode(params)] if params else kept)).geturl()
 
 
-def unwrap(engine: NamedEngine, href: str, page_url: str) -> Destination | None:
+def unwrap_link(engine: NamedEngine, href: str, page_url: str) -> Destination | None:
     """Where a result's link leads. None when it is no web address, or a wrapper that cannot be read."""
     try:
         parts = urlsplit(urljoin(page_url, href.strip()))
@@ -41,7 +41,7 @@ def unwrap(engine: NamedEngine, href: str, page_url: str) -> Destination | None:
             return Destination(urljoin(page_url, f"{parts.path}?{parts.query}"), opaque=True)
         inner = _decode(wrapper, values.get(wrapper.param, ""))
         if inner.lower().startswith(("http://", "https://")):
-            return unwrap(engine, inner, page_url)
+            return unwrap_link(engine, inner, page_url)
     return None
 
 

@@ -52,7 +52,7 @@ class _SearxngReply(BaseModel):
     unresponsive_engines: list[list[Any]] = []
 
 
-def read_reply(engine: NamedEngine, body: bytes, url: str, status: int) -> ResultPage:
+def read_api_reply(engine: NamedEngine, body: bytes, url: str, status: int) -> ResultPage:
     asked = dict(parse_qsl(urlsplit(url).query))
     try:
         return (_read_brave if engine.api == "brave" else _read_searxng)(body, asked, status)

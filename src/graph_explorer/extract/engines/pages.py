@@ -9,7 +9,7 @@ from lxml import etree
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import element_text, parse_html
-from graph_explorer.extract.engines.addresses import is_challenge_address, unwrap
+from graph_explorer.extract.engines.addresses import is_challenge_address, unwrap_link
 from graph_explorer.extract.engines.description import NamedEngine, any_of
 from graph_explorer.messages import message
 
@@ -51,7 +51,7 @@ class ResultPage:
     matches: dict[str, int] = field(default_factory=dict)  # how many elements each key of the engine selects
 
 
-def read_page(engine: NamedEngine, html: bytes, url: str, status: int | None = 200) -> ResultPage:
+def read_result_page(engine: NamedEngine, html: bytes, url: str, status: int | None = 200) -> ResultPage:
     root = parse_html(html, url)
     etree.strip_elements(root, "style", "svg", with_tail=False)
     matches = {key: len(_select(root, getattr(engine, key))) for key in SELECTOR_KEYS if getattr(engine, key)}
@@ -71,7 +71,7 @@ def read_page(engine: NamedEngine, html: bytes, url: str, status: int | None = 2
 
 def is_past_challenge(engine: NamedEngine, html: bytes, url: str, status: int) -> bool:
     """Whether a person's tab shows results, or a page such as "Thank you" that has nothing more to ask."""
-    kind = read_page(engine, html, url, status).kind
+    kind = read_result_page(engine, html, url, status).kind
     if kind != "layout_changed":
         return kind in ("results", "empty")
     root = parse_html(html, url)
@@ -106,7 +106,7 @@ def _results(engine: NamedEngine, root: HtmlElement, url: str) -> tuple[list[Sea
     snippets = [set(_select(root, (selector,))) - excluded for selector in engine.snippet]
     results, unreadable = [], 0
     for link in links:
-        destination = unwrap(engine, link.get("href"), url) if link.get("href") else None
+        destination = unwrap_link(engine, link.get("href"), url) if link.get("href") else None
         if destination is None:
             unreadable += 1
         elif not any(mark in destination.url for mark in engine.exclude_urls):

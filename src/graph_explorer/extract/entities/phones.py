@@ -79,6 +79,6 @@ def _has_usual_grouping(words: list[str], region: str | None) -> bool:
     return is_grouped and any(each.raw_string == written for each in found)
 
 
-def count_national(text: str) -> int:
+def count_national_phones(text: str) -> int:
     """Numbers that the text calls telephone numbers, but that need a region to be read."""
     return len(_LABELLED_NATIONAL.findall(text))

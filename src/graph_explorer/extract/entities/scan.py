@@ -7,7 +7,7 @@ from graph_explorer.extract.entities import addresses, codes, phones
 from graph_explorer.extract.entities.mention import Mention
 
 
-def scan(text: str, region: str | None = None, names: Iterable[Mention] = ()) -> list[Mention]:
+def find_mentions(text: str, region: str | None = None, names: Iterable[Mention] = ()) -> list[Mention]:
     """Mentions in the order of the text. Of two that overlap, the more certain kind wins: an IBAN over a phone."""
     surest_first = chain(
         addresses.urls(text),

@@ -8,9 +8,9 @@ from urllib.parse import unquote
 from graph_explorer.extract.documents import RAISED_DIGITS
 from graph_explorer.extract.entities.addresses import emails, is_bare_domain
 from graph_explorer.extract.urls import resolve_url
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.extract.values.dates import to_date
 from graph_explorer.extract.values.numbers import to_number
-from graph_explorer.extract.values.setting import ConversionError, Setting
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_email, normalise_phone, normalise_url
@@ -20,24 +20,24 @@ _YEAR = r"(?:19|20)\d\d"
 _NO_PHONE = re.compile(rf"{_YEAR}(?:[./-]\d\d){{2}}|(?:\d\d?[./-]){{2}}{_YEAR}|{_YEAR} ?- ?{_YEAR}")
 
 
-def convert(value: Any, conversion: Conversion, setting: Setting) -> Any:
+def convert(value: Any, conversion: Conversion, context: ValueContext) -> Any:
     if isinstance(value, bool | list | dict):
         raise ConversionError(message("value.wrong_kind", conversion=conversion))
     if conversion == "number" and not isinstance(value, str):
         return value
     text = str(value) if conversion in ("number", "url") else re.sub(f"[{RAISED_DIGITS}]", "", str(value))  # footnotes
-    return _CONVERSIONS[conversion](text.strip(), setting)
+    return _CONVERSIONS[conversion](text.strip(), context)
 
 
-def _to_url(text: str, setting: Setting) -> str:
+def _to_url(text: str, context: ValueContext) -> str:
     """Absolute, and otherwise as the page gave it, since a signed link must be fetched unchanged."""
     host = re.split("[/?#]", text)[0]
-    lacks_scheme = text.lower().startswith("www.") or (setting.written_in != "attribute" and is_bare_domain(host))
-    is_words = setting.written_in == "text" and ("@" in host or not re.search(r"^[/?]|\w\w/|[\w.][./]\w\w|://", text))
+    lacks_scheme = text.lower().startswith("www.") or (context.written_in != "attribute" and is_bare_domain(host))
+    is_words = context.written_in == "text" and ("@" in host or not re.search(r"^[/?]|\w\w/|[\w.][./]\w\w|://", text))
     if text == "#" or (is_words and not lacks_scheme):
         raise ConversionError(message("value.not_address"))
     try:
-        url = f"https://{text}" if lacks_scheme else resolve_url(setting.base_url, text)
+        url = f"https://{text}" if lacks_scheme else resolve_url(context.base_url, text)
         normalise_url(url if "://" in url else "relative:")
     except ValueError as error:
         raise ConversionError(message("value.not_web_address")) from error
@@ -46,7 +46,7 @@ def _to_url(text: str, setting: Setting) -> str:
     return url.replace(" ", "%20")
 
 
-def _to_email(text: str, _: Setting) -> str:
+def _to_email(text: str, _: ValueContext) -> str:
     if text.lower().startswith("mailto:"):
         text = unquote(text.partition("?")[0])
     addresses = {each.value for each in emails(text[:1000])}
@@ -58,17 +58,17 @@ def _to_email(text: str, _: Setting) -> str:
         raise ConversionError(message("value.not_email")) from error
 
 
-def _to_phone(text: str, setting: Setting) -> str:
+def _to_phone(text: str, context: ValueContext) -> str:
     number = re.sub(r"^[^\d+(]*", "", unquote(text))
     if _NO_PHONE.fullmatch(number):
         raise ConversionError(message("value.not_phone"))
     try:
-        return normalise_phone(number, setting.region if setting.locale else None)
+        return normalise_phone(number, context.region if context.locale else None)
     except InputError as error:
         raise ConversionError(message("value.not_phone")) from error
 
 
-_CONVERSIONS: dict[Conversion, Callable[[str, Setting], Any]] = {
+_CONVERSIONS: dict[Conversion, Callable[[str, ValueContext], Any]] = {
     "date": to_date,
     "number": to_number,
     "url": _to_url,

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 from functools import lru_cache
 from typing import Any
 
-from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.messages import message
 
 _MAX_CHARS = 100
@@ -30,34 +30,34 @@ _YEAR_MONTH_DAY = re.compile(
 _LENGTHS = {"year": 4, "quarter": 4, "month": 7}
 
 
-def to_date(text: str, setting: Setting) -> str:
+def to_date(text: str, context: ValueContext) -> str:
     text = " ".join(unicodedata.normalize("NFKC", re.sub(r"(?<=\d)\.?[º°]", "", text)).split())
     if len(text) > _MAX_CHARS:
         raise ConversionError(message("value.not_date"))
     try:
-        text = _YEAR_MONTH_DAY.sub(lambda found: _cjk_date_as_iso(found, setting), text).strip()
-        found = _machine_date(text) or _written_date(text, setting)
+        text = _YEAR_MONTH_DAY.sub(lambda found: _cjk_date_as_iso(found, context), text).strip()
+        found = _machine_date(text) or _written_date(text, context)
     except ConversionError:
         raise
     except (ValueError, OverflowError, OSError) as error:
         raise ConversionError(message("value.impossible_date")) from error
-    if "2400" < found < "2700" or (found < "1500" and setting.language_code in ("fa", "ps", "ar")):
+    if "2400" < found < "2700" or (found < "1500" and context.language_code in ("fa", "ps", "ar")):
         raise ConversionError(message("value.other_calendar"))
     if not "1000" <= found < "2200":
         raise ConversionError(message("value.implausible_year", year=int(found[:4])))
     return found
 
 
-def _cjk_date_as_iso(found: re.Match[str], setting: Setting) -> str:
+def _cjk_date_as_iso(found: re.Match[str], context: ValueContext) -> str:
     """Chinese, Japanese and Korean put a sign after the year, the month and the day, so their order is certain."""
     era, *written = found.groups()
     year, *rest = (_han_number(each) for each in written if each)
     if era:
         year += _ERAS[era]
     elif year < 1000:
-        if year > 99 or setting.language_code == "ja" or setting.region == "TW":
+        if year > 99 or context.language_code == "ja" or context.region == "TW":
             raise ConversionError(message("value.unnamed_era"))
-        year = _year(f"{year:02}", setting)
+        year = _year(f"{year:02}", context)
     return "-".join([str(year), *(f"{each:02}" for each in rest)]) + " "
 
 
@@ -84,57 +84,57 @@ def _machine_date(text: str) -> str | None:
     return None
 
 
-def _written_date(text: str, setting: Setting) -> str:
+def _written_date(text: str, context: ValueContext) -> str:
     if _SPAN.search(text):
         raise ConversionError(message("value.time_span"))
     if re.fullmatch(r"[^\W\d]{3,}-\d\d", text):
         raise ConversionError(message("value.day_or_year"))
     text = _VAGUE_ZONE.sub("", text)
-    text = re.sub(r"(?<= )['’](\d\d)\b", lambda short: str(_year(short[1], setting)), text)  # May '19
+    text = re.sub(r"(?<= )['’](\d\d)\b", lambda short: str(_year(short[1], context)), text)  # May '19
     if numeric := _NUMERIC.search(text):
-        day = _numeric_day(numeric[1], numeric[3], numeric[4], setting)
+        day = _numeric_day(numeric[1], numeric[3], numeric[4], context)
         if numeric[0] == text.removesuffix("."):
             return day.isoformat()
         text = text.replace(numeric[0], day.isoformat())
     elif not any(character.isalpha() for character in text):
         raise ConversionError(message("value.not_date"))
-    base = setting.captured_at.astimezone(UTC).replace(tzinfo=None, microsecond=0)
-    for languages in (_likely_languages(setting), None):
+    base = context.captured_at.astimezone(UTC).replace(tzinfo=None, microsecond=0)
+    for languages in (_likely_languages(context), None):
         for read in (_relative_date, _absolute_date):
             if result := read(text, base, languages):
                 return result
     raise ConversionError(message("value.not_date"))
 
 
-def _numeric_day(first: str, second: str, third: str, setting: Setting) -> date:
-    order = _date_order(setting)
+def _numeric_day(first: str, second: str, third: str, context: ValueContext) -> date:
+    order = _date_order(context)
     if len(first) == 4 or (order == "YMD" and len(third) < 4):
-        return date(_year(first, setting), int(second), int(third))
+        return date(_year(first, context), int(second), int(third))
     if len(third) not in (2, 4):
         raise ConversionError(message("value.not_date"))
-    one, two, year = int(first), int(second), _year(third, setting)
+    one, two, year = int(first), int(second), _year(third, context)
     if one != two and max(one, two) <= 12 and order not in ("DMY", "MDY"):
         raise ConversionError(message("value.day_month_order"))
     month_first = two > 12 or (one <= 12 and order == "MDY")
     return date(year, one, two) if month_first else date(year, two, one)
 
 
-def _year(digits: str, setting: Setting) -> int:
+def _year(digits: str, context: ValueContext) -> int:
     if len(digits) > 2:
         return int(digits)
-    return int(digits) + (2000 if 2000 + int(digits) <= setting.captured_at.year + 10 else 1900)
+    return int(digits) + (2000 if 2000 + int(digits) <= context.captured_at.year + 10 else 1900)
 
 
-def _date_order(setting: Setting) -> str | None:
+def _date_order(context: ValueContext) -> str | None:
     from dateparser.data.languages_info import language_order
     from dateparser.languages.loader import default_loader
 
     # Page templates say "en" or "en-US" wherever their authors live.
-    if setting.locale is None and setting.tag.lower() in ("en", "en-us"):
+    if context.locale is None and context.tag.lower() in ("en", "en-us"):
         return None
-    if setting.language_code not in language_order:
+    if context.language_code not in language_order:
         return None
-    for name in (f"{setting.language_code}-{setting.region}", setting.language_code):
+    for name in (f"{context.language_code}-{context.region}", context.language_code):
         try:
             return str(default_loader.get_locale(name).info["date_order"])
         except ValueError:
@@ -142,10 +142,10 @@ def _date_order(setting: Setting) -> str | None:
     return None
 
 
-def _likely_languages(setting: Setting) -> tuple[str, ...]:
+def _likely_languages(context: ValueContext) -> tuple[str, ...]:
     from dateparser.data.languages_info import language_order
 
-    return tuple(each for each in dict.fromkeys((setting.language_code, "en")) if each in language_order)
+    return tuple(each for each in dict.fromkeys((context.language_code, "en")) if each in language_order)
 
 
 def _relative_date(text: str, base: datetime, languages: tuple[str, ...] | None) -> str | None:

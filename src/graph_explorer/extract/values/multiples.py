@@ -4,7 +4,7 @@ import re
 from functools import cache
 from math import prod
 
-from graph_explorer.extract.values.setting import ConversionError, Setting
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.messages import message
 
 # Pages often declare no language, or the wrong one. Of these languages, the first that has a word gives its meaning.
@@ -26,25 +26,25 @@ _SIGNS = {
 _ALSO_UNITS = ("m", "mm", "mn", "b", "t", "tn", "B", "T")
 
 
-def multiple_of(after: str, setting: Setting, *, is_money: bool) -> int:
+def multiple_of(after: str, context: ValueContext, *, is_money: bool) -> int:
     """`after` is all the text that follows the digits."""
     if signs := re.match(f" ?([{''.join(_SIGNS)}]+)", after):
         return prod(_SIGNS[each] for each in signs[1])
-    usual, own = _usual_words(), _words_of(setting.language_code)
+    usual, own = _usual_words(), _words_of(context.language_code)
     two_words, word = (re.match(shape, after.strip()) for shape in (r"\w+ \w+", r"[\w\u0900-\u0dff]+"))
     written = next((each[0] for each in (two_words, word) if each and each[0].lower() in own | usual), None)
     if written is None:
         return 1
-    if written in _ALSO_UNITS and not is_money and not (setting.locale and written.isupper()):
+    if written in _ALSO_UNITS and not is_money and not (context.locale and written.isupper()):
         is_spaced, counts_things = after.startswith(" "), re.match(r" ?\w+ [^\W\d]{5,}", after)
         if written == "mm" or (is_spaced and written.islower()):
             return 1
         if not counts_things and (is_spaced or written != "B"):
             raise ConversionError(message("value.unit_or_multiple", word=written))
     name = written.lower()
-    if name in own and own[name] != usual.get(name, own[name]) and len(name) < 3 and not setting.locale:
+    if name in own and own[name] != usual.get(name, own[name]) and len(name) < 3 and not context.locale:
         raise ConversionError(message("value.multiple_language", word=written))
-    if name == "mil" and is_money and setting.language_code == "en":
+    if name == "mil" and is_money and context.language_code == "en":
         raise ConversionError(message("value.thousands_or_millions"))
     return own.get(name) or usual[name]
 

@@ -5,8 +5,8 @@ import unicodedata
 from decimal import Decimal
 
 from graph_explorer.extract.documents import RAISED_DIGITS
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.extract.values.multiples import multiple_of
-from graph_explorer.extract.values.setting import ConversionError, Setting
 from graph_explorer.messages import message
 
 _NUMBER = re.compile(r"(?P<before>\D*?)(?P<digits>(?:(?<![\w.])[.,])?\d+(?:[.,'’]\d+| \d{3}(?!\d))*)(?P<after>\D*)")
@@ -21,7 +21,7 @@ _DECIMAL_POINT_LOCALES = frozenset(
 )
 
 
-def to_number(text: str, setting: Setting) -> int | float:
+def to_number(text: str, context: ValueContext) -> int | float:
     is_money = any(unicodedata.category(each) == "Sc" for each in text) or bool(_CURRENCY_CODE.search(text))
     text = _without_raised_digits(text, is_money=is_money) if len(text) <= 200 else text
     text = " ".join(unicodedata.normalize("NFKC", text).replace("٫", ".").replace("٬", "'").split())
@@ -32,9 +32,9 @@ def to_number(text: str, setting: Setting) -> int | float:
     digits = re.sub(r"\d", lambda digit: str(int(digit[0])), found["digits"])
     if after == "-" or (is_money and text.startswith("(") and text.endswith(")")):
         raise ConversionError(message("value.maybe_negative"))
-    multiple = multiple_of(found["after"], setting, is_money=is_money)
+    multiple = multiple_of(found["after"], context, is_money=is_money)
     is_count = bool(re.match(r"[^\W\d]{4,}", after)) or is_money
-    number = _decimal(digits, setting, is_count=is_count and multiple == 1) * multiple
+    number = _decimal(digits, context, is_count=is_count and multiple == 1) * multiple
     if re.search(r"(?<!\w)[-−–][^\w\s]?$|^[-−–]\W*$", before):
         number = -number
     return int(number) if number == number.to_integral_value() else float(number)
@@ -56,13 +56,13 @@ def _without_raised_digits(text: str, *, is_money: bool) -> str:
     return re.sub(f"[{RAISED_DIGITS}]", "", text)
 
 
-def _decimal(digits: str, setting: Setting, *, is_count: bool) -> Decimal:
+def _decimal(digits: str, context: ValueContext, *, is_count: bool) -> Decimal:
     marks = re.findall(r"[.,]", digits)
     whole, fraction = digits, ""
     if marks and marks.count(marks[-1]) == 1:
         head, _, tail = digits.rpartition(marks[-1])
         could_group = len(tail) == 3 and re.fullmatch(r"[1-9]\d{0,2}", head)
-        if not could_group or _is_decimal_mark(marks[-1], setting, is_count):
+        if not could_group or _is_decimal_mark(marks[-1], context, is_count):
             whole, fraction = head or "0", tail
     grouped = re.sub(r"\D", "_", whole)
     if not (grouped.isdigit() or _GROUPED.fullmatch(grouped)) or not (fraction or "0").isdigit():
@@ -70,12 +70,12 @@ def _decimal(digits: str, setting: Setting, *, is_count: bool) -> Decimal:
     return Decimal(f"{grouped.replace('_', '')}.{fraction or 0}")
 
 
-def _is_decimal_mark(mark: str, setting: Setting, is_count: bool) -> bool:
+def _is_decimal_mark(mark: str, context: ValueContext, is_count: bool) -> bool:
     """Decides 1,234 and 1.234 by the language, or else by whether the number counts things or money."""
-    if setting.language_code:
-        uses_point = setting.language_code in _DECIMAL_POINT_LANGUAGES or setting.tag.lower() in _DECIMAL_POINT_LOCALES
+    if context.language_code:
+        uses_point = context.language_code in _DECIMAL_POINT_LANGUAGES or context.tag.lower() in _DECIMAL_POINT_LOCALES
         is_decimal = uses_point == (mark == ".")
-        if setting.locale or not (is_decimal and is_count):  # else the page may not be in the language that it declares
+        if context.locale or not (is_decimal and is_count):  # else the page may not be in the language that it declares
             return is_decimal
     elif is_count:
         return False

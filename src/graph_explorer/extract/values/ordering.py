@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.extract.values.numbers import to_number
-from graph_explorer.extract.values.setting import ConversionError, Setting
 from graph_explorer.model.folding import fold
 
 _TO_SHAPE = bytes.maketrans(b"023456789", b"1" * 9)
@@ -90,7 +90,7 @@ def _scale_of(shape: str, point_is_decimal: bool) -> float | None:
         return None
     for locale in (None, "en" if point_is_decimal else "de"):
         with suppress(ConversionError):
-            number = to_number(shape, Setting(captured_at=datetime.now(UTC), locale=locale))
+            number = to_number(shape, ValueContext(captured_at=datetime.now(UTC), locale=locale))
             return number / int("1" * shape.count("1"))
     return None
 

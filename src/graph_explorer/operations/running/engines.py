@@ -88,11 +88,11 @@ def check_saved_page(
     """Reads a saved result page as a search would, with no network."""
     from graph_explorer.enrichers._searching.engines import choose_engine, engines_of
     from graph_explorer.extract.engines.addresses import search_address
-    from graph_explorer.extract.engines.pages import read_page
+    from graph_explorer.extract.engines.pages import read_result_page
 
     known, html = engines_of(workspace.runner.configuration()), _read_saved(file)
     candidates = [choose_engine(known, engine)] if engine else [each for each in known.values() if not each.api]
-    pages = {each.name: read_page(each, html, search_address(each.url, "", {})) for each in candidates}
+    pages = {each.name: read_result_page(each, html, search_address(each.url, "", {})) for each in candidates}
     checks = [_judge(name, page) for name, page in pages.items()]
     recognised = [each for each in checks if each.kind != "layout_changed"]
     recognised.sort(key=lambda each: (not each.results, not each.matches.get(each.kind), each.kind == "consent"))

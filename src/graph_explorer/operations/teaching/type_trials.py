@@ -109,10 +109,10 @@ def _live_trial(workspace: Workspace, address: str, recipe: Recipe, browser: Bro
     import asyncio
 
     from graph_explorer.recipes.reading.page import Page
-    from graph_explorer.recipes.reading.plan import planned
+    from graph_explorer.recipes.reading.plan import plan_request
 
     normalise_url(address)
-    request = planned(PageRequest(absolute_url(address), screenshot=None, resources=False), recipe)
+    request = plan_request(PageRequest(absolute_url(address), screenshot=None, resources=False), recipe)
 
     async def work(ctx: Context) -> Trial:
         return await asyncio.to_thread(_trial, Page(await ctx.render(request), ctx.read), recipe)
@@ -130,7 +130,7 @@ def _trial(page: "Page", recipe: Recipe, *, stored: bool = False) -> Trial:
     review.drop_repeats(results, problems)
     warnings = [*visit.warnings, *filter(None, [visit.cut_short]), *review.warnings_of(results, problems)]
     warnings += gaps.gaps_of(page, recipe) if any(result.matched for result in results.values()) else []
-    if stored and not plan.serves(visit, plan.planned(PageRequest(visit.url), recipe)):
+    if stored and not plan.can_reuse(visit, plan.plan_request(PageRequest(visit.url), recipe)):
         warnings.append(message("types.stored_page_lacks_steps"))
     fields = [
         TriedField(

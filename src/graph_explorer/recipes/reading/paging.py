@@ -35,7 +35,7 @@ def next_page(page: Page, field: Field) -> NextPage:
     return NextPage(result.data, unreachable=result.matched and result.data is None)
 
 
-def with_records_of_their_own(
+def find_unread_page(
     pages: dict[str, Page], linked_from: Page, fields: tuple[Field, ...], results: Results
 ) -> str | None:
     """The address of one of `pages` that `linked_from` links to, and whose lists hold something not in `results`."""

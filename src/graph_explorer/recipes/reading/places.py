@@ -16,7 +16,7 @@ from graph_explorer.extract.documents import element_text, is_shown
 from graph_explorer.extract.json_paths import search_json
 from graph_explorer.extract.json_text import embedded_json
 from graph_explorer.extract.selectors import Match, SelectorError, SlowRegexError, select_css, select_xpath
-from graph_explorer.extract.values.setting import WrittenIn
+from graph_explorer.extract.values.context import WrittenIn
 from graph_explorer.extract.values.typography import value_text
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture

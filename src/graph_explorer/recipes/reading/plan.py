@@ -22,7 +22,7 @@ BY_HAND = "by hand"  # the effort of a visit that a person made: they did whatev
 _PSEUDO_ELEMENT = re.compile(r"::(text|attr\((?P<attr>[^)]*)\))$")
 
 
-def planned(request: PageRequest, recipe: Recipe) -> PageRequest:
+def plan_request(request: PageRequest, recipe: Recipe) -> PageRequest:
     """Adds the recipe's steps to `request`, and what the browser needs to count and keep its records."""
     scrolls = any(isinstance(step, Scroll) for step in recipe.steps)
     fields = (*recipe.fields, *(each.field for each in recipe.incomplete_if))
@@ -35,7 +35,7 @@ def planned(request: PageRequest, recipe: Recipe) -> PageRequest:
     )
 
 
-def serves(visit: Visit, request: PageRequest) -> bool:
+def can_reuse(visit: Visit, request: PageRequest) -> bool:
     if BY_HAND in visit.effort or visit.capture("file"):
         return True
     if isinstance(request.screenshot, Screenshot) and not visit.capture("screenshot"):
@@ -76,7 +76,9 @@ def stops_at_known(recipe: Recipe) -> bool:
     return any(isinstance(step, Scroll) and step.until_known for step in recipe.steps)
 
 
-def knowing(request: PageRequest, recipe: Recipe, metadata: dict[str, Any], pages: Sequence[Page]) -> PageRequest:
+def with_known_records(
+    request: PageRequest, recipe: Recipe, metadata: dict[str, Any], pages: Sequence[Page]
+) -> PageRequest:
     """Adds the keys of the node's stored records to `request`, spelled as on the page or in its JSON."""
     data = (_known_data(rule, metadata.get(name), pages) for name, rule in _data_lists(recipe))
     return replace(request, known=_known_records(recipe, metadata, pages), data=tuple(data))

@@ -11,8 +11,8 @@ import regex
 
 from graph_explorer.extract.documents import base_url
 from graph_explorer.extract.selectors import SelectorError
+from graph_explorer.extract.values.context import ConversionError, ValueContext
 from graph_explorer.extract.values.convert import convert
-from graph_explorer.extract.values.setting import ConversionError, Setting
 from graph_explorer.extract.xpath_regex import REGEX_S
 from graph_explorer.messages import message
 from graph_explorer.model.claims import Citation
@@ -173,7 +173,7 @@ def _converted(value: Any, rule: Rule, page: Page, place: Place, path: str, prob
     conversion = "url" if rule.follow else rule.convert
     if conversion is None:
         return value
-    setting = Setting(
+    setting = ValueContext(
         captured_at=page.captured_at,
         base_url=base_url(page.root if place.element is None else place.element) if conversion == "url" else "",
         written_in=place.written_in,

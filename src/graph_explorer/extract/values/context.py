@@ -12,7 +12,7 @@ class ConversionError(ValueError):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setting:
+class ValueContext:
     captured_at: datetime
     base_url: str = ""
     written_in: WrittenIn = "attribute"
