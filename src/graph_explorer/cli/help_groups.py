@@ -7,7 +7,7 @@ from typer.core import TyperGroup
 COMMAND_GROUPS = {
     "Get started": "demo serve init doctor",
     "Bring data in": "add import ingest",
-    "Collect from the web": "run enrichers playbook browse profile types engines",
+    "Collect from the web": "run enrichers playbook browse profile types engines settings",
     "Search and read": "find nodes show",
     "Find connections": "path shared owners",
     "Match and screen names": "duplicates compare merge unmerge lists screen review",

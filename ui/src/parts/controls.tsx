@@ -74,9 +74,10 @@ interface InputProps {
   autofocus?: boolean;
   lines?: number;
   suggestions?: string[];
+  secret?: boolean;
 }
 
-export function Input({ label, hint, onChange, lines, suggestions, ...rest }: InputProps) {
+export function Input({ label, hint, onChange, lines, suggestions, secret, ...rest }: InputProps) {
   const id = useId();
   const shared = {
     id,
@@ -88,7 +89,13 @@ export function Input({ label, hint, onChange, lines, suggestions, ...rest }: In
   return (
     <div class="field">
       <label for={id}>{label}</label>
-      {lines ? <textarea rows={lines} {...shared} /> : <input list={`${id}-list`} {...shared} />}
+      {secret ? (
+        <input type="password" {...shared} />
+      ) : lines ? (
+        <textarea rows={lines} {...shared} />
+      ) : (
+        <input list={`${id}-list`} {...shared} />
+      )}
       <datalist id={`${id}-list`}>
         {suggestions?.map((each) => (
           <option key={each} value={each} />

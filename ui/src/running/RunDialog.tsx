@@ -8,6 +8,7 @@ import { TypeBadge } from "../parts/Icon";
 import { enrichers, types } from "../state/catalogue";
 import { enricherDoes, enricherName, playbookDoes, playbookName } from "../words/enrichers";
 import { type Phrase, t } from "../words/words";
+import { useEnricherSettings } from "./EnricherSettings";
 import { ParamField, typedValue } from "./ParamField";
 import { start, startEnricher } from "./starting";
 
@@ -38,13 +39,16 @@ export function RunDialog({ enricher, targets }: { enricher: Enricher; targets: 
   const [typed, setTyped] = useState<Typed>(enricher.id === "fetch_webpage_browser" ? { screenshot: "true" } : {});
   const [type, setType] = useState("");
   const taught = [...types.value.values()].filter((each) => Object.keys(each.selectors).length);
-  const run = () =>
-    startEnricher(
+  const settings = useEnricherSettings(enricher);
+  const run = async () => {
+    await settings.save();
+    return startEnricher(
       enricher.id,
       targets.map(({ id }) => id),
       given(enricher.params, typed),
       type || undefined,
     );
+  };
   return (
     <FormDialog title={enricherName(enricher.id)} action={t("Run")} onSubmit={run}>
       <Summary of={enricher} targets={targets} />
@@ -57,6 +61,7 @@ export function RunDialog({ enricher, targets }: { enricher: Enricher; targets: 
         />
       )}
       <Params enricher={enricher.id} params={enricher.params} typed={typed} onChange={setTyped} />
+      {settings.fields}
     </FormDialog>
   );
 }
