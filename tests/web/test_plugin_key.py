@@ -12,8 +12,7 @@ def test_a_plugins_key_is_typed_into_its_dialog_and_never_comes_back(tab, server
     tab.dialog.get_by_text("register_api_key: not set").wait_for()
     tab.press("Run", tab.dialog)
     tab.dialog.get_by_text("needs the setting register_api_key").wait_for()
-    tab.dialog.get_by_label("Your API key for The company register").fill(KEY)
-    tab.page.screenshot(path="/tmp/scratch-api/shot.png")
+    tab.dialog.get_by_label("The company register: API key").fill(KEY)
     tab.press("Run", tab.dialog)
     tab.dialog.wait_for(state="hidden")
     assert server.call("wait_for_run", id="r2", timeout_s=30)["outcomes"] == {"ok": 1}

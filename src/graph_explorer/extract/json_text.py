@@ -15,7 +15,7 @@ def parse_json(text: str) -> Any:
     try:
         return _storable(_decoder().decode(text), text)
     except RecursionError as error:
-        raise ValueError(message("value.too_deep")) from error
+        raise ValueError(message("conversion.too_deep")) from error
 
 
 def embedded_json(text: str) -> Any:

@@ -32,7 +32,7 @@ class SelectorError(ValueError):
 
 class SlowRegexError(SelectorError):
     def __init__(self) -> None:
-        super().__init__(message("value.slow_regex", seconds=REGEX_S))
+        super().__init__(message("conversion.slow_regex", seconds=REGEX_S))
 
 
 def is_xpath(selector: str) -> bool:
@@ -50,7 +50,7 @@ def check_xpath(xpath: str) -> None:
     # libxml2 notices an unknown function only when it reaches the call.
     for name in re.findall(r"([a-zA-Z][\w-]*)\s*\(", re.sub(_STRING, "", xpath)):
         if name not in _XPATH_FUNCTIONS:
-            raise SelectorError(message("value.unknown_function", name=name))
+            raise SelectorError(message("conversion.unknown_function", name=name))
     try:
         _compiled_xpath(xpath)(etree.Element("html"))
     except (etree.XPathError, ValueError, regex.error, TypeError, TimeoutError) as error:

@@ -44,7 +44,7 @@ export function useEnricherSettings(enricher: Enricher) {
         ))}
         <Warnings of={changed?.warnings} />
         <div class="row">
-          <small class="grow">{t("These stay on this computer, outside every project.")}</small>
+          <small class="grow">{t("These are kept on this computer, outside every project.")}</small>
           <Button look="small" disabled={!unsaved.length} onClick={save}>
             {t("Save the settings")}
           </Button>

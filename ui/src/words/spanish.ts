@@ -294,7 +294,7 @@ export const spanish = {
   "More options": "Más opciones",
   "Keys and settings": "Claves y ajustes",
   "Remove the stored value": "Quitar el valor guardado",
-  "These stay on this computer, outside every project.": "Se quedan en este equipo, fuera de todo proyecto.",
+  "These are kept on this computer, outside every project.": "Se guardan en este equipo, fuera de todo proyecto.",
   "Save the settings": "Guardar los ajustes",
   set: "definido",
   "set in {place}": "definido en {place}",

@@ -7,7 +7,7 @@ from pydantic import Field, field_validator
 from graph_explorer import ApiKey, Configuration, Outcome, Params, Subject, TaskError, joined, message, suggestion
 
 BRAVE_KEY = ApiKey(header="X-Subscription-Token", required=False)
-BRAVE_SETTING = BRAVE_KEY.declared_for("brave", "Brave Search (the engine brave_api)")
+BRAVE_SETTING = BRAVE_KEY.declared_for("brave", "Brave Search (brave_api)")
 SEARCHABLE = ("text", "Concept", "Person", "Organization")
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 

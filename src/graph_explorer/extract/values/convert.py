@@ -22,7 +22,7 @@ _NO_PHONE = re.compile(rf"{_YEAR}(?:[./-]\d\d){{2}}|(?:\d\d?[./-]){{2}}{_YEAR}|{
 
 def convert(value: Any, conversion: Conversion, context: ValueContext) -> Any:
     if isinstance(value, bool | list | dict):
-        raise ConversionError(message("value.wrong_kind", conversion=conversion))
+        raise ConversionError(message("conversion.wrong_kind", conversion=conversion))
     if conversion == "number" and not isinstance(value, str):
         return value
     text = str(value) if conversion in ("number", "url") else re.sub(f"[{RAISED_DIGITS}]", "", str(value))  # footnotes
@@ -35,14 +35,14 @@ def _to_url(text: str, context: ValueContext) -> str:
     lacks_scheme = text.lower().startswith("www.") or (context.written_in != "attribute" and is_bare_domain(host))
     is_words = context.written_in == "text" and ("@" in host or not re.search(r"^[/?]|\w\w/|[\w.][./]\w\w|://", text))
     if text == "#" or (is_words and not lacks_scheme):
-        raise ConversionError(message("value.not_address"))
+        raise ConversionError(message("conversion.not_address"))
     try:
         url = f"https://{text}" if lacks_scheme else resolve_url(context.base_url, text)
         normalise_url(url if "://" in url else "relative:")
     except ValueError as error:
-        raise ConversionError(message("value.not_web_address")) from error
+        raise ConversionError(message("conversion.not_web_address")) from error
     if " " in text and not re.search(r"[/.]\w", text):
-        raise ConversionError(message("value.not_address"))
+        raise ConversionError(message("conversion.not_address"))
     return url.replace(" ", "%20")
 
 
@@ -51,21 +51,21 @@ def _to_email(text: str, _: ValueContext) -> str:
         text = unquote(text.partition("?")[0])
     addresses = {each.value for each in emails(text[:1000])}
     if not addresses and re.search("[*•…]", text):
-        raise ConversionError(message("value.partly_hidden"))
+        raise ConversionError(message("conversion.partly_hidden"))
     try:
         return normalise_email(addresses.pop() if len(addresses) == 1 else text)
     except InputError as error:
-        raise ConversionError(message("value.not_email")) from error
+        raise ConversionError(message("conversion.not_email")) from error
 
 
 def _to_phone(text: str, context: ValueContext) -> str:
     number = re.sub(r"^[^\d+(]*", "", unquote(text))
     if _NO_PHONE.fullmatch(number):
-        raise ConversionError(message("value.not_phone"))
+        raise ConversionError(message("conversion.not_phone"))
     try:
         return normalise_phone(number, context.region if context.locale else None)
     except InputError as error:
-        raise ConversionError(message("value.not_phone")) from error
+        raise ConversionError(message("conversion.not_phone")) from error
 
 
 _CONVERSIONS: dict[Conversion, Callable[[str, ValueContext], Any]] = {

@@ -33,18 +33,18 @@ _LENGTHS = {"year": 4, "quarter": 4, "month": 7}
 def to_date(text: str, context: ValueContext) -> str:
     text = " ".join(unicodedata.normalize("NFKC", re.sub(r"(?<=\d)\.?[º°]", "", text)).split())
     if len(text) > _MAX_CHARS:
-        raise ConversionError(message("value.not_date"))
+        raise ConversionError(message("conversion.not_date"))
     try:
         text = _YEAR_MONTH_DAY.sub(lambda found: _cjk_date_as_iso(found, context), text).strip()
         found = _machine_date(text) or _written_date(text, context)
     except ConversionError:
         raise
     except (ValueError, OverflowError, OSError) as error:
-        raise ConversionError(message("value.impossible_date")) from error
+        raise ConversionError(message("conversion.impossible_date")) from error
     if "2400" < found < "2700" or (found < "1500" and context.language_code in ("fa", "ps", "ar")):
-        raise ConversionError(message("value.other_calendar"))
+        raise ConversionError(message("conversion.other_calendar"))
     if not "1000" <= found < "2200":
-        raise ConversionError(message("value.implausible_year", year=int(found[:4])))
+        raise ConversionError(message("conversion.implausible_year", year=int(found[:4])))
     return found
 
 
@@ -56,7 +56,7 @@ def _cjk_date_as_iso(found: re.Match[str], context: ValueContext) -> str:
         year += _ERAS[era]
     elif year < 1000:
         if year > 99 or context.language_code == "ja" or context.region == "TW":
-            raise ConversionError(message("value.unnamed_era"))
+            raise ConversionError(message("conversion.unnamed_era"))
         year = _year(f"{year:02}", context)
     return "-".join([str(year), *(f"{each:02}" for each in rest)]) + " "
 
@@ -86,9 +86,9 @@ def _machine_date(text: str) -> str | None:
 
 def _written_date(text: str, context: ValueContext) -> str:
     if _SPAN.search(text):
-        raise ConversionError(message("value.time_span"))
+        raise ConversionError(message("conversion.time_span"))
     if re.fullmatch(r"[^\W\d]{3,}-\d\d", text):
-        raise ConversionError(message("value.day_or_year"))
+        raise ConversionError(message("conversion.day_or_year"))
     text = _VAGUE_ZONE.sub("", text)
     text = re.sub(r"(?<= )['’](\d\d)\b", lambda short: str(_year(short[1], context)), text)  # May '19
     if numeric := _NUMERIC.search(text):
@@ -97,13 +97,13 @@ def _written_date(text: str, context: ValueContext) -> str:
             return day.isoformat()
         text = text.replace(numeric[0], day.isoformat())
     elif not any(character.isalpha() for character in text):
-        raise ConversionError(message("value.not_date"))
+        raise ConversionError(message("conversion.not_date"))
     base = context.captured_at.astimezone(UTC).replace(tzinfo=None, microsecond=0)
     for languages in (_likely_languages(context), None):
         for read in (_relative_date, _absolute_date):
             if result := read(text, base, languages):
                 return result
-    raise ConversionError(message("value.not_date"))
+    raise ConversionError(message("conversion.not_date"))
 
 
 def _numeric_day(first: str, second: str, third: str, context: ValueContext) -> date:
@@ -111,10 +111,10 @@ def _numeric_day(first: str, second: str, third: str, context: ValueContext) -> 
     if len(first) == 4 or (order == "YMD" and len(third) < 4):
         return date(_year(first, context), int(second), int(third))
     if len(third) not in (2, 4):
-        raise ConversionError(message("value.not_date"))
+        raise ConversionError(message("conversion.not_date"))
     one, two, year = int(first), int(second), _year(third, context)
     if one != two and max(one, two) <= 12 and order not in ("DMY", "MDY"):
-        raise ConversionError(message("value.day_month_order"))
+        raise ConversionError(message("conversion.day_month_order"))
     month_first = two > 12 or (one <= 12 and order == "MDY")
     return date(year, one, two) if month_first else date(year, two, one)
 
@@ -171,7 +171,7 @@ def _absolute_date(text: str, base: datetime, languages: tuple[str, ...] | None)
     moment: datetime = found.date_obj
     years = {int(each) for each in re.findall(r"(?<![\d:+-])\d{4}(?!\d)|(?<=[^\W\d]-)\d{4}(?!\d)", text)}
     if years and moment.year not in years:
-        raise ConversionError(message("value.not_date"))
+        raise ConversionError(message("conversion.not_date"))
     if str(moment.year) not in re.sub(r"\d", lambda digit: str(int(digit[0])), text):
         # With no year it is the latest such day; but a month and a day must come from the text, not from today.
         another_day = end_of_day.replace(month=end_of_day.month % 12 + 1, day=end_of_day.day % 27 + 1)
@@ -181,7 +181,7 @@ def _absolute_date(text: str, base: datetime, languages: tuple[str, ...] | None)
             or other.date_obj is None
             or other.date_obj.timetuple()[1:3] != moment.timetuple()[1:3]
         ):
-            raise ConversionError(message("value.no_day"))
+            raise ConversionError(message("conversion.no_day"))
     if found.period == "time":
         clock = _CLOCK.search(text)
         return _with_time(moment, bool(clock and clock["seconds"]))

@@ -40,12 +40,12 @@ def multiple_of(after: str, context: ValueContext, *, is_money: bool) -> int:
         if written == "mm" or (is_spaced and written.islower()):
             return 1
         if not counts_things and (is_spaced or written != "B"):
-            raise ConversionError(message("value.unit_or_multiple", word=written))
+            raise ConversionError(message("conversion.unit_or_multiple", word=written))
     name = written.lower()
     if name in own and own[name] != usual.get(name, own[name]) and len(name) < 3 and not context.locale:
-        raise ConversionError(message("value.multiple_language", word=written))
+        raise ConversionError(message("conversion.multiple_language", word=written))
     if name == "mil" and is_money and context.language_code == "en":
-        raise ConversionError(message("value.thousands_or_millions"))
+        raise ConversionError(message("conversion.thousands_or_millions"))
     return own.get(name) or usual[name]
 
 

@@ -27,11 +27,11 @@ def to_number(text: str, context: ValueContext) -> int | float:
     text = " ".join(unicodedata.normalize("NFKC", text).replace("٫", ".").replace("٬", "'").split())
     found = _NUMBER.fullmatch(text) if len(text) <= 200 else None
     if found is None:
-        raise ConversionError(message("value.not_one_number"))
+        raise ConversionError(message("conversion.not_one_number"))
     before, after = found["before"], found["after"].strip()
     digits = re.sub(r"\d", lambda digit: str(int(digit[0])), found["digits"])
     if after == "-" or (is_money and text.startswith("(") and text.endswith(")")):
-        raise ConversionError(message("value.maybe_negative"))
+        raise ConversionError(message("conversion.maybe_negative"))
     multiple = multiple_of(found["after"], context, is_money=is_money)
     is_count = bool(re.match(r"[^\W\d]{4,}", after)) or is_money
     number = _decimal(digits, context, is_count=is_count and multiple == 1) * multiple
@@ -43,7 +43,7 @@ def to_number(text: str, context: ValueContext) -> int | float:
 def _without_raised_digits(text: str, *, is_money: bool) -> str:
     """Two raised digits after a whole sum of money are its cents. Others are a footnote, or belong to a unit."""
     if re.search(f"[⁻⁺]|\\d[-−][{RAISED_DIGITS}]", text):
-        raise ConversionError(message("value.power"))
+        raise ConversionError(message("conversion.power"))
     if found := _RAISED.search(text):
         whole, mark, raised = found["whole"], found["mark"], unicodedata.normalize("NFKC", found["raised"])
         has_fraction = re.search(r"[.,]\d\d?$", whole)
@@ -52,7 +52,7 @@ def _without_raised_digits(text: str, *, is_money: bool) -> str:
             return f"{text[: found.start()]}{whole}{point}{raised}{mark.strip('.,')}{text[found.end() :]}"
         could_be_power = not is_money and len(whole) < 3 and not mark
         if could_be_power or (len(raised) > 1 and not has_fraction):
-            raise ConversionError(message("value.raised_digits"))
+            raise ConversionError(message("conversion.raised_digits"))
     return re.sub(f"[{RAISED_DIGITS}]", "", text)
 
 
@@ -66,7 +66,7 @@ def _decimal(digits: str, context: ValueContext, *, is_count: bool) -> Decimal:
             whole, fraction = head or "0", tail
     grouped = re.sub(r"\D", "_", whole)
     if not (grouped.isdigit() or _GROUPED.fullmatch(grouped)) or not (fraction or "0").isdigit():
-        raise ConversionError(message("value.not_number"))
+        raise ConversionError(message("conversion.not_number"))
     return Decimal(f"{grouped.replace('_', '')}.{fraction or 0}")
 
 
@@ -79,4 +79,4 @@ def _is_decimal_mark(mark: str, context: ValueContext, is_count: bool) -> bool:
             return is_decimal
     elif is_count:
         return False
-    raise ConversionError(message("value.separator"))
+    raise ConversionError(message("conversion.separator"))
