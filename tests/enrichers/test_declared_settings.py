@@ -10,7 +10,6 @@ from tests.support.register_plugin import KEY, TERN, write_plugin
 from tests.support.site import Reply, redirect
 
 
-
 @pytest.fixture
 def install(project, site, tmp_path):
     def write(*changes, name="company_register.py"):
