@@ -118,7 +118,7 @@ class Recorder:
             task = asyncio.create_task(self._read(response, exchange))
             self._reading.add(task)
             task.add_done_callback(self._reading.discard)
-            if exchange.resource_type in DATA_TYPES and exchange.method == "GET":
+            if exchange.resource_type in DATA_TYPES:
                 self._tab.traffic.unread += 1
                 task.add_done_callback(self._has_read_data)
 

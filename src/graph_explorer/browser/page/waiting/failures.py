@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 from playwright.async_api import Page, Request, Response
 
+from graph_explorer.browser.page.waiting.error_bodies import error_in
 from graph_explorer.messages import message
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.recipe import address_matches
@@ -38,7 +39,7 @@ class Failures:
         self._page = page
         self.wanted: tuple[str, ...] = ()  # patterns of the responses that the type reads
         self._failed: dict[object, FailedRequest] = {}
-        self._arrived: set[object] = set()
+        self._arrived: dict[object, set[Request]] = {}  # the tries of each question that were answered
         self._answered: set[Request] = set()
 
     def since(self, moment: float = 0) -> list[FailedRequest]:
@@ -70,9 +71,15 @@ class Failures:
         elif was_answered:  # Chromium also reports an abort for a body that the page did not read
             question = _question(request)
             self._failed.pop(question, None)
-            self._arrived.add(question)
+            self._arrived.setdefault(question, set()).add(request)
         elif request.failure and request.resource_type != "document":
             self._note(request, "request.given_up", is_outage=False)
+
+    def check_body(self, response: Response, body: bytes) -> None:
+        """Takes back the arrival of a data request whose answer turns out to be an error."""
+        if code := error_in(response, body):
+            self._arrived.get(_question(response.request), set()).discard(response.request)
+            self._note(response.request, code, is_outage=False)
 
     def may_be_content(self, request: Request) -> str | None:
         """The request's kind. None for the main document, an image, an advertisement, a report and the like."""
@@ -96,7 +103,7 @@ class Failures:
 
     def _note(self, request: Request, code: str, status: int | None = None, *, is_outage: bool) -> None:
         kind, question = self.may_be_content(request), _question(request)
-        if kind is None or question in self._arrived:
+        if kind is None or self._arrived.get(question):
             return
         earlier, at = self._failed.get(question), time.monotonic()
         if earlier is None or request.failure is None:  # a status says more than the abort that follows it

@@ -116,6 +116,7 @@ class Traffic:
         return any(path in asked_again or time.monotonic() < until for path, until in self._running_jobs.items())
 
     def note_data(self, response: Response, body: bytes) -> None:
+        self.failures.check_body(response, body)
         if response.request.method == "GET":
             running = response.status == 202 or (len(body) < 500 and _JOB_IS_RUNNING.search(body))
             path = urlsplit(response.url).path
