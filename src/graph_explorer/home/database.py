@@ -99,8 +99,9 @@ class Database:
         with self._writing():
             self.rows("PRAGMA journal_mode = WAL")
             self.connection.hold_open()
-            for version in range(self._version(len(migrations)), len(migrations)):
-                if version > 0:
+            found = self._version(len(migrations))
+            for version in range(found, len(migrations)):
+                if found > 0:  # a new file has nothing to lose
                     self._back_up(self.path.with_name(f"{self.path.name}.v{version}.bak"))
                 with self.transaction():
                     self.rows(f"{migrations[version]}; PRAGMA user_version = {version + 1}")

@@ -19,7 +19,7 @@ from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import NodeType
 from graph_explorer.operations.graph.file_values import refuse_files
 from graph_explorer.operations.graph.nodes import NodeId, node_row
-from graph_explorer.operations.graph.renaming import rename
+from graph_explorer.operations.graph.renaming import is_title, rename
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import LinkView, Node, link_view, node_view
@@ -69,7 +69,7 @@ def add_nodes(
                 replaced = [name for name, value in fields.items() if _replaces(known, name, value)]
                 warnings += [message("edit.value_replaced", node=f"n{known.id}", field=name) for name in replaced]
             nodes.append(node := edit.mention(identity, chosen=type is not None))
-            _set_fields(edit, node, node_type, fields)
+            warnings += _set_fields(edit, node, identity, node_type, fields)
     workspace.grant(addresses_in(identities, fields))
     warnings += filter(None, [unknown_jurisdiction(node_types[0].family, fields.get(JURISDICTION))])
     return edit_result(workspace, edit, nodes, warnings=warnings)
@@ -281,13 +281,26 @@ def _with_unused_key(workspace: Workspace, identity: Identity) -> Identity:
     return replace(identity, key=next(key for key in keys if not taken(identity.family, key)))
 
 
-def _set_fields(edit: Observation, node: int, node_type: NodeType, fields: dict[str, JsonValue]) -> None:
+def _set_fields(
+    edit: Observation, node: int, identity: Identity, node_type: NodeType, fields: dict[str, JsonValue]
+) -> list[str]:
+    """Sets the fields that come with an added value, so that its label and its value agree. Returns the warnings."""
+    warnings: list[str] = []
     for name, value in fields.items():
         _check_field(node_type, name, value)
-        if name != "label":
+        if name not in ("label", node_type.value_field):
             edit.set(node, name, standard_value(node_type.family, name, value))
-        if name in ("label", node_type.value_field):
-            edit.set(node, LABEL, None if value is None else shorten_label(normalise_text(str(value))))
+        elif not (label := "" if value is None else normalise_text(str(value))):
+            edit.set(node, LABEL, None)
+        elif node_type.natural_key is None:
+            edit.set(node, node_type.value_field, label)
+            edit.set(node, LABEL, shorten_label(label))
+        elif is_title(node_type, label) or label.casefold() == identity.label.casefold():
+            edit.set(node, LABEL, shorten_label(label))
+        else:
+            edit.add_item(node, NOTE, label, key=digest(label))
+            warnings.append(message("edit.label_is_value", node=f"n{node}", value=identity.label, label=label))
+    return warnings
 
 
 def _check_name_and_size(name: str, value: JsonValue) -> None:

@@ -25,10 +25,15 @@ def rename(store: Store, edit: Observation, members: Members, node_type: NodeTyp
         edit.set(members.named, LABEL, name and shorten_label(name))
         is_hidden = members.named != node.id
         return [message("edit.name_hidden_by_merge", node=f"n{members.named}", kept=f"n{node.id}")] if is_hidden else []
-    if name is None or (node_type.natural_key == "url" and not re.fullmatch(r"(?i)https?://\S+", name)):
-        edit.set(node.id, LABEL, name and shorten_label(name))  # a page goes by its title
+    if name is None or is_title(node_type, name):
+        edit.set(node.id, LABEL, name and shorten_label(name))
         return []
     return _change_value(store, edit, node, node_type, name)
+
+
+def is_title(node_type: NodeType, name: str) -> bool:
+    """A page goes by its title, so any name that is not an address leaves its address as it is."""
+    return node_type.natural_key == "url" and not re.fullmatch(r"(?i)https?://\S+", name)
 
 
 def _change_value(store: Store, edit: Observation, node: NodeRow, node_type: NodeType, value: str) -> list[str]:
