@@ -92,7 +92,7 @@ def test_networkx_reads_the_graph_files(workspace, tmp_path, format):
 def test_followthemoney_uses_its_own_vocabulary(workspace, tmp_path):
     export_graph(workspace, tmp_path / "aleph.ftm.json")
     entities = [json.loads(line) for line in (tmp_path / "aleph.ftm.json").read_bytes().splitlines()]
-    schemata = ["Person", "Organization", "Note", "HyperText", "Employment", "UnknownLink", "UnknownLink"]
+    schemata = ["Person", "Organization", "Note", "HyperText", "Employment", "UnknownLink", "Documentation"]
     assert [each["schema"] for each in entities] == schemata
     person, firm, job = entities[0], entities[1], entities[4]["properties"]
     assert (person["properties"]["name"], person["properties"]["email"]) == ([NAME], ["zoe@x.example"])

@@ -119,8 +119,8 @@ def test_followthemoney_edges_become_links_wherever_they_stand(workspace):
             "line 2: This is not valid JSON",
         ),
         ("a.ijson", "[" * 100_000, "nested too deeply"),
-        ("a.json", '{"nodes": [], "links": []}', "neither written by `gx export`"),
-        ("a.json", '[{"name": "Al"}]', "neither written by `gx export`"),
+        ("a.json", '{"nodes": [], "links": []}', "neither a graph_explorer export"),
+        ("a.json", '[{"name": "Al"}]', "neither a graph_explorer export"),
     ],
     ids=range(7),
 )

@@ -11,10 +11,11 @@ from graph_explorer.exchange import flat
 from graph_explorer.exchange.ftm_schemata import EDGES, FIELD_NAMES, KEY_PREFIX, REFERENCES
 from graph_explorer.exchange.imports.input_file import InputFile
 from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item
-from graph_explorer.exchange.imports.json_stream import json_stream
+from graph_explorer.exchange.imports.json_stream import JsonStream
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.exchange.imports.tabular.cells import clean
 from graph_explorer.exchange.imports.tabular.headings import field_name
+from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
@@ -37,17 +38,16 @@ def ftm_items(reading: ImportContext) -> Iterator[Item]:
 
 
 def _records(file: InputFile) -> Iterator[tuple[int, Any]]:
-    with json_stream(file) as stream:
-        while start := stream.peek():
-            for line in stream.members("[]") if start == "[" else [stream.line]:
-                yield line, stream.value()[0]
+    stream = JsonStream(file)
+    for event in stream.events:
+        yield from stream.items() if event[0] == "start_array" else [(stream.line, stream.value(event))]
 
 
 def _items(record: Any, line: int, reading: ImportContext) -> list[Item]:
     if not isinstance(record, dict) or not (
         isinstance(record.get("schema"), str) and record["schema"] and record.get("id") not in (None, "")
     ):
-        raise InputError("It is not a FollowTheMoney entity, which has an `id`, a `schema` and `properties`.")
+        raise InputError(message("import.not_an_entity"))
     handle, schema, properties = _text(record["id"]), _schema(record["schema"]), _properties(record)
     locator, own = f"line {line}, entity {handle}", record.get("gx")
     if schema in EDGES and all(properties.get(end) for end in EDGES[schema][1:]):
@@ -102,7 +102,7 @@ def _schema(written: str) -> str:
 def _properties(record: dict[str, Any]) -> Properties:
     given = record.get("properties") or {}
     if not isinstance(given, dict):
-        raise InputError("Its `properties` are not an object.")
+        raise InputError(message("import.bad_properties"))
     listed = ((name, values if isinstance(values, list) else [values]) for name, values in given.items())
     texts = ((name, [text for each in values if each is not None and (text := _text(each))]) for name, values in listed)
     return {name: values for name, values in texts if values}

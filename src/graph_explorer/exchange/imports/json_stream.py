@@ -1,105 +1,88 @@
-"""Reading a large JSON file one value at a time, however it is laid out."""
+"""Reading a large JSON file one value at a time with ijson, and keeping track of the line for citations and errors."""
 
-import json
+import math
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, NoReturn, TextIO
+from decimal import Decimal
+from itertools import chain, takewhile
+from typing import Any
+
+import ijson
 
 from graph_explorer.exchange.imports.input_file import InputFile
+from graph_explorer.messages import message
 from graph_explorer.model.decoding import is_wide_or_binary
 from graph_explorer.model.errors import InputError
 
 MAX_RECORD_CHARS = 300_000_000
-_CHUNK = 1 << 18
-_SPACE = re.compile(r"[\s\ufeff]*")
-
-
-def _refuse(constant: str) -> NoReturn:
-    raise ValueError(f"{constant} is no JSON value")
-
-
-def _finite(text: str) -> float:
-    return number if abs(number := float(text)) != float("inf") else _refuse(text)
-
-
-DECODER = json.JSONDecoder(parse_constant=_refuse, parse_float=_finite)
+MAX_DEPTH = 200
+_CHUNK = 1 << 20
+# ijson refuses or garbles half of a surrogate pair. The six characters beside it show that it has no other half.
+_LONE_SURROGATE = re.compile(r"(?is)(?<!\\)\\ud(?:[89ab]..(?=.{6})(?!\\ud[c-f])|(?<=.{9})(?<!\\ud[89ab]..\\ud)[c-f]..)")
+Event = tuple[str, Any]
 
 
 class JsonStream:
-    def __init__(self, text: TextIO, name: str) -> None:
-        self._text, self._name = text, name
-        self._buffer, self._at, self._counted, self._line = "", 0, 0, 1
+    """`events` gives ijson's events, and `line` is the line of the latest one. A file may hold several values."""
 
-    @property
-    def line(self) -> int:
-        self._line += self._buffer.count("\n", self._counted, self._at)
-        self._counted = self._at
-        return self._line
+    def __init__(self, file: InputFile) -> None:
+        if not file.chosen_encoding:  # JSON is Unicode, so no older encoding is guessed
+            file.chosen_encoding = file.encoding if is_wide_or_binary(file.head) else "utf-8-sig"
+        self._file, self._record_chars, self.line = file, 0, 0
+        self.events: Iterator[Event] = chain.from_iterable(self._events_by_line())
 
-    def peek(self) -> str:
-        """The next character that is not space; nothing at the end."""
-        while True:
-            self._at = _SPACE.match(self._buffer, self._at).end()  # type: ignore[union-attr]
-            if self._at < len(self._buffer) or not self._read_more():
-                return self._buffer[self._at : self._at + 1]
+    def value(self, first: Event) -> Any:
+        """Reads the rest of the value that starts with this event."""
+        builder, depth = ijson.ObjectBuilder(), 0
+        for kind, value in chain([first], self.events):
+            if kind in ("start_map", "start_array"):
+                if (depth := depth + 1) > MAX_DEPTH:
+                    raise self.invalid(message("import.json_too_deep"))
+            elif kind in ("end_map", "end_array"):
+                depth -= 1
+            elif type(value) is Decimal and math.isinf(value := float(value)):
+                raise self.invalid(message("import.json_huge_number"))
+            builder.event(kind, value)
+            if not depth:
+                break
+        self._record_chars = 0
+        return builder.value
 
-    def take(self, allowed: str) -> str:
-        if not (found := self.peek()) or found not in allowed:
-            self.fail(f"expecting {' or '.join(allowed)}" if found else "it ends too early")
-        self._at += 1
-        return found
+    def items(self) -> Iterator[tuple[int, Any]]:
+        """Yields each item of the list that has just started, with its first line."""
+        for event in takewhile(lambda each: each[0] != "end_array", self.events):
+            yield self.line, self.value(event)
 
-    def value(self) -> tuple[Any, str]:
-        """The next value, and its text."""
-        self.peek()
-        while True:
-            try:
-                value, end = DECODER.raw_decode(self._buffer, self._at)
-                if end < len(self._buffer) or not self._read_more():
-                    text, self._at = self._buffer[self._at : end], end
-                    return value, text
-            except json.JSONDecodeError as error:
-                may_go_on = error.msg.startswith("Unterminated") or error.pos > len(self._buffer) - 10
-                if not may_go_on or not self._read_more():
-                    self._at = self._at if may_go_on else error.pos
-                    self.fail("it ends too early" if may_go_on else error.msg.lower())
-            except (ValueError, RecursionError) as error:
-                self.fail("it is nested too deeply" if isinstance(error, RecursionError) else str(error))
+    def members(self) -> Iterator[tuple[str, Event]]:
+        """Yields each key of the object just started, and the first event of its value, which the caller reads."""
+        for _, key in takewhile(lambda each: each[0] != "end_map", self.events):
+            yield key, next(self.events)
 
-    def members(self, brackets: str) -> Iterator[int]:
-        """Stops before each member of a list ("[]") or an object ("{}"), which the caller reads; gives its line."""
-        self.take(brackets[0])
-        if self.peek() == brackets[1]:
-            self.take(brackets[1])
-            return
-        while True:
-            self.peek()
-            yield self.line
-            if self.take(f",{brackets[1]}") != ",":
-                return
+    def invalid(self, reason: str) -> InputError:
+        return InputError(message("import.invalid_json", file=self._file.name, line=self.line, reason=reason))
 
-    def fail(self, why: str) -> NoReturn:
-        raise InputError(
-            f"{self._name}, line {self.line}: This is not valid JSON: {why}. Export or copy the file again."
-        )
-
-    def _read_more(self) -> bool:
-        held = len(self._buffer) - self._at
-        if held > MAX_RECORD_CHARS:
-            raise InputError(f"{self._name} has a record past the limit of {MAX_RECORD_CHARS:,} characters.")
-        if more := self._text.read(max(_CHUNK, held)):
-            self._line = self.line
-            self._buffer, self._at, self._counted = self._buffer[self._at :] + more, 0, 0
-        return bool(more)
-
-
-@contextmanager
-def json_stream(file: InputFile) -> Iterator[JsonStream]:
-    if not file.chosen_encoding:  # JSON is Unicode, so no older encoding is guessed
-        file.chosen_encoding = file.encoding if is_wide_or_binary(file.head) else "utf-8-sig"
-    try:
-        with file.path.open(encoding=file.encoding) as text:
-            yield JsonStream(text, file.name)
-    except UnicodeDecodeError as error:
-        raise file.undecodable() from error
+    def _events_by_line(self) -> Iterator[list[Event]]:
+        events = ijson.sendable_list()
+        parser, line_ended = ijson.basic_parse_coro(events, multiple_values=True), True
+        try:
+            with self._file.path.open(encoding=self._file.encoding) as text:
+                # The parser scans an unfinished string again with each chunk, so the chunks grow with the record.
+                while chunk := text.readline(max(_CHUNK, self._record_chars)):
+                    self.line += line_ended
+                    chunk = chunk.removeprefix("\ufeff") if line_ended else chunk
+                    line_ended, self._record_chars = chunk.endswith("\n"), self._record_chars + len(chunk)
+                    if self._record_chars > MAX_RECORD_CHARS:
+                        raise InputError(message("import.long_record", file=self._file.name, limit=MAX_RECORD_CHARS))
+                    parser.send((_LONE_SURROGATE.sub("?", chunk) if "\\u" in chunk else chunk).encode() or b" ")
+                    yield events
+                    events.clear()
+            parser.close()
+        except UnicodeDecodeError as error:
+            raise self._file.undecodable() from error
+        except (ArithmeticError, SystemError):  # ijson gives the latter for an integer of thousands of digits
+            raise self.invalid(message("import.json_huge_number")) from None
+        except ijson.JSONError as error:
+            detail = error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else str(error)
+            reason = detail.partition("\n")[0].rpartition("error: ")[2].rstrip(".")
+            raise self.invalid(message("import.json_ends_early") if "premature EOF" in reason else reason) from None
+        yield events

@@ -54,7 +54,7 @@ def redaction_for(
             found.read(decoded(evidence.read(sha256), original)[1], original)
     used = {visit.profile for visit in visits if visit.profile}
     secrets = {each for name in used for stored in profiles.secrets(name) for each in _secrets_in(stored)}
-    warnings = [message("redaction.selector_unmatched", selector=each) for each in found.unmatched]
+    warnings: list[str] = [message("redaction.selector_unmatched", selector=each) for each in found.unmatched]
     warnings += [
         message("redaction.secrets_unknown", profile=name)
         for name in sorted({visit.profile for visit in visits if visit.profile and visit.logged_in})

@@ -55,7 +55,7 @@ def add_nodes(
     fields: Fields = None,
 ) -> Edit:
     """Adds nodes. A value with a natural key that is already there stays one node; a namesake is a new one."""
-    fields, nodes, warnings = fields or {}, [], []
+    fields, nodes, warnings = fields or {}, [], list[str]()
     refuse_files(workspace, values, type)
     node_types = [workspace.types[type or recognise(value)] for value in values]
     identities = [identify_given(value, kind, fields) for value, kind in zip(values, node_types, strict=True)]

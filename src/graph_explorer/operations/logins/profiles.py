@@ -78,7 +78,7 @@ def check_profiles(
     url: Annotated[str | None, Field(description="A members-only page. Default: the last one visited")] = None,
 ) -> ProfileList:
     """Visits the sites that profiles are logged in to, and then gives their status."""
-    profiles, warnings = Profiles(workspace.home), []
+    profiles, warnings = Profiles(workspace.home), list[str]()
     names = _named_or_all(profiles, name)
     if url is not None:
         normalise_url(url)
@@ -212,7 +212,7 @@ async def _check_logins(workspace: Workspace, profiles: Profiles, name: str, pag
     from graph_explorer.model.requests import PageRequest
     from graph_explorer.runs.fetching.fetcher import Fetcher, Pace
 
-    home, problems = workspace.home, []
+    home, problems = workspace.home, list[str]()
     policy = policy_for(home.settings, granted(home, workspace.folder) | granted(home, profiles.path(name)))
     fetcher = Fetcher(home, workspace.background.browsers, policy, Pace(per_host=None, delay_s=None), workspace.notify)
     try:

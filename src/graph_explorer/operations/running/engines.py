@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import joined, message
 from graph_explorer.model.context import Context
 from graph_explorer.model.decoding import decode_served
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.model.params import BrowserParams
+from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
@@ -32,11 +34,11 @@ class CheckedResult(View):
     unresolved: bool
 
 
-class EngineCheck(View):
+class EngineCheck(ViewWithMessages):
     engine: str
     ok: bool
     kind: str = Field(description="results, empty, blocked, consent, layout_changed, or a failed task's outcome")
-    message: str
+    message: Text
     broken: list[str] = Field(default_factory=list, description="The keys of engines.yaml that need repair")
     matches: dict[str, int] = Field(default_factory=dict, description="How many elements each key selects")
     results: list[CheckedResult] = Field(default_factory=list)
@@ -104,12 +106,14 @@ def _read_saved(file: Path) -> bytes:
         with gzip.open(file) if file.suffix == ".gz" else file.open("rb") as opened:
             data = opened.read(_MAX_PAGE_BYTES + 1)
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{file} cannot be read: {getattr(error, 'strerror', None) or error}.") from error
+        raise InputError(
+            message("file.unreadable", file=file, reason=getattr(error, "strerror", None) or error)
+        ) from error
     if len(data) > _MAX_PAGE_BYTES:
-        raise InputError(f"{file} is larger than {_MAX_PAGE_BYTES:,} bytes, which no result page is.")
+        raise InputError(message("engine_check.page_too_large", file=file, limit=_MAX_PAGE_BYTES))
     text = decode_served(data).text
     if not text.lstrip().startswith("<") or "\0" in text:
-        raise InputError(f'{file} is not an HTML page. In the browser, save it as "Web page, complete" or "HTML only".')
+        raise InputError(message("engine_check.not_html", file=file))
     return text.encode()
 
 
@@ -118,7 +122,7 @@ async def _search_in_a_row(client: "EngineClient", queries: list[str], workspace
 
     name = client.name
     for number, query in enumerate(queries, 1):
-        workspace.notify(f"{name}: search {number} of {len(queries)}")
+        workspace.notify(message("engine_check.progress", engine=name, number=number, total=len(queries)))
         try:
             page = (await client.ask(Query(query))).page
             check = _judge(name, page, has_selectors=not client.engine.api)
@@ -133,11 +137,11 @@ async def _search_in_a_row(client: "EngineClient", queries: list[str], workspace
         check.searches = number
         if page.kind == "blocked":
             check.first_challenge = number
-            check.message = f"The first challenge came at search {number} of {len(queries)}: {check.message}"
+            check.message = joined(message("engine_check.challenged", number=number, total=len(queries)), check.message)
         if not check.ok:
             break
     if check.ok and len(queries) > 1:
-        check.message = f"No challenge in {len(queries)} searches. The last: {check.message}"
+        check.message = joined(message("engine_check.unchallenged", total=len(queries)), check.message)
     return check
 
 
@@ -145,7 +149,7 @@ async def _try_resolving(client: "EngineClient", check: EngineCheck) -> None:
     if await client.resolve(check.results[0].url) is None:
         check.ok = False
         check.broken.append("wrappers")
-        check.message += " `wrappers` broke: the engine did not say where its first link leads."
+        check.message = joined(check.message, message("engine_check.wrappers_broke"))
 
 
 def _judge(name: str, page: "ResultPage", *, has_selectors: bool = True) -> EngineCheck:
@@ -159,20 +163,19 @@ def _judge(name: str, page: "ResultPage", *, has_selectors: bool = True) -> Engi
             "wrappers": page.unreadable_links > len(page.results),
         }
         broken = [key for key, lacks in lacking.items() if lacks]
-    count = len(page.results)
     found = {
-        "results": f"{count} result{'' if count == 1 else 's'}.",
-        "empty": "The engine says that there are no results.",
+        "results": message("engine_check.results", count=len(page.results)),
+        "empty": message("engine_check.empty"),
     }
-    message = found.get(page.kind) or f"{page.why[0].upper()}{page.why[1:]}."
+    outcome = found.get(page.kind) or message("engine_check.no_results", reason=page.why)
     if broken:
-        message += f" Repair {' and '.join(f'`{key}`' for key in broken)} in the app folder's engines.yaml."
+        outcome = joined(outcome, message("engine_check.repair", keys=[f"`{key}`" for key in broken]))
     results = [CheckedResult.model_validate(each, from_attributes=True) for each in page.results]
     return EngineCheck(
         engine=name,
         ok=not broken,
         kind=page.kind,
-        message=message,
+        message=outcome,
         broken=broken,
         matches=page.matches,
         results=results,

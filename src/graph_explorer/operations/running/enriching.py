@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from graph_explorer.home.profiles import Profiles
+from graph_explorer.messages import message, rewritten
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.enricher import Enricher, Exposure
 from graph_explorer.model.errors import InputError
@@ -106,22 +107,22 @@ def resume_run(
     here: Annotated[bool, Field(description="On this machine, even if the run was started on a cluster")] = False,
 ) -> RunSummary:
     """Tries again every task of a run that is not ok or empty."""
-    ledger, types = workspace.store.runs, workspace.types
-    run = ledger.latest_unfinished_run() if id is None else parse_id("r", id)
+    runs, types = workspace.store.runs, workspace.types
+    run = runs.latest_unfinished_run() if id is None else parse_id("r", id)
     if run is None:
-        raise InputError("There is nothing to resume: every task of every run is ok or empty.")
-    if (kind := ledger.run(run).kind) in ("edit", "import"):
-        raise InputError(f"r{run} is an {kind}, which has no tasks to resume.")
-    for name in {task.enricher for task in ledger.tasks(run, unfinished=True)}:
+        raise InputError(message("resume.nothing_left"))
+    if (kind := runs.run(run).kind) in ("edit", "import"):
+        raise InputError(message("resume.no_tasks", run=f"r{run}", kind=kind))
+    for name in {task.enricher for task in runs.tasks(run, unfinished=True)}:
         find_enricher(name)
     workspace.runner.policy()
-    spec = ledger.run(run).spec
+    spec = runs.run(run).spec
     if spec.get("cluster") is not None and not here:
         _usable_cluster(spec["cluster"])  # the project may be someone else's
-    lock = ledger.take(run)
+    lock = runs.take(run)
     if here:
-        ledger.set_spec(run, spec | {"cluster": None})
-    ledger.reopen_tasks(run)
+        runs.set_spec(run, spec | {"cluster": None})
+    runs.reopen_tasks(run)
     workspace.runner.start(run, lock, types, withheld=workspace.withheld)
     return wait_for_run(workspace, f"r{run}")
 
@@ -138,7 +139,7 @@ def record_visit(workspace: Workspace, visit: RawVisit) -> Run:
 
 
 def stored_params(workspace: Workspace, enricher: Enricher, given: dict[str, Any]) -> dict[str, Any]:
-    """Checked, and with defaults filled in, so that a resumed task runs as it would have."""
+    """Checks the params and fills in their defaults, so that a resumed task runs as it would have."""
     params = checked_params(enricher, given)
     if isinstance(params, BrowserParams):
         Profiles(workspace.home).check_name(params.browser_profile)
@@ -158,13 +159,13 @@ def launch(
     queue: Callable[[int, list[int]], None],
     by_hand: RawVisit | None = None,
 ) -> RunSummary:
-    """Writes the run, its targets and, through `queue`, its first tasks; then sets it going."""
+    """Writes the run, its targets and, through `queue`, its first tasks. Then it starts the run."""
     store, types = workspace.store, workspace.types
     workspace.runner.policy()  # a bad setting is reported before anything is written
     if spec.get("cluster") is not None:
         spec["cluster"] = _usable_cluster(spec["cluster"])
     with store.db.transaction():
-        run = store.runs.add_run(kind, shorten_label(title), workspace.actor, spec)
+        run = store.runs.add_run(kind, rewritten(title, shorten_label), workspace.actor, spec)
         queue(run, targets.write(run))
         if by_hand is None:  # a page can take the window to any address, so where it went grants nothing
             workspace.grant(targets.addresses)
@@ -190,7 +191,7 @@ def _start_enricher(
     by_hand: RawVisit | None = None,
 ) -> RunSummary:
     if pace.get("cluster") and enricher.id == "browser_login":
-        raise InputError("A login never travels. Run `gx profile login NAME URL` on the worker's own machine.")
+        raise InputError(message("target.login_on_cluster"))
     params = stored_params(workspace, enricher, given)
     targets = resolve_targets(workspace, selection, enricher.id, enricher.applies_to)
     if isinstance(params.get("url"), str):
@@ -199,5 +200,5 @@ def _start_enricher(
     def queue(run: int, nodes: list[int]) -> None:
         workspace.store.runs.add_tasks(run, enricher.id, params, nodes)
 
-    title = "capture by hand" if by_hand else enricher.id
+    title = message("title.capture_by_hand") if by_hand else enricher.id
     return launch(workspace, "enricher", title, targets, pace, queue, by_hand)

@@ -1,8 +1,9 @@
-"""Taking our JSON export apart, so that its sections can be read in the order that they depend on each other."""
+"""Splitting our JSON export into its sections, so that each can be read after those that it depends on."""
 
 import base64
 import binascii
 import hashlib
+import pickle
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,8 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from graph_explorer.exchange.formats import JSON_FORMAT, JSON_VERSION
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.json_stream import DECODER, json_stream
+from graph_explorer.exchange.imports.json_stream import JsonStream
 from graph_explorer.exchange.imports.own_json.records import EvidenceRecord
+from graph_explorer.messages import message, rewritten
 from graph_explorer.model.errors import InputError
 
 _LISTS = ("nodes", "hidden_nodes", "links", "hidden_links", "captures", "observations", "facts", "evidence")
@@ -26,14 +28,12 @@ _adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 def holds_entities(file: InputFile) -> bool:
     """Aleph also gives FollowTheMoney files the extension .json."""
-    with json_stream(file) as stream:
-        if stream.peek() == "[":
-            stream.take("[")
-        for _ in stream.members("{}") if stream.peek() == "{" else ():
-            if (name := stream.value()[0]) in ("schema", "properties", "format", *_LISTS):
+    stream = JsonStream(file)
+    if next((kind for kind, _ in stream.events if kind != "start_array"), None) == "start_map":
+        for name, event in stream.members():
+            if name in ("schema", "properties", "format", *_LISTS):
                 return name in ("schema", "properties")
-            stream.take(":")
-            stream.value()
+            stream.value(event)
     return False
 
 
@@ -45,24 +45,22 @@ class Sections:
         self.head: dict[str, Any] = {}
         self._split()
         if self.head.get("format") != JSON_FORMAT:
-            raise InputError(
-                f"{file.name} is JSON, but neither written by `gx export` nor FollowTheMoney. Convert it to CSV."
-            )
+            raise InputError(message("import.unknown_json", file=file.name))
         if self.head.get("version") != JSON_VERSION:
-            raise InputError(f"{file.name} was written by a newer release. Upgrade graph_explorer to import it.")
+            raise InputError(message("import.newer_release", file=file.name))
         if absent := [name for name in _LISTS if not (self._folder / name).exists()]:
-            raise InputError(f"{file.name} has no list of {absent[0]}. Export it again.")
+            raise InputError(message("import.missing_section", file=file.name, section=absent[0]))
 
     def records(self, name: str, shape: type[T]) -> Iterator[tuple[int, T]]:
-        """Each with its line."""
+        """Yields each record of a section with its line."""
         validate = _adapter(shape).validator.validate_python
-        with (self._folder / name).open(encoding="utf-8", newline="\n") as section:
-            for stored in section:
-                line, _, text = stored.partition(" ")
+        with (self._folder / name).open("rb") as section:
+            while section.peek(1):
+                line, record = pickle.load(section)
                 try:
-                    yield int(line), validate(DECODER.raw_decode(text)[0])
+                    yield line, validate(record)
                 except ValidationError as error:
-                    raise self.broken(int(line), error) from None
+                    raise self.broken(line, error) from None
 
     @contextmanager
     def at(self, line: int) -> Iterator[None]:
@@ -80,30 +78,29 @@ class Sections:
                 except binascii.Error:
                     data = None
                 if data is None or hashlib.sha256(data).hexdigest() != record["sha256"]:
-                    raise ValueError(f"the evidence {record['sha256']} was changed, and no longer has that hash")
+                    raise ValueError(message("import.evidence_changed", sha256=record["sha256"]))
             (self._folder / record["sha256"]).write_bytes(data)
 
     def evidence(self, sha256: str) -> Path | None:
         return path if (path := self._folder / sha256).exists() else None
 
     def broken(self, line: int, error: ValueError) -> InputError:
-        why = str(error).rstrip(".")
+        why = rewritten(str(error), lambda text: text.rstrip("."))
         if isinstance(error, ValidationError):
             problem = error.errors()[0]
-            why = f"{'.'.join(map(str, problem['loc'][:2])) or 'a record'}: {problem['msg']}"
-        return InputError(f"{self._file.name}, line {line}: {why}. Nothing was imported. Export the file again.")
+            why = f"{'.'.join(map(str, problem['loc'][:2])) or 'record'}: {problem['msg']}"
+        return InputError(message("import.broken_record", file=self._file.name, line=line, reason=why))
 
     def _split(self) -> None:
-        with json_stream(self._file) as stream:
-            for _ in stream.members("{}") if stream.peek() == "{" else ():
-                name = str(stream.value()[0])
-                stream.take(":")
-                if name not in _LISTS:
-                    self.head[name] = stream.value()[0]
-                    continue
-                with (self._folder / name).open("w", encoding="utf-8", newline="\n") as section:
-                    for line in stream.members("[]"):
-                        text = stream.value()[1].replace("\n", " ")
-                        section.write(f"{line} {text}\n")
-            if self.head and stream.peek():
-                stream.fail("more text follows its end")
+        stream = JsonStream(self._file)
+        if next(stream.events, ("", None))[0] != "start_map":
+            return
+        for name, event in stream.members():
+            if name not in _LISTS or event[0] != "start_array":
+                self.head[name] = stream.value(event)
+                continue
+            with (self._folder / name).open("wb") as section:
+                for item in stream.items():
+                    pickle.dump(item, section)
+        if next(stream.events, None):
+            raise stream.invalid(message("import.json_trailing_text"))
