@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 from urllib.request import urlopen
+from zipfile import ZipFile
 
 import pytest
 
@@ -44,17 +45,21 @@ def repository(tmp_path):
 
 
 @pytest.mark.timeout(900)
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_install_runs_the_demo_and_serves_the_explorer(route, repository, tmp_path):
+def test_an_install_from_git_equals_the_wheel_runs_the_demo_and_serves_the_explorer(repository, tmp_path):
     uv = shutil.which("uv") or ROOT / ".tools" / "bin" / "uv"
     source = f"git+{repository.as_uri()}"
-    if route == "wheel":
-        shutil.copytree(ROOT / BUILT, repository / BUILT)  # the git route builds it from nothing
-        run(uv, "build", "--wheel", "--out-dir", tmp_path / "dist", cwd=repository)
-        [source] = (tmp_path / "dist").glob("*.whl")
+    shutil.copytree(ROOT / BUILT, repository / BUILT)  # it is not committed, so the install builds it from nothing
+    run(uv, "build", "--wheel", "--out-dir", tmp_path / "dist", cwd=repository)
     env = os.environ | {"UV_TOOL_DIR": str(tmp_path / "tools"), "UV_TOOL_BIN_DIR": str(tmp_path / "bin")}
     run(uv, "tool", "install", "--constraints", ROOT / "requirements.txt", source, env=env, cwd=tmp_path)
     shutil.rmtree(repository)
+    [wheel] = (tmp_path / "dist").glob("*.whl")
+    [installed] = (tmp_path / "tools" / "graph-explorer").glob("[Ll]ib/**/site-packages")
+    with ZipFile(wheel) as archive:
+        packed = {name: archive.read(name) for name in archive.namelist() if not name.endswith("/RECORD")}
+    assert [name for name, data in packed.items() if (installed / name).read_bytes() != data] == []
+    files = (each for each in (installed / "graph_explorer").rglob("*") if each.is_file() and each.suffix != ".pyc")
+    assert {each.relative_to(installed).as_posix() for each in files} <= packed.keys()
     env.pop("PYTHONDONTWRITEBYTECODE", None)
 
     demo = json.loads(run(tmp_path / "bin" / "gx-cli", "demo", "--json", "--port", 0, cwd=tmp_path, env=env))
