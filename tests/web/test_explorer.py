@@ -45,7 +45,7 @@ def test_from_a_pasted_address_to_the_report(tab, server, site):
     tab.page.get_by_text("Start with one lead").wait_for()
     tab.paste(second)
     tab.page.get_by_role("button", name="Capture", exact=True).dblclick()
-    tab.page.get_by_text("Choose them with “Point at fields”.").wait_for()
+    tab.page.get_by_text("has no selectors and there is no structured data.").wait_for()
     assert server.call("list_runs")["total"] == 2
     tab.paste(first)
     tab.click_node("n2", button="right")
@@ -309,7 +309,7 @@ def test_in_spanish_a_later_page_is_no_change_and_a_typed_item_cites_no_page(tab
     server.run("extract_dom_data", first, site.url("/missing"), plain_first=True)
     tab.press("Language and appearance")
     tab.press("Español", role="menuitem")
-    for said in ("Campos leídos: 1 de 1, en 2 páginas.", "no existe (404). Comprueba la dirección."):
+    for said in ("1 de 1 campo en 2 páginas", "respondió 404 Not Found. Comprueba la dirección."):
         tab.page.locator(".task").get_by_text(said).wait_for()
     tab.click_node("n1")
     tab.press("Qué cambió")
