@@ -113,12 +113,14 @@ def test_links_are_dated_by_imports_and_edits(project, load):
     assert project.set(link.id, {"end": "soon"}).messages[0].code == "entity.unreadable_date"
 
 
-def test_companies_at_one_address_have_one_tie(project, load):
+def test_companies_at_one_address_have_one_tie(project, load, tmp_path):
     load("Company,Registered address,City\nA,12 High Street,York\nB,12 HIGH ST.,York\nC,14 High St,York\n"
          "D,12 High Street,Bath\nE,unknown,York\nF,unknown,York\n")  # fmt: skip
     (tie,) = project.shared().ties
     assert (tie.a.label, tie.b.label, tie.shared.label, tie.shared_by) == ("A", "B", "12 High Street", 2)
     assert tie.b_link.sources[0].locator == "row 3, column Registered address"
+    project.report(str(tmp_path / "report.html"))
+    assert (tmp_path / "report.html").read_text(encoding="utf-8").count("The address of 2 nodes") == 1
     assert project.shared(via="Person").ties == project.shared(overlap=True).ties == []
     for node, spelling in (("n5", "Mill Rd 4, Ely"), ("n6", "4 Mill Road, Ely"), ("n6", "4 mill road ely")):
         project.link(node, add(project, "Location", spelling), "located_at")
