@@ -118,7 +118,8 @@ def _entity(job: ExportJob, node: NodeRow, values: Values, linked: list[tuple[st
             added.setdefault("addressEntity", []).append(_id(job, other))
     if codes := [(jurisdiction_code(each) or each).lower() for each in properties.get("jurisdiction", ())]:
         properties["jurisdiction"] = codes
-    for name, more in (added | {"alias": []}).items():
+    added["alias"] = []  # the fields `alias` and `aliases` can hold the same names
+    for name, more in added.items():
         if joined := list(dict.fromkeys(filter(None, [*more, *properties.get(name, ())]))):
             properties[name] = joined
     own = {name: each for name, each in values.items() if name not in ("id", *flat.SOURCE_COLUMNS)}

@@ -1,7 +1,7 @@
 """Changing the graph by hand. Every edit is a run, so it can be undone, and it outranks what enrichers say."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
@@ -212,14 +212,14 @@ def edit_result(
     edit: Observation,
     nodes: list[int],
     links: list[int] | None = None,
-    warnings: list[str] | None = None,
+    warnings: Sequence[str] = (),
 ) -> Edit:
     graph = workspace.store.graph
     return Edit(
         run=f"r{edit.observer.run}",
         nodes=list(map(node_view, graph.visible(nodes))),
         links=[link_view(graph.link(link)) for link in links or ()],
-        warnings=warnings or [],
+        warnings=list(warnings),
     )
 
 
