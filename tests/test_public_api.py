@@ -2,7 +2,7 @@
 
 import ast
 from pathlib import Path
-from typing import get_type_hints
+from typing import get_args, get_type_hints
 
 import pytest
 import typer
@@ -65,4 +65,6 @@ def test_every_public_name_loads(module):
 
 def test_the_result_of_every_method_is_exported():
     returned = {get_type_hints(each)["return"] for each in vars(Project).values() if hasattr(each, "__wrapped__")}
-    assert {each.__name__ for each in returned} <= set(results.__all__) and len(returned) > 20
+    assert {one.__name__ for each in returned for one in get_args(each) or [each]} <= set(results.__all__) and len(
+        returned
+    ) > 20

@@ -105,7 +105,8 @@ def test_a_list_that_does_not_reach_its_end_is_partial(project, install, site):
     assert [(len(task.nodes), task.complete) for task in tasks] == [(4, True), (2, False), (2, False), (4, False)]
 
 
-def test_a_post_sends_json_and_a_link_to_another_host_gets_no_key(project, install, site, make_site):
+def test_a_post_sends_json_and_a_link_to_another_host_gets_no_key(project, install, site, make_site, monkeypatch):
+    monkeypatch.setenv("GX_ALLOW_HOSTS", "127.0.0.1")
     install(
         ('{"q": node.label})', 'json={"q": node.label})'),
         ('{"start": count} if count < reply["total"].expect(int).value else None', "reply.next_link"),
