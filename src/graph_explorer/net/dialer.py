@@ -9,7 +9,7 @@ from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.net.addresses import Address, authority, is_private, is_private_name, literal_address
 from graph_explorer.net.lookup import look_up
-from graph_explorer.net.policy import AddressPolicy, refusal, unapproved_login
+from graph_explorer.net.policy import AddressPolicy
 from graph_explorer.net.upstream import Streams, Upstream, proxy_error
 
 CONNECT_TIMEOUT_S = 60
@@ -34,7 +34,7 @@ class Router:
 
     async def route(self, policy: AddressPolicy, host: str, port: int) -> Route:
         if site := policy.withheld_site(host):
-            raise unapproved_login(site)
+            raise TaskError(Outcome.REFUSED, message("network.unapproved_login", site=site))
         upstream = policy.upstream_for(host, port)
         if upstream is not None:
             return await self._route_through_proxy(upstream, policy, host, port)
@@ -48,7 +48,7 @@ class Router:
         else:
             admitted = [each for each in found if policy.admits(host, port, each)]
         if not admitted:
-            raise refusal(host, port)
+            raise _refusal(host, port)
         return Route(host, port, tuple(admitted))
 
     async def _route_through_proxy(self, upstream: Upstream, policy: AddressPolicy, host: str, port: int) -> Route:
@@ -56,8 +56,12 @@ class Router:
             if own := tuple(filter(is_private, await look_up(host, policy.dns_server))):
                 return Route(host, port, own)
         elif literal_address(host) is None and is_private_name(host):
-            raise refusal(host, port)  # the proxy may well sit on that same network
+            raise _refusal(host, port)  # the proxy may well sit on that same network
         return Route(host, port, upstream=upstream)
+
+
+def _refusal(host: str, port: int) -> TaskError:
+    return TaskError(Outcome.REFUSED, message("network.private_address", place=authority(host, port)))
 
 
 async def dial(route: Route, *, tunnel: bool) -> Streams:

@@ -8,9 +8,10 @@ from urllib.parse import urljoin
 
 import httpx2
 
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.clock import now
-from graph_explorer.model.errors import InputError, TaskError
+from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.requests import HttpRequest
 from graph_explorer.net.http_visit import Hop, visit_of
@@ -30,11 +31,11 @@ _HEADERS = {
     "Accept-Language": "en-US,en;q=0.9",
     "Accept-Encoding": "gzip, deflate, br, zstd",
 }
-_HARMLESS_HEADERS = frozenset({"accept", "accept-language", "user-agent"})
+_SAFE_HEADERS = frozenset({"accept", "accept-language", "user-agent"})
 
 
 @dataclass
-class _Chain:
+class _RedirectChain:
     """One request and its redirects. Cookies last this long and no longer."""
 
     request: HttpRequest
@@ -43,18 +44,15 @@ class _Chain:
     cookies: httpx2.Cookies = field(default_factory=httpx2.Cookies)
 
     def next_request(self) -> httpx2.Request:
-        asked, url = self.request, httpx2.URL(as_dialled(self.url))
-        first = httpx2.URL(as_dialled(asked.url))
-        at_home = (url.scheme, url.netloc) == (first.scheme, first.netloc)
+        original, url = self.request, httpx2.URL(as_dialled(self.url))
+        first = httpx2.URL(as_dialled(original.url))
+        same_origin = (url.scheme, url.netloc) == (first.scheme, first.netloc)
         headers = httpx2.Headers(_HEADERS)
-        headers.update({name: value for name, value in asked.headers.items() if at_home or _is_harmless(name)})
+        given = original.headers.items()
+        headers.update({name: value for name, value in given if same_origin or name.lower() in _SAFE_HEADERS})
         repeats = all(hop.status in (307, 308) for hop in self.hops)
-        method, form, body = (asked.method, asked.form, asked.json) if repeats else ("GET", None, None)
+        method, form, body = (original.method, original.form, original.json) if repeats else ("GET", None, None)
         return httpx2.Request(method, url, headers=headers, data=form, json=body, cookies=self.cookies)
-
-
-def _is_harmless(header: str) -> bool:
-    return header.lower() in _HARMLESS_HEADERS
 
 
 class HttpClient:
@@ -73,29 +71,28 @@ class HttpClient:
 
     async def fetch(self, request: HttpRequest) -> RawVisit:
         """Any status is a visit. The deadline covers everything: lookups, redirects and a body that drips."""
-        chain, cut_short = _Chain(request, request.url), None
+        chain, cut_short = _RedirectChain(request, request.url), None
         try:
             async with asyncio.timeout(request.timeout_s):
                 await self._follow(chain)
         except TimeoutError:
             if not (request.judge == "page" and chain.hops and chain.hops[-1].is_page and chain.hops[-1].body):
-                raise TaskError(
-                    Outcome.TIMEOUT,
-                    f"{chain.url} did not answer in full within {request.timeout_s:g} s. Try again with `gx resume`.",
-                ) from None
-            cut_short = f"The page was still arriving after {request.timeout_s:g} s."
+                text = message("network.timeout", url=chain.url, seconds=request.timeout_s)
+                raise TaskError(Outcome.TIMEOUT, text) from None
+            cut_short = message("network.still_arriving", seconds=request.timeout_s)
         except (httpx2.HTTPError, httpx2.InvalidURL, ValueError) as error:
             raise self._explain(error, chain.url) from error
         return await asyncio.to_thread(visit_of, request.url, chain.hops, cut_short)
 
-    async def _follow(self, chain: _Chain) -> None:
+    async def _follow(self, chain: _RedirectChain) -> None:
         for _ in range(MAX_REDIRECTS + 1):
             sent = chain.next_request()
             response = await self._transport.handle_async_request(sent)
             try:
                 response.request = sent
                 if ERROR_HEADER in response.headers and (failure := self.proxy.failure_for(chain.url)):
-                    raise _after_redirects(failure, chain)
+                    redirect = message("network.redirected", url=chain.url) if chain.hops else None
+                    raise TaskError(failure.outcome, joined(redirect, str(failure)))
                 hop = Hop(chain.url, sent.method, response.status_code, dict(response.headers), now())
                 chain.hops.append(hop)
                 if not (response.has_redirect_location and chain.request.follow_redirects):
@@ -105,40 +102,28 @@ class HttpClient:
                 chain.url = _redirected(chain.url, response.headers.get_list("location")[0])
             finally:
                 await response.aclose()
-        raise TaskError(
-            Outcome.FAILED,
-            f"{chain.request.url} redirects in a loop (more than {MAX_REDIRECTS} times). "
-            "It may need a browser: try `gx run fetch_webpage_browser`.",
-        )
+        raise TaskError(Outcome.FAILED, message("network.redirect_loop", url=chain.request.url, limit=MAX_REDIRECTS))
 
     def _explain(self, error: Exception, url: str) -> TaskError:
         if isinstance(error, httpx2.ProxyError) and (failure := self.proxy.failure_for(url)):
             return failure
-        cause = str(error).rstrip(".") or "the connection was closed"
-        if isinstance(error, InputError | httpx2.InvalidURL | ValueError):
-            return TaskError(Outcome.FAILED, f"{url} cannot be asked for: {cause}. Check the address.")
+        cause = str(error).rstrip(".") or message("network.closed")
+        if isinstance(error, httpx2.InvalidURL | ValueError):
+            return TaskError(Outcome.FAILED, message("network.bad_request", url=url, cause=cause))
         if isinstance(error, httpx2.DecodingError):
-            return TaskError(Outcome.FAILED, f"{url} sent a damaged compressed body: {cause}. Try `gx resume` later.")
+            return TaskError(Outcome.FAILED, message("network.damaged_body", url=url, cause=cause))
         if _stems_from_tls(error):
-            return TaskError(
-                Outcome.FAILED,
-                f"No secure connection to {url}: {cause}. If you trust its certificate authority, "
-                "set SSL_CERT_FILE to its certificate and run `gx resume`.",
-            )
-        return DroppedConnectionError(f"{url} broke off its answer: {cause}. Try again with `gx resume`.")
+            return TaskError(Outcome.FAILED, message("network.tls_failed", url=url, cause=cause))
+        return DroppedConnectionError(message("network.dropped", url=url, cause=cause))
 
 
 def _stems_from_tls(error: BaseException | None) -> bool:
-    """By type, since macOS and Windows check certificates themselves, and word the error in the user's language."""
+    """The error's type decides, since macOS and Windows word certificate errors in the user's language."""
     while error is not None:
         if isinstance(error, ssl.SSLError):  # the other kinds are a dropped connection, or no failure at all
             return type(error) in (ssl.SSLError, ssl.SSLCertVerificationError)
         error = error.__cause__ or error.__context__
     return False
-
-
-def _after_redirects(failure: TaskError, chain: _Chain) -> TaskError:
-    return TaskError(failure.outcome, f"The address redirects to {chain.url}. {failure}") if chain.hops else failure
 
 
 def _redirected(url: str, location: str) -> str:
@@ -150,10 +135,7 @@ def _redirected(url: str, location: str) -> str:
 async def _read_body(response: httpx2.Response, hop: Hop) -> None:
     """The limit counts bytes after decompression, which arrive a megabyte at a time."""
     limit = MAX_PAGE_BYTES if hop.says_html else MAX_FILE_BYTES
-    too_large = TaskError(
-        Outcome.REFUSED,
-        f"{hop.url} is larger than the limit of {limit >> 20} MB. If you need it, save it with your own browser.",
-    )
+    too_large = TaskError(Outcome.REFUSED, message("network.too_large", url=hop.url, limit=limit >> 20))
     announced = response.headers.get("content-length", "")
     if announced.isdecimal() and int(announced) > limit:
         raise too_large

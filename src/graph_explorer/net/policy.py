@@ -6,12 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from graph_explorer.model.errors import InputError, TaskError
-from graph_explorer.model.outcomes import Outcome
+from graph_explorer.messages import message
+from graph_explorer.model.errors import InputError
 from graph_explorer.net.addresses import (
     Address,
     Endpoint,
-    authority,
     endpoint_of,
     is_localhost,
     is_private,
@@ -44,7 +43,7 @@ class AddressPolicy:
         return replace(self, granted=self.granted | {endpoint_of(url)})
 
     def through(self, proxy: str | None) -> "AddressPolicy":
-        """With a profile's own proxy, if it has one, in place of the general one."""
+        """Returns this policy with a profile's own proxy, if it has one, in place of the general one."""
         return replace(self, proxy=proxy, no_proxy=()) if proxy else self
 
     def only_adds_to(self, earlier: "AddressPolicy") -> bool:
@@ -66,23 +65,19 @@ class AddressPolicy:
         return None if address is not None and is_private(address) else Upstream.parse(self.proxy)
 
     def proxy_warning(self, url: str) -> str | None:
-        """Says so when NO_PROXY takes a public address round the proxy."""
+        """Returns a warning when NO_PROXY lets a public address bypass the proxy."""
         if not (self.no_proxy and url.startswith(("http://", "https://"))):
             return None
         host, port = endpoint_of(url)
-        if (
-            self.upstream_for(host, port)
-            or is_private_name(host)
-            or not self.through(self.proxy).upstream_for(host, port)
-        ):
-            return None
-        return f"{host} was reached without the proxy, because NO_PROXY covers it. GX_PROXY makes no exceptions."
+        is_harmless = self.upstream_for(host, port) or is_private_name(host)
+        bypassed = not is_harmless and self.through(self.proxy).upstream_for(host, port)
+        return message("proxy.bypassed", host=host) if bypassed else None
 
     def withheld_site(self, host: str) -> str | None:
         return next((site for site in self.withheld if f".{host}".endswith(f".{site}")), None)
 
     def names_own_network(self, host: str, port: int) -> bool:
-        """Whether the person gave this name as a private one, so that looking it up here betrays nothing."""
+        """Whether the person gave this name as a private one, so that looking it up here reveals nothing."""
         if literal_address(host) is not None:
             return False
         listed = any(each.name and each.matches(host, port) for each in self._allowed)
@@ -101,23 +96,6 @@ class AddressPolicy:
         return patterns
 
 
-def refusal(host: str, port: int) -> TaskError:
-    place = authority(host, port)
-    return TaskError(
-        Outcome.REFUSED,
-        f"{place} is on this machine or a private network, and you did not give it to this project. "
-        f"To allow it, set GX_ALLOW_HOSTS={place} and run `gx resume`.",
-    )
-
-
-def unapproved_login(site: str) -> TaskError:
-    return TaskError(
-        Outcome.REFUSED,
-        f"The page leads to {site}, where the profile has a login that Echo was not allowed to use. "
-        "Resuming the run in Echo asks for that approval.",
-    )
-
-
 def policy_for(settings: "Settings", granted: Iterable[Endpoint] = ()) -> AddressPolicy:
     """The proxy is GX_PROXY, else the system's. A mistake in any of these settings raises InputError."""
     proxy = SystemProxy(settings.proxy) if settings.proxy else system_proxy()
@@ -127,7 +105,7 @@ def policy_for(settings: "Settings", granted: Iterable[Endpoint] = ()) -> Addres
         try:
             HostPattern.parse(entry)
         except InputError as error:
-            raise InputError(f"GX_ALLOW_HOSTS, or allow_hosts in config.toml: {error}") from error
+            raise InputError(message("network.bad_allow_hosts", cause=error)) from error
     if settings.dns_server is not None:
         server_address(settings.dns_server)
     return AddressPolicy(settings.allow_hosts, frozenset(granted), proxy.url, proxy.exceptions, settings.dns_server)

@@ -5,6 +5,7 @@ from collections.abc import Awaitable
 from dataclasses import dataclass
 from typing import cast
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture, CaptureKind, Part, RawVisit, Visit
 from graph_explorer.model.clock import now
 from graph_explorer.model.context import Configuration, CoolDown, DnsAnswer, SavedLogin
@@ -39,7 +40,7 @@ class TaskContext:
     fetcher: Fetcher
     evidence: Evidence
     browser: BrowserParams
-    report: TaskResult
+    result: TaskResult
     locks: dict[str, asyncio.Lock]  # shared by the tasks of a run
     by_hand: RawVisit | None = None
 
@@ -82,31 +83,31 @@ class TaskContext:
 
     def keep(self, kind: CaptureKind, url: str, data: bytes, media_type: str) -> Capture:
         capture = keep_part(self.evidence, Part(kind=kind, url=url, data=data, media_type=media_type), now())
-        self.report.captures.append(capture)
+        self.result.captures.append(capture)
         return capture
 
     def looked_for(self, *topics: str) -> None:
-        self.report.looked_for.extend(topics)
+        self.result.looked_for.extend(topics)
 
     def warn(self, warning: str) -> None:
-        if warning not in self.report.warnings:
-            self.report.warnings.append(warning)
+        if warning not in self.result.warnings:
+            self.result.warnings.append(warning)
 
     def cut_short(self, reason: str) -> None:
-        self.report.complete = False
+        self.result.complete = False
         self.warn(reason)
 
     def say(self, message: str) -> None:
-        self.report.message = message
+        self.result.message = message
 
     def nothing_there(self, message: str) -> None:
-        self.report.outcome, self.report.message = Outcome.EMPTY, message
+        self.result.outcome, self.result.message = Outcome.EMPTY, message
 
     async def _visit(self, request: PageRequest) -> RawVisit:
         if self.by_hand is None:
             return await self.fetcher.render(request, self.browser)
         if request.url != self.by_hand.url:
-            raise TaskError(Outcome.REFUSED, f"A capture by hand reads one page, so {request.url} was not opened.")
+            raise TaskError(Outcome.REFUSED, message("task.only_one_page", url=request.url))
         return self.by_hand
 
     async def _keep(self, visiting: Awaitable[RawVisit], *, with_text: bool) -> Visit:
@@ -115,10 +116,10 @@ class TaskContext:
         except FetchError as error:
             if error.visit is not None:
                 failed = await asyncio.to_thread(keep_visit, self.evidence, error.visit, with_text=False)
-                self.report.captures.extend(failed.captures)
+                self.result.captures.extend(failed.captures)
             raise
         visit = await asyncio.to_thread(keep_visit, self.evidence, raw, with_text=with_text)
-        self.report.captures.extend(visit.captures)
+        self.result.captures.extend(visit.captures)
         for warning in visit.warnings:
             self.warn(warning)
         if visit.cut_short:

@@ -58,7 +58,7 @@ async def perform(
         evidence=evidence,
         locks=locks,
         browser=BrowserParams(),
-        report=result,
+        result=result,
         by_hand=job.by_hand,
     )
     try:
@@ -89,7 +89,7 @@ async def _collect_claims(enricher: Enricher, job: TaskInput, context: TaskConte
     async for claim in enricher.function(subject, params, context):
         if not isinstance(claim, Claim):
             raise TypeError(f"it yielded a {type(claim).__name__}, not a claim")
-        context.report.claims.append(claim)
+        context.result.claims.append(claim)
 
 
 def _status_of_removed_page(error: TaskError, job: TaskInput, result: TaskResult) -> list[Claim]:

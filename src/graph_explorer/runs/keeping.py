@@ -2,6 +2,7 @@
 
 from dataclasses import fields
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture, Part, RawVisit, Visit, VisitSummary
 from graph_explorer.model.network_log import LoggedResponse, write_network_log
 from graph_explorer.store.evidence import Evidence
@@ -25,9 +26,9 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
     summary = {each.name: getattr(raw, each.name) for each in fields(VisitSummary)}
     parts = list(raw.parts)
     if with_text and (content := raw.part("dom", "file")):
-        texts, problem, doubts = _text_of(content, raw.headers.get("content-type", ""))
+        texts, problem, warnings = _text_of(content, raw.headers.get("content-type", ""))
         parts += texts
-        summary["warnings"] = (*raw.warnings, *doubts)
+        summary["warnings"] = (*raw.warnings, *warnings)
         if problem and texts:
             summary["cut_short"] = raw.cut_short or problem
         elif problem:
@@ -42,18 +43,18 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
 
 
 def _text_of(content: Part, content_type: str) -> tuple[list[Part], str | None, list[str]]:
-    """Also why there is none or not all of it, and warnings about what it gets wrong or leaves out."""
+    """Returns the text, the reason why all or part of it is missing, and warnings about its accuracy."""
     from graph_explorer.extract.embedded_files import embedded_file_warnings
     from graph_explorer.ingest.main_text import main_text
 
     try:
         read = main_text(content, content_type)
-        doubts = embedded_file_warnings(content.data, content.url) if content.kind == "dom" else []
+        warnings = embedded_file_warnings(content.data, content.url) if content.kind == "dom" else []
     except Exception as error:  # the page is evidence even when a parser chokes on it
-        return [], f"Its text could not be read: {error}", []
+        return [], message("task.text_unreadable", cause=error), []
     text = Part(kind="text", url=content.url, data=read.text.encode(errors="replace"), media_type="text/plain")
-    doubts += [read.warning] if read.warning else []
-    return [text] if read.text or content.kind == "dom" else [], read.problem, doubts
+    warnings += [read.warning] if read.warning else []
+    return [text] if read.text or content.kind == "dom" else [], read.problem, warnings
 
 
 def _keep_responses(evidence: Evidence, raw: RawVisit) -> list[LoggedResponse]:

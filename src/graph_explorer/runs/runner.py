@@ -23,7 +23,7 @@ from graph_explorer.runs.context import TaskContext
 from graph_explorer.runs.execution import Execution
 from graph_explorer.runs.executor import Executor, LocalExecutor
 from graph_explorer.runs.fetching.fetcher import Fetcher
-from graph_explorer.runs.fetching.pacing import Pace
+from graph_explorer.runs.fetching.throttle import Pace
 from graph_explorer.runs.job import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.store import Store
@@ -32,7 +32,7 @@ T = TypeVar("T")
 
 
 @dataclass
-class _Owned:
+class _ActiveRun:
     execution: Execution
     future: Future[None]
     notices: list[str] = field(default_factory=list)
@@ -44,7 +44,7 @@ class Runner:
     ) -> None:
         self._home, self._folder, self._store, self._notify = home, folder, store, notify
         self._background = background
-        self._owned: dict[int, _Owned] = {}
+        self._active: dict[int, _ActiveRun] = {}
 
     def configuration(self) -> Configuration:
         return configuration_of(self._home)
@@ -76,7 +76,7 @@ class Runner:
 
         async def work() -> None:
             try:
-                await execution.work(self._performer(spec.get("cluster"), policy, pace, notify))
+                await execution.work(self._executor(spec.get("cluster"), policy, pace, notify))
             finally:
                 lock.release()
 
@@ -96,9 +96,9 @@ class Runner:
         except BaseException:
             lock.release()
             raise
-        self._owned[run] = _Owned(execution, self._background.submit(work()), notices)
+        self._active[run] = _ActiveRun(execution, self._background.submit(work()), notices)
 
-    def _performer(
+    def _executor(
         self, cluster: str | None, policy: AddressPolicy, pace: Pace, notify: Callable[[str], None]
     ) -> Executor:
         settings, evidence = self._home.settings, self._store.evidence
@@ -106,32 +106,32 @@ class Runner:
             fetcher = Fetcher(self._home, self._background.browsers, policy, pace, notify)
             return LocalExecutor(fetcher, evidence, settings.concurrency)
         from graph_explorer.runs.cluster.coordinator import Coordinator
-        from graph_explorer.runs.cluster.worker import Terms
+        from graph_explorer.runs.cluster.worker import RunOptions
 
         pacing = settings.model_dump(include={"per_host", "delay_s", "login_delay_s"})
-        return Coordinator(cluster, Terms(run=uuid4().hex, policy=policy, pace=pace, settings=pacing), evidence)
+        return Coordinator(cluster, RunOptions(run=uuid4().hex, policy=policy, pace=pace, settings=pacing), evidence)
 
     def wait(self, run: int, timeout_s: float) -> bool:
-        """False when this process is not working on the run. Raises what stopped it, such as a full disk."""
-        owned = self._owned.get(run)
-        if owned is None:
+        """Returns False when this process is not working on the run. Raises what stopped it, such as a full disk."""
+        active = self._active.get(run)
+        if active is None:
             return False
-        if wait([owned.future], timeout_s).done and self._owned.pop(run, None) is not None:
-            owned.future.result()
+        if wait([active.future], timeout_s).done and self._active.pop(run, None) is not None:
+            active.future.result()
         return True
 
     def notices(self, run: int) -> list[str]:
-        return list(owned.notices) if (owned := self._owned.get(run)) else []
+        return list(active.notices) if (active := self._active.get(run)) else []
 
     def stop(self, run: int) -> None:
-        if owned := self._owned.get(run):
-            owned.execution.stop.set()
+        if active := self._active.get(run):
+            active.execution.stop.set()
 
     def close(self) -> None:
         """Stops every run of this process, keeping what is finished."""
-        for run in list(self._owned):
+        for run in list(self._active):
             self.stop(run)
-        wait([owned.future for owned in self._owned.values()])
+        wait([active.future for active in self._active.values()])
 
     def try_out(
         self,
@@ -144,15 +144,14 @@ class Runner:
         policy, configuration = self.policy(granting), self.configuration()
 
         async def in_scratch(folder: Path) -> T:
-            pace = Pace(per_host=None, delay_s=None)
-            fetcher = Fetcher(self._home, self._background.browsers, policy, pace, self._notify)
+            fetcher = Fetcher(self._home, self._background.browsers, policy, Pace(), self._notify)
             context = TaskContext(
                 types=types,
                 configuration=configuration,
                 fetcher=fetcher,
                 evidence=Evidence(folder, durable=False),
                 browser=browser or BrowserParams(),
-                report=TaskResult(),
+                result=TaskResult(),
                 locks={},
             )
             try:

@@ -20,7 +20,7 @@ from graph_explorer.model.outcomes import Outcome
 from graph_explorer.runs.cluster.address import is_protected
 from graph_explorer.runs.cluster.security import security_for
 from graph_explorer.runs.cluster.throttles import ThrottlePlugin
-from graph_explorer.runs.cluster.worker import Files, Terms, do_task, end_run, profile_resource
+from graph_explorer.runs.cluster.worker import Files, RunOptions, do_task, end_run, profile_resource
 from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
@@ -32,8 +32,8 @@ _WORKER_LIST_TTL_S = 1
 class Coordinator:
     """Performs a run's tasks on a cluster. When a worker dies, Dask gives its tasks to another."""
 
-    def __init__(self, address: str, terms: Terms, evidence: Evidence) -> None:
-        self._address, self._terms, self._evidence = address, terms, evidence
+    def __init__(self, address: str, options: RunOptions, evidence: Evidence) -> None:
+        self._address, self._options, self._evidence = address, options, evidence
         self._security = security_for(address, "client")
         self._client: Any = None
         self._workers: tuple[float, list[dict[str, Any]]] = (-float("inf"), [])
@@ -72,8 +72,8 @@ class Coordinator:
         if self._client is None:
             return
         with suppress(Exception):  # the cluster may be gone; workers let go of an abandoned run themselves
-            await within(self._client.run(end_run, self._terms.run, on_error="ignore"), 30)
-            await self._client.scheduler.gx_forget(run=self._terms.run)
+            await within(self._client.run(end_run, self._options.run, on_error="ignore"), 30)
+            await self._client.scheduler.gx_forget(run=self._options.run)
         await self._client.close()
 
     async def _on_a_worker(self, job: TaskInput) -> tuple[TaskResult, Files]:
@@ -82,7 +82,7 @@ class Coordinator:
         reusable = (each for visit in job.subject.visits for each in visit.captures if each.kind != "screenshot")
         given = await asyncio.to_thread(lambda: {each.sha256: self._evidence.read(each.sha256) for each in reusable})
         future = self._client.submit(
-            do_task, self._terms, job, given, key=f"gx-{uuid4().hex}", resources={profile_resource(profile): 1}
+            do_task, self._options, job, given, key=f"gx-{uuid4().hex}", resources={profile_resource(profile): 1}
         )
         pending = asyncio.ensure_future(future)
         try:

@@ -35,7 +35,7 @@ _UNLIMITED = 1_000_000  # a profile's resource picks the worker; it limits nothi
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
+class RunOptions:
     """The options that the coordinator sends with every task of one run."""
 
     run: str
@@ -65,8 +65,8 @@ class _TaskPlugin(WorkerPlugin):
         self._browsers = BrowserPool(home, notify)
         self._runs: dict[str, _WorkerRun] = {}
 
-    async def do(self, worker: Worker, terms: Terms, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
-        run = self._runs[terms.run] = self._runs.get(terms.run) or _WorkerRun(self._fetcher(worker, terms))
+    async def do(self, worker: Worker, options: RunOptions, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
+        run = self._runs[options.run] = self._runs.get(options.run) or _WorkerRun(self._fetcher(worker, options))
         with tempfile.TemporaryDirectory(prefix="gx-") as scratch:
             evidence = Evidence(Path(scratch), durable=False)
             for data in given.values():
@@ -96,19 +96,19 @@ class _TaskPlugin(WorkerPlugin):
             await self.end(key)
         await self._browsers.aclose()
 
-    def _fetcher(self, worker: Worker, terms: Terms) -> Fetcher:
+    def _fetcher(self, worker: Worker, options: RunOptions) -> Fetcher:
         """Uses the coordinator's policy and pace. A worker that has a proxy of its own uses that one instead."""
         home, own = copy.copy(self._home), self._own_policy
         no_window = {"challenge_wait_s": 0}  # nobody watches a worker
-        home.settings = home.settings.model_copy(update=terms.settings | no_window)
-        policy = replace(terms.policy, proxy=own.proxy, no_proxy=own.no_proxy) if own.proxy else terms.policy
-        make_throttle = partial(RemoteThrottle, worker, terms.run, [])
-        return Fetcher(home, lambda: self._browsers, policy, terms.pace, self._notify, make_throttle)
+        home.settings = home.settings.model_copy(update=options.settings | no_window)
+        policy = replace(options.policy, proxy=own.proxy, no_proxy=own.no_proxy) if own.proxy else options.policy
+        make_throttle = partial(RemoteThrottle, worker, options.run, [])
+        return Fetcher(home, lambda: self._browsers, policy, options.pace, self._notify, make_throttle)
 
 
-async def do_task(terms: Terms, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
+async def do_task(options: RunOptions, job: TaskInput, given: Files) -> tuple[TaskResult, Files]:
     worker = get_worker()
-    return await _plugin_of(worker).do(worker, terms, job, given)
+    return await _plugin_of(worker).do(worker, options, job, given)
 
 
 async def end_run(run: str, dask_worker: Worker) -> None:

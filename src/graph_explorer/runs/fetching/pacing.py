@@ -9,9 +9,7 @@ from graph_explorer.model.requests import HttpRequest, PageRequest
 from graph_explorer.runs.fetching.limits import check_daily_limit
 from graph_explorer.runs.fetching.middleware import FetchAttempt, FetchResult, Middleware, Send
 from graph_explorer.runs.fetching.resources import FetchResources
-from graph_explorer.runs.fetching.throttle import Pace, Rate
-
-__all__ = ["Pace", "Pacing", "ProfileLease", "wait_for_turn"]
+from graph_explorer.runs.fetching.throttle import Rate
 
 
 class Pacing(Middleware):
