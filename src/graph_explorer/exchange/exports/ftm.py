@@ -103,7 +103,7 @@ def _entity(job: ExportJob, node: NodeRow, values: Values, linked: list[tuple[st
     schema, label = _schema(node), values["label"]
     fields = {flat.field_of(name): each for name, each in values.items() if name not in flat.NODE_COLUMNS}
     properties = _properties(schema, fields, values, "notes")
-    added: dict[str, list[Any]] = {"name": [label], "alias": []}
+    added: dict[str, list[Any]] = {"name": [label]}
     added |= {"notes": values.get("notes", []), "keywords": values.get("tags", [])}
     if node.family == "Url":
         added |= {"sourceUrl": [fields.get("url")], "fileName": [] if "fileName" in properties else [label]}
