@@ -32,8 +32,3 @@ def suggestion(name: str, known: Iterable[str]) -> Message | None:
     by_folded = {each.casefold(): each for each in known}
     nearest = get_close_matches(name.casefold(), by_folded, n=1)
     return message("general.did_you_mean", name=by_folded[nearest[0]]) if nearest else None
-
-
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    """`suggestion` as plain text with a leading space."""
-    return f" {found}" if (found := suggestion(name, known)) else ""

@@ -63,7 +63,7 @@ def parse_address(text: str) -> Address | None:
         return None
     folded = re.sub(r"(?<=\b[a-z])\.(?=[a-z]\b)", "", folded)
     for pattern, replacement in _REWRITES:
-        folded = pattern.sub(replacement, folded)  # type: ignore[call-overload]
+        folded = pattern.sub(replacement, folded)
     folded = _us_state().sub(lambda found: subdivisions("US")[found[0]][3:].lower(), folded)
     tokens, country = _without_country(re.findall(r"\d+|[^\W\d_]+", folded))
     tokens = [standard for each in tokens if (standard := _STANDARD.get(each, each))]

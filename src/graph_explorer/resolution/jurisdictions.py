@@ -37,7 +37,7 @@ def jurisdiction_code(text: str) -> str | None:
     code = re.sub(r"[\s_/-]+", "-", text.strip().upper())
     if len(code) == 2 and pycountry.countries.get(alpha_2=code):
         return code
-    if re.fullmatch(r"[A-Z]{2}-\w{1,3}", code) and pycountry.subdivisions.get(code=code):
+    if re.fullmatch(r"[A-Z]{2}-\w{1,3}", code) and pycountry.subdivisions.get(code=code):  # type: ignore[no-untyped-call]
         return code
     words = _words(text)
     if found := _named(words):
@@ -72,7 +72,7 @@ def subdivisions(country: str) -> dict[str, str]:
     """The code for each folded name or abbreviation of a state, province or region of the country."""
     import pycountry
 
-    parts = pycountry.subdivisions.get(country_code=country) or ()
+    parts = pycountry.subdivisions.get(country_code=country) or ()  # type: ignore[no-untyped-call]
     return {" ".join(_words(name)): each.code for each in parts for name in (each.name, each.code[3:])}
 
 
