@@ -1,0 +1,128 @@
+"""Pairing the words of two names, and saying how the words of each pair differ."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+from rapidfuzz.distance import OSA
+
+from graph_explorer.resolution.matching.feature import Feature
+from graph_explorer.resolution.matching.names import Name, Word
+from graph_explorer.resolution.matching.spelling import Script, sound_key
+from graph_explorer.resolution.matching.vocabulary import groups
+
+# How two words can be the same word, and what that costs.
+Similarity = tuple[str, float]
+WordRule = Callable[[Word, Word], Similarity | None]
+_LOOKALIKE_DIGITS = str.maketrans("01345789", "oieastbg")
+_SHORTEST_JOINED_TYPO = 8
+
+
+class WordPair(NamedTuple):
+    one: range
+    other: range
+    feature: Feature
+
+
+class Alignment(NamedTuple):
+    pairs: list[WordPair]
+    only_in_one: list[Word]
+    only_in_other: list[Word]
+
+
+def align(one: Name, other: Name, rule: WordRule) -> Alignment:
+    """Pairs the most alike words first. `rule` adds what is particular to people or to organisations."""
+    candidates = []
+    for place, word in one.spans:
+        for other_place, other_word in other.spans:
+            if word.is_optional and other_word.is_optional:
+                continue  # unpaired they cost nothing, and each stays free to join its neighbour
+            if len(place) == len(other_place) == 1:
+                found = same_word(word, other_word) or rule(word, other_word)
+            elif abs(len(word.key) - len(other_word.key)) <= 3 or word.script != other_word.script:
+                found = _same_when_joined(word, other_word, min(len(place), len(other_place)))
+            else:
+                continue
+            if found:
+                candidates.append(WordPair(place, other_place, Feature(*found, word.text, other_word.text)))
+    pairs: list[WordPair] = []
+    left, right = set(range(len(one.words))), set(range(len(other.words)))
+    for pair in sorted(candidates, key=lambda each: (-each.feature.weight, -len(each.feature.one))):
+        if left.issuperset(pair.one) and right.issuperset(pair.other):
+            pairs.append(pair)
+            left.difference_update(pair.one)
+            right.difference_update(pair.other)
+    return Alignment(
+        sorted(pairs, key=lambda each: each.one.start),
+        [one.words[at] for at in sorted(left) if not one.words[at].is_optional],
+        [other.words[at] for at in sorted(right) if not other.words[at].is_optional],
+    )
+
+
+def same_word(one: Word, other: Word) -> Similarity | None:
+    if one.text == other.text:
+        return "same_word", 0
+    if one.key == other.key and min(len(one.text), len(other.text)) > 1:
+        return "transliteration", -0.03
+    if one.script != other.script:
+        script = max(one.script, other.script)
+        first, second = one.skeletons[script], other.skeletons[script]
+        if first == second and (len(first) > 1 or OSA.distance(one.key, other.key) <= 2):
+            return "other_script", -0.05
+        if max(len(first), len(second)) >= 4 and OSA.distance(first, second) == 1:
+            return "other_script", -0.14
+    return None
+
+
+def misspelling(one: Word, other: Word) -> Similarity | None:
+    """Longer words can differ by more, since two of them are less often alike by chance."""
+    longest, shortest = max(len(one.text), len(other.text)), min(len(one.text), len(other.text))
+    if shortest < 2 or longest - shortest > 3:
+        return None
+    edits = OSA.distance(*(each.text.translate(_LOOKALIKE_DIGITS) for each in (one, other)), score_cutoff=3)
+    if edits <= 1:
+        return ("one_letter", -0.12) if longest >= 4 else ("one_letter_of_few", -0.26)
+    if one.text == other.text[::-1] and longest >= 4:  # as text that is copied from a right-to-left document can be
+        return "reversed", -0.12
+    key_edits = OSA.distance(one.key, other.key, score_cutoff=3)
+    if key_edits == 1 and longest >= 5:
+        return "similar_sound", -0.15
+    if key_edits == 2 and shortest >= 5 and _differ_only_in_vowels(one, other):
+        return "similar_sound", -0.2
+    if (edits == 2 and longest >= 7) or (edits == 3 and shortest >= 12):
+        return "several_letters", -0.24
+    return None
+
+
+def forms_of_given_name(word: Word) -> frozenset[str]:
+    """Two words are forms of one given name if these sets overlap."""
+    return _given_names().get(word.key, frozenset())
+
+
+def _same_when_joined(one: Word, other: Word, fewest_words: int) -> Similarity | None:
+    if found := same_word(one, other):
+        is_too_short = found[0] == "other_script" and len(one.skeletons[Script.SYLLABLES]) < 2
+        return None if is_too_short else ("spacing", found[1] - 0.02)
+    is_long = min(len(one.text), len(other.text)) >= _SHORTEST_JOINED_TYPO
+    if fewest_words == 1 and is_long and 1 in (OSA.distance(one.text, other.text), OSA.distance(one.key, other.key)):
+        return "one_letter", -0.16
+    return None
+
+
+def _differ_only_in_vowels(one: Word, other: Word) -> bool:
+    """Arabic and Persian names are romanised with any vowels, but those stay in the same places."""
+    first, second = (re.sub("[aeiou]+", "a", each.key).replace("g", "k") for each in (one, other))
+    return first == second
+
+
+@cache
+def _given_names() -> dict[str, frozenset[str]]:
+    from nicknames import NickNamer
+
+    english = ([name, *nicknames] for name, nicknames in NickNamer().nickname_lookup.items())
+    forms: dict[str, set[str]] = {}
+    for group in (*groups("given_names"), *english):
+        for name in group:
+            forms.setdefault(sound_key(name), set()).add(group[0])
+    return {key: frozenset(names) for key, names in forms.items()}
