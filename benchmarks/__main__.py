@@ -25,6 +25,7 @@ ALL = (
     "main_text",
     "explorer",
     "table",
+    "matching",
 )
 ON_REQUEST = ("echo_tasks",)  # it needs a model
 
