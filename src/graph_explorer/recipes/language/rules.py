@@ -70,7 +70,8 @@ class RuleReader:
         if auto_key:
             del given["key"]
         _check_combination(entry, given, scope)
-        options = {key: read(given[key]) for key, read in _PLAIN_KEYS.items() if key in given} | {"auto_key": auto_key}
+        options = {key: read(given[key]) for key, read in _PLAIN_KEYS.items() if key in given}
+        options["auto_key"] = auto_key
         options.setdefault("locale", self.locale)
         options.setdefault("mask", self.mask)
         if "template" in given:

@@ -8,7 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 
 from lxml.html import HtmlElement
 
-from graph_explorer.extract.documents import base_url, element_text, resolve_url
+from graph_explorer.extract.documents import base_url, element_text
+from graph_explorer.extract.urls import resolve_url
 from graph_explorer.model.claims import Ref
 from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.types import NodeType
