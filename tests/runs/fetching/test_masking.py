@@ -3,6 +3,7 @@ from urllib.parse import quote, quote_plus
 from hypothesis import given
 from hypothesis import strategies as st
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Exchange, Part, RawVisit
 from graph_explorer.runs.fetching.masking import Mask
 
@@ -39,3 +40,8 @@ def test_a_secret_is_masked_everywhere_in_any_encoding(tail):
 def test_stored_values_that_are_no_secret_falsify_nothing():
     visit = visit_naming("alice-smith&type=text/html&to=/members/list")
     assert Mask({"alice-smith", "text/html", "/members/list", "https://club.example/x"}, ASKED).visit(visit) == visit
+
+
+def test_a_masked_message_keeps_its_code():
+    masked = Mask(["tok3nSECRET"], "").text(message("wall.blank", url="https://a.example/tok3nSECRET"))
+    assert (masked.code, masked.parts[0].params) == ("wall.blank", {"url": "https://a.example/REDACTED"})
