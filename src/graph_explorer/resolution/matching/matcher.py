@@ -61,7 +61,8 @@ def parse_name(text: str, family: Family) -> Name:
 
 def _likeliest_names(one: Entity, other: Entity, family: Family) -> list[tuple[Name, Name]]:
     """Listed people have dozens of aliases, so only the pairs that look most alike are compared in full."""
-    pairs = list(product(*([parse_name(text, family) for text in each.names] for each in (one, other))))
+    names, other_names = ([parse_name(text, family) for text in each.names] for each in (one, other))
+    pairs = list(product(names, other_names))
     if len(pairs) > _MOST_NAME_PAIRS:
         pairs.sort(key=lambda pair: -fuzz.ratio(pair[0].sorted_keys, pair[1].sorted_keys))
     return pairs[:_MOST_NAME_PAIRS]

@@ -15,13 +15,13 @@ def organization_name_features(one: Name, other: Name) -> Iterator[Feature]:
     aligned = align(one, other, _alike)
     yield from (pair.feature for pair in aligned.pairs if pair.feature.weight)
     shared = [one.words[at] for pair in aligned.pairs for at in pair.one if not one.words[at].is_optional]
-    rests = [aligned.only_in_one, aligned.only_in_other]
-    if acronym := _acronym(*rests) or _acronym(*reversed(rests)):
+    own, others = aligned.only_in_one, aligned.only_in_other
+    if acronym := _acronym(own, others) or _acronym(others, own):
         yield Feature("acronym", -0.15 if shared else -0.28, acronym)
     elif not shared:
         yield Feature("nothing_shared", -1)
     else:
-        yield from _unpaired_words(*rests, shared)
+        yield from _unpaired_words(own, others, shared)
     if len(shared) == 1 and any(pair.feature.name == "one_letter_of_few" for pair in aligned.pairs):
         yield Feature("one_word_only", -0.15, shared[0].text)
     places = [pair.other.start for pair in aligned.pairs if not one.words[pair.one.start].is_optional]
