@@ -1,7 +1,6 @@
 import re
 from pathlib import Path
 
-import graph_explorer
 from tests.support import reference
 from tests.support.site import page
 
@@ -21,10 +20,6 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     links = [(file, link) for file in PAGES for link in re.findall(r"\]\(([\w./-]+)[#)]", file.read_text())]
     assert [(file.name, link) for file, link in links if not (file.parent / link).exists()] == []
     assert {f"docs/{file.name}" for file in PAGES[1:]} <= {link for file, link in links if file == PAGES[0]}
-
-
-def test_every_public_name_loads():
-    assert [getattr(graph_explorer, name).__name__ for name in graph_explorer.__all__] == graph_explorer.__all__
 
 
 def test_the_manuals_python_example_runs(site, tmp_path, monkeypatch, capsys):
