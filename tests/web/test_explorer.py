@@ -309,7 +309,7 @@ def test_in_spanish_a_later_page_is_no_change_and_a_typed_item_cites_no_page(tab
     server.run("extract_dom_data", first, site.url("/missing"), plain_first=True)
     tab.press("Language and appearance")
     tab.press("Español", role="menuitem")
-    for said in ("1 de 1 campo en 2 páginas", "respondió 404 Not Found. Comprueba la dirección."):
+    for said in ("Campos leídos: 1 de 1, en 2 páginas", "respondió 404 Not Found. Comprueba la dirección."):
         tab.page.locator(".task").get_by_text(said).wait_for()
     tab.click_node("n1")
     tab.press("Qué cambió")
