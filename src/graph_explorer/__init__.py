@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.claims import Found as Found
     from graph_explorer.model.claims import Link as Link
     from graph_explorer.model.claims import NoValue as NoValue
+    from graph_explorer.model.claims import PossibleMatch as PossibleMatch
     from graph_explorer.model.claims import Reading as Reading
     from graph_explorer.model.claims import Ref as Ref
     from graph_explorer.model.claims import Revision as Revision

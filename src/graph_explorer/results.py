@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from graph_explorer._lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
+    from graph_explorer.operations.candidate_views import Candidate as Candidate
+    from graph_explorer.operations.candidate_views import CandidateEntry as CandidateEntry
     from graph_explorer.operations.doctor import Check as Check
     from graph_explorer.operations.doctor import Checkup as Checkup
     from graph_explorer.operations.files.archiving import Archive as Archive

@@ -110,4 +110,22 @@ class Revision:
     topic: str = ""
 
 
-Claim = Found | Value | Link | Reading | Revision
+@dataclass(frozen=True)
+class PossibleMatch:
+    """A search found an entry that may be the target. It is scored and waits for review, and asserts nothing.
+
+    `fields` holds `name`, and any of `aliases`, `birth_date`, `nationality`, `country`, `gender`, `jurisdiction`,
+    `registry_number`, `lei` and others. If a person accepts the entry, they become facts of the target.
+    """
+
+    source: str  # the register, such as `gleif`
+    entry_id: str  # the register's own reference
+    fields: dict[str, Any]
+    citation: Citation | None
+    type: str | None = None  # Person or Organization; None where the register does not say
+    key: str | None = None  # the `key` by which a `Ref` names this entry
+    listed: bool = False  # the entry is on a watchlist, so accepting it links the target to the listing
+    topic: str = ""
+
+
+Claim = Found | Value | Link | Reading | Revision | PossibleMatch

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
-from graph_explorer.messages import message
+from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture
-from graph_explorer.model.claims import Reading, Revision
+from graph_explorer.model.claims import PossibleMatch, Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
+from graph_explorer.resolution.matching.matcher import compare
 from graph_explorer.runs.job import TaskResult
+from graph_explorer.store.candidates import Entry, Proposal, entity_of
+from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.claims import ClaimWriter
@@ -43,6 +46,10 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
                     writer.write(claims)
                 found += [node for node in writer.found if node != task.node]
                 warnings += writer.warnings
+            hits = [_scored(target, each) for each in result.claims if isinstance(each, PossibleMatch)]
+            if hits:
+                waiting = sum(each.status == "undecided" for each in store.candidates.propose(task.run, hits))
+                result.message = joined(result.message, message("review.queued", count=len(hits), waiting=waiting))
         if len(warnings) > MAX_WARNINGS:
             warnings[MAX_WARNINGS:] = [message("task.more_warnings", count=len(warnings) - MAX_WARNINGS)]
         store.runs.end_task(
@@ -54,6 +61,17 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
             found=found,
             captures=[store.captures.record(capture) for capture in captures],
         )
+
+
+def _scored(target: NodeRow, hit: PossibleMatch) -> Proposal:
+    fields = {name: value for name, value in hit.fields.items() if value not in (None, "", [])}
+    entry = Entry(
+        source=hit.source, id=str(hit.entry_id), type=hit.type, fields=fields, citation=hit.citation, key=hit.key
+    )
+    match = compare(entity_of(target), entry.entity)
+    return Proposal(
+        kind="list" if hit.listed else "register", node=target, entry=entry, score=match.score, reasons=match.reasons
+    )
 
 
 def _observer(task: TaskRow, result: TaskResult, captures: list[Capture]) -> Observer:

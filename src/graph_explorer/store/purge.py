@@ -21,7 +21,8 @@ _SETTINGS = frozenset({"enricher", "engine", "browser_profile", "wait", "consent
 _CITED = """SELECT capture FROM facts WHERE capture IS NOT NULL AND ({0})
             UNION SELECT each.value FROM facts, json_each(facts.value, '$.captures') AS each
                   WHERE field = '@visit' AND ({0})
-            UNION SELECT each.value FROM tasks, json_each(tasks.captures) AS each WHERE {1}"""
+            UNION SELECT each.value FROM tasks, json_each(tasks.captures) AS each WHERE {1}
+            UNION SELECT capture FROM candidates WHERE capture IS NOT NULL AND {1}"""
 # The captures of one page at one moment stay or go together, so that a page which other facts cite can be replayed.
 _UNCITED = f"""SELECT id FROM captures WHERE (captured_at, url) NOT IN (
                    SELECT captured_at, url FROM captures WHERE id IN ({_CITED.format(1, 1)}))"""
@@ -99,6 +100,9 @@ def _erase_nodes(store: Store, erasure: Erasure, touched: Touched) -> None:
     db.execute(f"DELETE FROM facts WHERE link {IN_FIRST}", encode([row[0] for row in links]))
     erasure.links = len(links)
     erasure.tasks = len(db.rows(f"DELETE FROM tasks WHERE node {IN_FIRST} RETURNING id", ids))
+    candidates = db.rows(f"DELETE FROM candidates WHERE node {IN_FIRST} OR other {IN_FIRST} RETURNING id", ids)
+    for table in ("proposals", "decisions"):
+        db.execute(f"DELETE FROM {table} WHERE candidate {IN_FIRST}", encode([row[0] for row in candidates]))
     for table, column in (("node_words", "rowid"), ("positions", "node"), ("nodes", "id")):
         db.execute(f"DELETE FROM {table} WHERE {column} {IN_FIRST}", ids)
     refresh(db, touched)

@@ -167,4 +167,33 @@ INSERT OR IGNORE INTO unindexed_nodes SELECT node FROM facts WHERE node IS NOT N
     AND field != '@visit' GROUP BY node, field HAVING min(value) != max(value) AND count(item) < count(*)
 """
 
-MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES)
+# The review queue. A candidate is no fact: accepting it writes the facts.
+_REVIEW_QUEUE = """
+CREATE TABLE IF NOT EXISTS candidates (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    node INTEGER NOT NULL,
+    other INTEGER,  -- the second node of a duplicate
+    kind TEXT NOT NULL,
+    source TEXT NOT NULL,
+    entry TEXT NOT NULL,
+    entry_type TEXT,
+    entry_key TEXT,
+    fields TEXT,  -- JSON
+    capture INTEGER,
+    locator TEXT,
+    score REAL,
+    reasons TEXT,  -- JSON: coded messages
+    fingerprint TEXT,  -- of the data of both sides
+    UNIQUE (node, kind, source, entry)
+);
+CREATE INDEX IF NOT EXISTS candidates_by_other ON candidates (other);
+CREATE TABLE IF NOT EXISTS proposals (
+    candidate INTEGER NOT NULL, run INTEGER NOT NULL, PRIMARY KEY (candidate, run)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS decisions (
+    candidate INTEGER NOT NULL, run INTEGER NOT NULL, status TEXT NOT NULL, fingerprint TEXT NOT NULL,
+    PRIMARY KEY (candidate, run)
+) WITHOUT ROWID
+"""
+
+MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE)

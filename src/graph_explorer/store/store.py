@@ -7,6 +7,7 @@ from pathlib import Path
 from graph_explorer.home.database import Database
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.store.candidates import Candidates
 from graph_explorer.store.captures import Captures
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.queries.graph import Graph
@@ -27,6 +28,7 @@ class Store:
         self.captures = Captures(self.db, self.evidence)
         self.graph = Graph(self.db)
         self.sources = Sources(self.db, self.captures)
+        self.candidates = Candidates(self.db, self.captures, self.graph)
         self.runs = RunStore(self.db, folder / ".locks")
 
     @property

@@ -48,5 +48,9 @@ class Entity:
         )
 
 
+def as_family(name: str | None) -> Family | None:
+    return "Person" if name == "Person" else "Organization" if name == "Organization" else None
+
+
 def _present(values: Iterable[str | None]) -> frozenset[str]:
     return frozenset(filter(None, values))

@@ -1,0 +1,185 @@
+"""The review queue: pairs of a node and an entry that may be the same, and what a person decided on each.
+
+A candidate stands while a run that proposed it is not undone, and a decision stands while its own run is not undone.
+A rejection also lapses when the pair is proposed again with other data.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from graph_explorer.home.database import Database
+from graph_explorer.messages.coded import from_json, to_json
+from graph_explorer.model.claims import Citation
+from graph_explorer.resolution.matching.entity import Entity, as_family
+from graph_explorer.resolution.matching.fingerprint import fingerprint
+from graph_explorer.store.captures import Captures
+from graph_explorer.store.facts import encode
+from graph_explorer.store.queries.graph import Graph, NodeRow
+from graph_explorer.store.sql import IN_LIST, MEMBERS
+from graph_explorer.store.writing.current import next_revision
+
+Kind = Literal["list", "register", "duplicate"]
+Status = Literal["undecided", "accepted", "rejected"]
+NO_RUN = 0  # proposes the duplicates, which follow from the graph itself
+
+_STATUS = """coalesce((SELECT decisions.status FROM decisions CROSS JOIN runs ON runs.id = run
+    WHERE candidate = candidates.id AND runs.status != 'undone'
+        AND (decisions.status = 'accepted' OR decisions.fingerprint = candidates.fingerprint)
+    ORDER BY run DESC LIMIT 1), 'undecided')"""
+_IS_PROPOSED = """EXISTS (SELECT 1 FROM proposals LEFT JOIN runs ON runs.id = run
+    WHERE candidate = candidates.id AND runs.status IS NOT 'undone')"""
+_SELECT = f"""SELECT candidates.id, {_STATUS} AS decided, head.id, kind, source, entry, entry_type, entry_key, fields,
+        capture, locator, score, reasons, twin.id
+    FROM candidates CROSS JOIN nodes AS own ON own.id = node
+    CROSS JOIN nodes AS head ON head.id = coalesce(own.merged_into, own.id)
+    LEFT JOIN nodes AS second ON second.id = other
+    LEFT JOIN nodes AS twin ON twin.id = coalesce(second.merged_into, second.id)
+    WHERE head.visible AND (other IS NULL OR twin.visible)
+        AND (decided != 'undecided' OR ({_IS_PROPOSED} AND twin.id IS NOT head.id))"""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """The other side of a pair. `fields` has `name` and the matcher's other field names, and may have more."""
+
+    source: str  # the name of the list or register
+    id: str  # the source's own reference
+    type: str | None  # Person or Organization; None where the source does not say
+    fields: dict[str, Any]
+    citation: Citation | None = None  # its file must be in the project's evidence
+    key: str | None = None  # the key by which enrichers name it, as in `Ref`
+
+    @property
+    def entity(self) -> Entity:
+        return Entity.from_fields(as_family(self.type), self.fields)
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.entity.names), self.id)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposal:
+    kind: Kind
+    node: NodeRow
+    entry: Entry
+    score: float
+    reasons: Sequence[str]
+    other: NodeRow | None = None  # the second node of a duplicate
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(entity_of(self.node), entity_of(self.other) if self.other else self.entry.entity)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CandidateRow(Proposal):
+    id: int
+    status: Status
+
+
+def entity_of(node: NodeRow) -> Entity:
+    """What the matcher knows of a node. The names of nodes that were merged into it count as aliases."""
+    names = [node.label, node.metadata.get("name"), *node.metadata.get("merged_names", ())]
+    return Entity.from_fields(as_family(node.family), node.metadata | {"name": list(filter(None, names))})
+
+
+def node_entry(node: NodeRow) -> Entry:
+    return Entry(source="project", id=f"n{node.id}", type=node.type, fields=node.metadata | {"name": node.label})
+
+
+class Candidates:
+    def __init__(self, db: Database, captures: Captures, graph: Graph) -> None:
+        self._db, self._captures, self._graph = db, captures, graph
+
+    def propose(self, run: int, proposals: Iterable[Proposal]) -> list[CandidateRow]:
+        """Queues the pairs and returns them, best first. A pair that is known keeps its id and its decision."""
+        with self._db.transaction():
+            ids = [self._store(each) for each in proposals]
+            self._db.execute("INSERT OR IGNORE INTO proposals SELECT value, ? FROM json_each(?)", run, encode(ids))
+            if ids and run != NO_RUN:
+                next_revision(self._db)
+        return self.by_id(ids)
+
+    def withdraw(self, kind: Kind, nodes: Iterable[int] | None = None, sources: Iterable[str] | None = None) -> None:
+        """Takes undecided pairs off the queue. Call it before `propose`, so that what no longer matches goes."""
+        where, values = _filter(kind, nodes, sources)
+        self._db.execute(f"DELETE FROM proposals WHERE candidate IN (SELECT id FROM candidates WHERE {where})", *values)
+
+    def select(
+        self, status: Status | None = "undecided", kind: Kind | None = None, nodes: Iterable[int] | None = None
+    ) -> list[CandidateRow]:
+        where, values = _filter(kind, nodes, None)
+        return self._read(f"{where} AND decided = coalesce(?, decided)", *values, status)
+
+    def list_hits(self, nodes: Iterable[int]) -> dict[int, list[CandidateRow]]:
+        """The undecided and the accepted list hits of each of these nodes that has any."""
+        hits: dict[int, list[CandidateRow]] = {}
+        for each in self.select(None, "list", nodes):
+            if each.status != "rejected":
+                hits.setdefault(each.node.id, []).append(each)
+        return hits
+
+    def by_id(self, ids: Iterable[int]) -> list[CandidateRow]:
+        return self._read(f"candidates.id {IN_LIST}", encode(list(ids)))
+
+    def decide(self, run: int, candidate: CandidateRow, status: Status) -> None:
+        seen = candidate.fingerprint
+        self._db.execute("UPDATE candidates SET fingerprint = ? WHERE id = ?", seen, candidate.id)
+        self._db.execute("INSERT INTO decisions VALUES (?, ?, ?, ?)", candidate.id, run, status, seen)
+
+    def _store(self, proposal: Proposal) -> int:
+        db, entry, other = self._db, proposal.entry, proposal.other
+        pair = proposal.kind, entry.source, entry.id
+        known = f"""WITH {MEMBERS} SELECT candidates.id FROM members CROSS JOIN candidates ON node = members.id
+                    WHERE kind = ?2 AND source = ?3 AND entry = ?4"""
+        added = "INSERT INTO candidates (node, other, kind, source, entry) VALUES (?, ?, ?, ?, ?)"
+        candidate: int = db.value(known, encode([proposal.node.id]), *pair) or db.insert(
+            added, proposal.node.id, other.id if other else None, *pair
+        )
+        cited = (
+            (self._captures.record(entry.citation.capture), entry.citation.locator) if entry.citation else (None, "")
+        )
+        db.execute(
+            """UPDATE candidates SET entry_type = ?, entry_key = ?, fields = ?, capture = ?, locator = ?, score = ?,
+               reasons = ?, fingerprint = ? WHERE id = ?""",
+            *(entry.type, entry.key, encode({} if other else entry.fields), *cited, proposal.score),
+            *(encode(to_json(proposal.reasons)), proposal.fingerprint, candidate),
+        )
+        return candidate
+
+    def _read(self, where: str, *values: Any) -> list[CandidateRow]:
+        rows = self._db.rows(f"{_SELECT} AND {where} ORDER BY score DESC, candidates.id", *values)
+        nodes = self._graph.nodes({node for row in rows for node in (row[2], row[-1]) if node})
+        captures = self._captures.by_id({row[9] for row in rows if row[9]})
+        found = []
+        for id, status, node, kind, source, entry_id, type, key, fields, capture, locator, score, reasons, twin in rows:
+            citation = Citation(captures[capture], locator) if capture in captures else None
+            entry = Entry(source=source, id=entry_id, type=type, key=key, fields=json.loads(fields), citation=citation)
+            found.append(
+                CandidateRow(
+                    id=id,
+                    status=status,
+                    kind=kind,
+                    node=nodes[node],
+                    entry=node_entry(nodes[twin]) if twin else entry,
+                    other=nodes.get(twin),
+                    score=score,
+                    reasons=from_json(json.loads(reasons)),
+                )
+            )
+        return found
+
+
+def _filter(kind: Kind | None, nodes: Iterable[int] | None, sources: Iterable[str] | None) -> tuple[str, list[Any]]:
+    conditions, values = ["kind = coalesce(?, kind)"], list[Any]([kind])
+    if nodes is not None:
+        group = f"(SELECT value FROM json_each(?) UNION SELECT id FROM nodes WHERE merged_into {IN_LIST})"
+        conditions.append(f"(node IN {group} OR other IN {group})")
+        values += [encode(list(nodes))] * 4
+    if sources is not None:
+        conditions.append(f"source {IN_LIST}")
+        values.append(encode(list(sources)))
+    return " AND ".join(conditions), values
