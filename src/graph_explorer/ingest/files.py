@@ -5,6 +5,7 @@ import mimetypes
 import re
 import threading
 import zipfile
+import zlib
 from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
@@ -20,7 +21,11 @@ PDFIUM_LOCK = threading.Lock()  # the library crashes when two threads enter it
 _TEXT_TYPES = re.compile(r"text/.*|message/.*|application/(.*[+-])?(json|ndjson|xml|yaml|javascript|sql|csv|toml)")
 _SPREADSHEET_TYPES = re.compile(r".*(spreadsheet|ms-excel).*")
 _OFFICE_TYPES = re.compile(r".*(officedocument|opendocument|msword|ms-powerpoint).*")
-_OFFICE_TEXT = re.compile(r"word/document\.xml|ppt/slides/slide\d+\.xml|content\.xml")
+_OFFICE_BODY = re.compile(r"word/document|ppt/slides/")
+_OFFICE_TEXT = re.compile(
+    r"word/(document|footnotes|endnotes|comments|header\d*|footer\d*)\.xml|ppt/(slides/s|notesSlides/notesS)lide\d+\.xml"
+    r"|content\.xml"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,6 +56,8 @@ def _content(data: bytes, media_type: str, name: str, with_text: bool, charset: 
         return _pdf(data, with_text)
     if not with_text:
         return FileContent()
+    if media_type == "message/rfc822":
+        return _mail(data)
     is_packed = data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
     if is_packed and _SPREADSHEET_TYPES.fullmatch(media_type):
         return _spreadsheet(data)
@@ -93,13 +100,27 @@ def _pdf(data: bytes, with_text: bool) -> FileContent:
 def _spreadsheet(data: bytes) -> FileContent:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    from graph_explorer.ingest.spreadsheets.cell_formats import FormatsError, cell_formats
+    from graph_explorer.ingest.spreadsheets.shown_rows import shown_rows
+
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        rows = [row for name in book.sheet_names for row in book.get_sheet_by_name(name).iter_rows()]
+        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
     except CalamineError as error:
         return FileContent(problem=message("content.broken_spreadsheet", error=error))
-    lines = ("\t".join(str(cell).removesuffix(".0") for cell in row).strip() for row in rows)
-    return FileContent(text="\n".join(filter(None, lines)))
+    try:
+        formats, warning = cell_formats(data), None
+    except (FormatsError, zipfile.BadZipFile, zlib.error) as error:
+        formats, warning = {}, message("table.unreadable_formats", reason=error)
+    rows = (row for name, sheet in sheets.items() for row in shown_rows(sheet, formats.get(name, {})))
+    return FileContent(text="\n".join(filter(None, ("\t".join(row).strip() for row in rows))), warning=warning)
+
+
+def _mail(data: bytes) -> FileContent:
+    from graph_explorer.ingest.mail import mail_text
+
+    text, unread = mail_text(data)
+    return FileContent(text=text, warning=message("content.unread_attachments", names=unread) if unread else None)
 
 
 def _office_document(data: bytes) -> FileContent:
@@ -110,10 +131,12 @@ def _office_document(data: bytes) -> FileContent:
             members = [each for each in archive.infolist() if _OFFICE_TEXT.fullmatch(each.filename)]
             if sum(each.file_size for each in members) > _MAX_UNPACKED_BYTES:
                 return FileContent(problem=message("content.too_large"))
-            members.sort(key=lambda each: (len(each.filename), each.filename))
+            members.sort(key=lambda each: (not _OFFICE_BODY.match(each.filename), len(each.filename), each.filename))
             trees = [etree.fromstring(archive.read(each), parser) for each in members]
     except (zipfile.BadZipFile, etree.XMLSyntaxError, RuntimeError, OSError):
         return FileContent(problem=message("content.unreadable"))
+    if not trees:  # an archive of other files, or an old Word file with a zipped theme inside
+        return FileContent(problem=message("content.archive" if data.startswith(b"PK") else "content.unreadable"))
     for gap in (each for tree in trees for each in tree.iter("{*}tab", "{*}br", "{*}s", "{*}line-break")):
         gap.text = " "
     paragraphs = (each.xpath("string()") for tree in trees for each in tree.iter("{*}p", "{*}h"))

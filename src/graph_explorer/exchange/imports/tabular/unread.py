@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from zipfile import ZipFile
 
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.tabular.cell_formats import FormatsError, open_xls
 from graph_explorer.exchange.imports.tabular.sheets import Sheet
+from graph_explorer.ingest.spreadsheets.cell_formats import FormatsError, open_xls
 from graph_explorer.messages import message
 
 _HYPERLINK = re.compile(

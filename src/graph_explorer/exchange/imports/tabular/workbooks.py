@@ -11,10 +11,11 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from graph_explorer.exchange.imports.input_file import InputFile
 from graph_explorer.exchange.imports.items import Remarks
-from graph_explorer.exchange.imports.tabular.cell_formats import Formats, FormatsError, cell_formats, column_number
-from graph_explorer.exchange.imports.tabular.number_formats import currency_of, plain_text, shown_text
 from graph_explorer.exchange.imports.tabular.sheets import Row, Sheet
 from graph_explorer.exchange.imports.tabular.unread import sheet_chunks, unread_parts
+from graph_explorer.ingest.spreadsheets.cell_formats import Formats, FormatsError, cell_formats, column_number
+from graph_explorer.ingest.spreadsheets.number_formats import currency_of
+from graph_explorer.ingest.spreadsheets.shown_rows import shown_rows
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError, suggestion
 
@@ -98,11 +99,7 @@ def _rows(sheet: CalamineSheet, formats: Formats) -> Iterator[Row]:
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
         merged[top].append((column - left, bottom))
     carried: dict[int, tuple[int, str]] = {}
-    for index, values in enumerate(sheet.iter_rows()):
-        cells = [value if isinstance(value, str) else plain_text(value) for value in values]
-        for column, codes in formats.items():
-            if index in codes and 0 <= column - left < len(cells):
-                cells[column - left] = shown_text(values[column - left], codes[index])
+    for index, cells in enumerate(shown_rows(sheet, formats)):
         if not any(map(str.strip, cells)):
             continue
         for column, (bottom, text) in carried.items():

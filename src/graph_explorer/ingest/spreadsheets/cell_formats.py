@@ -12,7 +12,7 @@ from zipfile import ZipFile, is_zipfile
 
 from lxml import etree
 
-from graph_explorer.exchange.imports.tabular.number_formats import changes_values
+from graph_explorer.ingest.spreadsheets.number_formats import changes_values
 
 Formats = dict[int, dict[int, str]]  # by column, then by row, both from 0
 _Cell = tuple[str, int, int, str]  # sheet, row, column and format
@@ -27,7 +27,7 @@ class FormatsError(Exception):
     """The values of the workbook can be read, but its formats cannot."""
 
 
-def cell_formats(file: Path) -> dict[str, Formats]:
+def cell_formats(file: Path | bytes) -> dict[str, Formats]:
     """By the sheet's name. Formats that show a value as it is are left out."""
     found: defaultdict[str, Formats] = defaultdict(lambda: defaultdict(dict))
     try:
@@ -42,16 +42,15 @@ def column_number(letters: str) -> int:
     return sum((ord(letter) - 64) * 26**place for place, letter in enumerate(reversed(letters[:4])))
 
 
-def _cells(file: Path) -> Iterator[_Cell]:
-    with file.open("rb") as opened:
-        is_zipped = opened.read(2) == b"PK" and is_zipfile(opened)
-    if not is_zipped:
-        yield from _xls_cells(file)
-        return
-    with ZipFile(file) as archive:
-        names = archive.namelist()
-        read = _ods_cells if "content.xml" in names else _xlsb_cells if "xl/workbook.bin" in names else _xlsx_cells
-        yield from read(archive)
+def _cells(file: Path | bytes) -> Iterator[_Cell]:
+    with io.BytesIO(file) if isinstance(file, bytes) else file.open("rb") as opened:
+        if opened.read(2) != b"PK" or not is_zipfile(opened):
+            yield from _xls_cells(file)
+            return
+        with ZipFile(opened) as archive:
+            names = archive.namelist()
+            read = _ods_cells if "content.xml" in names else _xlsb_cells if "xl/workbook.bin" in names else _xlsx_cells
+            yield from read(archive)
 
 
 def _formats_by_style(format_ids: list[int], declared: dict[int, str]) -> dict[int, str]:
@@ -144,16 +143,19 @@ def _wide_text(data: bytes, start: int) -> tuple[str, int]:
     return data[start + 4 : end].decode("utf-16-le"), end
 
 
-def open_xls(file: Path) -> Any:
+def open_xls(file: Path | bytes) -> Any:
     import xlrd
 
+    source = {"file_contents" if isinstance(file, bytes) else "filename": file}
     try:
-        return xlrd.open_workbook(file, io.StringIO(), formatting_info=True, ragged_rows=True, use_mmap=False)
+        return xlrd.open_workbook(
+            **source, logfile=io.StringIO(), formatting_info=True, ragged_rows=True, use_mmap=False
+        )
     except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError, struct.error, LookupError, ValueError) as error:
         raise FormatsError(error) from error
 
 
-def _xls_cells(file: Path) -> Iterator[_Cell]:
+def _xls_cells(file: Path | bytes) -> Iterator[_Cell]:
     book = open_xls(file)
     declared = {key: each.format_str for key, each in book.format_map.items()}
     codes = _formats_by_style([each.format_key for each in book.xf_list], declared)
