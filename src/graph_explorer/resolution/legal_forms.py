@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from graph_explorer.model.folding import fold
+
 _ANYWHERE = """inc incorporated ltd limited llc llp plc corp corporation co company sa sl slu sas srl spa gmbh ag bv nv
     ab oy ооо оао зао пао ао тов тоо оод еоод"""
 # These are also words or initials, so they count only at the start or the end of a name.
@@ -32,7 +34,7 @@ _INNER = frozenset(_ANYWHERE.split())
 
 def name_words(name: str) -> list[str]:
     """In lower case and without accents. Initials that dots or a slash divide, as in S.A. and A/S, are one word."""
-    letters = unicodedata.normalize("NFKD", name.casefold().replace("ł", "l"))
+    letters = unicodedata.normalize("NFKD", fold(name))
     plain = unicodedata.normalize("NFC", "".join(each for each in letters if not unicodedata.combining(each)))
     return re.findall(r"\w+", re.sub(r"(?<=\b\w)[./](?=\w\b)", "", plain))
 
