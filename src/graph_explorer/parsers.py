@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from graph_explorer._lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
+    from graph_explorer.extract.documents import element_text as element_text
     from graph_explorer.extract.documents import parse_html as parse_html
     from graph_explorer.extract.documents import text_lines as text_lines
     from graph_explorer.extract.domain_names import held_domain as held_domain

@@ -1,10 +1,17 @@
 """Deciding whether a missing value is gone from the page or only failed to load."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+from urllib.parse import urlsplit
 
 from graph_explorer import Visit, message
-from graph_explorer.parsers import FieldResult, Results
+from graph_explorer.parsers import FieldResult, Page, Results, element_text
+
+_NOT_FOUND = re.compile(
+    r"(?i)\b(not (be )?found|no longer (available|exists)|does(n.t| not) exist|no encontrad[oa]|no existe"
+    r"|nicht gefunden|introuvable|non trouvée?|não encontrad[oa]|non trovat[oa]|не найден[ао]?)\b"
+)
 
 
 def lost_fields(results: Results, previous: Mapping[str, Any]) -> list[str]:
@@ -46,6 +53,21 @@ def unexplained_absences(results: Results, previous: Mapping[str, Any]) -> Itera
         is_expected = result.field.many and rules[0].fields and not any(rule.optional for rule in rules)
         if is_expected and not result.matched and previous.get(name):
             yield message("extract.list_gone", field=name)
+
+
+def other_page_shown(page: Page, results: Results, previous: Mapping[str, Any]) -> str | None:
+    """Says why the page seems to be a notice or a home page that the site served in place of the record."""
+    visit = page.visit
+    keeps_a_value = any(each.items and each.data == previous.get(name) for name, each in results.items())
+    if keeps_a_value or not visit.capture("dom") or not lost_fields(results, previous):
+        return None
+    asked, given = urlsplit(visit.url), urlsplit(visit.final_url)
+    asked_path, given_path = (each.path.rstrip("/") + "/" for each in (asked, given))
+    if asked_path.startswith(given_path) and not given.query and (asked.query or asked_path != given_path):
+        return message("extract.led_elsewhere", url=visit.final_url)
+    headings = map(element_text, page.root.xpath("(//title)[1] | (//h1)[1]"))
+    heading = next(filter(_NOT_FOUND.search, headings), None)
+    return message("extract.says_not_found", heading=heading[:200]) if heading else None
 
 
 def fits_the_page(results: Results) -> bool:

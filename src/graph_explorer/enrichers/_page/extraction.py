@@ -25,6 +25,7 @@ from graph_explorer.enrichers._page.capture import describe, settled_type
 from graph_explorer.enrichers._page.completeness import (
     fits_the_page,
     lost_fields,
+    other_page_shown,
     reasons_for_doubt,
     unexplained_absences,
 )
@@ -123,9 +124,10 @@ async def _selected(
     if not doubts and not visit.cut_short and any(each.field.many for each in results.values()):
         for failure in [text for text, kind in visit.failed_requests.items() if kind == "data"][:1]:
             ctx.warn(message("extract.check_lists", failure=failure))
-    if not fits_the_page(results):
-        failure = message("extract.no_match", type=node_type.name, target=node.id)
-        raise TaskError(Outcome.LAYOUT_CHANGED, joined(failure, update, age), keep=True)
+    other_page = await asyncio.to_thread(other_page_shown, Page(visit, ctx.read), results, node.metadata)
+    if other_page or not fits_the_page(results):
+        failure = other_page or joined(message("extract.no_match", type=node_type.name, target=node.id), update)
+        raise TaskError(Outcome.LAYOUT_CHANGED, joined(failure, age), keep=True)
     if warnings and update:
         ctx.warn(update)
     for reason in unexplained_absences(results, node.metadata):

@@ -3,7 +3,7 @@
 import asyncio
 
 from graph_explorer import Citation, Claim, Context, NoValue, Revision, Subject, Value, Visit, message
-from graph_explorer.enrichers._page.completeness import fits_the_page, lost_fields, shortened_lists
+from graph_explorer.enrichers._page.completeness import fits_the_page, lost_fields, other_page_shown, shortened_lists
 from graph_explorer.parsers import (
     FIELD_TOPIC,
     PAGE_FIELDS,
@@ -31,10 +31,12 @@ async def revised_fields(visit: Visit, node: Subject, ctx: Context) -> list[Clai
     if not selected or shown is None:
         return []
     if _holds_all_fields(visit, recipe, node):
-        results = await asyncio.to_thread(_read, Page(visit, ctx.read), recipe)
+        page = Page(visit, ctx.read)
+        results = await asyncio.to_thread(_read, page, recipe)
         if (
             results
             and _can_replace(results, visit, node)
+            and not other_page_shown(page, results, node.metadata)
             and not lost_identifiers(recipe.about, results, node.metadata)
         ):
             claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url, recipe.about, node)

@@ -121,7 +121,9 @@ class Traversal:
 
     async def _download(self, url: str) -> None:
         request = replace(self.visits.linked(url), screenshot=None, resources=False)
-        self.downloads[url] = await self._visit_link(request, message("extract.linked_file"), needed=False)
+        visit = self.downloads[url] = await self._visit_link(request, message("extract.linked_file"), needed=False)
+        if visit and not visit.capture("file"):
+            self.ctx.warn(message("extract.page_in_place_of_file", url=url))
 
     async def _read_detail(self, url: str, type_name: str) -> None:
         recipe = self.ctx.types[type_name].recipe

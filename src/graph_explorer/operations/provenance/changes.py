@@ -8,7 +8,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from graph_explorer.messages import joined
+from graph_explorer.messages import Message, joined
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.operations.graph.nodes import NodeId, node_row
@@ -128,8 +128,14 @@ def _not_read(store: Store, first_run: int, nodes: Container[int] | None) -> lis
             message=joined(*task.warnings) if task.outcome in SUCCEEDED else task.message,
         )
         for task in latest.values()
-        if not (task.outcome in SUCCEEDED and task.complete) and (nodes is None or task.node in nodes)
+        if not _read_everything(task) and (nodes is None or task.node in nodes)
     ]
+
+
+def _read_everything(task: TaskRow) -> bool:
+    """An attachment that failed leaves its page's reading complete, but nobody knows whether the file changed."""
+    missed_a_file = any(isinstance(each, Message) and each.code == "extract.not_read" for each in task.warnings)
+    return task.outcome in SUCCEEDED and task.complete and not missed_a_file
 
 
 def _runs_newest_first(store: Store) -> Iterator[RunRow]:

@@ -116,6 +116,9 @@ def _visit_changes(
     template.key = key.item
     changes = [] if text_is_noise else list(_text_changes(store, template, complete))
     old, new = (_file_of(store, each) for each in (before, after))
+    if old and not new:  # the address now gives a web page
+        lost = {"kind": "field", "field": "file", "change": "removed", "before": old.sha256, "before_capture": old}
+        return [template.model_copy(update=lost), *changes]
     if old is None or new is None or old.sha256 == new.sha256:
         return changes
     is_listed = (changes and key.item is None) or (text_is_noise and "json" in new.media_type)
