@@ -54,14 +54,21 @@ def with_accounts(project, site):
     return urls
 
 
+def file_facts(project):
+    (file,) = project.nodes(type="Document").nodes
+    return file.metadata["status"], file.metadata["filename"]
+
+
 def test_the_diff_names_an_attachment_that_is_gone(project, site):
     urls = with_accounts(project, site)
     site.serve("/accounts.csv", Reply(page("Gone"), 404))
     read(project, urls)
     assert "/accounts.csv answered 404" in project.diff().not_read[0].message
+    assert file_facts(project) == (404, "accounts.csv")
     site.serve("/accounts.csv", CSV)
     read(project, urls)
     assert project.diff().not_read == []
+    assert file_facts(project) == (200, "accounts.csv")
 
 
 def test_a_web_page_in_place_of_an_attachment_is_a_warning_and_a_change(project, site):

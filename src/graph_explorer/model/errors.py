@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from graph_explorer.messages import Message, message
+from graph_explorer.model.captures import Visit
 from graph_explorer.model.outcomes import Outcome
 
 
@@ -25,6 +26,7 @@ class TaskError(GxError):
         super().__init__(message)
         self.outcome = Outcome(outcome)
         self.keep = keep
+        self.answer: Visit | None = None  # what the site sent in place of the page, once it is kept as evidence
 
 
 def suggestion(name: str, known: Iterable[str]) -> Message | None:

@@ -115,8 +115,8 @@ class TaskContext:
             raw = await visiting
         except FetchError as error:
             if error.visit is not None:
-                failed = await asyncio.to_thread(keep_visit, self.evidence, error.visit, with_text=False)
-                self.result.captures.extend(failed.captures)
+                error.answer = await asyncio.to_thread(keep_visit, self.evidence, error.visit, with_text=False)
+                self.result.captures.extend(error.answer.captures)
             raise
         visit = await asyncio.to_thread(keep_visit, self.evidence, raw, with_text=with_text)
         self.result.captures.extend(visit.captures)

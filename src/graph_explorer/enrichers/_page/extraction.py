@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from graph_explorer import (
+    Citation,
     Claim,
     Context,
     Link,
@@ -16,6 +17,7 @@ from graph_explorer import (
     Ref,
     Subject,
     TaskError,
+    Value,
     Visit,
     joined,
     message,
@@ -137,15 +139,26 @@ async def _selected(
     _check_about(node, node_type.recipe.about, with_followed(results), ctx)
     claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url, node_type.recipe.about, node)
     claims += displaced_page_fields(results, visit)
-    for url, download in traversal.downloads.items():
-        if download is not None:
-            described = await describe(download, Ref("Url", url), ctx)
-            claims += [replace(claim, topic=_FILE_TOPIC + url) for claim in described]
+    claims += await _attachments(traversal)
     filled = [result for result in results.values() if result.items]
     if not filled and not traversal.problems and all(result.matched for result in results.values()):
         ctx.nothing_there(joined(message("extract.empty_lists"), age))
     else:
         ctx.say(joined(_summary(filled, len(results), traversal.pages), age))
+    return claims
+
+
+async def _attachments(traversal: Traversal) -> list[Claim]:
+    """A file that is gone keeps what was known of it, beside the status that its address now gives."""
+    claims: list[Claim] = []
+    for url, download in traversal.downloads.items():
+        file, answer = Ref("Url", url), traversal.gone.get(url)
+        if download is not None:
+            described = await describe(download, file, traversal.ctx)
+            claims += [replace(claim, topic=_FILE_TOPIC + url) for claim in described]
+        elif answer and (served := answer.capture("response", "file", "dom")):
+            source = Citation(served, "HTTP status")
+            claims.append(Value("status", answer.status, source, file, topic=f"{_FILE_TOPIC}status:{url}"))
     return claims
 
 

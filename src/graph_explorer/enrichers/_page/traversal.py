@@ -9,6 +9,7 @@ from graph_explorer.enrichers._page.visits import Visits
 from graph_explorer.parsers import (
     BY_HAND,
     FOLLOW_FILE,
+    GONE_STATUSES,
     NEEDS_A_PERSON,
     Item,
     Page,
@@ -41,6 +42,7 @@ class Traversal:
     visits: Visits
     problems: list[Problem] = field(default_factory=list)
     downloads: dict[str, Visit | None] = field(default_factory=dict)  # None: it could not be fetched
+    gone: dict[str, Visit] = field(default_factory=dict)  # the answers of addresses that gave 404 or 410
     stopped_by: TaskError | None = None
     pages: int = 0
     _followed: dict[tuple[str, str], Results] = field(default_factory=dict)
@@ -157,6 +159,8 @@ class Traversal:
         except TaskError as error:
             if error.outcome in _ENDS_THE_TASK:
                 self.stopped_by = error
+            if error.answer and error.answer.status in GONE_STATUSES:
+                self.gone[request.url] = error.answer
             note = self.ctx.cut_short if needed or self.stopped_by else self.ctx.warn
             note(joined(message("extract.not_read", what=what, url=request.url, outcome=error.outcome), str(error)))
             return None
