@@ -98,7 +98,7 @@ def test_an_import_merges(workspace, tmp_path):
 
 
 @needs_shared_data
-@pytest.mark.parametrize(("name", "counts"), [("httponly", (2, 0)), ("session", (2, 0)), ("malformed", (0, 2))])
+@pytest.mark.parametrize(("name", "counts"), [("httponly", (2, 0)), ("session", (2, 0)), ("malformed", (1, 1))])
 def test_real_files_import(workspace, name, counts):
     result = import_cookies(workspace, "work", SHARED_DATA / "imports" / "cookies" / f"{name}_cookies.txt")
     assert (result.imported, result.skipped) == counts

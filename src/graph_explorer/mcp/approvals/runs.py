@@ -11,13 +11,12 @@ from graph_explorer.mcp.approvals.concern import Concern
 from graph_explorer.mcp.approvals.provenance import Provenance
 from graph_explorer.mcp.approvals.user_input import UserInput
 from graph_explorer.mcp.replies import as_text
-from graph_explorer.messages import Audience, joined, message, worded
+from graph_explorer.messages import joined, message
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.model.params import BrowserParams
-from graph_explorer.net.policy import unapproved_login
 from graph_explorer.store.queries.graph import NodeRow
 
 # Params that never leave the machine, or that can only pick from a short list.
@@ -73,7 +72,7 @@ def task_concerns(work: PlannedTask, provenance: Provenance, given: UserInput, p
 
 
 def _was_stopped_at(site: str, work: PlannedTask) -> bool:
-    return worded(str(unapproved_login(site)), Audience(None)) in work.last_message
+    return message("network.unapproved_login", site=site) in work.last_message
 
 
 def logins_within_reach(work: PlannedTask, profiles: Profiles) -> dict[str, Concern]:
