@@ -19,8 +19,8 @@ def test_the_examples_of_the_reference_load():
     assert [each.name for each in types if each.recipe.fields] == ["Profile", "About", "Club", "Member"]
 
 
-def test_the_tutorial_works_on_the_practice_site(project):
-    declare(project, "".join(examples("tutorial.md")[1:]))
+def test_the_types_that_the_manual_teaches_work_on_the_practice_site(project):
+    declare(project, "".join(examples("teaching-a-site.md")[1:]))
     with practice_site(0) as origin:
         thread, feed = extract(project, f"{origin}/forum/berth-7"), extract(project, f"{origin}/feed")
     assert [post["id"] for post in thread.target.metadata["posts"]] == [f"post-{number}" for number in range(1, 9)]
