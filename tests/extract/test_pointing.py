@@ -7,7 +7,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import LoggedResponse
 from graph_explorer.recipes.pointing.cited import cited_elements, cited_spans
 from graph_explorer.recipes.pointing.fields import guess_name, intended_in_row
-from graph_explorer.recipes.pointing.inert_page import likeness
+from graph_explorer.recipes.pointing.inert_page import inert_pieces
 from graph_explorer.recipes.pointing.next_link import next_link_selector
 from graph_explorer.recipes.pointing.resources import Resources
 from graph_explorer.recipes.pointing.rows import list_selector, rows_of
@@ -172,6 +172,6 @@ def test_kept_styles_and_images_are_put_inside_the_page():
     plain = {"method": "GET", "status": 200, "headers": {"content-type": "x/y"}, "time": "", "resource_type": ""}
     log = [LoggedResponse(url=f"https://a.example/{path}", sha256=path, **plain) for path in bodies]
     root = parsed('<link rel=stylesheet href="/s/a.css"><img src="../i.png" onload="x()"><img src="/lost.png">')
-    style, kept, lost = likeness(root, Resources(log, bodies.get))[2:]
+    style, kept, lost = inert_pieces(root, Resources(log, bodies.get))[2:]
     assert style.text == 'i{} p{background:url("data:x/y;base64,cG5n")} b{background:url("data:,")}'
     assert (kept.attributes, lost.attributes) == ({"src": "data:x/y;base64,cG5n"}, {})

@@ -27,7 +27,7 @@ def test_one_bad_value_adds_nothing(project):
     ("value", "node_type", "fields", "message"),
     [
         ("bank", "Credential", {"password": "x"}, "never stores a password"),
-        ("https://a.example", None, {"url": "https://b.example"}, "identifies it"),
+        ("https://a.example", None, {"url": "https://b.example"}, "identifies a node"),
         ("x", "Persn", {}, "Did you mean 'Person'"),
         ("x" * 100_001, None, {}, "past the limit"),
         (" ", None, {}, "cannot be empty"),

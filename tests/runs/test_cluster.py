@@ -16,8 +16,8 @@ from graph_explorer import GxError, InputError, Project, Value
 from graph_explorer.model.captures import Part
 from graph_explorer.model.claims import Citation
 from graph_explorer.runs.cluster.coordinator import Coordinator
-from graph_explorer.runs.job import TaskResult
-from graph_explorer.runs.keeping import keep_part
+from graph_explorer.runs.storing import keep_part
+from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 from tests.support.browsers import kill_all
 from tests.support.command import Gx

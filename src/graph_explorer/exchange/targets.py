@@ -7,7 +7,7 @@ from pathlib import Path
 from graph_explorer.exchange.formats import IMPORTS, format_of
 from graph_explorer.exchange.imports.importer import TABLES, file_items
 from graph_explorer.exchange.imports.input_file import input_file
-from graph_explorer.exchange.imports.items import Choices, Entity
+from graph_explorer.exchange.imports.items import Choices, ImportedNode
 from graph_explorer.exchange.imports.lineage import Lineage
 from graph_explorer.exchange.imports.own_json.json_sections import Sections, holds_entities
 from graph_explorer.exchange.imports.own_json.records import NodeRecord
@@ -64,7 +64,7 @@ def _from_nodes(context: ImportContext, families: list[str]) -> list[str]:
     if context.format == "json":
         nodes = (each for _, each in Sections(context.file).records("nodes", NodeRecord))
         return [each["key" if each["family"] == "Url" else "label"] for each in nodes if each["family"] in families]
-    identities = (each.identity for each in file_items(context) if isinstance(each, Entity))
+    identities = (each.identity for each in file_items(context) if isinstance(each, ImportedNode))
     return [_value(each) for each in identities if each.family in families]
 
 

@@ -77,10 +77,10 @@ class Profiles:
             return None
         if not self.path(name).exists():
             return joined(message("profile.starts_empty", profile=name), suggestion(name, self.names()))
-        state = self.look(name)
+        state = self.last_saved(name)
         if state.cookies or state.origins:
             return None
-        nearest = suggestion(name, (other for other in self.names() if self.look(other).logins))
+        nearest = suggestion(name, (other for other in self.names() if self.last_saved(other).logins))
         return joined(message("profile.empty", profile=name), nearest) if nearest else None
 
     def read(self, name: str) -> ProfileState:
@@ -100,7 +100,7 @@ class Profiles:
         except OSError as error:
             raise GxError(message("profile.file_unreadable", path=path, cause=error.strerror)) from error
 
-    def look(self, name: str) -> ProfileState:
+    def last_saved(self, name: str) -> ProfileState:
         """Returns the last saved state, which must not be changed. An unusable file reads as empty."""
         path = self.path(name)
         try:
@@ -149,20 +149,20 @@ class Profiles:
 
     def has_login(self, name: str, url: str) -> bool:
         """Whether a person logged this profile in to the site of `url`, even if that has since expired."""
-        return self.look(name).login_site(host_of(url)) is not None
+        return self.last_saved(name).login_site(host_of(url)) is not None
 
     def with_login_for(self, url: str) -> list[str]:
         return [name for name in self.names() if self.has_login(name, url) and not self.is_expired(name, url)]
 
     def mark(self, name: str, url: str, valid: bool, why: str) -> None:
         """Records what a visit showed. A site where the profile has no login leaves no mark."""
-        if site := self.look(name).login_site(host_of(url)):
+        if site := self.last_saved(name).login_site(host_of(url)):
             sql = "REPLACE INTO profile_checks (profile, site, valid, why, checked_at, url) VALUES (?, ?, ?, ?, ?, ?)"
             self.database.execute(sql, name, site, valid, why, now(), url)
 
     def last_check(self, name: str, site: str) -> LoginCheck | None:
         """Returns the latest check since the person last logged in there."""
-        login = self.look(name).logins.get(site)
+        login = self.last_saved(name).logins.get(site)
         sql = (
             "SELECT valid, why, checked_at, url FROM profile_checks WHERE profile = ? AND site = ? AND checked_at >= ?"
         )
@@ -170,12 +170,12 @@ class Profiles:
         return next((LoginCheck(bool(valid), *rest) for valid, *rest in rows), None)
 
     def is_expired(self, name: str, url: str) -> bool:
-        check = self.last_check(name, self.look(name).login_site(host_of(url)) or "")
+        check = self.last_check(name, self.last_saved(name).login_site(host_of(url)) or "")
         return check is not None and not check.valid
 
     def secrets(self, name: str) -> set[str]:
         """The values in cookies and storage that are long enough to be a token."""
-        state = self.look(name)
+        state = self.last_saved(name)
         values = {cookie["value"].strip('"') for cookie in state.cookies}
         for origin, storage in state.origins.items():
             if state.login_site(host_of(origin)):

@@ -12,7 +12,7 @@ from importlib.resources import files
 
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError, suggestion
-from graph_explorer.recipes.language.entries import Entry
+from graph_explorer.recipes.language.entries import YamlEntry
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def starter_type(name: str) -> str:
     return starters[name.lower()]
 
 
-def origin_of(declared: Mapping[str, Entry]) -> StarterVersion | None:
+def origin_of(declared: Mapping[str, YamlEntry]) -> StarterVersion | None:
     """The starter that a type was copied from. A first version has no `starter` key, and is known by its name."""
     if "starter" not in declared:
         return _first_versions().get(declared["name"].text())

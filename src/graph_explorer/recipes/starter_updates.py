@@ -12,7 +12,7 @@ from ruamel.yaml import YAML
 
 from graph_explorer.model.errors import InputError
 from graph_explorer.recipes.language.editing import appended, comments_in, declared_types, last_line, with_rewritten
-from graph_explorer.recipes.language.entries import Entry, read_documents
+from graph_explorer.recipes.language.entries import YamlEntry, read_documents
 from graph_explorer.recipes.language.merging import edited_parts, merged_type
 from graph_explorer.recipes.starter_types import StarterVersion, origin_of, starter_type
 
@@ -61,7 +61,7 @@ def _heading(starter: str, like: str) -> str:
     return ("\r\n" if "\r\n" in like else "\n").join(lines)
 
 
-def _written(data: dict[str, Any], sources: list[Entry], comments: list[str], base_text: str) -> str:
+def _written(data: dict[str, Any], sources: list[YamlEntry], comments: list[str], base_text: str) -> str:
     """Writes one type with no indentation. A user's comment whose line was replaced goes under the type's name."""
     first, *rest = _block(data, sources).splitlines()
     displaced = [
@@ -70,7 +70,7 @@ def _written(data: dict[str, Any], sources: list[Entry], comments: list[str], ba
     return "\n".join([f"- {first}", *(f"  {line}" for line in (*displaced, *rest))])
 
 
-def _block(data: dict[str, Any], sources: list[Entry]) -> str:
+def _block(data: dict[str, Any], sources: list[YamlEntry]) -> str:
     """Writes each key as one of `sources` spells it, the user's first, so that its layout and comments stay."""
     pieces = []
     for key, value in data.items():
@@ -83,7 +83,7 @@ def _block(data: dict[str, Any], sources: list[Entry]) -> str:
     return "\n".join(pieces)
 
 
-def _own_text(entry: Entry, data: Any) -> str | None:
+def _own_text(entry: YamlEntry, data: Any) -> str | None:
     """The entry's lines with the comments just above them, if they say `data` when they stand alone."""
     lines, start = entry.source.lines, entry.line - 1
     above = list(takewhile(lambda line: re.match(r"\s+#", line), reversed(lines[:start])))

@@ -10,7 +10,7 @@ from graph_explorer.messages import message
 from graph_explorer.model.errors import suggestion
 from graph_explorer.model.recipe import FOLLOW_FILE, Recipe, all_rules
 from graph_explorer.model.types import NaturalKey, NodeType, Types
-from graph_explorer.recipes.language.entries import Entry, decode, read_entries
+from graph_explorer.recipes.language.entries import YamlEntry, decode, read_entries
 from graph_explorer.recipes.starter_types import origin_of
 
 TYPES_TEMPLATE = files(__package__).joinpath("types_template.yaml").read_text(encoding="utf-8")
@@ -19,7 +19,7 @@ _RECIPE_KEYS = ("match", "about", "selectors", "steps", "next_page", "max_pages"
 _IDENTITY_KEYS = ("natural_key", "value_field", "registry_field")
 _KEYS = ("name", "extends", "starter", "description", "icon", "color", "fields", *_IDENTITY_KEYS, *_RECIPE_KEYS)
 
-Declaration = dict[str, Entry]
+Declaration = dict[str, YamlEntry]
 
 
 @lru_cache(maxsize=8)
@@ -101,7 +101,7 @@ def _declared(node_type: NodeType, given: Declaration, *, owns_identity: bool) -
     return replace(node_type, **changes)
 
 
-def _fields(entry: Entry) -> dict[str, str]:
+def _fields(entry: YamlEntry) -> dict[str, str]:
     if not entry.is_mapping:
         return {each.text(): "" for each in entry.items()}
     for each in entry.mapping().values():
@@ -127,7 +127,7 @@ def _recipes(own: dict[str, Declaration], node_types: dict[str, NodeType]) -> di
     return recipes
 
 
-def _check_follows(entry: Entry, recipes: dict[str, Recipe], path: tuple[str, ...]) -> None:
+def _check_follows(entry: YamlEntry, recipes: dict[str, Recipe], path: tuple[str, ...]) -> None:
     for followed in {rule.follow for rule in all_rules(recipes[path[-1]].fields) if rule.follow} - {FOLLOW_FILE}:
         place = _entry_naming(entry, followed) or entry
         if followed in path:
@@ -137,7 +137,7 @@ def _check_follows(entry: Entry, recipes: dict[str, Recipe], path: tuple[str, ..
         _check_follows(place, recipes, (*path, followed))
 
 
-def _entry_naming(entry: Entry, followed: str) -> Entry | None:
+def _entry_naming(entry: YamlEntry, followed: str) -> YamlEntry | None:
     if not entry.is_mapping and not entry.is_list:
         return entry if entry.key == "follow" and entry.node.value == followed else None
     children = entry.items() if entry.is_list else entry.mapping().values()

@@ -8,7 +8,7 @@ from graph_explorer.model.claims import PossibleMatch, Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
 from graph_explorer.resolution.matching.matcher import compare
-from graph_explorer.runs.job import TaskResult
+from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.candidates import Entry, Proposal, entity_of
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.runs import TaskRow

@@ -16,8 +16,8 @@ from graph_explorer.model.requests import HttpRequest, PageRequest, WindowReques
 from graph_explorer.model.types import Types
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
-from graph_explorer.runs.job import TaskResult
-from graph_explorer.runs.keeping import keep_part, keep_visit
+from graph_explorer.runs.storing import keep_part, keep_visit
+from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 
 

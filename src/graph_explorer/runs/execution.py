@@ -19,9 +19,9 @@ from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.commit import commit_task
 from graph_explorer.runs.executor import Executor
 from graph_explorer.runs.fetching.throttle import host_key
-from graph_explorer.runs.job import TaskInput, TaskResult
 from graph_explorer.runs.playbooks.planner import plan_next_step
 from graph_explorer.runs.queue import HostQueue
+from graph_explorer.runs.task_data import TaskInput, TaskResult
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store

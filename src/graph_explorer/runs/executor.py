@@ -15,7 +15,7 @@ from graph_explorer.runs.catalogue import checked_params
 from graph_explorer.runs.context import TaskContext
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
-from graph_explorer.runs.job import TaskInput, TaskResult
+from graph_explorer.runs.task_data import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
 _log = logging.getLogger(__name__)

@@ -24,7 +24,7 @@ from graph_explorer.runs.execution import Execution
 from graph_explorer.runs.executor import Executor, LocalExecutor
 from graph_explorer.runs.fetching.fetcher import Fetcher
 from graph_explorer.runs.fetching.throttle import Pace
-from graph_explorer.runs.job import TaskResult
+from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.store import Store
 

@@ -10,7 +10,7 @@ from typing import Any
 from graph_explorer.exchange import flat
 from graph_explorer.exchange.ftm_schemata import EDGES, FIELD_NAMES, KEY_PREFIX, REFERENCES
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item
 from graph_explorer.exchange.imports.json_stream import JsonStream
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.exchange.imports.tabular.cells import clean
@@ -72,7 +72,7 @@ def _items(record: Any, line: int, reading: ImportContext) -> list[Item]:
 
 def _entity(
     handle: str, schema: str, properties: Properties, caption: str, locator: str, reading: ImportContext
-) -> Entity:
+) -> ImportedNode:
     node_type = replace(reading.types[_TYPES.get(schema, "Concept")], natural_key=None)
     names = properties.pop("name", [])
     parts = " ".join(properties[each][0] for each in ("firstName", "lastName") if each in properties)
@@ -85,7 +85,7 @@ def _entity(
     identity = identify(Ref(node_type.name, name), node_type, "")
     scope = "" if len(handle) >= _GLOBAL_ID_CHARS else f"|{reading.lineage.scope or _settle(reading)}"
     fields = [(field, value, locator) for field, value in (_fields(properties) | {"schema": schema}).items()]
-    return Entity(replace(identity, key=f"{KEY_PREFIX}{handle}{scope}"), locator, fields, handle)
+    return ImportedNode(replace(identity, key=f"{KEY_PREFIX}{handle}{scope}"), locator, fields, handle)
 
 
 def _settle(reading: ImportContext) -> str:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.exchange.imports.tabular.cells import clean
 from graph_explorer.exchange.imports.tabular.headings import field_name
@@ -70,7 +70,7 @@ def _distinctive_texts(context: ImportContext) -> Iterator[tuple[str, str]]:
             yield f"{part.ends or part.id}\t{label}", "\t".join(texts)
 
 
-def _entity(part: GraphElement, handle: str, context: ImportContext) -> Entity:
+def _entity(part: GraphElement, handle: str, context: ImportContext) -> ImportedNode:
     if not context.lineage.scope:
         context.lineage.settle(_distinctive_texts(context))
     values, types, locator = _named(part.values), context.types, f"line {part.line}, node {handle}"
@@ -84,7 +84,7 @@ def _entity(part: GraphElement, handle: str, context: ImportContext) -> Entity:
         for name, each in values.items()
         if identity.fields.get(name) != each
     ]
-    return Entity(identity, locator, fields, handle, chosen=node_type is chosen)
+    return ImportedNode(identity, locator, fields, handle, chosen=node_type is chosen)
 
 
 def _identity(label: str, handle: str, node_type: NodeType, context: ImportContext) -> Identity:

@@ -10,7 +10,7 @@ MAX_LISTED_ROWS = 1_000
 
 
 @dataclass(slots=True)
-class Entity:
+class ImportedNode:
     identity: Identity
     locator: str
     fields: list[tuple[str, Any, str]] = field(default_factory=list)  # name, value, locator
@@ -25,16 +25,16 @@ class Entity:
 class ImportedLink:
     """With no `key`, a link that the file states twice is two links."""
 
-    source: Entity | str
+    source: ImportedNode | str
     relation: str
-    target: Entity | str
+    target: ImportedNode | str
     fields: dict[str, Any]
     locator: str
     line: int
     key: str | None = None
 
 
-Item = Entity | ImportedLink
+Item = ImportedNode | ImportedLink
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, Remarks
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item, Remarks
 from graph_explorer.exchange.imports.tabular.table import ParsedTable
 from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
@@ -22,7 +22,7 @@ class OwnNodes:
     def __init__(self, types: Types, local_key: Callable[[str, str], str], scope: str, remarks: Remarks) -> None:
         self._types, self._local_key, self._scope, self._remarks = types, local_key, scope, remarks
 
-    def entity(self, handle: str, values: dict[str, Any], locator: str) -> Entity:
+    def entity(self, handle: str, values: dict[str, Any], locator: str) -> ImportedNode:
         """Raises InputError when the values name no node."""
         values = flat.with_json_read(values)
         family, _, key = str(values.get(flat.KEY, "")).partition(":")
@@ -35,7 +35,7 @@ class OwnNodes:
                 stated.append((name, list(map(str, listed)) if isinstance(listed, list) else [str(listed)]))
         located = [(name if name in (TAG, NOTE) else name.lstrip("@"), value, locator) for name, value in stated]
         shown = shorten_label(label) if label and label != identity.label else None
-        return Entity(identity, locator, located, handle or None, whole_lists=True, label=shown)
+        return ImportedNode(identity, locator, located, handle or None, whole_lists=True, label=shown)
 
     def table_items(self, table: ParsedTable) -> Iterator[Item]:
         is_text = table.sheet.name is None

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import IO
 
-from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, Remarks
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item, Remarks
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
@@ -63,7 +63,7 @@ class _Writer:
     def __init__(self, store: Store, observer: Observer, capture: Capture, notes: Scratch, remarks: Remarks) -> None:
         self._remarks = remarks
         self._store, self._observer, self._capture, self._notes = store, observer, capture, notes
-        self._mentioned: dict[tuple[str, str], Entity] = {}
+        self._mentioned: dict[tuple[str, str], ImportedNode] = {}
         self._revisits = 0
         self.may_have_rivals = False
 
@@ -74,7 +74,7 @@ class _Writer:
             self._revisits = 0
             observation = Batch(self._store.db, self._store.captures, self._observer)
             for item in batch:
-                if isinstance(item, Entity):
+                if isinstance(item, ImportedNode):
                     self._write_entity(observation, item)
                 elif not self._write_link(observation, item):
                     yield item
@@ -84,13 +84,13 @@ class _Writer:
             if self._revisits > size / 4:
                 size = min(size * 2, _LARGEST_BATCH)
 
-    def node_of(self, end: Entity | str) -> int | None:
+    def node_of(self, end: ImportedNode | str) -> int | None:
         return self._notes.node(end) if isinstance(end, str) else end.node
 
     def _source(self, locator: str) -> FactSource:
         return FactSource(Citation(self._capture, locator))
 
-    def _write_entity(self, observation: Batch, entity: Entity) -> None:
+    def _write_entity(self, observation: Batch, entity: ImportedNode) -> None:
         identity = entity.identity
         for at, (name, value, locator) in enumerate(entity.fields):
             if name in (ALIASES, JURISDICTION):
@@ -122,7 +122,7 @@ class _Writer:
         if entity.fields:
             self._write_fields(observation, entity, source)
 
-    def _write_fields(self, observation: Batch, entity: Entity, source: FactSource) -> None:
+    def _write_fields(self, observation: Batch, entity: ImportedNode, source: FactSource) -> None:
         node = entity.node
         for name, value, locator in entity.fields:
             cited = source if locator is entity.locator else self._source(locator)

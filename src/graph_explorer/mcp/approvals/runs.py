@@ -80,7 +80,9 @@ def logins_within_reach(work: PlannedTask, profiles: Profiles) -> dict[str, Conc
     if work.enricher.id == "browser_login" or not issubclass(work.enricher.params, BrowserParams):
         return {}  # in a login window, the person decides where to go
     profile = work.params["browser_profile"]
-    return {site: _profile_concern(profile, _site(login.url)) for site, login in profiles.look(profile).logins.items()}
+    return {
+        site: _profile_concern(profile, _site(login.url)) for site, login in profiles.last_saved(profile).logins.items()
+    }
 
 
 def login_concerns(profile: str, url: str, given: UserInput) -> Iterator[Concern]:

@@ -112,7 +112,7 @@ def close_profile(workspace: Workspace, /, name: ProfileName) -> Profile:
         if time.monotonic() > deadline:
             raise GxError(message("cookies.profile_not_closed", holder=holder, profile=name, seconds=CLOSE_WAIT_S))
         time.sleep(POLL_S)
-    count = len(profiles.look(name).live_cookies())
+    count = len(profiles.last_saved(name).live_cookies())
     return describe(profiles, name, message("cookies.session_saved", profile=name, count=count))
 
 
@@ -190,7 +190,7 @@ def _named_or_all(profiles: Profiles, name: str | None) -> list[str]:
 
 def _pages_to_check(profiles: Profiles, name: str) -> list[str]:
     """For each login, the page likeliest to be for members only. Logins that have been used come first."""
-    state = profiles.look(name)
+    state = profiles.last_saved(name)
     last_site = state.last_url and state.login_site(host_of(state.last_url))
     used, unused = [], []
     for site, login in reversed(state.logins.items()):

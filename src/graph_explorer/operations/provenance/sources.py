@@ -140,14 +140,14 @@ def show_page(
     """A `dom` capture as the extractor parses it, with scripts and addresses taken out and the value marked."""
     from graph_explorer.extract.documents import parse_html
     from graph_explorer.recipes.pointing.cited import cited_elements
-    from graph_explorer.recipes.pointing.inert_page import likeness
+    from graph_explorer.recipes.pointing.inert_page import inert_pieces
     from graph_explorer.recipes.pointing.resources import Resources
 
     read, url = workspace.store.evidence.read, get_capture(workspace, dom).url
     if network is not None and get_capture(workspace, network).kind != "network":
         raise InputError(message("capture.not_network", sha256=network))
     root = parse_html(read(dom), url)
-    pieces: list[Any] = likeness(root, Resources(read_network_log(read(network)) if network else (), read))
+    pieces: list[Any] = inert_pieces(root, Resources(read_network_log(read(network)) if network else (), read))
     cited = set(cited_elements(root, locator, value))
     return SavedPage(pieces=pieces, marked=[number for number, each in enumerate(root.iter()) if each in cited])
 

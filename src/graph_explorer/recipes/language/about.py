@@ -7,11 +7,11 @@ from graph_explorer.model.errors import suggestion
 from graph_explorer.model.recipe import About, Field
 from graph_explorer.model.types import NodeType
 from graph_explorer.recipes.language import expressions
-from graph_explorer.recipes.language.entries import Entry
+from graph_explorer.recipes.language.entries import YamlEntry
 from graph_explorer.recipes.language.rules import named_type
 
 
-def read_about(entry: Entry, fields: tuple[Field, ...], types: Mapping[str, NodeType]) -> About:
+def read_about(entry: YamlEntry, fields: tuple[Field, ...], types: Mapping[str, NodeType]) -> About:
     """`fields` are the type's selectors, with the inherited ones."""
     given = entry.mapping(("node", "name", "key", "fields")) if entry.is_mapping else {"node": entry}
     if "node" not in given:
@@ -41,7 +41,7 @@ def read_about(entry: Entry, fields: tuple[Field, ...], types: Mapping[str, Node
     return About(node_type.name, name, key_fields, tuple(copied.items()), address_regex, address_template)
 
 
-def _field_name(entry: Entry, known: Collection[str]) -> str:
+def _field_name(entry: YamlEntry, known: Collection[str]) -> str:
     if (name := entry.text()) not in known:
         hint = suggestion(name, known) or (message("types.choices", names=known) if known else None)
         entry.fail(message("types.about_unknown_field", name=name), hint)

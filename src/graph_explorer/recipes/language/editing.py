@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graph_explorer.recipes.language.entries import Entry, read_entries
+from graph_explorer.recipes.language.entries import YamlEntry, read_entries
 
 _FILE = "types.yaml"
 _WIDTH = 100
 
 
-def declared_types(text: str, file_name: str = _FILE) -> dict[str, Entry]:
+def declared_types(text: str, file_name: str = _FILE) -> dict[str, YamlEntry]:
     entries = read_entries(text, file_name)
     return {each.mapping()["name"].text(): each for each in entries if "name" in each.mapping()}
 
@@ -62,7 +62,7 @@ def with_rewritten(text: str, types: dict[str, str]) -> str:
     return _joined(lines, text)
 
 
-def _with_key(text: str, mapping: Entry, key: str, value: Any) -> str:
+def _with_key(text: str, mapping: YamlEntry, key: str, value: Any) -> str:
     column = mapping.node.value[0][0].start_mark.column
     lines = [] if value is None else _block({key: value}, " " * column)
     stored = mapping.mapping().get(key)
@@ -76,7 +76,7 @@ def _with_key(text: str, mapping: Entry, key: str, value: Any) -> str:
     return _replaced(text, stored, lines)
 
 
-def _replaced(text: str, entry: Entry, lines: list[str]) -> str:
+def _replaced(text: str, entry: YamlEntry, lines: list[str]) -> str:
     old, first, last = entry.source.lines, entry.line - 1, last_line(entry)
     comments = comments_in(entry)
     if lines and len(comments) == 1:
@@ -85,14 +85,14 @@ def _replaced(text: str, entry: Entry, lines: list[str]) -> str:
     return _joined([*old[:first], *(indent + each for each in comments), *lines, *old[last + 1 :]], text)
 
 
-def comments_in(entry: Entry) -> list[str]:
+def comments_in(entry: YamlEntry) -> list[str]:
     lines, ends = entry.source.lines, dict(sorted(_ends(entry)))
     numbers = range(entry.line - 1, last_line(entry) + 1)
     tails = (re.search(r"(^|\s)(#.*)", lines[number][ends.get(number, 0) :]) for number in numbers)
     return [tail[2] for tail in tails if tail]
 
 
-def _ends(entry: Entry) -> Iterator[tuple[int, int]]:
+def _ends(entry: YamlEntry) -> Iterator[tuple[int, int]]:
     """Where each value inside `entry` ends. A block's own end mark lies past the comments that follow it."""
     if entry.is_mapping or entry.is_list:
         for child in entry.mapping().values() if entry.is_mapping else entry.items():
@@ -103,11 +103,11 @@ def _ends(entry: Entry) -> Iterator[tuple[int, int]]:
     yield entry.line - 1, 0
 
 
-def last_line(entry: Entry) -> int:
+def last_line(entry: YamlEntry) -> int:
     return max(_ends(entry))[0]
 
 
-def _indentation(entry: Entry) -> str:
+def _indentation(entry: YamlEntry) -> str:
     line = entry.source.lines[entry.line - 1]
     return line.partition("-")[0] if line.lstrip().startswith("-") else ""
 

@@ -30,7 +30,7 @@ class YamlSource:
 
 
 @dataclass(frozen=True)
-class Entry:
+class YamlEntry:
     """A YAML value, with its key and its line."""
 
     source: YamlSource
@@ -94,17 +94,17 @@ class Entry:
             self.fail(message("yaml.not_a_choice", key=self.key, choices=options, text=text), suggestion(text, options))
         return text
 
-    def items(self) -> list["Entry"]:
+    def items(self) -> list["YamlEntry"]:
         """The items of a list. Any other value is a list of one."""
         if not self.is_list:
             return [self]
         return [self._child(item, self.key, item) for item in self.node.value]
 
-    def mapping(self, allowed: Collection[str] | None = None) -> dict[str, "Entry"]:
+    def mapping(self, allowed: Collection[str] | None = None) -> dict[str, "YamlEntry"]:
         if not self.is_mapping:
             self.fail(message("yaml.not_mapping", key=self.key))
-        merged: dict[str, Entry] = {}
-        own: dict[str, Entry] = {}
+        merged: dict[str, YamlEntry] = {}
+        own: dict[str, YamlEntry] = {}
         for key_node, value_node in self.node.value:
             key = self._child(key_node, "a key", key_node).text()
             entry = self._child(value_node, key, key_node)
@@ -130,10 +130,10 @@ class Entry:
             return json.loads(self.node.value)
         return None if self.is_empty else self.node.value
 
-    def _child(self, node: Node, key: str, place: Node) -> "Entry":
+    def _child(self, node: Node, key: str, place: Node) -> "YamlEntry":
         if self.depth > _MAX_DEPTH or next(self.source.entries_made) > _MAX_ENTRIES:
             self.fail(message("yaml.too_complex"))
-        return Entry(self.source, node, key, min(place.start_mark.line + 1, len(self.source.lines)), self.depth + 1)
+        return YamlEntry(self.source, node, key, min(place.start_mark.line + 1, len(self.source.lines)), self.depth + 1)
 
 
 def mistake(file: str, line: int, problem: str, hint: str | None = None) -> InputError:
@@ -146,7 +146,7 @@ def decode(data: bytes, name: str) -> str:
     return decode_unicode(data, name)
 
 
-def read_documents(text: str, name: str) -> list[Entry]:
+def read_documents(text: str, name: str) -> list[YamlEntry]:
     """The root of each YAML document in the text."""
     source = YamlSource(name, re.split(r"\r\n|\r|\n", text), count())
     for number, line in enumerate(source.lines, 1):
@@ -161,10 +161,10 @@ def read_documents(text: str, name: str) -> list[Entry]:
         raise mistake(name, number, message("yaml.control_character")) from error
     except RecursionError as error:
         raise mistake(name, 1, message("yaml.too_deep")) from error
-    return [Entry(source, node, "the file", node.start_mark.line + 1) for node in documents]
+    return [YamlEntry(source, node, "the file", node.start_mark.line + 1) for node in documents]
 
 
-def read_entries(text: str, name: str) -> list[Entry]:
+def read_entries(text: str, name: str) -> list[YamlEntry]:
     """The types of the file's list. Files that were joined with `---` between them are one list."""
     entries = []
     for root in read_documents(text, name):

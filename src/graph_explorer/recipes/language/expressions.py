@@ -11,10 +11,10 @@ from graph_explorer.extract.json_paths import TextFunctions
 from graph_explorer.extract.selectors import SelectorError, check_css, check_xpath, is_xpath
 from graph_explorer.messages import message
 from graph_explorer.model.errors import suggestion
-from graph_explorer.recipes.language.entries import Entry
+from graph_explorer.recipes.language.entries import YamlEntry
 
 
-def css(entry: Entry) -> str:
+def css(entry: YamlEntry) -> str:
     text = entry.selector()
     if text[0] in "“”‘’":
         entry.fail(message("selector.typographic_quotes", text=text))
@@ -25,7 +25,7 @@ def css(entry: Entry) -> str:
     return text
 
 
-def xpath(entry: Entry) -> str:
+def xpath(entry: YamlEntry) -> str:
     text = entry.selector()
     try:
         check_xpath(text)
@@ -34,11 +34,11 @@ def xpath(entry: Entry) -> str:
     return text
 
 
-def selector(entry: Entry) -> str:
+def selector(entry: YamlEntry) -> str:
     return xpath(entry) if is_xpath(entry.selector()) else css(entry)
 
 
-def regex(entry: Entry) -> str:
+def regex(entry: YamlEntry) -> str:
     text = entry.text()
     if "\b" in text:
         entry.fail(message("selector.backspace_in_regex"))
@@ -50,7 +50,7 @@ def regex(entry: Entry) -> str:
     return text
 
 
-def template(entry: Entry, pattern: str) -> str:
+def template(entry: YamlEntry, pattern: str) -> str:
     try:
         re.compile(pattern).sub(entry.text(), "")
     except (re.error, IndexError) as error:
@@ -58,7 +58,7 @@ def template(entry: Entry, pattern: str) -> str:
     return entry.text()
 
 
-def json_path(entry: Entry) -> str:
+def json_path(entry: YamlEntry) -> str:
     text = entry.text().strip()
     try:
         tree = jmespath.compile(text).parsed
@@ -69,7 +69,7 @@ def json_path(entry: Entry) -> str:
     return text
 
 
-def _check_functions(entry: Entry, tree: Any) -> None:
+def _check_functions(entry: YamlEntry, tree: Any) -> None:
     known = TextFunctions.FUNCTION_TABLE
     if isinstance(tree, dict):
         if tree["type"] == "function_expression" and tree["value"] not in known:
@@ -78,14 +78,14 @@ def _check_functions(entry: Entry, tree: Any) -> None:
             _check_functions(entry, child)
 
 
-def dotted_path(entry: Entry) -> str:
+def dotted_path(entry: YamlEntry) -> str:
     text = entry.text().strip()
     if not re.fullmatch(r"[^.\s\[\]]+(\.[^.\s\[\]]+)*", text):
         entry.fail(message("selector.invalid_path", text=text))
     return text
 
 
-def locale(entry: Entry) -> str:
+def locale(entry: YamlEntry) -> str:
     text = entry.text().replace("_", "-")
     if not re.fullmatch(r"[a-zA-Z]{2,3}(-[a-zA-Z0-9]{2,4}){0,2}", text):
         entry.fail(message("types.invalid_locale", text=text))

@@ -9,7 +9,7 @@ from graph_explorer.model.requests import Click, Scroll, Step, WaitFor
 from graph_explorer.model.types import NodeType
 from graph_explorer.recipes.language import expressions
 from graph_explorer.recipes.language.about import read_about
-from graph_explorer.recipes.language.entries import Entry
+from graph_explorer.recipes.language.entries import YamlEntry
 from graph_explorer.recipes.language.rules import RuleReader
 
 _MAX_PAGES = 10_000
@@ -22,7 +22,7 @@ _STEP_KEYS = {
 }
 
 
-def read_recipe(given: dict[str, Entry], inherited: Recipe, types: Mapping[str, NodeType]) -> Recipe:
+def read_recipe(given: dict[str, YamlEntry], inherited: Recipe, types: Mapping[str, NodeType]) -> Recipe:
     """Selectors add to the inherited ones, `match` is never inherited, and the rest replaces what is."""
     locale = expressions.locale(given["locale"]) if "locale" in given else None
     reader = RuleReader(types, locale, expressions.regex(given["mask"]) if "mask" in given else None)
@@ -51,7 +51,7 @@ def read_recipe(given: dict[str, Entry], inherited: Recipe, types: Mapping[str, 
     return recipe
 
 
-def _gap(entry: Entry, reader: RuleReader) -> Gap:
+def _gap(entry: YamlEntry, reader: RuleReader) -> Gap:
     given = entry.mapping(("missing", "present", "reason"))
     if ("missing" in given) == ("present" in given):
         entry.fail(message("types.incomplete_if_needs_sign"))
@@ -65,14 +65,14 @@ def _gap(entry: Entry, reader: RuleReader) -> Gap:
     return Gap(field, sign == "present", given["reason"].text() if "reason" in given else stock)
 
 
-def _next_page(entry: Entry, reader: RuleReader) -> Field:
+def _next_page(entry: YamlEntry, reader: RuleReader) -> Field:
     field = reader.field(entry)
     if any(rule.many or rule.fields or rule.node or rule.follow for rule in field.rules):
         entry.fail(message("types.next_page_is_one_link"))
     return Field(field.name, tuple(replace(rule, convert="url") for rule in field.rules))
 
 
-def _step(entry: Entry) -> Step:
+def _step(entry: YamlEntry) -> Step:
     every_key = [key for action, keys in _STEP_KEYS.items() for key in (action, *keys)]
     actions = [key for key in entry.mapping(every_key) if key in _STEP_KEYS]
     if len(actions) != 1:

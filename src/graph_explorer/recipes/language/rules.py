@@ -13,29 +13,29 @@ from graph_explorer.model.errors import suggestion
 from graph_explorer.model.recipe import AUTO_KEY, FOLLOW_FILE, Conversion, Field, Rule
 from graph_explorer.model.types import NodeType
 from graph_explorer.recipes.language import expressions
-from graph_explorer.recipes.language.entries import Entry
+from graph_explorer.recipes.language.entries import YamlEntry
 
 # What a field is read from, which decides what a bare string means.
 Scope = Literal["page", "element", "json", "structured"]
 
-_PLAIN_KEYS: dict[str, Callable[[Entry], Any]] = {
-    "attr": Entry.text,
-    "visible": Entry.flag,
+_PLAIN_KEYS: dict[str, Callable[[YamlEntry], Any]] = {
+    "attr": YamlEntry.text,
+    "visible": YamlEntry.flag,
     "without": expressions.css,
-    "response": Entry.text,
-    "many": Entry.flag,
-    "optional": Entry.flag,
-    "required": Entry.flag,
+    "response": YamlEntry.text,
+    "many": YamlEntry.flag,
+    "optional": YamlEntry.flag,
+    "required": YamlEntry.flag,
     "mask": expressions.regex,
     "regex": expressions.regex,
     "locale": expressions.locale,
-    "volatile": Entry.flag,
-    "node": Entry.text,
-    "relation": Entry.text,
-    "platform": Entry.text,
-    "follow": Entry.text,
+    "volatile": YamlEntry.flag,
+    "node": YamlEntry.text,
+    "relation": YamlEntry.text,
+    "platform": YamlEntry.text,
+    "follow": YamlEntry.text,
 }
-_PLACES: dict[str, Callable[[Entry], str]] = {
+_PLACES: dict[str, Callable[[YamlEntry], str]] = {
     "css": expressions.css,
     "xpath": expressions.xpath,
     "structured": expressions.dotted_path,
@@ -53,10 +53,10 @@ class RuleReader:
     locale: str | None = None
     mask: str | None = None
 
-    def fields(self, entry: Entry, scope: Scope = "page") -> tuple[Field, ...]:
+    def fields(self, entry: YamlEntry, scope: Scope = "page") -> tuple[Field, ...]:
         return tuple(self.field(each, scope) for each in entry.mapping().values())
 
-    def field(self, entry: Entry, scope: Scope = "page") -> Field:
+    def field(self, entry: YamlEntry, scope: Scope = "page") -> Field:
         rules = tuple(rule for each in _fallbacks(entry) for rule in self._rules(each, scope))
         if len({rule.many for rule in rules}) > 1:
             entry.fail(message("selector.mixed_many", key=entry.key))
@@ -64,7 +64,7 @@ class RuleReader:
             entry.fail(message("selector.reserved_relation"))
         return Field(entry.key, rules)
 
-    def _rules(self, entry: Entry, scope: Scope) -> list[Rule]:
+    def _rules(self, entry: YamlEntry, scope: Scope) -> list[Rule]:
         given = entry.mapping(_KEYS) if entry.is_mapping else {_bare_key(entry, scope): entry}
         auto_key = _has_auto_key(given)
         if auto_key:
@@ -90,7 +90,7 @@ class RuleReader:
                 rules = [replace(rule, **place) for rule in rules for place in places]
         return rules
 
-    def _check_references(self, rule: Rule, given: dict[str, Entry]) -> None:
+    def _check_references(self, rule: Rule, given: dict[str, YamlEntry]) -> None:
         if rule.relation == "same_as":
             given["relation"].fail(message("selector.reserved_relation"))
         if rule.follow not in (None, FOLLOW_FILE):
@@ -106,14 +106,14 @@ class RuleReader:
             given["node"].fail(message("selector.unidentified_node", type=node_type.name, field=node_type.value_field))
 
 
-def named_type(entry: Entry, types: Mapping[str, NodeType], *other_choices: str) -> NodeType:
+def named_type(entry: YamlEntry, types: Mapping[str, NodeType], *other_choices: str) -> NodeType:
     if (name := entry.text()) not in types:
         hint = suggestion(name, [*types, *other_choices]) or message("types.declare_it", name=name)
         entry.fail(message("types.names_unknown_type", key=entry.key, name=name), hint)
     return types[name]
 
 
-def _fallbacks(entry: Entry) -> list[Entry]:
+def _fallbacks(entry: YamlEntry) -> list[YamlEntry]:
     items = entry.items()
     if not items:
         entry.fail(message("yaml.empty_list", key=entry.key))
@@ -124,19 +124,19 @@ def _fallbacks(entry: Entry) -> list[Entry]:
     return items
 
 
-def _has_auto_key(given: dict[str, Entry]) -> bool:
+def _has_auto_key(given: dict[str, YamlEntry]) -> bool:
     """A record's own field of that name wins."""
     is_asked = "node" in given and "key" in given and given["key"].data() == AUTO_KEY
     return is_asked and not ("fields" in given and AUTO_KEY in given["fields"].mapping())
 
 
-def _bare_key(entry: Entry, scope: Scope) -> str:
+def _bare_key(entry: YamlEntry, scope: Scope) -> str:
     if scope in ("json", "structured"):
         return scope
     return "xpath" if is_xpath(entry.text().strip()) else "css"
 
 
-def _scope_of_fields(given: dict[str, Entry], scope: Scope) -> Scope:
+def _scope_of_fields(given: dict[str, YamlEntry], scope: Scope) -> Scope:
     if "json" in given or "response" in given:
         return "json"
     if "structured" in given:
@@ -144,7 +144,7 @@ def _scope_of_fields(given: dict[str, Entry], scope: Scope) -> Scope:
     return "element" if scope == "page" else scope
 
 
-def _check_combination(entry: Entry, given: dict[str, Entry], scope: Scope) -> None:
+def _check_combination(entry: YamlEntry, given: dict[str, YamlEntry], scope: Scope) -> None:
     places = [key for key in _EXCLUSIVE if key in given]
     if len(places) > 1:
         given[places[1]].fail(message("selector.exclusive_keys", one=places[0], other=places[1]))
@@ -171,7 +171,7 @@ def _either(keys: tuple[str, ...]) -> str:
     return message("types.either_key", one=keys[0], other=keys[1]) if keys[1:] else keys[0]
 
 
-def _key(entry: Entry, fields: tuple[Field, ...]) -> tuple[str, ...]:
+def _key(entry: YamlEntry, fields: tuple[Field, ...]) -> tuple[str, ...]:
     names = [field.name for field in fields]
     key = tuple(each.text() for each in entry.items())
     for name in key:

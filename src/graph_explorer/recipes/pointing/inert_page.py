@@ -41,7 +41,7 @@ class Piece(NamedTuple):
     text: str
 
 
-def likeness(root: HtmlElement, resources: Resources) -> list[Piece]:
+def inert_pieces(root: HtmlElement, resources: Resources) -> list[Piece]:
     numbers = {element: number for number, element in enumerate(root.iter())}
     if len(numbers) > MAX_ELEMENTS:
         raise InputError(message("pointing.page_too_large", limit=MAX_ELEMENTS))

@@ -21,7 +21,7 @@ from graph_explorer.runs.cluster.address import is_protected
 from graph_explorer.runs.cluster.security import security_for
 from graph_explorer.runs.cluster.throttles import ThrottlePlugin
 from graph_explorer.runs.cluster.worker import Files, RunOptions, do_task, end_run, profile_resource
-from graph_explorer.runs.job import TaskInput, TaskResult
+from graph_explorer.runs.task_data import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
 _CONNECT_TIMEOUT_S = 20

@@ -26,7 +26,7 @@ from graph_explorer.runs.cluster.throttles import RemoteThrottle
 from graph_explorer.runs.executor import perform
 from graph_explorer.runs.fetching.fetcher import Fetcher
 from graph_explorer.runs.fetching.throttle import Pace
-from graph_explorer.runs.job import TaskInput, TaskResult
+from graph_explorer.runs.task_data import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
 Files = dict[str, bytes]  # evidence, by its SHA-256

@@ -119,5 +119,5 @@ class AccountProtection(Middleware):
 
     def _last_check(self, attempt: FetchAttempt) -> LoginCheck | None:
         profiles = self.resources.profiles
-        site = profiles.look(attempt.profile).login_site(host_of(attempt.url))
+        site = profiles.last_saved(attempt.profile).login_site(host_of(attempt.url))
         return profiles.last_check(attempt.profile, site) if site else None

@@ -71,7 +71,7 @@ class Fetcher:
         as_dialled(request.url)  # a profile's logins can be looked up only for a web address
         profile, profiles = params.browser_profile, self._resources.profiles
         logged_in, profile_limits = profiles.has_login(profile, request.url), profiles.limits(profile)
-        is_own_site = logged_in or not profiles.look(profile).logins
+        is_own_site = logged_in or not profiles.last_saved(profile).logins
         selector = profile_limits.logged_in_if if request.judge and is_own_site else None
         return await self._send(FetchAttempt(request, params, profile, profile_limits, logged_in, selector))
 

@@ -17,7 +17,7 @@ _ORDINARY = re.compile(r"(https?:/)?/[^?#]*|(text|image|application)/[\w.+-]+")
 
 def secrets_of(profiles: Profiles, name: str) -> set[str]:
     """Cookie values, and those in storage that look like tokens: storage is full of words such as "dashboard"."""
-    cookies = {cookie["value"].strip('"') for cookie in profiles.look(name).cookies}
+    cookies = {cookie["value"].strip('"') for cookie in profiles.last_saved(name).cookies}
     return {each for each in profiles.secrets(name) if each in cookies or not _WORD.fullmatch(each)}
 
 

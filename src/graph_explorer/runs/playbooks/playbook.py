@@ -10,7 +10,7 @@ from graph_explorer.home.yaml_names import passed_over, yaml_stem
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.types import Types
-from graph_explorer.recipes.language.entries import MAX_BYTES, Entry, decode, read_documents
+from graph_explorer.recipes.language.entries import MAX_BYTES, YamlEntry, decode, read_documents
 from graph_explorer.runs.catalogue import checked_params, find_enricher
 
 START, PREVIOUS = "start", "previous"
@@ -92,7 +92,7 @@ def read_playbook(file: Path, types: Types) -> Playbook:
     )
 
 
-def _read_step(entry: Entry, earlier: list[str], types: Types) -> PlaybookStep:
+def _read_step(entry: YamlEntry, earlier: list[str], types: Types) -> PlaybookStep:
     keys = ("run", "name", "params", "over", "types", "match", "exclude", "same_site", "limit")
     given = entry.mapping(keys) if entry.is_mapping else {"run": entry}
     if "run" not in given:
@@ -107,7 +107,7 @@ def _read_step(entry: Entry, earlier: list[str], types: Types) -> PlaybookStep:
     if name in (START, PREVIOUS, *earlier):
         given["name"].fail(message("playbook.name_taken", name=name))
 
-    def listed(key: str) -> list[Entry]:
+    def listed(key: str) -> list[YamlEntry]:
         return given[key].items() if key in given else []
 
     return PlaybookStep(

@@ -53,7 +53,7 @@ class PageState:
 
 async def read_page_state(tab: Tab) -> PageState:
     """The main frame and its inner frames, as one page."""
-    seen = await tab.top.call("look", tab.channel, tab.refresh_header)
+    seen = await tab.top.call("pageState", tab.channel, tab.refresh_header)
     inner = await _inner_frames(tab, seen)
     shown = [seen, *(each for each, is_shown in inner if is_shown)]
     everything = [seen, *(each for each, _ in inner)]
@@ -97,7 +97,7 @@ async def _inner_frames(tab: Tab, top: Any) -> list[tuple[Any, bool]]:
                 world = await parent.child(number)
                 if world.frame_id not in tab.silent_frames:
                     async with tab.skipping_if_gone(world):
-                        inside = await world.call("look", tab.channel, None)
+                        inside = await world.call("pageState", tab.channel, None)
                         found.append((world, inside, is_shown and parent_is_shown, depth + 1))
     return [(seen, is_shown) for _, seen, is_shown, _ in found[1:]]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from graph_explorer.exchange.imports.items import Entity, ImportedLink, Item, RejectedRow, Remarks, shortened
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item, RejectedRow, Remarks, shortened
 from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
@@ -74,7 +74,7 @@ class RowReader:
                 shown = None if _HAS_PASSWORD.search(value) else value
                 where: dict[str, Any] = {"sheet": self._sheet, "column": column.heading, "value": shown and shown[:200]}
                 self._remarks.bad(RejectedRow(line=line, **where, problem=shortened(problem), left_out=not items))
-                if items and shown and isinstance(items[0], Entity):
+                if items and shown and isinstance(items[0], ImportedNode):
                     items[0].fields.append((f"{column.name}_as_typed", value, row + self._places[column]))
             if not items and not refused:
                 needed = [each.heading for each in self._layout.nodes[:5]]
@@ -85,7 +85,7 @@ class RowReader:
     def _is_remark(self, item: Item, cells: list[str], line: int) -> bool:
         """Of a name that is alone in its row, as `Source: own calls` below a table is."""
         text, *others = filter(None, cells)
-        if others or not isinstance(item, Entity) or not item.identity.key.startswith("in:"):
+        if others or not isinstance(item, ImportedNode) or not item.identity.key.startswith("in:"):
             return False
         if text.isupper() and not _REMARK.search(text):
             self._doubt(message("table.capitals_alone"), line)
@@ -102,7 +102,9 @@ class RowReader:
             place = message("table.in_sheet", sheet=self._sheet, lines=place) if self._sheet else place
             self._remarks.warn(message("table.doubtful_rows", doubt=doubt, place=place))
 
-    def _subject_row(self, named: dict[TableColumn, list[Entity]], cells: list[str], row: str, line: int) -> list[Item]:
+    def _subject_row(
+        self, named: dict[TableColumn, list[ImportedNode]], cells: list[str], row: str, line: int
+    ) -> list[Item]:
         entities = [entity for each in named.values() for entity in each]
         if not entities:
             return []
@@ -127,7 +129,7 @@ class RowReader:
         return items
 
     def _fill_standard_field(
-        self, named: dict[TableColumn, list[Entity]], column: TableColumn, text: str, locator: str
+        self, named: dict[TableColumn, list[ImportedNode]], column: TableColumn, text: str, locator: str
     ) -> bool:
         """Returns whether that is all. A column with another name, such as `AKA`, also fills a field of that name."""
         field, owner = self._standard_fields[column]
@@ -138,7 +140,7 @@ class RowReader:
         return bool(entities) and column.name == field
 
     def _job_fields(
-        self, source: Entity, relation: str, target: Entity, cells: list[str]
+        self, source: ImportedNode, relation: str, target: ImportedNode, cells: list[str]
     ) -> tuple[dict[str, Any], str]:
         """Returns the link's fields and its key.
 
@@ -153,7 +155,9 @@ class RowReader:
             key = key if first == fields else f"{link_key(fields)}+"
         return fields, key
 
-    def _edge_row(self, named: dict[TableColumn, list[Entity]], cells: list[str], row: str, line: int) -> list[Item]:
+    def _edge_row(
+        self, named: dict[TableColumn, list[ImportedNode]], cells: list[str], row: str, line: int
+    ) -> list[Item]:
         sources, targets = named.values()
         if bool(sources) != bool(targets):
             self._doubt(message("table.one_end"), line)
@@ -167,7 +171,7 @@ class RowReader:
         ]
         return [*sources, *targets, *links]
 
-    def _describe(self, entity: Entity, column: TableColumn, text: str, locator: str) -> None:
+    def _describe(self, entity: ImportedNode, column: TableColumn, text: str, locator: str) -> None:
         if column.read_as == "tags":
             entity.fields.append((TAG, [tag for each in re.split(r"[,;|\n]", text) if (tag := each.strip())], locator))
         elif column.read_as == "notes":
@@ -176,7 +180,7 @@ class RowReader:
             name = f"{column.name}_as_typed" if column.name in entity.identity.fields else column.name
             entity.fields.append((name, _value(column, text), locator))
 
-    def _entities(self, column: TableColumn, cells: list[str], row: str, refused: list[Any]) -> list[Entity]:
+    def _entities(self, column: TableColumn, cells: list[str], row: str, refused: list[Any]) -> list[ImportedNode]:
         parts = self._layout.name_parts.get(column)
         text = " ".join(filter(None, (cells[each.index] for each in parts))) if parts else cells[column.index]
         if not text or (len(text) < 8 and text.casefold() in NOTHING):
@@ -189,7 +193,7 @@ class RowReader:
             except InputError as error:
                 refused.append((column, value, str(error)))
             else:
-                entities.append(Entity(identity, row + self._places[column], chosen=column.mapped))
+                entities.append(ImportedNode(identity, row + self._places[column], chosen=column.mapped))
         return entities
 
     def _type_of(self, column: TableColumn, text: str, cells: list[str]) -> NodeType:

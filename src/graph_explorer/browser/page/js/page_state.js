@@ -16,7 +16,7 @@ function countChanges() {
   return changeCount;
 }
 
-function look(channel, refreshHeader) {
+function pageState(channel, refreshHeader) {
   countChanges();
   if (performance.now() - lastLook?.at > LOOK_LASTS_MS + lastLook?.appearance.pieces) lastLook = null;
   lastLook ??= { at: performance.now(), appearance: appearance() };
