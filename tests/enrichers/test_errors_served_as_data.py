@@ -1,6 +1,7 @@
 """A data request that answers 200 with an error removes nothing."""
 
-from tests.enrichers.test_complete_readings import FILL, asking, crew, read_twice
+from tests.enrichers.test_complete_readings import FILL, PROSE, asking, crew, read_twice
+from tests.support.extracting import extract
 from tests.support.site import Reply, page
 
 JSON = {"Content-Type": "application/json"}
@@ -17,7 +18,7 @@ def test_an_error_with_the_status_200_removes_nothing_and_is_named(project, site
         "/api/crew": "<!doctype html><h1>Maintenance</h1>",
     }
     pages = {f"p{number}": asking(site.serve(path, answer)) for number, (path, answer) in enumerate(errors.items())}
-    site.serve("/login", "<!doctype html><h1>Log in</h1>")
+    site.serve("/login", "<form><input type=password></form>")
     pages["diverted"] = asking(site.serve("/crew", Reply(b"", 302, {"Location": "/login"})))
     pages["posted"] = asking(extra="<script>fetch('/query', {method: 'POST'}).then(r => r.json())</script>")
     tasks = read_twice(project, site, pages).values()
@@ -39,3 +40,12 @@ def test_an_answer_that_only_resembles_an_error_is_data(project, site):
     pages["retried"] = asking(extra=f"<script>{retry}.then({FILL})</script>")
     for name, task in read_twice(project, site, pages).items():
         assert (task.complete, task.warnings, crew(project, task)) == (True, [], []), name
+
+
+def test_the_diff_does_not_call_text_removed_that_failed_to_load(project, site):
+    site.serve("/crew", ["Ada Lovelace"])
+    url = site.serve("/vessel", asking("/crew", extra=PROSE.replace("harbour", "port")))
+    assert extract(project, url).complete
+    site.serve("/crew", Reply({}, 500))
+    assert not extract(project, url, refresh=True).complete
+    assert project.diff().changes == []

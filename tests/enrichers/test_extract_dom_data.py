@@ -67,7 +67,7 @@ def test_a_profile_from_first_reading_to_a_changed_layout(project, site):
     declare(project, types.replace("    full_name: h1\n", "    heading: h1\n"))
     again = extract(project, node.id)
     assert len(site.hits("/in/ada")) == 1
-    assert "old; `-p refresh=true`" in again.message
+    assert "old. `-p refresh=true`" in again.message
     assert (again.target.metadata["heading"], "full_name" in again.target.metadata) == ("Ada", False)
 
     profile(("Acme", "Chief"))

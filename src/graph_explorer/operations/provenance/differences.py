@@ -141,8 +141,8 @@ def _text_changes(store: Store, template: Change, complete: bool) -> Iterator[Ch
     )
     verbs = {"insert": "added", "delete": "removed", "replace": "edited"}
     for action, i, j, k, m in SequenceMatcher(None, old_lines, new_lines).get_opcodes():
-        lies_beyond = not complete and action == "delete" and (i == 0 or j == len(old_lines))
-        if action != "equal" and not lies_beyond:
+        may_not_have_loaded = not complete and action == "delete"
+        if action != "equal" and not may_not_have_loaded:
             lines = {"before": "\n".join(old_lines[i:j]) or None, "after": "\n".join(new_lines[k:m]) or None}
             yield template.model_copy(update={"change": verbs[action], **lines})
 

@@ -11,7 +11,8 @@ from playwright.async_api import Response
 _LARGEST_ERROR_BYTES = 100_000
 _JSON_TYPE = re.compile(r"(?i)application/([\w.-]+\+)?json\s*(;|$)")
 _DATA_ADDRESS = re.compile(r"(?i)\b(api|graphql|json)\b")
-_WEB_PAGE = re.compile(rb"(?i)\s*<(!doctype html|html)\b")
+_WEB_PAGE = re.compile(rb"(?i)\s*<(!doctype html|html|head|title|body)\b")
+_PASSWORD_BOX = re.compile(rb"(?i)<input\b[^<>]*\btype=[\"']?password")
 _ERROR_KEY = re.compile(r"(err|errors?|exception|fault)(message|msg|code|description)?")
 _DETAIL_KEY = re.compile(r"messages?|details?|trace|stack|warnings|extensions")
 _NO_ERROR = re.compile(r"(?i)0*|200|false|null|none|ok|success|no.?errors?")
@@ -24,7 +25,7 @@ def error_in(response: Response, body: bytes) -> str | None:
     if response.status != 200 or request.method not in ("GET", "POST"):
         return None
     is_json = _JSON_TYPE.match(response.headers.get("content-type", ""))
-    if _WEB_PAGE.match(body):
+    if _WEB_PAGE.match(body) or (body.lstrip()[:1] == b"<" and _PASSWORD_BOX.search(body)):
         # Scripts also fetch pages on purpose, so this needs a sign that the page was not what was asked for.
         path, before = urlsplit(request.url).path, request.redirected_from
         was_diverted = before and urlsplit(before.url).path.rstrip("/") != path.rstrip("/")
