@@ -37,6 +37,10 @@ if TYPE_CHECKING:
     from graph_explorer.operations.logins.profile_views import SiteLogin as SiteLogin
     from graph_explorer.operations.logins.profiles import DeletedProfile as DeletedProfile
     from graph_explorer.operations.message_views import CodedMessage as CodedMessage
+    from graph_explorer.operations.ownership.views import Owner as Owner
+    from graph_explorer.operations.ownership.views import Owners as Owners
+    from graph_explorer.operations.ownership.views import OwnershipChain as OwnershipChain
+    from graph_explorer.operations.ownership.views import OwnershipStep as OwnershipStep
     from graph_explorer.operations.provenance.changes import Diff as Diff
     from graph_explorer.operations.provenance.changes import History as History
     from graph_explorer.operations.provenance.changes import HistoryEntry as HistoryEntry

@@ -1,18 +1,18 @@
 """Commands that find ties and duplicates, and merge nodes."""
 
 from typing import TYPE_CHECKING, Annotated
-from urllib.parse import unquote
 
 import typer
 
 from graph_explorer.cli.invocation import Invocation, command
-from graph_explorer.cli.node_output import describe_source, print_edit
+from graph_explorer.cli.node_output import print_edit
+from graph_explorer.cli.owner_output import link_basis
 from graph_explorer.cli.terminal import brief, notify, plural, say, table
 from graph_explorer.model.ids import is_id
 
 if TYPE_CHECKING:
     from graph_explorer.operations.graph.merging import Pairs
-    from graph_explorer.operations.graph.reasoning import Path, SourcedLink, Ties
+    from graph_explorer.operations.graph.reasoning import Path, Ties
     from graph_explorer.operations.views import Node
 
 app = typer.Typer()
@@ -71,22 +71,13 @@ def _name(node: "Node") -> str:
     return f"{node.id} {brief(node.label, 40)}" if is_id("n", node.id) else brief(node.label, 60)
 
 
-def _basis(link: "SourcedLink") -> str:
-    source = link.sources[-1]
-    if source.capture is None:
-        return f"{link.relation}: {describe_source(source)}"
-    url = source.capture.url
-    where = f"{unquote(url.removeprefix('file:'))}, {source.locator}" if url.startswith("file:") else url
-    return f"{link.relation}: {where}"
-
-
 def _print_path(result: "Path") -> None:
     if not result.found:
         say(result.message)
     for node, link in zip(result.nodes, [*result.links, None], strict=False):
         say(f"{node.id} {node.type} {brief(node.label)}", "bold")
         if link is not None:
-            say(f"  {'↓' if link.source == node.id else '↑'} {_basis(link)}")
+            say(f"  {'↓' if link.source == node.id else '↑'} {link_basis(link)}")
 
 
 def _print_ties(result: "Ties") -> None:
@@ -95,7 +86,7 @@ def _print_ties(result: "Ties") -> None:
             f"┌ {_name(tie.a)}\n└ {_name(tie.b)}",
             f"{_name(tie.shared)}\n{tie.shared.type}, shared by {tie.shared_by}",
             tie.overlap or "",
-            f"{_basis(tie.a_link)}\n{_basis(tie.b_link)}",
+            f"{link_basis(tie.a_link)}\n{link_basis(tie.b_link)}",
         ]
         for tie in result.ties
     ]

@@ -11,6 +11,7 @@ from graph_explorer.exchange.ftm_schemata import EDGES, FIELD_NAMES, KEY_PREFIX
 from graph_explorer.model.recipe import ABOUT
 from graph_explorer.resolution.jurisdictions import jurisdiction_code
 from graph_explorer.resolution.periods import Period, date_role, dates_in, period_of
+from graph_explorer.resolution.shares import SHARE
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.exporting import link_ends
 from graph_explorer.store.queries.graph import NodeRow
@@ -134,8 +135,11 @@ def _edge(job: ExportJob, link: int, source: NodeRow, target: NodeRow, values: V
         schema = "UnknownLink"
     ends = _id(job, source), _id(job, target)
     properties = {name: [end] for name, end in zip(EDGES[schema][1:], ends, strict=True)}
+    shown = fields
+    if schema == "Ownership" and SHARE in fields:
+        shown = {name: each for name, each in fields.items() if name != SHARE} | {"percentage": fields[SHARE]}
     dates = {name: date for name, date in (period_of(fields) or Period(None, None))._asdict().items() if date}
-    others = {name: each for name, each in fields.items() if not (date_role(name) and dates_in(str(each)))}
+    others = {name: each for name, each in shown.items() if not (date_role(name) and dates_in(str(each)))}
     unread = {f"{name}_as_typed": others.pop(name) for name in ("start", "end") if name in others}
     properties |= _properties(schema, others | unread | dates, values, "description")
     if schema == "UnknownLink":

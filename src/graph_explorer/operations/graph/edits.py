@@ -27,6 +27,7 @@ from graph_explorer.operations.workspace import Workspace
 from graph_explorer.resolution.field_values import as_list, standard_value, unknown_jurisdiction
 from graph_explorer.resolution.periods import date_role, dates_in, period_of
 from graph_explorer.resolution.register_numbers import JURISDICTION, registered
+from graph_explorer.resolution.shares import OWNS, parse_share, stated_share
 from graph_explorer.store.facts import LABEL, MENTION, NOTE, SAME_AS, TAG, Rank, encode
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.writing.members import Members
@@ -180,7 +181,7 @@ def link_nodes(
         for node in ends:
             edit.support(node)
         link = edit.link((parse_id("n", source), parse_id("n", target)), relation, fields or {})
-    return edit_result(workspace, edit, list(ends), links=[link], warnings=_date_warnings(fields or {}))
+    return edit_result(workspace, edit, list(ends), links=[link], warnings=_link_warnings(relation, fields or {}))
 
 
 @operation(Effect.DESTRUCTIVE)
@@ -255,7 +256,14 @@ def _set_link_fields(workspace: Workspace, id: str, given: dict[str, JsonValue])
         for node in (link.source, link.target):
             edit.support(node)
         edit.set_link(link.id, fields)
-    return edit_result(workspace, edit, [link.source, link.target], links=[link.id], warnings=_date_warnings(fields))
+    warnings = _link_warnings(link.relation, fields)
+    return edit_result(workspace, edit, [link.source, link.target], links=[link.id], warnings=warnings)
+
+
+def _link_warnings(relation: str, fields: dict[str, JsonValue]) -> list[str]:
+    share = stated_share(fields) if relation == OWNS else None
+    is_unread = share is not None and parse_share(share) is None
+    return _date_warnings(fields) + ([message("owners.link_share", value=str(share)[:60])] if is_unread else [])
 
 
 def _date_warnings(fields: dict[str, JsonValue]) -> list[str]:

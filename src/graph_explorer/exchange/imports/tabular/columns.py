@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any
 
 from graph_explorer.exchange.imports.items import Remarks
 from graph_explorer.exchange.imports.tabular import cells, headings
@@ -13,7 +14,11 @@ from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import NodeType, Types
 
 ANY = "any"  # each cell is a node of the type that it looks like
-ROLES = (ANY, "field", "number", "date", "tags", "notes", "first_name", "last_name", "type", "relation", "skip")
+OWNER, OWNED = "owner", "owned"  # the two ends of an `owns` link
+ROLES = (
+    *(ANY, "field", "number", "date", "tags", "notes", "first_name", "last_name", "type", "relation", "skip"),
+    *(OWNER, OWNED, "share"),
+)
 _STYLES: dict[str, cells.Convert] = {
     "number:point": partial(cells.to_number, "."),
     "number:comma": partial(cells.to_number, ","),
@@ -39,7 +44,11 @@ class TableColumn:
 
     @property
     def makes_nodes(self) -> bool:
-        return self.type is not None or self.read_as == ANY
+        return self.type is not None or self.read_as in (ANY, OWNER, OWNED)
+
+    def value(self, text: str) -> Any:
+        converted = self.convert(text) if self.convert else None
+        return text if converted is None else converted
 
     def become(self, read_as: str, types: Types) -> None:
         self.read_as, self.type = read_as, None if read_as in ROLES else types[read_as]

@@ -4,11 +4,13 @@ from dataclasses import dataclass, field
 
 from graph_explorer.exchange.imports.items import Choices
 from graph_explorer.exchange.imports.tabular import headings
-from graph_explorer.exchange.imports.tabular.columns import ANY, TableColumn
+from graph_explorer.exchange.imports.tabular.columns import ANY, OWNED, OWNER, TableColumn
+from graph_explorer.exchange.imports.tabular.ownership_columns import OwnershipColumns, find_ownership
 from graph_explorer.exchange.imports.tabular.table import ParsedTable
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.types import Types
+from graph_explorer.resolution.shares import OWNS, SHARE
 
 _SUBJECTS = ("Person", "Organization", ANY, "Domain", "Url", "Account", "Email", "Phone", "IPAddress")
 _PERSONAL = ("Email", "Account", "Phone", "Identifier")  # in the order in which they tell namesakes apart
@@ -21,6 +23,7 @@ class Layout:
     nodes: list[TableColumn]  # the subject first, then the others that could stand in for it
     name_parts: dict[TableColumn, list[TableColumn]] = field(default_factory=dict)
     is_edge_list: bool = False  # each row is a link from the first of `nodes` to the second
+    ownership: OwnershipColumns | None = None  # in an edge list of owners, which can have further columns of nodes
 
     def with_role(self, role: str) -> TableColumn | None:
         return next((each for each in self.table.columns if each.read_as == role), None)
@@ -34,12 +37,16 @@ class Layout:
         """The relation of the links to this column's nodes."""
         if not column.makes_nodes or column is self.nodes[0]:
             return None
+        if self.ownership:
+            return OWNS if column in self.ownership.parties else column.relation or _relation(column, self.nodes[0])
         return column.relation or (
             "related_to" if self.is_edge_list else _relation(column, column.owner or self.nodes[0])
         )
 
     def owner_heading(self, column: TableColumn) -> str | None:
         """None for the subject itself, and for a field that goes on the row's link."""
+        if self.ownership and column is not self.ownership.owned:
+            return column.owner.heading if column.owner else None
         if column is self.nodes[0] or column.read_as == "skip" or (self.is_edge_list and not column.makes_nodes):
             return None
         return (column.owner or self.nodes[0]).heading
@@ -54,6 +61,12 @@ class Layout:
 
 def lay_out(table: ParsedTable, types: Types, choices: Choices) -> Layout:
     layout = Layout(table, [])
+    if not choices.subject and (ownership := find_ownership(table, types)):
+        others = [each for each in table.columns if each.makes_nodes and each.samples and each not in ownership.parties]
+        return Layout(table, [*ownership.parties, *others], is_edge_list=True, ownership=ownership)
+    for column in table.columns:
+        if plain := {OWNER: "Person", OWNED: "Organization", SHARE: "field"}.get(column.read_as):
+            column.become(plain, types)
     if ends := _edge_ends(table, types):
         layout.nodes, layout.is_edge_list = ends, True
         return layout

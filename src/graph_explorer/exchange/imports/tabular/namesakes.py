@@ -15,6 +15,7 @@ from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
 from graph_explorer.exchange.imports.tabular.layout import Layout
+from graph_explorer.exchange.imports.tabular.ownership_rows import party_name
 from graph_explorer.exchange.imports.tabular.standard_fields import standard_fields
 from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
@@ -78,7 +79,8 @@ class RowNamesakes:
         named = self._named.get(folded) if layout.is_edge_list else None
         if named and (column.type is None or named.family == node_type.family):
             return named
-        identity = self._identity(layout, column, (name, folded), node_type, cells)
+        key_name = party_name(name) if layout.ownership else folded
+        identity = self._identity(layout, column, (name, key_name), node_type, cells)
         if self._keeps_names and not layout.is_edge_list:
             first = self._named.setdefault(folded, identity)
             if first and (first.family, first.key) != (identity.family, identity.key):
@@ -97,6 +99,8 @@ class RowNamesakes:
         (name, folded), (mark, number) = names, key_columns.marks(cells)
         if not mark and not number and column is not layout.nodes[0] and node_type.family == "Organization":
             mark, number = self._listed_companies.get(folded) or (mark, number)
+        if layout.ownership and not mark and not number:
+            mark, number = self._party_marks.get(folded) or (mark, number)
         if len(self.kept_apart) < 5 and not number:
             self._note(name, folded, mark)
         ref = Ref(node_type.name, name, local_key=f"{folded}|{digest(mark)[:12] if mark else ''}")
@@ -133,7 +137,24 @@ class RowNamesakes:
                     listed[name] = marks if listed.get(name, marks) == marks else None
         return listed
 
+    @cached_property
+    def _party_marks(self) -> dict[str, tuple[str, str | None] | None]:
+        """A table of owners often gives a number or a birth date on one of a name's rows only. None for namesakes."""
+        stated: dict[str, tuple[str, str | None] | None] = {}
+        for layout in self._layouts:
+            parties = (
+                {each: _party_columns(layout, each) for each in layout.ownership.parties} if layout.ownership else {}
+            )
+            for _, cells in layout.table.rows() if parties else ():
+                for column, key_columns in parties.items():
+                    if any(marks := key_columns.marks(cells)):
+                        name = party_name(cells[column.index])
+                        stated[name] = marks if stated.get(name, marks) == marks else None
+        return stated
+
     def _key_columns_for(self, layout: Layout, column: TableColumn, node_type: NodeType) -> _KeyColumns:
+        if layout.ownership:
+            return _party_columns(layout, column)
         is_subject = column is layout.nodes[0] and not layout.is_edge_list
         own = [each for each in layout.table.columns if each.owner is column or (is_subject and each.owner is None)]
         own = sorted((each for each in own if each is not column), key=lambda each: each.name)
@@ -150,6 +171,12 @@ class RowNamesakes:
         return _KeyColumns(
             layout.personal(column), described if is_subject else layout.nodes[:1], registry, jurisdiction
         )
+
+
+def _party_columns(layout: Layout, party: TableColumn) -> _KeyColumns:
+    own = {each.name: each for each in layout.table.columns if each.owner is party}
+    place = next((each for each, to in standard_fields(layout).items() if to == (JURISDICTION, party)), None)
+    return _KeyColumns([], [own["birth_date"]] if "birth_date" in own else [], own.get("registry_number"), place)
 
 
 def _names(layout: Layout) -> Iterator[str]:

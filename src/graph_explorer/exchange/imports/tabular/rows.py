@@ -7,9 +7,10 @@ from typing import Any
 from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item, RejectedRow, Remarks, shortened
 from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
-from graph_explorer.exchange.imports.tabular.columns import TableColumn
+from graph_explorer.exchange.imports.tabular.columns import OWNED, OWNER, TableColumn
 from graph_explorer.exchange.imports.tabular.layout import Layout
 from graph_explorer.exchange.imports.tabular.namesakes import RowNamesakes
+from graph_explorer.exchange.imports.tabular.ownership_rows import OwnershipRows
 from graph_explorer.exchange.imports.tabular.standard_fields import standard_fields
 from graph_explorer.exchange.imports.tabular.values import (
     is_company_name,
@@ -55,11 +56,13 @@ class RowReader:
         self._is_wide = sum(bool(each.samples) for each in columns) > 1
         self._doubts: dict[str, list[int]] = {}
         self._known: dict[tuple[str, str, str], Identity] = {}
+        self._ownership = layout.ownership and OwnershipRows(layout.table, layout.ownership, remarks, self._doubt)
 
     def items(self) -> Iterator[Item]:
         start = "line" if self._layout.table.sheet.is_list else f"sheet {self._sheet}, row" if self._sheet else "row"
         read: Callable[..., list[Item]] = self._edge_row if self._layout.is_edge_list else self._subject_row
-        for line, cells in self._layout.table.rows(self._remarks):
+        read = self._ownership_row if self._ownership else read
+        for line, cells in self._ownership.rows() if self._ownership else self._layout.table.rows(self._remarks):
             if max(map(len, cells)) > MAX_VALUE_CHARS:
                 self._remarks.leave_out(line, message("table.long_cell", limit=MAX_VALUE_CHARS), self._sheet)
                 continue
@@ -128,6 +131,24 @@ class RowReader:
                     items.append(ImportedLink(source, relation, target, fields, row, line, key))
         return items
 
+    def _ownership_row(
+        self, named: dict[TableColumn, list[ImportedNode]], cells: list[str], row: str, line: int
+    ) -> list[Item]:
+        assert self._ownership is not None
+        for column in self._fields:
+            if column.owner and len(named[column.owner]) == 1 and (text := cells[column.index]):
+                locator = row + self._places[column]
+                if column not in self._standard_fields or not self._fill_standard_field(named, column, text, locator):
+                    self._describe(named[column.owner][0], column, text, locator)
+        others = [
+            ImportedLink(source, self._relations[column], target, {}, row, line, "")
+            for column, targets in named.items()
+            for source in (named[column.owner][:1] if column.owner else ())
+            for target in targets
+        ]
+        entities = [entity for each in named.values() for entity in each]
+        return [*entities, *self._ownership.links(named, cells, row, line), *others]
+
     def _fill_standard_field(
         self, named: dict[TableColumn, list[ImportedNode]], column: TableColumn, text: str, locator: str
     ) -> bool:
@@ -148,8 +169,8 @@ class RowReader:
         """
         is_job = {source.identity.family, target.identity.family} == {"Person", "Organization"}
         given = [(each, name) for each, name in self._on_link if is_job and cells[each.index]]
-        keyed = {name: _value(each, cells[each.index]) for each, name in given if each.name in headings.ON_THE_LINK}
-        fields, key = {name: _value(each, cells[each.index]) for each, name in given} | keyed, link_key(keyed)
+        keyed = {name: each.value(cells[each.index]) for each, name in given if each.name in headings.ON_THE_LINK}
+        fields, key = {name: each.value(cells[each.index]) for each, name in given} | keyed, link_key(keyed)
         if any(each.name not in headings.ON_THE_LINK for each, _ in self._on_link):
             first = self._first_dates.setdefault((source.identity.key, relation, target.identity.key, key), fields)
             key = key if first == fields else f"{link_key(fields)}+"
@@ -161,7 +182,7 @@ class RowReader:
         sources, targets = named.values()
         if bool(sources) != bool(targets):
             self._doubt(message("table.one_end"), line)
-        fields = {each.name: _value(each, cells[each.index]) for each in self._fields if cells[each.index]}
+        fields = {each.name: each.value(cells[each.index]) for each in self._fields if cells[each.index]}
         stated = headings.field_name(cells[self._relation_column.index]) if self._relation_column else ""
         relation = stated or self._relations[self._layout.nodes[1]]
         links = [
@@ -178,7 +199,7 @@ class RowReader:
             entity.fields.append((NOTE, [text], locator))
         else:
             name = f"{column.name}_as_typed" if column.name in entity.identity.fields else column.name
-            entity.fields.append((name, _value(column, text), locator))
+            entity.fields.append((name, column.value(text), locator))
 
     def _entities(self, column: TableColumn, cells: list[str], row: str, refused: list[Any]) -> list[ImportedNode]:
         parts = self._layout.name_parts.get(column)
@@ -186,8 +207,11 @@ class RowReader:
         if not text or (len(text) < 8 and text.casefold() in NOTHING):
             return []
         node_type, entities = self._type_of(column, text, cells), []
-        are_names = node_type.natural_key is None and ";" in text and column is not self._layout.nodes[0]
+        is_subject = column is self._layout.nodes[0] and not self._ownership
+        are_names = node_type.natural_key is None and ";" in text and not is_subject
         for value in split_names(text) if are_names else split_values(text, node_type):
+            if self._ownership and column.read_as in (OWNER, OWNED):
+                node_type = self._types[self._ownership.type_of(column, value, cells)]
             try:
                 identity = self._identity(column, value, node_type, cells)
             except InputError as error:
@@ -200,6 +224,8 @@ class RowReader:
         is_subject = column is self._layout.nodes[0]
         if is_subject and self._type_column and (stated := type_named(cells[self._type_column.index], self._types)):
             return stated
+        if column.read_as in (OWNER, OWNED):
+            return self._types["Organization"]  # until each name in the cell is looked at
         if column.type is None:
             recognised = recognise(text)
             return self._types["Concept" if recognised == "text" and self._layout.is_edge_list else recognised]
@@ -219,8 +245,3 @@ class RowReader:
                 self._known.clear()
             identity = self._known[node_type.name, value, platform] = natural_identity(value, node_type, platform)
         return identity
-
-
-def _value(column: TableColumn, text: str) -> Any:
-    converted = column.convert(text) if column.convert else None
-    return text if converted is None else converted

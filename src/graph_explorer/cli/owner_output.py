@@ -1,0 +1,58 @@
+"""Printing owners, and the links that tie them to a company."""
+
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from graph_explorer.cli.node_output import describe_source
+from graph_explorer.cli.terminal import brief, say, warn
+
+if TYPE_CHECKING:
+    from graph_explorer.operations.graph.reasoning import SourcedLink
+    from graph_explorer.operations.ownership.views import Owner, Owners
+
+_MARKS = {
+    "listed": ("ON A LIST", "bold red"),
+    "candidate": ("possible list match, not reviewed", "bold yellow"),
+    "no_match": ("screened, no match", "bold"),
+    "not_screened": ("not screened", "bold"),
+}
+
+
+def print_owners(result: "Owners") -> None:
+    say(result.message or f"Owners of {result.node.id} {brief(result.node.label)} on {result.date}")
+    for owner in result.owners:
+        _print_owner(owner)
+    warn(result.warnings)
+
+
+def _print_owner(owner: "Owner") -> None:
+    node, (mark, style) = owner.node, _MARKS[owner.list_status]
+    place = "" if owner.ultimate else ", owned by others"
+    say(f"\n{owner.share_text}  {node.id} {brief(node.label, 60)} ({node.type}{place})  [{mark}]", style)
+    for hit in owner.list_hits:
+        say(f"  {hit.id} {hit.status}: {hit.source} {hit.entry.id} {brief(hit.entry.name, 60)}")
+    for chain in owner.chains:
+        if len(owner.chains) > 1:
+            say(f"  {chain.share_text} through:")
+        for step in chain.steps:
+            share = "an unknown share" if step.share_min is None else step.share_text
+            say(f"    {brief(step.owner_label, 40)} owns {share} of {brief(step.owned_label, 40)}")
+            for link in step.links:
+                say(f"      {link.id} {link_basis(link)}", "dim")
+
+
+def link_basis(link: "SourcedLink") -> str:
+    """Returns the relation with its role, share and dates, and where it is stated."""
+    from graph_explorer.resolution.periods import Period
+    from graph_explorer.resolution.shares import parse_share, stated_share
+
+    share, source = stated_share(link.fields), link.sources[-1]
+    period = Period(link.start, link.end)
+    details = [link.fields.get("role"), parse_share(share) or share, any(period) and period]
+    shown = ", ".join(brief(each if isinstance(each, list) else str(each), 60) for each in details if each)
+    relation = f"{link.relation} ({shown})" if shown else link.relation
+    if source.capture is None:
+        return f"{relation}: {describe_source(source)}"
+    url = source.capture.url
+    where = f"{unquote(url.removeprefix('file:'))}, {source.locator}" if url.startswith("file:") else url
+    return f"{relation}: {where}"

@@ -1,0 +1,41 @@
+"""Reading the links that say who owns a node."""
+
+import json
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from graph_explorer.home.database import Database
+from graph_explorer.store.facts import encode
+from graph_explorer.store.queries.graph import LinkRow
+from graph_explorer.store.sql import IN_FIRST
+
+_FROM_OWNER = "('owns', 'owner_of', 'shareholder_of')"
+_TO_OWNER = "('owned_by', 'has_owner', 'has_shareholder', 'has_parent_company', 'subsidiary_of')"
+_RELATION = "replace(lower(relation), ' ', '_')"
+
+
+class OwnershipLink(NamedTuple):
+    owner: int
+    owned: int
+    link: LinkRow
+
+
+def ownership_links(db: Database, owned: Iterable[int]) -> list[OwnershipLink]:
+    """Returns the links that name an owner of any of these nodes, whatever their dates."""
+    link = "id, from_node, relation, to_node, fields"
+    sql = f"""SELECT from_node, to_node, {link} FROM visible_links
+              WHERE to_node {IN_FIRST} AND {_RELATION} IN {_FROM_OWNER} UNION ALL
+              SELECT to_node, from_node, {link} FROM visible_links WHERE from_node {IN_FIRST}
+              AND ({_RELATION} IN {_TO_OWNER} OR relation = 'has_parent'
+                   AND (SELECT family FROM nodes WHERE nodes.id = from_node) = 'Organization') ORDER BY 3"""
+    rows = db.rows(sql, encode(list(owned)))
+    return [OwnershipLink(row[0], row[1], LinkRow(row[2], row[3], row[4], row[5], json.loads(row[6]))) for row in rows]
+
+
+def owned_namesakes(db: Database, nodes: Iterable[int]) -> list[tuple[int, int]]:
+    """Pairs each of these nodes with any other node of its name that has an owner."""
+    sql = f"""WITH owned AS MATERIALIZED (SELECT id, lower(label) AS name FROM nodes
+                  WHERE id IN (SELECT to_node FROM visible_links WHERE relation = 'owns')),
+              asked AS MATERIALIZED (SELECT id, lower(label) AS name FROM nodes WHERE id {IN_FIRST})
+              SELECT asked.id, owned.id FROM asked JOIN owned USING (name) WHERE asked.id != owned.id"""
+    return [(node, other) for node, other in db.rows(sql, encode(list(nodes)))]
