@@ -13,7 +13,7 @@ from graph_explorer.exchange.imports.own_json.json_sections import Sections, hol
 from graph_explorer.exchange.imports.own_json.records import NodeRecord
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
-from graph_explorer.exchange.imports.tabular.columns import ANY, TableColumn
+from graph_explorer.exchange.imports.tabular.columns import ANY, OWNED, OWNER, TableColumn
 from graph_explorer.exchange.imports.tabular.layout import Layout, lay_out
 from graph_explorer.exchange.imports.tabular.table import ParsedTable, read_tables
 from graph_explorer.exchange.imports.tabular.values import natural_identity, split_values
@@ -91,7 +91,10 @@ def _from_tables(
 
 
 def _fitting(layout: Layout, families: list[str]) -> TableColumn | None:
-    fitting = [each for each in layout.nodes if (each.type.family if each.type else ANY) in families]
+    def family(column: TableColumn) -> str:
+        return column.type.family if column.type else {OWNED: "Organization", OWNER: "Person"}.get(column.read_as, ANY)
+
+    fitting = [each for each in layout.nodes if family(each) in families]
     return max(fitting, key=lambda each: len(each.samples), default=None)
 
 
