@@ -50,8 +50,13 @@ def test_chains_multiply_and_add_and_unknown_stays_unknown(project, gx):
     )
     result = project.owners(ids["T"])
     assert shares(result) == {
-        "A": "60%", "B": "40%", "P": "40%", "R": "15–30%",
-        "M": "at least 4%", "U": "unknown", "V": "unknown",
+        "A": "60%",
+        "B": "40%",
+        "P": "40%",
+        "R": "15–30%",
+        "M": "at least 4%",
+        "U": "unknown",
+        "V": "unknown",
     }
     assert [each.share for each in result.owners] == [60, 40, 40, None, None, None, None]
     assert {"unknown_share", "unreadable_share", "trail_ends", "not_screened"} <= codes(result)
