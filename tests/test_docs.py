@@ -22,6 +22,16 @@ def test_links_lead_somewhere_and_the_readme_lists_every_page():
     assert {f"docs/{file.name}" for file in PAGES[1:]} <= {link for file, link in links if file == PAGES[0]}
 
 
+def test_links_to_sections_name_a_heading():
+    def anchors(file):
+        headings = re.findall(r"^#+ (.+)", file.read_text(), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = [(file, *link) for file in PAGES for link in re.findall(r"\]\(([\w./-]*)#([^)]+)\)", file.read_text())]
+    lost = [(file.name, to) for file, name, to in links if to not in anchors(file.parent / (name or file.name))]
+    assert links and lost == []
+
+
 def test_the_manuals_python_example_runs(site, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     url = site.serve("/", page("<p>An ordinary page about the harbour and its berths.</p>", "Harbour"))

@@ -1,4 +1,4 @@
-"""A typed graph that enrichers grow, in which every fact opens the bytes it came from.
+"""A typed graph that enrichers grow, in which every collected fact opens the bytes it came from.
 
 The public names are those of this module, of `graph_explorer.parsers` and of `graph_explorer.results`.
 """

@@ -16,7 +16,8 @@ def examples(page):
 
 def test_the_examples_of_the_reference_load():
     types = load_types("".join(examples("types.md")).encode())
-    assert [each.name for each in types if each.recipe.fields] == ["Profile", "About", "Club", "Member"]
+    names = [each.name for each in types if each.recipe.fields]
+    assert names == ["Profile", "RegisterEntry", "About", "Club", "Member"]
 
 
 def test_the_types_that_the_manual_teaches_work_on_the_practice_site(project):
