@@ -102,5 +102,10 @@ if TYPE_CHECKING:
     from graph_explorer.recipes.reading.review import drop_repeats as drop_repeats
     from graph_explorer.recipes.reading.review import warnings_of as warnings_of
     from graph_explorer.recipes.starter_types import newer_starter_notice as newer_starter_notice
+    from graph_explorer.resolution.jurisdictions import jurisdiction_code as jurisdiction_code
+    from graph_explorer.resolution.matching.names import organization_name as organization_name
+    from graph_explorer.resolution.register_numbers import number_in_register as number_in_register
+    from graph_explorer.resolution.register_numbers import plain_number as plain_number
+    from graph_explorer.resolution.register_numbers import register_of as register_of
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__name__)

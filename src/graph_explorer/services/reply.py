@@ -24,6 +24,8 @@ class JsonReply:
     path: str = ""  # in JMESPath
 
     def __getitem__(self, path: str | int) -> "JsonReply":
+        if path == "":
+            return self
         key, rest = str(path), ""
         if not (isinstance(self.value, dict) and key in self.value):  # a key can itself hold a dot
             key, _, rest = key.partition(".")

@@ -61,7 +61,10 @@ class Service:
         self, ctx: Context, path: str, query: QueryParams | None = None, **options: Unpack[RequestOptions]
     ) -> JsonReply | None:
         """As `ask`, where HTTP 404 means that there is no such record. A 404 web page means a wrong address instead."""
-        visit = await self.fetch(ctx, path, query, **options)
+        return self.read_if_found(ctx, await self.fetch(ctx, path, query, **options))
+
+    def read_if_found(self, ctx: Context, visit: Visit) -> JsonReply | None:
+        """As `read`, where HTTP 404 means that there is no such record."""
         body = visit.capture("file", "response")
         is_web_page = "html" in visit.media_type and body is not None and ctx.read(body).lstrip().startswith(b"<")
         return None if visit.status == 404 and not is_web_page else self.read(ctx, visit)
@@ -76,6 +79,8 @@ class Service:
         limit: int,
     ) -> AsyncIterator[JsonReply]:
         """The items of the list at `path` in `first` and in the later pages, which are asked for with GET.
+
+        An empty `path` is for a reply that is itself the list.
 
         `next_page(reply, count)` is given the number of items so far. It returns the next page's address, or the query
         parameters that change, or None at the end. The limit and a failed later page make the reading partial.

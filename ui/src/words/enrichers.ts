@@ -97,6 +97,73 @@ const ENRICHERS = new Map<string, { name: Both; does: Both }>(
         "Enumera las copias de una dirección en la Wayback Machine, desde la más antigua. No archiva nada nuevo.",
       ],
     },
+    lookup_gleif: {
+      name: ["Look up at GLEIF", "Consultar GLEIF"],
+      does: [
+        "Reads a company's record, parents and subsidiaries by its LEI. Without one, searches for its name.",
+        "Lee la ficha, las matrices y las filiales de una empresa por su LEI. Si no lo tiene, busca su nombre.",
+      ],
+    },
+    lookup_companies_house: {
+      name: ["Look up at Companies House (UK)", "Consultar Companies House (Reino Unido)"],
+      does: [
+        "Reads a company's officers and owners, or an officer's companies. Without a number, searches for the name.",
+        "Lee los administradores y dueños de una empresa, o las empresas de un administrador. Sin número, busca el nombre.",
+      ],
+    },
+    lookup_recherche_entreprises: {
+      name: ["Look up in the French register", "Consultar el registro francés"],
+      does: [
+        "Reads a company's record and officers by its SIREN or SIRET. Without one, searches for its name.",
+        "Lee la ficha y los administradores de una empresa por su SIREN o SIRET. Si no lo tiene, busca su nombre.",
+      ],
+    },
+    lookup_sec_edgar: {
+      name: ["Look up at the SEC (US)", "Consultar la SEC (EE. UU.)"],
+      does: [
+        "Reads a filer's record and filings in EDGAR by its CIK. Without one, searches for its name.",
+        "Lee la ficha y los documentos de un declarante en EDGAR por su CIK. Si no lo tiene, busca su nombre.",
+      ],
+    },
+    lookup_wikidata: {
+      name: ["Look up in Wikidata", "Consultar Wikidata"],
+      does: [
+        "Reads an item's dates, numbers, owners, officers and relatives. Without its id, searches for the name.",
+        "Lee las fechas, números, dueños, directivos y familiares de un elemento. Sin su id, busca el nombre.",
+      ],
+    },
+    lookup_opensanctions: {
+      name: ["Look up at OpenSanctions", "Consultar OpenSanctions"],
+      does: [
+        "Reads a record's sanctions, owners and officers. Without its id, sends the name and details to be matched.",
+        "Lee las sanciones, dueños y directivos de una ficha. Sin su id, envía el nombre y los datos para cotejarlos.",
+      ],
+    },
+    lookup_icij: {
+      name: ["Search the Offshore Leaks (ICIJ)", "Buscar en Offshore Leaks (ICIJ)"],
+      does: [
+        "Searches the Panama Papers and other leaks for the name. Being listed there implies no wrongdoing.",
+        "Busca el nombre en los Papeles de Panamá y otras filtraciones. Figurar en ellas no implica ninguna irregularidad.",
+      ],
+    },
+    lookup_mastodon: {
+      name: ["Look up on Mastodon", "Consultar Mastodon"],
+      does: [
+        "Reads an account's profile and latest posts at its own server, or searches for a name.",
+        "Lee el perfil y las últimas publicaciones de una cuenta en su propio servidor, o busca un nombre.",
+      ],
+    },
+    lookup_bluesky: {
+      name: ["Look up on Bluesky", "Consultar Bluesky"],
+      does: [
+        "Reads an account's profile and latest posts, or searches for a name.",
+        "Lee el perfil y las últimas publicaciones de una cuenta, o busca un nombre.",
+      ],
+    },
+    lookup_github: {
+      name: ["Look up on GitHub", "Consultar GitHub"],
+      does: ["Reads an account's profile, or searches for a name.", "Lee el perfil de una cuenta, o busca un nombre."],
+    },
     browser_login: {
       name: ["Log in", "Iniciar sesión"],
       does: [
@@ -153,14 +220,20 @@ const PARAMS = new Map<string, Both>([
   ["fallback", ["If it fails, try the other engines", "Si falla, probar los otros buscadores"]],
   ["full_page", ["The whole page, not only its top", "Toda la página, no solo el principio"]],
   ["headless", ["Keep the browser's window hidden", "Mantener oculta la ventana del navegador"]],
+  ["hits", ["Most hits of a search by name", "Máximo de resultados de una búsqueda por nombre"]],
   ["language", ["Language code, such as es or pt-BR", "Código de idioma, como es o pt-BR"]],
   ["limit", ["At most this many results", "Máximo de resultados"]],
+  [
+    "mentions",
+    ["Find documents that mention the name instead", "Buscar en su lugar documentos que mencionen el nombre"],
+  ],
   ["names", ["Look for names, if a model is installed", "Buscar nombres, si hay un modelo instalado"]],
   [
     "offer_window",
     ["Show me a challenge, so that I can answer it", "Mostrarme la verificación para que yo la resuelva"],
   ],
   ["plain_first", ["Try without a browser first", "Probar primero sin navegador"]],
+  ["posts", ["How many of the latest posts to keep", "Cuántas publicaciones recientes guardar"]],
   ["query", ["Search for ({label} is the node's name)", "Qué buscar ({label} es el nombre del nodo)"]],
   ["refresh", ["Capture the page again", "Capturar la página de nuevo"]],
   ["region", ["Country code, such as ES or MX", "Código de país, como ES o MX"]],
