@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from graph_explorer.operations.ownership.views import Owners as Owners
     from graph_explorer.operations.ownership.views import OwnershipChain as OwnershipChain
     from graph_explorer.operations.ownership.views import OwnershipStep as OwnershipStep
+    from graph_explorer.operations.ownership.views import OwnerSummary as OwnerSummary
     from graph_explorer.operations.provenance.changes import Diff as Diff
     from graph_explorer.operations.provenance.changes import History as History
     from graph_explorer.operations.provenance.changes import HistoryEntry as HistoryEntry

@@ -159,3 +159,10 @@ def test_follow_the_money(project, tmp_path):
     assert "counts as unknown" in project.link("n1", "n2", "owns", {"share": "160"}).warnings[0]
     project.export(out := tmp_path / "out.ijson")
     assert json.loads(out.read_text().splitlines()[-1])["properties"]["percentage"] == ["160"]
+
+
+def test_a_summary_of_several_companies(project, gx):
+    ids = build(project, ("A", "T", 60), ("P", "A", 50), ("P", "U", 100))
+    summary = project.owner_summary([ids["T"], ids["U"], ids["P"]])
+    assert [shares(each) for each in summary.companies] == [{"P": "30%"}, {"P": "100%"}, {}]
+    assert "knows no owner of P" in gx("owners", "--all", "Organization").stdout

@@ -8,7 +8,7 @@ from graph_explorer.cli.terminal import brief, say, warn
 
 if TYPE_CHECKING:
     from graph_explorer.operations.graph.reasoning import SourcedLink
-    from graph_explorer.operations.ownership.views import Owner, Owners
+    from graph_explorer.operations.ownership.views import Owner, Owners, OwnerSummary
 
 _MARKS = {
     "listed": ("ON A LIST", "bold red"),
@@ -21,14 +21,27 @@ _MARKS = {
 def print_owners(result: "Owners") -> None:
     say(result.message or f"Owners of {result.node.id} {brief(result.node.label)} on {result.date}")
     for owner in result.owners:
+        say()
         _print_owner(owner)
+    for screening in dict.fromkeys(each.screening for each in result.owners if each.list_status == "no_match"):
+        say(f"\nScreened owners: {screening}", "dim")
     warn(result.warnings)
+
+
+def print_summary(result: "OwnerSummary") -> None:
+    for company in result.companies:
+        say(f"{company.node.id} {brief(company.node.label)}", "bold underline")
+        for owner in company.owners:
+            _print_owner(owner)
+        for note in filter(None, [company.message, *company.warnings]):
+            say(f"  {note}", "dim")
+        say()
 
 
 def _print_owner(owner: "Owner") -> None:
     node, (mark, style) = owner.node, _MARKS[owner.list_status]
     place = "" if owner.ultimate else ", owned by others"
-    say(f"\n{owner.share_text}  {node.id} {brief(node.label, 60)} ({node.type}{place})  [{mark}]", style)
+    say(f"{owner.share_text}  {node.id} {brief(node.label, 60)} ({node.type}{place})  [{mark}]", style)
     for hit in owner.list_hits:
         say(f"  {hit.id} {hit.status}: {hit.source} {hit.entry.id} {brief(hit.entry.name, 60)}")
     for chain in owner.chains:

@@ -12,7 +12,7 @@ from graph_explorer.operations.files import archiving, exporting, importing, rep
 from graph_explorer.operations.graph import edits, merging, nodes, purging, reasoning
 from graph_explorer.operations.logins import profile_files, profiles
 from graph_explorer.operations.operation import Operation
-from graph_explorer.operations.ownership import owners
+from graph_explorer.operations.ownership import owners, summary
 from graph_explorer.operations.provenance import changes, evidence
 from graph_explorer.operations.running import browse, engines, enriching, playbooks, runs
 from graph_explorer.operations.teaching import type_trials, types
@@ -90,6 +90,7 @@ class Project:
     diff = _method(changes.diff)
     find_path = _method(reasoning.find_path)
     owners = _method(owners.find_owners)
+    owner_summary = _method(summary.summarise_owners)
     shared = _method(reasoning.find_shared)
     duplicates = _method(merging.find_duplicates)
     merge = _method(merging.merge_nodes)

@@ -171,6 +171,9 @@ class RunStore:
         sql = f"SELECT {_TASK} FROM tasks WHERE run = ? AND ({wanted}) ORDER BY id"
         return [_task(row) for row in self._db.rows(f"{sql} LIMIT ? OFFSET ?", run, limit, offset)]
 
+    def task(self, task: int) -> TaskRow:
+        return _task(self._db.rows(f"SELECT {_TASK} FROM tasks WHERE id = ?", task)[0])
+
     def waiting_tasks(self, run: int) -> list[TaskRow]:
         """Returns the tasks that have not had their turn since the run was started or resumed."""
         sql = f"SELECT {_TASK} FROM tasks WHERE run = ? AND outcome = 'pending' AND finished_at IS NULL ORDER BY id"

@@ -1,4 +1,17 @@
-import { ArrowLeft, ArrowRight, Camera, Crosshair, Ellipsis, FileSearch, History, Play, Plus, Trash2, X } from "lucide";
+import {
+  ArrowLeft,
+  ArrowRight,
+  Camera,
+  Crosshair,
+  Ellipsis,
+  FileSearch,
+  History,
+  Network,
+  Play,
+  Plus,
+  Trash2,
+  X,
+} from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { NodeDetail, Visit } from "../api/types";
@@ -20,6 +33,7 @@ import { count, lastPart, t, when } from "../words/words";
 import { FieldDialog, NoteDialog, TagDialog } from "./editDialogs";
 import { FieldRow } from "./FieldRow";
 import { LinkDates } from "./LinkDetails";
+import { OwnersDialog } from "./Owners";
 import { Section } from "./Section";
 
 const LINKS_AT_ONCE = 50;
@@ -127,6 +141,11 @@ function Heading({ node, visits }: { node: NodeDetail; visits: Visit[] }) {
         <Button icon={Play} look={toCapture ? "" : "primary"} onClick={(event) => openMenuUnder(event, <RunItems />)}>
           {t("Run")}
         </Button>
+        {isA(node.type, ["Organization"]) && (
+          <Button icon={Network} onClick={() => openDialog(<OwnersDialog node={node} />)}>
+            {t("Owners")}
+          </Button>
+        )}
         {hasPage && (
           <Button icon={Crosshair} onClick={() => openDialog(<Teach node={node} />)}>
             {t("Point at fields")}

@@ -155,9 +155,12 @@ export function NoteDialog({ ids }: { ids: string[] }) {
 export function LinkDialog({ ends }: { ends: [string, string] }) {
   const [[source, target], setEnds] = useState(ends);
   const [relation, setRelation] = useState("");
-  const known = new Set([...links.value.values()].map((link) => link.relation));
+  const known = new Set([...links.value.values()].map((link) => link.relation)).add("owns");
   const [dates, setDates] = useState<Dates>({ start: null, end: null });
-  const fields = Object.fromEntries(Object.entries(dates).filter(([, date]) => date));
+  const [share, setShare] = useState("");
+  const isOwnership = relation.trim() === "owns";
+  const given = { ...dates, share: isOwnership ? share.trim() : null };
+  const fields = Object.fromEntries(Object.entries(given).filter(([, value]) => value));
   const link = () => edit("link_nodes", { source, target, relation: relation.trim() || undefined, fields });
   return (
     <FormDialog title={t("Draw a link")} action={t("Link")} onSubmit={link}>
@@ -175,6 +178,7 @@ export function LinkDialog({ ends }: { ends: [string, string] }) {
         suggestions={[...known]}
         autofocus
       />
+      {isOwnership && <Input label={t("Share")} placeholder="60%, 25-50%" value={share} onChange={setShare} />}
       <DateInputs dates={dates} onChange={setDates} />
     </FormDialog>
   );

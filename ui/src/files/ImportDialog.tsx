@@ -130,6 +130,9 @@ function Columns(props: {
     ["first_name", t("First name")],
     ["last_name", t("Last name")],
     ["relation", t("Relation")],
+    ["owner", t("Owner")],
+    ["owned", t("What is owned")],
+    ["share", t("Share")],
     ["skip", t("Leave out")],
   ]);
   const withStyles = (choice: string) => [choice, ...[...roles.keys()].filter((role) => role.startsWith(`${choice}:`))];

@@ -12,6 +12,7 @@ import {
   ListTree,
   Maximize,
   Merge,
+  Network,
   Orbit,
   Pencil,
   Play,
@@ -28,6 +29,7 @@ import { board } from "../canvas/Board";
 import { askToArrange, savePicture } from "../canvas/commands";
 import { AddDialog, LinkDialog, MergeDialog, NoteDialog, RenameDialog, TagDialog } from "../details/editDialogs";
 import { openLinkEvidence } from "../details/LinkDetails";
+import { OwnerSummaryDialog, OwnersDialog } from "../details/Owners";
 import { PurgeDialog } from "../details/PurgeDialog";
 import { DuplicatesDialog, SharedDialog, showPath } from "../details/reasoning";
 import { Item } from "../parts/Menu";
@@ -110,6 +112,7 @@ export function RunItems() {
 export function ActionItems() {
   const [ids, chosen] = [selection.value, selected.value];
   const only = chosen.length === 1 ? chosen[0] : undefined;
+  const companies = chosen.filter((node) => isA(node.type, ["Organization"])).map((node) => node.id);
   const others = () => inView.value.flatMap(({ id }) => (ids.includes(id) ? [] : id));
   return (
     <div class="menu-column">
@@ -125,6 +128,14 @@ export function ActionItems() {
       {ids.length === 2 && (
         <Item icon={Route} aside={<kbd>P</kbd>} onClick={showPath}>
           {t("Find a path")}
+        </Item>
+      )}
+      {companies.length > 0 && (
+        <Item
+          icon={Network}
+          onClick={() => openDialog(only ? <OwnersDialog node={only} /> : <OwnerSummaryDialog ids={companies} />)}
+        >
+          {t("Owners")}
         </Item>
       )}
       {!only && (

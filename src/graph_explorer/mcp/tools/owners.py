@@ -26,6 +26,7 @@ def _owner(owner: Owner) -> Reply:
     return {
         "node": brief(owner.node),
         **owner.model_dump(include={"share", "share_text", "ultimate", "list_status", "chain_count"}),
+        "screening": owner.screening,
         **({"list_hits": hits} if hits else {}),
         "chains": [list(map(_step, chain.steps)) for chain in owner.chains[:_CHAINS_SHOWN]],
     }

@@ -25,27 +25,28 @@ from graph_explorer.resolution.periods import dates_in
 from graph_explorer.resolution.shares import Share
 from graph_explorer.store.candidates import CandidateRow
 from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.queries.ownership import last_screenings
 from graph_explorer.store.queries.sources import SourceRow
 from graph_explorer.store.store import Store
 
 MAX_STEPS_LISTED = 20_000
 _MOST_COUNTED = 2**53  # JSON readers round a larger number
+OnDate = Annotated[str | date | None, Field(description="2019, 2019-03 or 2019-03-14; default: today")]
 
 
 @operation(Effect.READ)
-def find_owners(
-    workspace: Workspace,
-    /,
-    id: NodeId,
-    on: Annotated[str | date | None, Field(description="2019, 2019-03 or 2019-03-14; default: today")] = None,
-) -> Owners:
+def find_owners(workspace: Workspace, /, id: NodeId, on: OnDate = None) -> Owners:
     """Who owns a company, directly or through others: each owner's effective share, chains and watchlist hits."""
-    store, company = workspace.store, node_row(workspace, id)
+    return owners_of(workspace.store, node_row(workspace, id), on, with_chains=True)
+
+
+def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_chains: bool) -> Owners:
     holdings = Holdings(store.db, company.id, _checked_date(str(on)) if on else date.today().isoformat())  # noqa: DTZ011
     nodes, stakes = store.graph.nodes(holdings.of), stakes_in(company.id, holdings.of)
     order = sorted(stakes, key=lambda node: (-round(stakes[node].low, 9), -stakes[node].high, node))
-    chains = _chain_views(store, _listed_trails(order, stakes), nodes)
-    hits, screened = store.candidates.list_hits(order), set[int]()
+    chains = _chain_views(store, _listed_trails(order, stakes) if with_chains else {node: [] for node in order}, nodes)
+    shortened = [named(nodes[node]) for node in order if with_chains and len(chains[node]) < stakes[node].chains]
+    hits, screened = store.candidates.list_hits(order), last_screenings(store.db, order)
     direct = {each.owner for each in holdings.of[company.id]}
     owners = [
         Owner(
@@ -55,6 +56,7 @@ def find_owners(
             ultimate=all(each.owner == node for each in holdings.of[node]),
             list_status=_list_status(hits.get(node, []), is_screened=node in screened),
             list_hits=[candidate_view(store, each) for each in hits.get(node, [])],
+            screening=store.runs.task(screened[node]).message if node in screened else "",
             chains=chains[node],
             chain_count=min(stakes[node].chains, _MOST_COUNTED),
         )
@@ -65,7 +67,7 @@ def find_owners(
         *caveat("owners.stopped_early", cut_short),
         *share_caveats(store, company.id, holdings, nodes),
         *date_caveats(holdings, is_asked=bool(on)),
-        *caveat("owners.chains_left_out", [named(nodes[it]) for it in order if len(chains[it]) < stakes[it].chains]),
+        *caveat("owners.chains_left_out", shortened),
     ]
     if unscreened := sum(each.list_status == "not_screened" for each in owners):
         warnings.append(message("owners.not_screened", count=unscreened))

@@ -37,6 +37,7 @@ class Owner(WithShare):
     ultimate: bool = Field(description="Whether the project knows no owner of it")
     list_status: ListStatus = Field(description="`listed` is an accepted hit, and `candidate` one that awaits review")
     list_hits: list[Candidate]
+    screening: Text = Field(description="What its last screening said, with the lists and their dates")
     chains: list[OwnershipChain] = Field(description="The largest ones. The share counts them all")
     chain_count: int
 
@@ -48,3 +49,7 @@ class Owners(ViewWithMessages):
     complete: bool = Field(description="False when circles had too many chains to add; those shares are lower bounds")
     message: Text
     warnings: list[Text]
+
+
+class OwnerSummary(View):
+    companies: list[Owners] = Field(description="Without chains, and without the companies in between that have no hit")

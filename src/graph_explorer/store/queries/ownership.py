@@ -39,3 +39,29 @@ def owned_namesakes(db: Database, nodes: Iterable[int]) -> list[tuple[int, int]]
               asked AS MATERIALIZED (SELECT id, lower(label) AS name FROM nodes WHERE id {IN_FIRST})
               SELECT asked.id, owned.id FROM asked JOIN owned USING (name) WHERE asked.id != owned.id"""
     return [(node, other) for node, other in db.rows(sql, encode(list(nodes)))]
+
+
+def with_owners(db: Database, nodes: Iterable[int]) -> list[int]:
+    """Returns these nodes, then their past and present owners, nearest first."""
+    found = frontier = dict.fromkeys(nodes)
+    while frontier := {each.owner: None for each in ownership_links(db, frontier) if each.owner not in found}:
+        found |= frontier
+    return list(found)
+
+
+def with_officers(db: Database, nodes: list[int]) -> list[int]:
+    """Returns these nodes, then those that run or control any of them."""
+    sql = f"""SELECT from_node FROM visible_links WHERE to_node {IN_FIRST}
+              AND relation IN ('officer_of', 'director_of', 'controls', 'ultimate_parent_of') ORDER BY id"""
+    return list(dict.fromkeys([*nodes, *(row[0] for row in db.rows(sql, encode(nodes)))]))
+
+
+def last_screenings(db: Database, nodes: Iterable[int]) -> dict[int, int]:
+    """Returns the latest task that screened each node, unless the node was given another name since."""
+    sql = f"""SELECT node, max(tasks.id) FROM tasks JOIN runs ON runs.id = run
+              WHERE node {IN_FIRST} AND enricher = 'screen_lists' AND outcome IN ('ok', 'empty') AND status != 'undone'
+              AND NOT EXISTS (SELECT 1 FROM facts JOIN observations AS edit ON edit.id = observation
+                  WHERE facts.node = tasks.node AND standing = 1 AND field IN ('@label', 'name', 'aliases')
+                  AND origin != 'enricher' AND edit.run > tasks.run)
+              GROUP BY node"""
+    return dict(db.rows(sql, encode(list(nodes))))
