@@ -1,0 +1,1 @@
+"""Reading sanctions lists and other watchlists."""

@@ -1,0 +1,1 @@
+"""Loading watchlists, and screening nodes against them."""
