@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -23,6 +23,7 @@ _SHARED = (
     inspect.Parameter("as_json", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=_JSON),
     inspect.Parameter("project", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_PROJECT),
 )
+_CONTEXT = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
 
 
 class Invocation:
@@ -47,14 +48,17 @@ class Invocation:
             self.workspace.close()
 
 
-def command(app: typer.Typer, name: str) -> Callable[[Callable[..., int | None]], None]:
+def command(app: typer.Typer, name: str | None) -> Callable[[Callable[..., int | None]], None]:
     """Registers `def run(cli: Invocation, ...)`, which may return an exit code.
 
-    Import operations inside the function, since `gx --help` loads every command module.
+    Import operations inside the function, since `gx --help` loads every command module. With no name, it is what
+    the group `app` does when no subcommand follows.
     """
 
     def register(function: Callable[..., int | None]) -> None:
         def run(*, as_json: bool, project: Path | None, **arguments: Any) -> int:
+            if name is None and arguments.pop("context").invoked_subcommand:
+                return 0
             invocation = Invocation(as_json, project)
             try:
                 return function(invocation, **arguments) or 0
@@ -62,9 +66,11 @@ def command(app: typer.Typer, name: str) -> Callable[[Callable[..., int | None]]
                 invocation.close()
 
         parameters = [*list(inspect.signature(function).parameters.values())[1:], *_SHARED]
+        parameters += [_CONTEXT] if name is None else []
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
-        app.command(name, help=inspect.getdoc(function))(run)
+        add = partial(app.callback, invoke_without_command=True) if name is None else partial(app.command, name)
+        add(help=inspect.getdoc(function))(run)
 
     return register
 

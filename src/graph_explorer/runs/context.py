@@ -1,7 +1,8 @@
 """The `Context` that an enricher is given: the run's fetcher, with every answer stored as evidence."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from typing import cast
 
@@ -13,6 +14,8 @@ from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
+from graph_explorer.model.claims import PossibleMatch
+from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
@@ -77,6 +80,18 @@ class TaskContext:
 
     def start_cool_down(self, url: str, seconds: float, reason: str, scope: str = "") -> CoolDown:
         return self.fetcher.start_cool_down(url, seconds, reason, scope)
+
+    async def screen(self, node: Subject, lists: Sequence[str] = (), threshold: float | None = None) -> list[PossibleMatch]:
+        from graph_explorer.runs.screening import Screener
+        from graph_explorer.store.candidates import named_entity
+
+        def work() -> list[PossibleMatch]:
+            with closing(Screener(self.fetcher.home, self.evidence, lists)) as screener:
+                self.result.warnings += screener.warnings
+                entity = named_entity(self.types[node.type].family, node.label, node.metadata)
+                return screener.screen(entity, self.result, threshold)
+
+        return await asyncio.to_thread(work)
 
     def read(self, stored: Capture | str) -> bytes:
         return self.evidence.read(stored if isinstance(stored, str) else stored.sha256)

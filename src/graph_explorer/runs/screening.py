@@ -13,7 +13,7 @@ from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.resolution.matching.entity import Entity
 from graph_explorer.resolution.matching.matcher import THRESHOLD
-from graph_explorer.runs.job import TaskResult
+from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
 from graph_explorer.store.watchlists.folder import ListFolder

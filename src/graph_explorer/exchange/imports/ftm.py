@@ -29,7 +29,7 @@ Properties = dict[str, list[str]]
 
 
 def ftm_items(reading: ImportContext) -> Iterator[Item]:
-    for line, record in _records(reading.file):
+    for line, record in entity_records(reading.file):
         reading.remarks.rows += 1
         try:
             yield from _items(record, line, reading)
@@ -37,7 +37,7 @@ def ftm_items(reading: ImportContext) -> Iterator[Item]:
             reading.remarks.leave_out(line, error)
 
 
-def _records(file: InputFile) -> Iterator[tuple[int, Any]]:
+def entity_records(file: InputFile) -> Iterator[tuple[int, Any]]:
     stream = JsonStream(file)
     for event in stream.events:
         yield from stream.items() if event[0] == "start_array" else [(stream.line, stream.value(event))]
@@ -48,7 +48,7 @@ def _items(record: Any, line: int, reading: ImportContext) -> list[Item]:
         isinstance(record.get("schema"), str) and record["schema"] and record.get("id") not in (None, "")
     ):
         raise InputError(message("import.not_an_entity"))
-    handle, schema, properties = _text(record["id"]), _schema(record["schema"]), _properties(record)
+    handle, schema, properties = _text(record["id"]), _schema(record["schema"]), entity_properties(record)
     locator, own = f"line {line}, entity {handle}", record.get("gx")
     if schema in EDGES and all(properties.get(end) for end in EDGES[schema][1:]):
         relation, *ends = EDGES[schema]
@@ -89,7 +89,7 @@ def _entity(
 
 
 def _settle(reading: ImportContext) -> str:
-    entities = (each for _, each in _records(reading.file) if isinstance(each, dict))
+    entities = (each for _, each in entity_records(reading.file) if isinstance(each, dict))
     return reading.lineage.settle((f"{each.get('id')} {each.get('properties')}", "") for each in entities)
 
 
@@ -99,7 +99,7 @@ def _schema(written: str) -> str:
     return next((each for each in (*_TYPES, *EDGES) if each.lower() == folded), _text(written))
 
 
-def _properties(record: dict[str, Any]) -> Properties:
+def entity_properties(record: dict[str, Any]) -> Properties:
     given = record.get("properties") or {}
     if not isinstance(given, dict):
         raise InputError(message("import.bad_properties"))

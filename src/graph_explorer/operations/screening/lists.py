@@ -107,6 +107,22 @@ def add_watchlist(
     return result
 
 
+@operation(Effect.NETWORK)
+def download_watchlist(
+    workspace: Workspace,
+    /,
+    source: Annotated[str, Field(description="An address, or one of un, ofac, ofac-consolidated and opensanctions")],
+    name: Annotated[str | None, Field(description="Default: by the format")] = None,
+) -> Watchlists:
+    """Downloads a watchlist, in place of a list of that name."""
+    from graph_explorer.exchange.watchlists.sources import OFFICIAL_ADDRESSES
+    from graph_explorer.operations.screening.origins import is_download
+
+    if not is_download(source):  # a remote caller may name no file
+        raise InputError(message("lists.not_an_address", source=source, official=list(OFFICIAL_ADDRESSES)))
+    return add_watchlist(workspace, source, name)
+
+
 @operation(Effect.DESTRUCTIVE)
 def remove_watchlist(workspace: Workspace, /, name: str) -> Watchlists:
     """Removes a watchlist, and returns the others. Projects keep their screenings, hits and evidence."""

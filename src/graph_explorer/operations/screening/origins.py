@@ -22,10 +22,8 @@ def origins_of(workspace: Workspace, sources: Sequence[str | Path], downloads: P
     for source in sources:
         if isinstance(source, str) and source.lower() in OFFICIAL_ADDRESSES:
             yield from (_download(workspace, url, downloads, source.lower()) for url in OFFICIAL_ADDRESSES[source.lower()])
-        elif isinstance(source, str) and source.lower().startswith(("http://", "https://")):
+        elif isinstance(source, str) and is_download(source):
             yield _download(workspace, source, downloads, None)
-        elif workspace.actor == "model":  # a model is not told which files this machine has
-            raise InputError(message("lists.files_by_person", official=list(OFFICIAL_ADDRESSES)))
         elif (path := Path(source).expanduser()).is_dir():
             files = [each for each in sorted(path.iterdir()) if each.is_file() and not each.name.startswith(".")]
             if not files:
@@ -33,6 +31,10 @@ def origins_of(workspace: Workspace, sources: Sequence[str | Path], downloads: P
             yield from map(_local, files)
         else:
             yield _local(path)
+
+
+def is_download(source: str) -> bool:
+    return source.lower() in OFFICIAL_ADDRESSES or source.lower().startswith(("http://", "https://"))
 
 
 def _local(path: Path) -> Origin:
@@ -46,7 +48,7 @@ def _local(path: Path) -> Origin:
 
 def _download(workspace: Workspace, url: str, folder: Path, list_name: str | None) -> Origin:
     async def fetch(ctx: Context) -> Origin:
-        visit = await ctx.fetch(HttpRequest(url, judge="data", timeout_s=_DOWNLOAD_TIMEOUT_S))
+        visit = await ctx.fetch(HttpRequest(url, judge="service", timeout_s=_DOWNLOAD_TIMEOUT_S))
         body = visit.capture("file", "response")
         if body is None or visit.status != 200 or visit.cut_short:
             raise GxError(message("lists.bad_answer", url=url, status=visit.status))

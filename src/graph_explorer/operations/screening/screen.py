@@ -66,11 +66,12 @@ def screen_nodes(
             store.runs.add_tasks(run, enricher.id, {"lists": lists or [], "threshold": threshold}, chosen)
             lock = store.runs.take(run)
         try:
-            _work(workspace, run, screener, threshold)
+            found = _work(workspace, run, screener, threshold)
         finally:
             lock.release()
     missed = [f"n{task.node}" for task in store.runs.tasks(run, unfinished=True)]
-    hits = store.candidates.proposed_by(run)
+    queued = store.candidates.select(None, "list", chosen)
+    hits = [each for each in queued if (each.node.id, each.entry.source, each.entry.id) in found]
     shown = [candidate_view(store, each) for each in hits if each.status != "rejected"]
     counts = {"screened": len(chosen) - len(missed), "rejected": len(hits) - len(shown)}
     code = "lists.found" if shown else "lists.found_rejected" if hits else "lists.found_none"
@@ -86,22 +87,28 @@ def screen_nodes(
     )
 
 
-def _work(workspace: Workspace, run: int, screener: "Screener", threshold: float | None) -> None:
-    """Does what the enricher would, but commits many tasks at a time, which is far quicker."""
+def _work(workspace: Workspace, run: int, screener: "Screener", threshold: float | None) -> set[tuple[int, str, str]]:
+    """Does what the enricher would, but commits many tasks at a time, which is far quicker.
+
+    Returns the node, the list and the entry of each hit.
+    """
     from graph_explorer.runs.commit import commit_task
-    from graph_explorer.runs.job import TaskResult
+    from graph_explorer.runs.task_data import TaskResult
 
     store, types = workspace.store, workspace.types
-    tasks = store.runs.waiting_tasks(run)
+    tasks, found = store.runs.waiting_tasks(run), set[tuple[int, str, str]]()
     for start in range(0, len(tasks), _BATCH):
         if store.runs.cancel_requested(run):
             store.runs.set_status(run, "interrupted")
-            return
+            return found
         results = [(task, TaskResult()) for task in tasks[start : start + _BATCH]]
         nodes = store.graph.nodes(task.node for task, _ in results)
         for task, result in results:
-            result.claims += screener.screen(entity_of(nodes[task.node]), result, threshold)
+            hits = screener.screen(entity_of(nodes[task.node]), result, threshold)
+            result.claims += hits
+            found.update((task.node, each.source, each.entry_id) for each in hits)
         with store.db.transaction():
             for task, result in results:
                 commit_task(store, types, task, result)
     store.runs.set_status(run, "finished")
+    return found

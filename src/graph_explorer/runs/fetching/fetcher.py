@@ -57,7 +57,7 @@ class Fetcher:
         notify: Callable[[str], None],
         make_throttle: Callable[[str], Throttle] = lambda name: Throttle(),
     ) -> None:
-        self._home, self._policy, self._notify = home, policy, notify
+        self.home, self._policy, self._notify = home, policy, notify
         self._resources = FetchResources(home, browsers, policy, pace, notify, Throttles(make_throttle))
         self._window_unanswered = False
         self._chain: Send = self._transport
@@ -98,7 +98,7 @@ class Fetcher:
 
     async def offer_window(self, request: WindowRequest, params: BrowserParams) -> bool:
         """Lets the user answer a challenge. Once a window has gone unanswered, the run offers no other."""
-        wait_s = self._home.settings.challenge_wait_s
+        wait_s = self.home.settings.challenge_wait_s
         if self._window_unanswered or not wait_s or not has_display():
             return False
         self._notify(joined(request.notice, message("wall.window_offered", seconds=wait_s)))
@@ -109,7 +109,7 @@ class Fetcher:
         except TaskError as error:
             answered, trouble = False, joined(message("wall.window_failed"), str(error))
         if answered:
-            cool_downs.end_cool_downs(self._home, request.url)
+            cool_downs.end_cool_downs(self.home, request.url)
             self._resources.throttles.of(request.url, whole_site=True).reopen()
         else:
             self._window_unanswered = True
@@ -119,16 +119,16 @@ class Fetcher:
     async def resolve(self, name: str, record_type: str) -> RawDnsAnswer:
         if self._policy.proxy is not None:
             raise TaskError(Outcome.REFUSED, message("fetch.dns_behind_proxy"))
-        return await query(name, record_type, self._policy.dns_server or self._home.settings.dns_server)
+        return await query(name, record_type, self._policy.dns_server or self.home.settings.dns_server)
 
     async def wait_turn(self, key: str, delay_s: float) -> None:
         await pacing.wait_for_turn(self._resources, key, delay_s)
 
     def cool_down(self, url: str, scope: str = "") -> CoolDown | None:
-        return cool_downs.cool_down(self._home, url, scope)
+        return cool_downs.cool_down(self.home, url, scope)
 
     def start_cool_down(self, url: str, seconds: float, reason: str, scope: str = "") -> CoolDown:
-        return cool_downs.start_cool_down(self._home, url, seconds, reason, scope)
+        return cool_downs.start_cool_down(self.home, url, seconds, reason, scope)
 
     async def aclose(self) -> None:
         """Saves and releases the profiles. The browser stays open for the next run."""
