@@ -83,12 +83,12 @@ class TaskContext:
 
     async def screen(self, node: Subject, lists: Sequence[str] = (), threshold: float | None = None) -> list[PossibleMatch]:
         from graph_explorer.runs.screening import Screener
-        from graph_explorer.store.candidates import named_entity
+        from graph_explorer.resolution.matching.entity import Entity
 
         def work() -> list[PossibleMatch]:
             with closing(Screener(self.fetcher.home, self.evidence, lists)) as screener:
                 self.result.warnings += screener.warnings
-                entity = named_entity(self.types[node.type].family, node.label, node.metadata)
+                entity = Entity.from_node(self.types[node.type].family, node.label, node.metadata)
                 return screener.screen(entity, self.result, threshold)
 
         return await asyncio.to_thread(work)
