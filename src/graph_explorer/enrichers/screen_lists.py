@@ -13,5 +13,7 @@ class ScreenParams(Params):
 @enricher("screen_lists", applies_to=["Person", "Organization", "text"], params=ScreenParams, exposure="offline")
 async def screen_lists(node: Subject, params: ScreenParams, ctx: Context) -> AsyncIterator[Claim]:
     """Screen a name against the watchlists on this machine. Each hit waits for review."""
-    for hit in await ctx.screen(node, [params.lists] if isinstance(params.lists, str) else params.lists, params.threshold):
+    for hit in await ctx.screen(
+        node, [params.lists] if isinstance(params.lists, str) else params.lists, params.threshold
+    ):
         yield hit

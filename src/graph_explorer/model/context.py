@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from graph_explorer.model.captures import Capture, CaptureKind, Visit
-from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
 from graph_explorer.model.claims import PossibleMatch
+from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
 
@@ -86,7 +86,9 @@ class Context(Protocol):
     def start_cool_down(self, url: str, seconds: float, reason: str, scope: str = "") -> CoolDown:
         """`scope` tells apart services that share one site."""
 
-    async def screen(self, node: Subject, lists: Sequence[str] = (), threshold: float | None = None) -> list[PossibleMatch]:
+    async def screen(
+        self, node: Subject, lists: Sequence[str] = (), threshold: float | None = None
+    ) -> list[PossibleMatch]:
         """The node's hits in the named watchlists, or in all. The task's message names the lists and their dates."""
 
     def read(self, stored: Capture | str) -> bytes:

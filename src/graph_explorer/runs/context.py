@@ -8,13 +8,13 @@ from typing import cast
 
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture, CaptureKind, Part, RawVisit, Visit
+from graph_explorer.model.claims import PossibleMatch
 from graph_explorer.model.clock import now
 from graph_explorer.model.context import Configuration, CoolDown, DnsAnswer, SavedLogin
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
-from graph_explorer.model.claims import PossibleMatch
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
 from graph_explorer.runs.fetching.errors import FetchError
@@ -81,9 +81,11 @@ class TaskContext:
     def start_cool_down(self, url: str, seconds: float, reason: str, scope: str = "") -> CoolDown:
         return self.fetcher.start_cool_down(url, seconds, reason, scope)
 
-    async def screen(self, node: Subject, lists: Sequence[str] = (), threshold: float | None = None) -> list[PossibleMatch]:
-        from graph_explorer.runs.screening import Screener
+    async def screen(
+        self, node: Subject, lists: Sequence[str] = (), threshold: float | None = None
+    ) -> list[PossibleMatch]:
         from graph_explorer.resolution.matching.entity import Entity
+        from graph_explorer.runs.screening import Screener
 
         def work() -> list[PossibleMatch]:
             with closing(Screener(self.fetcher.home, self.evidence, lists)) as screener:

@@ -1,7 +1,6 @@
 """Commands that load watchlists and screen names against them."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 

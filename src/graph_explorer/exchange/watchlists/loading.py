@@ -20,7 +20,9 @@ from graph_explorer.store.watchlists.records import DateOrigin, Edition, ListEnt
 _READERS = {"un": un_entries, "ftm": ftm_entries, "table": table_entries}
 
 
-def load_list(folder: ListFolder, files: list[ListFile], reading: ListReading, given_date: str | None = None) -> Edition:
+def load_list(
+    folder: ListFolder, files: list[ListFile], reading: ListReading, given_date: str | None = None
+) -> Edition:
     """A file that is broken or holds no names raises an error, and the list stays as it was."""
     name, earlier, nameless = reading.name, None, []
     with suppress(GxError), closing(folder.open(name)) as opened:

@@ -15,7 +15,9 @@ from graph_explorer.store.watchlists.records import ListEntry
 MAIN, ADDRESSES, ALIASES, COMMENTS = 12, 6, 5, 2
 _NO_VALUE = "-0-"
 _ALIAS = re.compile(r"[afn]\.k\.a\.,? '(.+)'")
-_NUMBER = re.compile(r"(?P<label>.+?) #?(?P<number>(?:[A-Z]{1,3} )?[\w./-]*\d[\w ./-]*?)(?: \(.*| issued .*| expires .*)?")
+_NUMBER = re.compile(
+    r"(?P<label>.+?) #?(?P<number>(?:[A-Z]{1,3} )?[\w./-]*\d[\w ./-]*?)(?: \(.*| issued .*| expires .*)?"
+)
 _NUMBER_FIELDS = {
     "imo_number": re.compile(r"\bIMO\b"),
     "lei": re.compile(r"Legal Entity Number|LE Number"),

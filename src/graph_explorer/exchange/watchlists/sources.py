@@ -53,7 +53,9 @@ class ListFile:
         is_binary = self.file.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
         media_type = "application/octet-stream" if is_binary else _MEDIA_TYPES[self.format]
         url, time = self.origin.url, self.origin.captured_at
-        return SourceFile(url=url, sha256=self.file.sha256, size=self.file.size, media_type=media_type, captured_at=time)
+        return SourceFile(
+            url=url, sha256=self.file.sha256, size=self.file.size, media_type=media_type, captured_at=time
+        )
 
     @property
     def default_name(self) -> str:

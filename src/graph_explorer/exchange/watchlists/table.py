@@ -57,7 +57,9 @@ def table_entries(file: InputFile, reading: ListReading) -> Iterator[ListEntry]:
             yield _entry(role_of, cells, f"{sheet}row {line}", file)
     reading.notices += remarks.warnings
     if unread := [each for each in remarks.bad_rows if each.left_out]:
-        reading.gaps.append(message("lists.rows_left_out", name=reading.name, count=len(unread), first=unread[0].located))
+        reading.gaps.append(
+            message("lists.rows_left_out", name=reading.name, count=len(unread), first=unread[0].located)
+        )
 
 
 def _roles(table: ParsedTable) -> dict[TableColumn, str]:

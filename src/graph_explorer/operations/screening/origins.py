@@ -21,7 +21,9 @@ _DOWNLOAD_TIMEOUT_S = 900
 def origins_of(workspace: Workspace, sources: Sequence[str | Path], downloads: Path) -> Iterator[Origin]:
     for source in sources:
         if isinstance(source, str) and source.lower() in OFFICIAL_ADDRESSES:
-            yield from (_download(workspace, url, downloads, source.lower()) for url in OFFICIAL_ADDRESSES[source.lower()])
+            yield from (
+                _download(workspace, url, downloads, source.lower()) for url in OFFICIAL_ADDRESSES[source.lower()]
+            )
         elif isinstance(source, str) and is_download(source):
             yield _download(workspace, source, downloads, None)
         elif (path := Path(source).expanduser()).is_dir():

@@ -47,6 +47,12 @@ class Entity:
             gender=gender if gender in ("f", "m") else None,
         )
 
+    @classmethod
+    def from_node(cls, family: str, label: str, metadata: Mapping[str, Any]) -> Self:
+        """The names of nodes that were merged into this one count as aliases."""
+        names = [label, metadata.get("name"), *metadata.get("merged_names", ())]
+        return cls.from_fields(as_family(family), {**metadata, "name": list(filter(None, names))})
+
 
 def as_family(name: str | None) -> Family | None:
     return "Person" if name == "Person" else "Organization" if name == "Organization" else None
