@@ -88,7 +88,8 @@ def _details(remarks: str) -> dict[str, list[str]]:
         elif alias := _ALIAS.fullmatch(remark):
             found["aliases"].append(alias[1])
         elif len(remark) < 200 and (number := _NUMBER.fullmatch(remark.replace(" IMO ", " IMO #"))):
-            if field := next((name for name, known in _NUMBER_FIELDS.items() if known.search(number["label"])), None):
+            fields = (name for name, known in _NUMBER_FIELDS.items() if known.search(number["label"]))
+            for field in islice(fields, 1):
                 found[field].append(number["number"])
     return found | {"remarks": [remarks]}
 

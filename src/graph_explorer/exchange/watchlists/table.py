@@ -23,7 +23,8 @@ _HEADINGS = {
     "id": r"id|uid|ref|reference(?:_number|_no)?|referencia|(?:entry|entity|list|unique|record)_(?:id|number|no)",
     "aliases": ALIAS_HEADING.pattern,
     "jurisdiction": JURISDICTION_HEADING.pattern,
-    "birth_place": r"\w*(?:place|country|city|town|lugar|lieu)\w*(?:birth|nacimiento|naissance)|birth_?(?:place|country)",
+    "birth_place": r"\w*(?:place|country|city|town|lugar|lieu)\w*(?:birth|nacimiento|naissance)"
+    r"|birth_?(?:place|country)",
     "birth_date": r"d_?o_?b|born|\w*(?:birth|nacimiento|naissance|nascimento|nascita)\w*|geburts(?:datum|jahr|tag)",
     "middle_name": r"middle(?:_?names?)?|patronymic|segundo_nombre",
     "nationality": r"nationalit(?:y|ies|e|at)|citizenships?|nacionalidade?|staatsangehorigkeit",

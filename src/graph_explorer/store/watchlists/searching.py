@@ -44,9 +44,9 @@ class Watchlist:
         with self._reading():
             for entry, listed in map(self._entry, sorted(self._likely_rows(entity))):
                 # The names give at most 1, so details that speak against the pair can spare comparing them.
-                if 1 + sum(each.weight for each in detail_features(entity, listed)) >= threshold:
-                    if (match := compare(entity, listed)).score >= threshold:
-                        yield entry, match
+                best = 1 + sum(each.weight for each in detail_features(entity, listed))
+                if best >= threshold and (match := compare(entity, listed)).score >= threshold:
+                    yield entry, match
 
     def _likely_rows(self, entity: Entity) -> set[int]:
         """An entry is likely if one name has all the words of the other, or all but one and the birth date agrees."""
@@ -104,12 +104,14 @@ class Watchlist:
 
     def _find_alike(self, family: int, word: Word) -> dict[int, str]:
         hashes = [spelling_hash(family, key) for key in keys.spelling_keys(word, asking=True)]
-        sql = f"SELECT row, term FROM terms WHERE +family = ? AND row IN (SELECT term FROM spellings WHERE hash {IN_LIST})"
+        sql = f"""SELECT row, term FROM terms
+                  WHERE +family = ? AND row IN (SELECT term FROM spellings WHERE hash {IN_LIST})"""
         rows = self._db.execute(sql, (family, json.dumps(hashes)))
         return {row: term for row, term in rows if keys.may_be_same(word, keys.word_of(term))}
 
     def _read_entry(self, row: int) -> tuple[ListEntry, Entity]:
-        sql = "SELECT id, family, fields, sha256, locator FROM entries JOIN files ON files.row = file WHERE entries.row = ?"
+        sql = """SELECT id, family, fields, sha256, locator
+                 FROM entries JOIN files ON files.row = file WHERE entries.row = ?"""
         id, family, fields, file, locator = self._db.execute(sql, (row,)).get
         entry = ListEntry(id=id, family=family, fields=json.loads(fields), file=file, locator=locator)
         return entry, entry.entity
