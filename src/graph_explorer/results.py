@@ -63,6 +63,10 @@ if TYPE_CHECKING:
     from graph_explorer.operations.running.runs import RunList as RunList
     from graph_explorer.operations.running.runs import RunSummary as RunSummary
     from graph_explorer.operations.running.runs import Task as Task
+    from graph_explorer.operations.screening.lists import WatchlistFile as WatchlistFile
+    from graph_explorer.operations.screening.lists import WatchlistInfo as WatchlistInfo
+    from graph_explorer.operations.screening.lists import Watchlists as Watchlists
+    from graph_explorer.operations.screening.screen import Screening as Screening
     from graph_explorer.operations.settings import SettingInfo as SettingInfo
     from graph_explorer.operations.settings import SettingList as SettingList
     from graph_explorer.operations.starter_updates import StarterUpdate as StarterUpdate

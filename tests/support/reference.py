@@ -22,7 +22,8 @@ def command_rows(group, prefix):
     for name, command in group.commands.items():
         if hasattr(command, "commands"):
             yield from command_rows(command, f"{prefix} {name}")
-            continue
+            if not command.invoke_without_command:
+                continue
         words = [prefix, name, *(usage(each) for each in command.params if each.name not in ("as_json", "project"))]
         yield [f"`{' '.join(words)}`", command.help.partition("\n")[0]]
 

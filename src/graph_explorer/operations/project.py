@@ -15,6 +15,7 @@ from graph_explorer.operations.operation import Operation
 from graph_explorer.operations.ownership import owners, summary
 from graph_explorer.operations.provenance import changes, evidence
 from graph_explorer.operations.running import browse, engines, enriching, playbooks, runs
+from graph_explorer.operations.screening import lists, screen
 from graph_explorer.operations.teaching import type_trials, types
 from graph_explorer.operations.workspace import Workspace
 
@@ -97,6 +98,11 @@ class Project:
     unmerge = _method(merging.unmerge_node)
     preview_purge = _method(purging.preview_purge)
     purge = _method(purging.purge_node)
+
+    lists_add = _method(lists.add_watchlist)
+    lists_remove = _method(lists.remove_watchlist)
+    lists = _method(lists.list_watchlists)
+    screen = _method(screen.screen_nodes)
 
     add_type = _method(types.add_starter_type)
     starter_types = _method(types.list_starter_types)
