@@ -246,6 +246,7 @@ def test_a_dropped_spreadsheet_is_previewed_then_edited_by_hand(tab, server):
     assert tab.dialog.locator("mark").first.inner_text() == "41"
     tab.page.keyboard.press("Escape")
     tab.page.get_by_label("Select all").check()
+    tab.page.get_by_role("heading", name="nodes selected").wait_for()
     tab.page.keyboard.press("m")
     tab.press("Merge", tab.dialog)
     tab.page.get_by_text("Merged with 1 other node").wait_for()

@@ -81,7 +81,7 @@ def test_infinite_lists_end_or_say_why_they_stopped(chromium, site):
             "finite": infinite_list(site, "finite", fifty_from(POSTS)),
             "unscrolled": (site.url("/finite"), {"steps": ()}),
             "failing": (infinite_list(site, "failing", failing), {"timeout_s": 5}),
-            "endless": (endless, {"timeout_s": 2}),
+            "endless": (endless, {"timeout_s": 4}),
             "capped": (virtual, {"steps": (Scroll(pane="#pane", max_items=70),), "items": (".row",)}),
             "known": (virtual, {"steps": (Scroll(until_known=True),), "known": (known,)}),
             "capped by data": (site.url("/finite"), by_data | {"steps": (Scroll(max_items=60),)}),
