@@ -73,3 +73,9 @@ def test_what_an_undone_import_said_of_the_node_goes_too(project, tmp_path):
     assert [each.url for each in project.purge(node.id).kept_captures] == ["file:leads.csv"]
     stored = (project.path / "graph.db").read_bytes().lower()
     assert (b"quokka" in stored, b"wombat" in stored, b"lima" in stored) == (False, False, True)
+
+
+def test_a_note_that_puts_the_surname_first_is_listed(project):
+    project.add(["Søren Đurić", "Bo Li"], "Person")
+    project.note("n2", "Met Duric, Soren in May")
+    assert [node.id for node in project.purge("n1").still_named_in] == ["n2"]

@@ -95,6 +95,7 @@ def _is_in_use(conversation: Path) -> bool:
 
 
 def _nodes_that_mention(store: Store, names: list[str]) -> list[Node]:
+    names = [*names, *(" ".join(reversed(name.rsplit(maxsplit=1))) for name in names)]  # the surname can come first
     phrases = ['"' + name.replace('"', " ")[:1000] + '"' for name in names if any(map(str.isalnum, name[:1000]))]
     found = {row.id: row for phrase in phrases for row in store.graph.search(phrase, None, 100, 0)[0]}
     return list(map(node_view, found.values()))
