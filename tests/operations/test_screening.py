@@ -1,0 +1,86 @@
+import gzip
+import json
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+import pytest
+
+from graph_explorer.model.errors import GxError, InputError
+
+UN = """<?xml version="1.0"?><CONSOLIDATED_LIST dateGenerated="2020-02-03T00:00:00Z"><INDIVIDUALS><INDIVIDUAL>
+<FIRST_NAME>DMITRY</FIRST_NAME><SECOND_NAME>PAVLOVICH</SECOND_NAME><THIRD_NAME>VORKUNOV</THIRD_NAME>
+<REFERENCE_NUMBER>XXi.001</REFERENCE_NUMBER><INDIVIDUAL_DATE_OF_BIRTH><TYPE_OF_DATE>BETWEEN</TYPE_OF_DATE>
+<FROM_YEAR>1960</FROM_YEAR><TO_YEAR>1964</TO_YEAR></INDIVIDUAL_DATE_OF_BIRTH></INDIVIDUAL></INDIVIDUALS></CONSOLIDATED_LIST>"""
+SDN = '7,"TARKHUNI, Abdul Karim","individual","X"' + ",-0- " * 7 + ',"DOB 02 Mar 1971; Passport K1234567 (Libya)."\r\n\x1a'
+ALT = '7,1,"aka","QELMAN, Sabir",-0- \r\n\x1a'
+FTM = [
+    {"id": "q-1", "schema": "Company", "properties": {"name": ["Brelvane Shipping Ltd"]}, "target": True},
+    {"id": "q-2", "schema": "Person", "properties": {"name": ["Ilse Marrowby"]}, "target": False},
+]
+OWN = "Ref;Nombre;Apellidos;Fecha de nacimiento\nA1;Núria;Vallcorba Ferrán;25/03/1980\n"
+
+
+def write(folder, name, text):
+    (folder / name).write_bytes(gzip.compress(text.encode()) if name.endswith(".gz") else text.encode())
+    return folder / name
+
+
+def hits(result):
+    return {(each.node.label, each.source, each.entry.id) for each in result.candidates}
+
+
+def test_every_format_is_searched_whatever_the_spelling(project, tmp_path):
+    texts = {"b.csv": ALT, "c.xml.gz": UN, "a.csv": SDN, "ftm.json": "\n".join(map(json.dumps, FTM)), "own.csv": OWN}
+    project.lists_add([write(tmp_path, *each) for each in texts.items()])
+    expected = {
+        ("Vorkunof Dmitri", "un", "XXi.001"),
+        ("Vrokunov Dnitry Pavlovich", "un", "XXi.001"),
+        ("Дмитрий Воркунов", "un", "XXi.001"),
+        ("Abdulkarim Tarkhuni", "ofac", "7"),
+        ("S. Qelman", "ofac", "7"),
+        ("Brelvane Shiping Limited", "ftm", "q-1"),
+        ("Nuria Vallcorba", "own", "A1"),
+    }
+    result = project.screen([*(each[0] for each in expected), "Ilse Marrowby", "Dmitry Orlov"])
+    assert (hits(result), result.screened) == (expected, 9)
+    entries = {each.source: each.entry for each in result.candidates}
+    assert Path(entries["un"].capture.path).read_text() == UN
+    assert entries["un"].fields["birth_date"] == ["1960", "1961", "1962", "1963", "1964"]
+    assert (entries["ofac"].fields["passport_number"], entries["own"].fields["birth_date"]) == ("K1234567", "1980-03-25")
+    unmatched = project.show_run(result.id).tasks[-1]
+    assert unmatched.outcome == "empty"
+    assert "un of 2020-02-03" in unmatched.message
+    assert any("un is old" in each for each in result.warnings)
+    assert [each.outcome for each in project.run("screen_lists", ["S. Qelman", "Dmitry Orlov"]).tasks] == ["ok", "empty"]
+
+
+def test_a_list_that_failed_never_gives_no_match(project, tmp_path):
+    for name, text in {"un.xml": UN[:-30], "sdn.csv": SDN[:-20], "alt.csv": ALT, "page.csv": "<html>"}.items():
+        with pytest.raises(InputError, match=name):
+            project.lists_add(write(tmp_path, name, text))
+    with pytest.raises(InputError, match="No watchlist is loaded"):
+        project.screen(["Dmitry Vorkunov"])
+    [loaded] = project.lists_add(write(tmp_path, "un.xml", UN)).lists
+    with pytest.raises(InputError):
+        project.lists_add(write(tmp_path, "un.xml", UN[:-30]))
+    assert hits(project.screen(["Dmitry Vorkunov"])) == {("Dmitry Vorkunov", "un", "XXi.001")}
+    (Path(loaded.files[0].path).parents[2] / "un.db").write_bytes(b"broken" * 100)
+    with pytest.raises(GxError, match="cannot be read"):
+        project.screen(["Dmitry Vorkunov"])
+    assert project.run("screen_lists", ["Dmitry Vorkunov"]).tasks[0].outcome == "failed"
+    assert project.lists().damaged == ["un"]
+    assert project.lists_remove("un").damaged == []
+
+
+def test_a_list_is_downloaded_and_a_failed_download_changes_nothing(project, tmp_path):
+    write(tmp_path, "list.xml", UN)
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/list.xml"
+        project.lists_add(url)
+        with pytest.raises(GxError, match="404"):
+            project.lists_add(f"{url}.gone", "un")
+        server.shutdown()
+    assert [(each.name, each.entries, each.files[0].url) for each in project.lists().lists] == [("un", 1, url)]
