@@ -13,7 +13,11 @@ UN = """<?xml version="1.0"?><CONSOLIDATED_LIST dateGenerated="2020-02-03T00:00:
 <FIRST_NAME>DMITRY</FIRST_NAME><SECOND_NAME>PAVLOVICH</SECOND_NAME><THIRD_NAME>VORKUNOV</THIRD_NAME>
 <REFERENCE_NUMBER>XXi.001</REFERENCE_NUMBER><INDIVIDUAL_DATE_OF_BIRTH><TYPE_OF_DATE>BETWEEN</TYPE_OF_DATE>
 <FROM_YEAR>1960</FROM_YEAR><TO_YEAR>1964</TO_YEAR></INDIVIDUAL_DATE_OF_BIRTH></INDIVIDUAL></INDIVIDUALS></CONSOLIDATED_LIST>"""
-SDN = '7,"TARKHUNI, Abdul Karim","individual","X"' + ",-0- " * 7 + ',"DOB 02 Mar 1971; Passport K1234567 (Libya)."\r\n\x1a'
+SDN = (
+    '7,"TARKHUNI, Abdul Karim","individual","X"'
+    + ",-0- " * 7
+    + ',"DOB 02 Mar 1971; Passport K1234567 (Libya)."\r\n\x1a'
+)
 ALT = '7,1,"aka","QELMAN, Sabir",-0- \r\n\x1a'
 FTM = [
     {"id": "q-1", "schema": "Company", "properties": {"name": ["Brelvane Shipping Ltd"]}, "target": True},
@@ -48,12 +52,18 @@ def test_every_format_is_searched_whatever_the_spelling(project, tmp_path):
     entries = {each.source: each.entry for each in result.candidates}
     assert Path(entries["un"].capture.path).read_text() == UN
     assert entries["un"].fields["birth_date"] == ["1960", "1961", "1962", "1963", "1964"]
-    assert (entries["ofac"].fields["passport_number"], entries["own"].fields["birth_date"]) == ("K1234567", "1980-03-25")
+    assert (entries["ofac"].fields["passport_number"], entries["own"].fields["birth_date"]) == (
+        "K1234567",
+        "1980-03-25",
+    )
     unmatched = project.show_run(result.id).tasks[-1]
     assert unmatched.outcome == "empty"
     assert "un of 2020-02-03" in unmatched.message
     assert any("un is old" in each for each in result.warnings)
-    assert [each.outcome for each in project.run("screen_lists", ["S. Qelman", "Dmitry Orlov"]).tasks] == ["ok", "empty"]
+    assert [each.outcome for each in project.run("screen_lists", ["S. Qelman", "Dmitry Orlov"]).tasks] == [
+        "ok",
+        "empty",
+    ]
 
 
 def test_a_list_that_failed_never_gives_no_match(project, tmp_path):
@@ -72,6 +82,14 @@ def test_a_list_that_failed_never_gives_no_match(project, tmp_path):
     assert project.run("screen_lists", ["Dmitry Vorkunov"]).tasks[0].outcome == "failed"
     assert project.lists().damaged == ["un"]
     assert project.lists_remove("un").damaged == []
+
+
+def test_a_hit_leaves_the_queue_when_its_entry_leaves_the_list(project, tmp_path):
+    project.lists_add(write(tmp_path, "own.txt", "Dmitry Vorkunov\nSabir Qelman\n"))
+    [hit] = project.screen(["Dmitry Vorkunov"]).candidates
+    project.lists_add(write(tmp_path, "own.txt", "Ilse Marrowby\nSabir Qelman\n"))
+    assert project.screen([hit.node.id]).candidates == []
+    assert project._workspace.store.candidates.select() == []
 
 
 def test_a_list_is_downloaded_and_a_failed_download_changes_nothing(project, tmp_path):

@@ -17,6 +17,7 @@ from graph_explorer.store.writing.claims import ClaimWriter
 from graph_explorer.store.writing.observation import Observer, digest
 
 MAX_WARNINGS = 50
+LIST_TOPIC = "watchlist:"  # and the name of a list that a task searched
 
 
 def commit_task(store: Store, types: Types, task: TaskRow, result: TaskResult) -> None:
@@ -47,6 +48,7 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
                 found += [node for node in writer.found if node != task.node]
                 warnings += writer.warnings
             hits = [_scored(target, each) for each in result.claims if isinstance(each, PossibleMatch)]
+            _withdraw_lapsed_hits(store, target, result, hits)
             if hits:
                 waiting = sum(each.status == "undecided" for each in store.candidates.propose(task.run, hits))
                 result.message = joined(result.message, message("review.queued", count=len(hits), waiting=waiting))
@@ -61,6 +63,15 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
             found=found,
             captures=[store.captures.record(capture) for capture in captures],
         )
+
+
+def _withdraw_lapsed_hits(store: Store, target: NodeRow, result: TaskResult, hits: list[Proposal]) -> None:
+    """An entry that has left a watchlist, or no longer matches the node, leaves the review queue."""
+    searched = {each.removeprefix(LIST_TOPIC) for each in result.looked_for if each.startswith(LIST_TOPIC)}
+    waiting = store.candidates.select("undecided", "list", [target.id]) if searched else []
+    before, current = ({(each.entry.source, each.entry.id) for each in found} for found in (waiting, hits))
+    if lapsed := searched & {source for source, _ in before - current}:
+        store.candidates.withdraw("list", [target.id], lapsed)
 
 
 def _scored(target: NodeRow, hit: PossibleMatch) -> Proposal:

@@ -13,13 +13,13 @@ from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.resolution.matching.entity import Entity
 from graph_explorer.resolution.matching.matcher import THRESHOLD
+from graph_explorer.runs.commit import LIST_TOPIC
 from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
 from graph_explorer.store.watchlists.folder import ListFolder
 from graph_explorer.store.watchlists.records import Edition, ListEntry, SourceFile
 
-LIST_TOPIC = "watchlist:"
 MAX_COPIED_BYTES = 100 * 2**20  # of a larger file, a project gets only the entries that matched
 
 

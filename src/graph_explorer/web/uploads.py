@@ -1,5 +1,7 @@
 """Files that the person drops on the page. The body is the file, and it is on disk only while it is read."""
 
+import os
+import re
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,12 +9,13 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
-from pydantic import TypeAdapter, ValidationError
+from pydantic import Field, NonNegativeInt, TypeAdapter, ValidationError
 
 from graph_explorer.messages import message, rewritten
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.files.importing import Import, import_file
 from graph_explorer.operations.logins.profile_files import ImportedCookies, import_cookies
+from graph_explorer.operations.screening.lists import Watchlists, add_watchlist
 from graph_explorer.web.guard import UPLOADS
 from graph_explorer.web.open_projects import RequestWorkspace
 from graph_explorer.web.wording import RequestAudience, json_reply
@@ -31,6 +34,7 @@ async def _saved_body(request: Request, workspace: RequestWorkspace) -> AsyncIte
 
 
 Upload = Annotated[Path, Depends(_saved_body, scope="function")]
+_Timestamp = Annotated[float, Field(ge=0, le=2**32)]
 FileName = Annotated[str, Query(max_length=255, description="The file's own name")]
 
 
@@ -62,7 +66,35 @@ def upload_routes() -> APIRouter:
         with _errors_naming(file, name):
             return json_reply(import_cookies(workspace, profile, file), audience)
 
+    @router.post(
+        "/watchlist", description=add_watchlist.description, openapi_extra=_BINARY_BODY, response_model=Watchlists
+    )
+    def upload_watchlist(
+        workspace: RequestWorkspace,
+        audience: RequestAudience,
+        file: Upload,
+        parts: Annotated[str, Query(description="JSON: the name, size and modification time of each file in the body")],
+    ) -> Response:
+        return json_reply(add_watchlist(workspace, list(_split_files(file, parts))), audience)
+
     return router
+
+
+def _split_files(body: Path, parts: str) -> Iterator[Path]:
+    """The body holds several files, one after another."""
+    try:
+        described = TypeAdapter(list[tuple[str, NonNegativeInt, _Timestamp]]).validate_json(parts)
+    except ValidationError:
+        raise InputError(message("explorer.bad_options")) from None
+    with body.open("rb") as source:
+        for number, (name, size, modified) in enumerate(described):
+            path = body.parent / str(number) / (re.sub(r"[^\w.-]", "_", name)[-60:].strip(".") or "list")
+            path.parent.mkdir()
+            with path.open("wb") as target:
+                while chunk := source.read(min(size - target.tell(), 1 << 20)):
+                    target.write(chunk)
+            os.utime(path, (modified, modified))  # a list that states no date takes its file's
+            yield path
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import { call, messageOf, request } from "../api/client";
 import type { View } from "../api/types";
-import { Input, Notice, Spinner, Warnings } from "../parts/controls";
+import { Button, Input, Notice, Spinner, Warnings } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { refresh } from "../state/live";
@@ -41,10 +41,10 @@ export function ScreeningDialog() {
     input.click();
   }
 
-  const button = (label: string, onClick: () => unknown, disabled = false, look = "") => (
-    <button type="button" class={look} disabled={state.busy || disabled} onClick={onClick}>
+  const button = (label: string, onClick: () => unknown, disabled = false, look?: "primary") => (
+    <Button look={look} disabled={state.busy || disabled} onClick={onClick}>
       {label}
-    </button>
+    </Button>
   );
   const download = (source: string) => () => act(() => call("download_watchlist", { source }));
   const remove = (name: string) => button(t("Remove the list"), () => act(() => call("remove_watchlist", { name })));

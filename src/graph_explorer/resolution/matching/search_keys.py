@@ -50,7 +50,7 @@ def joined_words(name: Name) -> Iterator[tuple[range, Word]]:
             run = name.words[at : at + length]
             if not all(each.is_optional for each in run):
                 text = "".join(each.text for each in run)
-                yield range(at, at + length), Word(text, max(each.script for each in run))
+                yield range(at, at + length), word_of(f"{max(each.script for each in run).value}{text}")
 
 
 def misspelt_joined_terms(word: Word) -> list[str]:
@@ -81,7 +81,7 @@ def spelling_keys(word: Word, *, asking: bool) -> set[str]:
     """
     if len(word.text) > _LONGEST_WORD:
         return {word.text}
-    keys = _with_deletions(word.text, 3) | _with_deletions(word.key, 4)
+    keys = _with_deletions(word.text, 3) | sound_keys(word)
     keys |= {f"n{name}:" for name in forms_of_given_name(word)}
     if len(word.key) >= 5:
         keys.add(f"v:{word.skeletons[Script.ALPHABET]}")
@@ -93,6 +93,11 @@ def spelling_keys(word: Word, *, asking: bool) -> set[str]:
     return keys
 
 
+def sound_keys(word: Word) -> set[str]:
+    return _with_deletions(word.key[:_LONGEST_WORD], 4)
+
+
+@lru_cache(maxsize=100_000)
 def may_be_same(one: Word, other: Word) -> bool:
     is_alike = same_word(one, other) or misspelling(one, other)
     return bool(is_alike) or not forms_of_given_name(one).isdisjoint(forms_of_given_name(other))

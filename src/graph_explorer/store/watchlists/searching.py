@@ -1,9 +1,10 @@
 """Finding the entries of one watchlist that may be a given person or organisation."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,9 +18,26 @@ from graph_explorer.resolution.matching.details import detail_features
 from graph_explorer.resolution.matching.entity import Entity
 from graph_explorer.resolution.matching.matcher import THRESHOLD, Match, compare, parse_name
 from graph_explorer.resolution.matching.names import Name, Word
+from graph_explorer.resolution.matching.spelling import Script
 from graph_explorer.store.sql import IN_LIST
 from graph_explorer.store.watchlists.records import Edition, ListEntry, SourceFile
-from graph_explorer.store.watchlists.writing import COUNT_MASK, ENTRY_SHIFT, FAMILIES, FORMAT, spelling_hash
+from graph_explorer.store.watchlists.writing import (
+    COUNT_MASK,
+    ENTRY_SHIFT,
+    FAMILIES,
+    FORMAT,
+    MOST_NAMES,
+    NAME_SHIFT,
+    spelling_hash,
+)
+
+
+@lru_cache(maxsize=1000)
+def _hashes(family: int, word: Word, is_joined: bool) -> str:
+    """Each list asks for the same ones. Words that were joined are looked up by their sound alone, for speed."""
+    by_sound = is_joined and word.script is Script.ALPHABET
+    asked = keys.sound_keys(word) if by_sound else keys.spelling_keys(word, asking=True)
+    return json.dumps([spelling_hash(family, key) for key in asked])
 
 
 class Watchlist:
@@ -33,6 +51,7 @@ class Watchlist:
             self._db = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)
             if self._db.pragma("user_version") != FORMAT:
                 raise GxError(message("lists.other_format", name=self._name))
+            self._db.execute("PRAGMA cache_size = -32000; BEGIN")  # one transaction spares a lock for each query
             stored = json.loads(self._db.execute("SELECT json FROM edition").get)
         files, gaps = [SourceFile(**each) for each in stored["files"]], from_json(stored["gaps"])
         self.edition = Edition(**stored | {"name": self._name, "files": files, "gaps": gaps})
@@ -42,19 +61,28 @@ class Watchlist:
 
     def matches(self, entity: Entity, threshold: float = THRESHOLD) -> Iterator[tuple[ListEntry, Match]]:
         with self._reading():
-            for entry, listed in map(self._entry, sorted(self._likely_rows(entity))):
+            for row, numbers in self._likely_names(entity).items():
+                entry, listed = self._entry(row)
+                if numbers:
+                    listed = replace(
+                        listed, names=tuple(each for at in numbers for each in listed.names[at::MOST_NAMES])
+                    )
                 # The names give at most 1, so details that speak against the pair can spare comparing them.
                 best = 1 + sum(each.weight for each in detail_features(entity, listed))
                 if best >= threshold and (match := compare(entity, listed)).score >= threshold:
                     yield entry, match
 
-    def _likely_rows(self, entity: Entity) -> set[int]:
-        """An entry is likely if one name has all the words of the other, or all but one and the birth date agrees."""
-        rows: set[int] = set()
+    def _likely_names(self, entity: Entity) -> dict[int, set[int]]:
+        """The numbers of the likely names, by their entry's row. An empty set stands for all its names.
+
+        Two names are likely if one has all the words of the other, or all but one and the birth date agrees.
+        """
+        rows: defaultdict[int, set[int]] = defaultdict(set)
+        by_number: set[int] = set()
         for number, family in enumerate(FAMILIES):
             if entity.family not in (None, family):
                 continue
-            rows |= self._postings(number, keys.number_terms(entity))
+            by_number |= self._postings(number, keys.number_terms(entity))
             same_year, same_day = (self._postings(number, keys.birth_terms(entity, length)) for length in (4, 10))
             for text in entity.names:
                 shared, words = self._shared_words(number, parse_name(text, family))
@@ -66,8 +94,8 @@ class Watchlist:
                     else:
                         is_likely = missing == 1 and (row in same_day or (count > 1 and row in same_year))
                     if is_likely:
-                        rows.add(row)
-        return rows
+                        rows[row].add((posting >> NAME_SHIFT) % MOST_NAMES)
+        return rows | {row: set() for row in by_number}
 
     def _shared_words(self, family: int, name: Name) -> tuple[Counter[int], int]:
         """How many of the name's words each listed name has, and how many words that is out of."""
@@ -76,12 +104,14 @@ class Watchlist:
         found = {at: self._word_postings(family, word) for at, word in whole.items()}
         shared: Counter[int] = Counter()
         for places, joined in keys.joined_words(name):
-            postings = self._word_postings(family, joined) | self._postings(family, [keys.joined_term(joined.key)])
+            postings = self._word_postings(family, joined, is_joined=True) | self._postings(
+                family, [keys.joined_term(joined.key)]
+            )
             for at in found.keys() & places:
                 found[at] |= postings
         for at, word in whole.items():  # the list may write this word as two, which then both count
             terms = [keys.joined_term(word.key)]
-            if keys.word_term(word) not in self._alike(family, word).values():
+            if not found[at]:
                 terms += keys.misspelt_joined_terms(word)
             divided = self._postings(family, terms)
             shared.update(found[at] | divided)
@@ -92,22 +122,23 @@ class Watchlist:
             return shared, 2
         return shared, len(whole)
 
-    def _word_postings(self, family: int, word: Word) -> set[int]:
-        return self._union(f"row {IN_LIST}", json.dumps(list(self._alike(family, word))))
+    def _word_postings(self, family: int, word: Word, is_joined: bool = False) -> set[int]:
+        alike = self._alike(family, word, is_joined)
+        return self._union(f"row {IN_LIST}", json.dumps(alike)) if alike else set()
 
     def _postings(self, family: int, terms: Iterable[str]) -> set[int]:
-        return self._union(f"family = ? AND term {IN_LIST}", family, json.dumps(list(terms)))
+        wanted = list(terms)
+        return self._union(f"family = ? AND term {IN_LIST}", family, json.dumps(wanted)) if wanted else set()
 
     def _union(self, where: str, *values: int | str) -> set[int]:
         rows = self._db.execute(f"SELECT postings FROM terms WHERE {where}", values)
         return set[int]().union(*(json.loads(postings) for (postings,) in rows))
 
-    def _find_alike(self, family: int, word: Word) -> dict[int, str]:
-        hashes = [spelling_hash(family, key) for key in keys.spelling_keys(word, asking=True)]
+    def _find_alike(self, family: int, word: Word, is_joined: bool) -> list[int]:
         sql = f"""SELECT row, term FROM terms
                   WHERE +family = ? AND row IN (SELECT term FROM spellings WHERE hash {IN_LIST})"""
-        rows = self._db.execute(sql, (family, json.dumps(hashes)))
-        return {row: term for row, term in rows if keys.may_be_same(word, keys.word_of(term))}
+        rows = self._db.execute(sql, (family, _hashes(family, word, is_joined)))
+        return [row for row, term in rows if keys.may_be_same(word, keys.word_of(term))]
 
     def _read_entry(self, row: int) -> tuple[ListEntry, Entity]:
         sql = """SELECT id, family, fields, sha256, locator

@@ -23,7 +23,7 @@ FORMAT = 1
 FAMILIES: tuple[Family, ...] = ("Person", "Organization")
 # A posting is one name of one entry. Its bits hold the entry's row, the name's number and its count of telling words.
 ENTRY_SHIFT, NAME_SHIFT, COUNT_MASK = 16, 5, 31
-_MOST_NAMES = 1 << (ENTRY_SHIFT - NAME_SHIFT)
+MOST_NAMES = 1 << (ENTRY_SHIFT - NAME_SHIFT)
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF; PRAGMA cache_size = -32000; PRAGMA temp_store = FILE; PRAGMA user_version = {FORMAT};
 CREATE TABLE edition (json TEXT NOT NULL);
@@ -95,5 +95,5 @@ def _postings(entity: Entity, row: int) -> Iterator[tuple[int, str, int]]:
             whole = [word for word in words if len(word.text) > 1] or words
             terms = {*map(keys.word_term, whole), *(keys.joined_term(word.key) for _, word in keys.joined_words(name))}
             terms |= set(map(keys.initial_term, words)) if family == "Person" else set()
-            posting = row << ENTRY_SHIFT | at % _MOST_NAMES << NAME_SHIFT | len({word.text for word in whole})
+            posting = row << ENTRY_SHIFT | at % MOST_NAMES << NAME_SHIFT | len({word.text for word in whole})
             yield from ((number, term, posting) for term in terms)
