@@ -1,5 +1,6 @@
 """The XML of the United Nations Security Council's Consolidated List."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,6 +13,8 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.resolution.periods import dates_in
 from graph_explorer.store.watchlists.records import ListEntry
 
+# An alias can be followed by its Arabic spelling in brackets.
+_BETWEEN_NAMES = re.compile(r";|\((?=\s*[\u0600-\u06ff])|(?<=[\u0600-\u06ff])\s*\)")
 _NAME_PARTS = ("FIRST_NAME", "SECOND_NAME", "THIRD_NAME", "FOURTH_NAME")
 
 
@@ -33,7 +36,7 @@ def _entry(element: Any, file: InputFile) -> ListEntry:
     kind = etree.QName(element).localname
     is_person = kind == "INDIVIDUAL"
     id = _text(element, "REFERENCE_NUMBER") or _text(element, "DATAID")
-    aliases = [name for each in _texts(element, f"{kind}_ALIAS/ALIAS_NAME") for name in each.split(";")]
+    aliases = [name for each in _texts(element, f"{kind}_ALIAS/ALIAS_NAME") for name in _BETWEEN_NAMES.split(each)]
     names = [_text(element, *_NAME_PARTS), *_texts(element, "NAME_ORIGINAL_SCRIPT"), *aliases]
     births = [*map(_birth, element.iterfind("{*}INDIVIDUAL_DATE_OF_BIRTH")), *_texts(element, "*/DATE_OF_BIRTH")]
     documents: dict[str, list[str]] = {"passport_number": [], "id_number": []}

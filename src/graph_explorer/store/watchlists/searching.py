@@ -40,6 +40,13 @@ def _hashes(family: int, word: Word, is_joined: bool) -> str:
     return json.dumps([spelling_hash(family, key) for key in asked])
 
 
+def _has_alphabet(name: str) -> bool:
+    """Consonants alone match by chance, so a list's own romanisation is used in place of its Arabic or Chinese name."""
+    return name.isascii() or any(
+        word.script is Script.ALPHABET and not word.is_optional for word in parse_name(name, "Person").words
+    )
+
+
 class Watchlist:
     """An open list. It reads from disk only the parts of the index that a name needs."""
 
@@ -63,13 +70,13 @@ class Watchlist:
         with self._reading():
             for row, numbers in self._likely_names(entity).items():
                 entry, listed = self._entry(row)
-                if numbers:
-                    listed = replace(
-                        listed, names=tuple(each for at in numbers for each in listed.names[at::MOST_NAMES])
-                    )
                 # The names give at most 1, so details that speak against the pair can spare comparing them.
-                best = 1 + sum(each.weight for each in detail_features(entity, listed))
-                if best >= threshold and (match := compare(entity, listed)).score >= threshold:
+                if 1 + sum(each.weight for each in detail_features(entity, listed)) < threshold:
+                    continue
+                names = [each for at in numbers for each in listed.names[at::MOST_NAMES]] or listed.names
+                if all(map(_has_alphabet, entity.names)) and any(map(_has_alphabet, listed.names)):
+                    names = list(filter(_has_alphabet, names))
+                if (match := compare(entity, replace(listed, names=tuple(names)))).score >= threshold:
                     yield entry, match
 
     def _likely_names(self, entity: Entity) -> dict[int, set[int]]:
@@ -90,7 +97,8 @@ class Watchlist:
                     row, listed_words = posting >> ENTRY_SHIFT, posting & COUNT_MASK
                     missing = min(words, listed_words) - count
                     if missing <= 0:
-                        is_likely = count > 1 or words == listed_words or family != "Person" or row in same_year
+                        is_enough = count > 1 or words == listed_words or family != "Person"
+                        is_likely = is_enough or row in (same_year if words == 1 else same_day)
                     else:
                         is_likely = missing == 1 and (row in same_day or (count > 1 and row in same_year))
                     if is_likely:
