@@ -50,6 +50,8 @@ if TYPE_CHECKING:
     from graph_explorer.operations.provenance.differences import Change as Change
     from graph_explorer.operations.provenance.evidence import Damage as Damage
     from graph_explorer.operations.provenance.evidence import Verification as Verification
+    from graph_explorer.operations.review.comparing import Comparison as Comparison
+    from graph_explorer.operations.review.queue import Review as Review
     from graph_explorer.operations.running.browse import Browsed as Browsed
     from graph_explorer.operations.running.engines import CheckedResult as CheckedResult
     from graph_explorer.operations.running.engines import EngineCheck as EngineCheck

@@ -1,4 +1,4 @@
-"""Public ids are a letter and a number that is never used again: n12, l4, r3, t7."""
+"""Public ids are a letter and a number that is never used again: n12, l4, r3, t7, c9."""
 
 import re
 from typing import Literal
@@ -6,8 +6,14 @@ from typing import Literal
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
-Letter = Literal["n", "l", "r", "t"]
-_ERRORS = {"n": "value.not_node_id", "l": "value.not_link_id", "r": "value.not_run_id", "t": "value.not_task_id"}
+Letter = Literal["n", "l", "r", "t", "c"]
+_ERRORS = {
+    "n": "value.not_node_id",
+    "l": "value.not_link_id",
+    "r": "value.not_run_id",
+    "t": "value.not_task_id",
+    "c": "review.not_candidate_id",
+}
 
 
 def is_id(letter: Letter, text: str) -> bool:

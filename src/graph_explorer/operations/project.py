@@ -14,6 +14,7 @@ from graph_explorer.operations.logins import profile_files, profiles
 from graph_explorer.operations.operation import Operation
 from graph_explorer.operations.ownership import owners, summary
 from graph_explorer.operations.provenance import changes, evidence
+from graph_explorer.operations.review import comparing, queue
 from graph_explorer.operations.running import browse, engines, enriching, playbooks, runs
 from graph_explorer.operations.screening import lists, screen
 from graph_explorer.operations.teaching import type_trials, types
@@ -94,6 +95,10 @@ class Project:
     owner_summary = _method(summary.summarise_owners)
     shared = _method(reasoning.find_shared)
     duplicates = _method(merging.find_duplicates)
+    compare = _method(comparing.compare)
+    review = _method(queue.list_candidates)
+    review_accept = _method(queue.accept_candidates)
+    review_reject = _method(queue.reject_candidates)
     merge = _method(merging.merge_nodes)
     unmerge = _method(merging.unmerge_node)
     preview_purge = _method(purging.preview_purge)

@@ -140,3 +140,11 @@
   icon: hash
   color: "#475569"
   fields: {kind: What sort of code it is}
+
+- name: WatchlistEntry
+  description: An entry of a sanctions list or another watchlist, added when a person accepts a hit
+  icon: gavel
+  color: "#b91c1c"
+  fields:
+    list: The list that holds it
+    reference: The list's own reference

@@ -1,7 +1,7 @@
 """The review queue: pairs of a node and an entry that may be the same, and what a person decided on each.
 
 A candidate stands while a run that proposed it is not undone, and a decision stands while its own run is not undone.
-A rejection also lapses when the pair is proposed again with other data.
+A rejection also lapses when the pair is proposed again with other data, and an accepted duplicate when it is unmerged.
 """
 
 import json
@@ -26,7 +26,8 @@ NO_RUN = 0  # proposes the duplicates, which follow from the graph itself
 
 _STATUS = """coalesce((SELECT decisions.status FROM decisions CROSS JOIN runs ON runs.id = run
     WHERE candidate = candidates.id AND runs.status != 'undone'
-        AND (decisions.status = 'accepted' OR decisions.fingerprint = candidates.fingerprint)
+        AND iif(decisions.status = 'accepted', other IS NULL OR twin.id = head.id,
+            decisions.fingerprint = candidates.fingerprint)
     ORDER BY run DESC LIMIT 1), 'undecided')"""
 _IS_PROPOSED = """EXISTS (SELECT 1 FROM proposals LEFT JOIN runs ON runs.id = run
     WHERE candidate = candidates.id AND runs.status IS NOT 'undone')"""
@@ -112,7 +113,24 @@ class Candidates:
         self, status: Status | None = "undecided", kind: Kind | None = None, nodes: Iterable[int] | None = None
     ) -> list[CandidateRow]:
         where, values = _filter(kind, nodes, None)
-        return self._read(f"{where} AND decided = coalesce(?, decided)", *values, status)
+        distinct: dict[object, CandidateRow] = {}  # merging nodes can make two pairs into one
+        for row in self._read(f"{where} AND decided = coalesce(?, decided)", *values, status):
+            is_merged = row.other and row.other.id == row.node.id
+            pair = row.status, row.kind, row.entry.source, frozenset((f"n{row.node.id}", row.entry.id))
+            distinct.setdefault(row.id if is_merged else pair, row)
+        return list(distinct.values())
+
+    def without_rejected(self, duplicates: Iterable[Proposal]) -> list[Proposal]:
+        sql = """SELECT node, entry, decisions.fingerprint FROM decisions JOIN candidates ON candidates.id = candidate
+                 JOIN runs ON runs.id = run AND runs.status != 'undone'
+                 WHERE candidates.kind = 'duplicate' AND decisions.status = 'rejected'"""
+        rejected = set(self._db.rows(sql))
+        nodes = {row[0] for row in rejected}
+        return [
+            each
+            for each in duplicates
+            if each.node.id not in nodes or (each.node.id, each.entry.id, each.fingerprint) not in rejected
+        ]
 
     def list_hits(self, nodes: Iterable[int]) -> dict[int, list[CandidateRow]]:
         """The undecided and the accepted list hits of each of these nodes that has any."""

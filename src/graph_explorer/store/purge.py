@@ -112,6 +112,7 @@ def _scrub_text(store: Store, pattern: re.Pattern[str], observations: set[int]) 
     db = store.db
     edits = f"kind = 'edit' AND id IN (SELECT run FROM observations WHERE id {IN_FIRST})"
     db.execute(f"UPDATE runs SET title = ?2, coded = NULL WHERE {edits}", encode(list(observations)), ERASED)
+    db.execute("UPDATE candidates SET reasons = '[]' WHERE kind = 'duplicate' AND reasons != scrub(reasons)")
     for table in ("runs", "tasks"):
         db.execute(f"UPDATE {table} SET coded = NULL WHERE coded != scrub(coded)")
     db.execute("UPDATE runs SET title = scrub(title) WHERE kind != 'enricher' AND title != scrub(title)")

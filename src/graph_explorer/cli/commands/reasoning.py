@@ -100,7 +100,7 @@ def _print_ties(result: "Ties") -> None:
 
 def _print_pairs(result: "Pairs") -> None:
     if result.pairs:
-        rows = ([pair.a.type, _name(pair.a), _name(pair.b), "; ".join(pair.reasons)] for pair in result.pairs)
+        rows = ([pair.a.type, _name(pair.a), _name(pair.b), "\n".join(pair.reasons)] for pair in result.pairs)
         table(["Type", "One", "Other", "Why"], rows)
     shown = f"{len(result.pairs):,} of " if len(result.pairs) < result.total else ""
     more = " --limit shows more." if shown else ""

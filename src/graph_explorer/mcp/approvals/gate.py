@@ -15,10 +15,12 @@ from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.operation import Effect
+from graph_explorer.operations.review.queue import candidate_rows
 from graph_explorer.operations.running.enriching import stored_params
 from graph_explorer.operations.running.targets import Selection, resolve_targets
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.catalogue import find_enricher
+from graph_explorer.store.candidates import CandidateRow
 from graph_explorer.store.queries.graph import NodeRow
 
 LARGE_RUN = 25  # tasks in one turn, however many runs they are split into
@@ -71,6 +73,9 @@ class ApprovalGate:
             case "choose_value":
                 node = self._workspace.store.graph.node(parse_id("n", arguments["id"]))
                 return [_setting_fields(node, {arguments["field"]: arguments["value"]})], []
+            case "decide_candidates":
+                rows = candidate_rows(self._workspace, arguments["ids"])
+                return [_deciding(row, arguments["decision"]) for row in rows], []
             case "undo_run":
                 run = self._workspace.store.runs.run(parse_id("r", arguments["id"]))
                 code = "approval.undo_own_run" if run.actor == "person" else "approval.undo_model_run"
@@ -127,6 +132,12 @@ class ApprovalGate:
 def _setting_fields(node: NodeRow, fields: Arguments) -> Concern:
     text = message("approval.set_fields", fields=str(fields), node=f"n{node.id}", label=node.label)
     return Concern(kind="destructive", subject=f"n{node.id}", message=text)
+
+
+def _deciding(row: CandidateRow, decision: str) -> Concern:
+    sides = {"node": f"n{row.node.id}", "label": row.node.label, "entry": row.entry.name, "source": row.entry.source}
+    text = message(f"review.approve_{decision}", candidate=f"c{row.id}", **sides)
+    return Concern(kind="destructive", subject=f"{decision} c{row.id}", message=text)
 
 
 def _pages(tasks: list[PlannedTask]) -> int:

@@ -13,7 +13,7 @@ from graph_explorer.model.identity import Identity
 from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.url_keys import url_key
 from graph_explorer.resolution import register_numbers as numbers
-from graph_explorer.resolution.legal_forms import without_legal_form
+from graph_explorer.resolution.matching.names import organization_name
 from graph_explorer.store.schema import SIGNIFICANT_PART
 
 # A company's jurisdiction is the last one that an editor gave, or else the first that was found.
@@ -101,4 +101,5 @@ def _is_same_company(known: _Company, number: str, register: str, name: str) -> 
         return False
     if register and known.register:
         return register == known.register
-    return without_legal_form(name) == without_legal_form(known.name)
+    one, other = organization_name(name), organization_name(known.name)
+    return (one.sorted_keys, one.numbers) == (other.sorted_keys, other.numbers)

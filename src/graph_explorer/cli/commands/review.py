@@ -1,0 +1,76 @@
+"""Commands that compare names and decide on candidates."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from graph_explorer.cli.invocation import Invocation, command
+from graph_explorer.cli.node_output import print_edit
+from graph_explorer.cli.terminal import brief, plural, say
+
+if TYPE_CHECKING:
+    from graph_explorer.operations.review.comparing import Comparison
+    from graph_explorer.operations.review.queue import Review
+
+app = typer.Typer()
+
+
+@command(app, "compare")
+def compare(
+    cli: Invocation,
+    a: str,
+    b: str,
+    type: Annotated[str | None, typer.Option(metavar="T", help="The type of a name: Person or Organization.")] = None,
+) -> None:
+    """Score whether two nodes or names are the same, with the reasons."""
+    from graph_explorer.operations.review.comparing import compare
+
+    cli.show(compare(cli.workspace, a, b, type), _print_comparison)
+
+
+@command(app, "review")
+def review(
+    cli: Invocation,
+    decision: Annotated[str | None, typer.Argument(metavar="[accept|reject]")] = None,
+    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None,
+    kind: Annotated[str | None, typer.Option(metavar="K", help="Only duplicate, list or register.")] = None,
+    status: Annotated[str, typer.Option(metavar="S", help="undecided, accepted or rejected.")] = "undecided",
+    limit: Annotated[int | None, typer.Option(metavar="N", help="At most this many.")] = None,
+) -> None:
+    """List the duplicates, list hits and register hits that wait, or decide on some."""
+    from graph_explorer.operations.review.queue import accept_candidates, list_candidates, reject_candidates
+
+    if decision is None:
+        found = list_candidates.invoke(cli.workspace, {"kind": kind, "status": status, "limit": limit})
+        cli.show(found, lambda result: _print_review(result, status))
+    elif decision in ("accept", "reject") and ids:
+        cli.show((accept_candidates if decision == "accept" else reject_candidates)(cli.workspace, ids), print_edit)
+    else:
+        raise typer.BadParameter("Give accept or reject and then ids, as in `gx review accept c4`.")
+
+
+def _print_comparison(result: "Comparison") -> None:
+    say(f"{'Possible match' if result.match else 'No match'}, score {result.score:.2f}", "bold")
+    for reason in result.reasons:
+        say(f"  {reason}")
+
+
+def _print_review(result: "Review", status: str) -> None:
+    for each in result.candidates:
+        say(f"{each.id}  {each.kind}  score {each.score:.2f}", "bold")
+        sides = [
+            (each.node.id, each.node.label, each.node.metadata),
+            (
+                each.entry.id if each.kind == "duplicate" else f"{each.source} {each.entry.id}",
+                each.entry.name,
+                each.entry.fields,
+            ),
+        ]
+        for id, name, fields in sides:
+            details = "; ".join(f"{field}: {brief(value, 60)}" for field, value in fields.items() if value != name)
+            say(f"  {id}  {brief(name)}  {brief(details, 240)}".rstrip())
+        for reason in each.reasons:
+            say(f"    {reason}", "dim")
+    shown = f"{len(result.candidates):,} of " if len(result.candidates) < result.total else ""
+    advice = " Decide with `gx review accept ID` or `gx review reject ID`." if status == "undecided" else ""
+    say(f"{shown}{plural(result.total, f'{status} candidate')}.{advice if result.total else ''}", "dim")

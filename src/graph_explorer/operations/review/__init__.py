@@ -1,0 +1,1 @@
+"""Comparing names, finding duplicates, and deciding on candidates."""

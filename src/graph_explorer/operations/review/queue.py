@@ -1,0 +1,114 @@
+"""The review queue, and a person's decisions on it."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from graph_explorer.messages import message
+from graph_explorer.model.claims import Claim, Found, Ref, Value
+from graph_explorer.model.errors import InputError
+from graph_explorer.model.ids import parse_id
+from graph_explorer.operations.candidate_views import Candidate, candidate_view
+from graph_explorer.operations.graph.edits import Edit, edit_result, editing
+from graph_explorer.operations.graph.nodes import Limit, Offset
+from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.review.duplicates import LISTING_TYPE, duplicate_pairs
+from graph_explorer.operations.views import View
+from graph_explorer.operations.workspace import Workspace
+from graph_explorer.resolution.matching.entity import as_family
+from graph_explorer.store.candidates import NO_RUN, CandidateRow, Kind, Status
+from graph_explorer.store.facts import SAME_AS
+from graph_explorer.store.writing.claims import ClaimWriter
+from graph_explorer.store.writing.observation import FactSource, Observation, Observer
+
+LISTED_AS = "listed_as"
+CandidateIds = Annotated[list[str], Field(min_length=1, description="Candidates' ids, such as c4")]
+
+
+class Review(View):
+    candidates: list[Candidate]
+    total: int
+
+
+@operation(Effect.READ)
+def list_candidates(
+    workspace: Workspace,
+    /,
+    kind: Kind | None = None,
+    status: Status = "undecided",
+    limit: Limit | None = None,
+    offset: Offset = 0,
+    rescan: Annotated[bool, Field(description="Look for duplicates again first")] = True,
+) -> Review:
+    """The duplicates, list hits and register hits that wait for a decision, likeliest first. None is a finding."""
+    store = workspace.store
+    if rescan and kind in (None, "duplicate"):
+        pairs = duplicate_pairs(workspace)
+        with store.db.transaction():
+            store.candidates.withdraw("duplicate")
+            store.candidates.propose(NO_RUN, pairs)
+    rows = store.candidates.select(status, kind)
+    return Review(candidates=[candidate_view(store, row) for row in rows[offset:][:limit]], total=len(rows))
+
+
+# It can be undone, but MCP clients ask the person only before a destructive tool, and only a person may decide.
+@operation(Effect.DESTRUCTIVE)
+def accept_candidates(workspace: Workspace, /, ids: CandidateIds) -> Edit:
+    """Says that both sides are the same. A list hit is linked; a duplicate or a register's entry is merged."""
+    return _decide(workspace, ids, "accepted")
+
+
+@operation(Effect.DESTRUCTIVE)
+def reject_candidates(workspace: Workspace, /, ids: CandidateIds) -> Edit:
+    """Says that the two sides differ. The pair does not come back unless its data changes."""
+    return _decide(workspace, ids, "rejected")
+
+
+def candidate_rows(workspace: Workspace, ids: list[str]) -> list[CandidateRow]:
+    numbers = list(dict.fromkeys(parse_id("c", each) for each in ids))
+    rows = {row.id: row for row in workspace.store.candidates.by_id(numbers)}
+    if missing := [f"c{each}" for each in numbers if each not in rows]:
+        raise InputError(message("review.unknown", candidates=missing))
+    return [rows[each] for each in numbers]
+
+
+def _decide(workspace: Workspace, ids: list[str], status: Status) -> Edit:
+    links = []
+    with editing(workspace, message(f"review.title_{status}", candidates=ids)) as edit:
+        rows = candidate_rows(workspace, ids)
+        for row in rows:
+            if row.status in ("accepted", status):
+                raise InputError(message(f"review.already_{row.status}", candidate=f"c{row.id}"))
+            workspace.store.candidates.decide(edit.observer.run, row, status)
+        for row in rows if status == "accepted" else ():
+            edit.support(row.node.id)
+            other = row.other.id if row.other else _add_entry(workspace, edit, row)
+            source = FactSource(row.entry.citation)
+            if row.kind == "list":
+                links.append(edit.link((row.node.id, other), LISTED_AS, {"list": row.entry.source}, source))
+            elif other != row.node.id:
+                edit.link((other, row.node.id), SAME_AS, {}, source)
+    return edit_result(workspace, edit, [row.node.id for row in rows], links)
+
+
+def _add_entry(workspace: Workspace, edit: Observation, row: CandidateRow) -> int:
+    """Adds the entry as a node. Its facts are the source's word and not the person's, so later ones replace them."""
+    entry, run, fields = row.entry, edit.observer.run, dict(row.entry.fields)
+    if row.kind == "list":
+        node = Ref(LISTING_TYPE, entry.name, key=f"{entry.source}:{entry.id}")
+        observer = Observer(run=run, origin="import")
+        fields |= {"list": entry.source, "reference": entry.id}
+    elif as_family(entry.type) in (None, row.node.family) or not as_family(row.node.family):
+        node = Ref(row.node.family, entry.name, key=entry.key or f"{entry.source}:{entry.id}")
+        observer = Observer(run=run, origin="enricher", enricher=entry.source)
+    else:
+        raise InputError(message("review.other_type", candidate=f"c{row.id}", type=row.node.type, other=entry.type))
+    fields.pop("name", None)
+    claims: list[Claim] = [Found(node, entry.citation)]
+    claims += [Value(name, value, entry.citation, node) for name, value in fields.items() if value not in ("", [])]
+    with workspace.store.observe(observer) as observation:
+        writer = ClaimWriter(observation, workspace.types, scope=entry.source)
+        writer.write(claims)
+    if not writer.found:
+        raise InputError(next(iter(writer.warnings)))
+    return next(iter(writer.found))
