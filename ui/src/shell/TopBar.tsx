@@ -6,6 +6,7 @@ import {
   FolderPlus,
   Keyboard,
   KeyRound,
+  ListChecks,
   Plus,
   Settings2,
   ShieldCheck,
@@ -26,6 +27,7 @@ import { useLoaded } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { Item } from "../parts/Menu";
 import { Profiles } from "../profiles/Profiles";
+import { ReviewDialog } from "../review/ReviewDialog";
 import { askToUndo } from "../running/Activity";
 import { steps, undoLast } from "../state/editing";
 import { revision } from "../state/graph";
@@ -78,6 +80,7 @@ export function TopBar() {
         <Button icon={FileUp} look="quiet" onClick={() => chooseFile(previewImport)}>
           <span>{t("Import")}</span>
         </Button>
+        <Button icon={ListChecks} label={t("Review candidates")} look="quiet" onClick={() => openDialog(<ReviewDialog />)} />
         <Button icon={KeyRound} look="quiet" onClick={() => openDialog(<Profiles />)}>
           <span>{t("Profiles")}</span>
         </Button>

@@ -5,6 +5,7 @@ import { AddDialog, MergeDialog, NoteDialog, TagDialog } from "../details/editDi
 import { showPath } from "../details/reasoning";
 import { previewImport } from "../files/ImportDialog";
 import { Dialog } from "../parts/Dialog";
+import { ReviewDialog } from "../review/ReviewDialog";
 import { askToUndo } from "../running/Activity";
 import { beginLink, CanvasMenu, finishLink, LinkMenu, NodeMenu, selectAll } from "../running/menus";
 import { hide, remove, undoLast } from "../state/editing";
@@ -27,6 +28,7 @@ const SHORTCUTS: [keys: string[], does: Phrase, run: () => unknown][] = [
   [["L"], "Draw a link", beginLink],
   [["P"], "Find a path", showPath],
   [["M"], "Merge into one", withSelection(2, () => openDialog(<MergeDialog among={selected.value} />))],
+  [["Q"], "Review candidates", () => openDialog(<ReviewDialog />)],
   [["T"], "Add a tag", withSelection(1, (ids) => openDialog(<TagDialog ids={ids} />))],
   [["N"], "Add a note", withSelection(1, (ids) => openDialog(<NoteDialog ids={ids} />))],
   [["Delete", "Backspace"], "Delete", () => remove(selectedLink.value ? [selectedLink.value] : selection.value)],

@@ -18,6 +18,7 @@ const TYPES = new Map<string, Phrase>([
   ["Credential", "Credential"],
   ["Location", "Location"],
   ["Identifier", "Identifier"],
+  ["WatchlistEntry", "Watchlist entry"],
 ]);
 
 export const OUTCOMES: Record<Outcome, Phrase> = {
