@@ -10,7 +10,6 @@ def test_the_queue_is_worked_through_from_the_keyboard(tab, server):
         tab.dialog.locator(".review[aria-busy=false]").wait_for()
 
     press("q", "The birth dates agree")
-    tab.page.screenshot(path="/tmp/scratch-review/shots/queue.png")  # SHOT
     press("ArrowRight", "2 of 2 waiting")
     press("r", "1 of 1 waiting")
     press("u", "2 of 2 waiting")

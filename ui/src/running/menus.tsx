@@ -33,6 +33,7 @@ import { OwnerSummaryDialog, OwnersDialog } from "../details/Owners";
 import { PurgeDialog } from "../details/PurgeDialog";
 import { DuplicatesDialog, SharedDialog, showPath } from "../details/reasoning";
 import { Item } from "../parts/Menu";
+import { CompareDialog } from "../review/CompareDialog";
 import { enrichers, isA, playbooks } from "../state/catalogue";
 import { hide, remove } from "../state/editing";
 import {
@@ -136,6 +137,11 @@ export function ActionItems() {
           onClick={() => openDialog(only ? <OwnersDialog node={only} /> : <OwnerSummaryDialog ids={companies} />)}
         >
           {t("Owners")}
+        </Item>
+      )}
+      {ids.length === 2 && (
+        <Item icon={CopyCheck} onClick={() => openDialog(<CompareDialog ids={ids} />)}>
+          {t("Compare the two")}
         </Item>
       )}
       {!only && (

@@ -80,7 +80,12 @@ export function TopBar() {
         <Button icon={FileUp} look="quiet" onClick={() => chooseFile(previewImport)}>
           <span>{t("Import")}</span>
         </Button>
-        <Button icon={ListChecks} label={t("Review candidates")} look="quiet" onClick={() => openDialog(<ReviewDialog />)} />
+        <Button
+          icon={ListChecks}
+          label={t("Review candidates")}
+          look="quiet"
+          onClick={() => openDialog(<ReviewDialog />)}
+        />
         <Button icon={KeyRound} look="quiet" onClick={() => openDialog(<Profiles />)}>
           <span>{t("Profiles")}</span>
         </Button>

@@ -14,7 +14,8 @@ from graph_explorer.exchange.imports.tabular.sheets import Row
 from graph_explorer.exchange.imports.tabular.table import ParsedTable
 from graph_explorer.exchange.imports.tabular.values import is_company_name, split_names
 from graph_explorer.messages import message
-from graph_explorer.resolution.legal_forms import name_words, without_legal_form
+from graph_explorer.model.folding import fold
+from graph_explorer.resolution.matching.names import organization_name
 from graph_explorer.resolution.shares import OWNS, SHARE, parse_share
 from graph_explorer.store.writing.observation import link_key
 
@@ -30,7 +31,8 @@ _BETWEEN_OWNERS = re.compile(r"(?:(?<=%)|(?<=%[)\]]))(?:\s*[,/\n]\s*|\s+(?:and|y
 
 def party_name(name: str) -> str:
     """`Acme Ltd.` in one column and `ACME LIMITED` in the other are one company, or its chain would break."""
-    return " ".join(_LONG_FORMS.get(word, word) for word in name_words(name)) or name
+    words = re.findall(r"\w+", re.sub(r"(?<=\b\w)[./](?=\w\b)", "", fold(name)))  # S.A. and A/S are one word
+    return " ".join(_LONG_FORMS.get(word, word) for word in words) or name
 
 
 class OwnershipRows:
@@ -69,7 +71,7 @@ class OwnershipRows:
             return "Organization"
         if _STATED_PERSON.search(said("type")) or said("birth_date"):
             return "Person"
-        has_form = is_company_name(name) or len(without_legal_form(name)) < len(name_words(name))
+        has_form = is_company_name(name) or organization_name(name).legal_forms
         return "Organization" if has_form or said("registry_number") or _BODY.search(party_name(name)) else "Person"
 
     def links(
