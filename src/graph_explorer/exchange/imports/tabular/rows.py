@@ -56,7 +56,8 @@ class RowReader:
         self._is_wide = sum(bool(each.samples) for each in columns) > 1
         self._doubts: dict[str, list[int]] = {}
         self._known: dict[tuple[str, str, str], Identity] = {}
-        self._ownership = layout.ownership and OwnershipRows(layout.table, layout.ownership, remarks, self._doubt)
+        held = layout.ownership
+        self._ownership = OwnershipRows(layout.table, held, remarks, self._doubt) if held else None
 
     def items(self) -> Iterator[Item]:
         start = "line" if self._layout.table.sheet.is_list else f"sheet {self._sheet}, row" if self._sheet else "row"
