@@ -20,6 +20,7 @@ from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
 from graph_explorer.resolution.field_values import ALIASES, ENTITY_FAMILIES
+from graph_explorer.resolution.shares import OWNS, SHARE
 
 _TYPES = {"Person": "Person", "Address": "Location"}
 _TYPES |= dict.fromkeys(("Organization", "Company", "PublicBody", "LegalEntity"), "Organization")
@@ -58,6 +59,8 @@ def _items(record: Any, line: int, reading: ImportContext) -> list[Item]:
                 ImportedLink(sources[0], _text(own.get("relation", relation)), targets[0], own["fields"], locator, line)
             ]
         fields = _fields(properties) | {"schema": schema}
+        if relation == OWNS and "percentage" in fields:  # `percentage` stays, for programs that read it
+            fields[SHARE] = fields["percentage"]
         return [
             ImportedLink(one, relation, other, fields, locator, line, f"ftm:{handle}")
             for one in sources
