@@ -1,14 +1,14 @@
 """What a reader must know before quoting a company's owners."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from graph_explorer.messages import message
 from graph_explorer.operations.ownership.chains import components
-from graph_explorer.operations.ownership.holdings import Holdings, is_indirect
+from graph_explorer.operations.ownership.holdings import Holding, Holdings, is_indirect
 from graph_explorer.resolution.periods import date_role, dates_in
 from graph_explorer.resolution.shares import parse_share, stated_share
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
-from graph_explorer.store.queries.ownership import owned_namesakes
+from graph_explorer.store.queries.ownership import OwnershipLink, owned_namesakes
 from graph_explorer.store.store import Store
 
 _EXAMPLES = 5
@@ -32,9 +32,9 @@ def share_caveats(store: Store, company: int, holdings: Holdings, nodes: dict[in
         f"l{link.id} ({str(share)[:40]})" for link, share in stated if share is not None and not parse_share(share)
     ]
     yield from caveat("owners.unreadable_share", unread)
-    yield from caveat("owners.unknown_share", [_ids(each.links) for each in every if each.share is None])
-    yield from caveat("owners.disputed", [_ids(each.links) for each in every if each.is_disputed])
-    yield from caveat("owners.restated", [_ids(each.links) for each in holdings.restated])
+    yield from caveat("owners.unknown_share", [_described(each, nodes) for each in every if each.share is None])
+    yield from caveat("owners.disputed", [_described(each, nodes) for each in every if each.is_disputed])
+    yield from caveat("owners.restated", [_described(each, nodes) for each in holdings.restated])
     over, under = [], []
     for node, held in holdings.of.items():
         shares = [each.share for each in held if not is_indirect(each.links[0])]
@@ -53,18 +53,23 @@ def share_caveats(store: Store, company: int, holdings: Holdings, nodes: dict[in
     yield from caveat("owners.namesake", [f"{named(nodes[node])} = n{other}" for node, other in namesakes])
 
 
-def date_caveats(holdings: Holdings, *, is_asked: bool) -> Iterator[str]:
+def date_caveats(holdings: Holdings, nodes: dict[int, NodeRow], *, is_asked: bool) -> Iterator[str]:
     """A link with no dates is taken to hold today, so that needs a warning only for another date."""
-    links, date = [link for each in holdings.all() for link in each.links], holdings.on
-    yield from caveat("owners.other_dates", [f"l{each.link.id}" for each in holdings.other_dates], date)
-    yield from caveat("owners.borderline", [f"l{it.id}" for it in links if holdings.is_borderline(it.period)], date)
-    yield from caveat("owners.unreadable_date", [f"l{each.id}" for each in links if _has_unreadable_date(each)])
+    every, date = holdings.all(), holdings.on
+
+    def where(applies: Callable[[LinkRow], bool]) -> list[str]:
+        return [_described(each, nodes) for each in every if any(map(applies, each.links))]
+
+    yield from caveat("owners.other_dates", [_described(each, nodes) for each in holdings.other_dates], date)
+    yield from caveat("owners.borderline", where(lambda link: holdings.is_borderline(link.period)), date)
+    yield from caveat("owners.unreadable_date", where(_has_unreadable_date))
     ended = {(each.owner, each.owned) for each in holdings.other_dates if (each.link.period.end or "~") < date}
-    stale = [each for each in holdings.all() if (each.owner, each.owned) in ended]
-    stale = [each for each in stale if all(link.period.start is None for link in each.links)]
-    yield from caveat("owners.may_have_ended", [_ids(each.links) for each in stale])
+    undated = [each for each in every if all(link.period.start is None for link in each.links)]
+    yield from caveat(
+        "owners.may_have_ended", [_described(it, nodes) for it in undated if (it.owner, it.owned) in ended]
+    )
     if is_asked:
-        yield from caveat("owners.undated", [f"l{each.id}" for each in links if each.period.start is None], date)
+        yield from caveat("owners.undated", [_described(each, nodes) for each in undated], date)
 
 
 def _has_unreadable_date(link: LinkRow) -> bool:
@@ -72,5 +77,7 @@ def _has_unreadable_date(link: LinkRow) -> bool:
     return any(any(map(str.isdigit, each)) and not dates_in(each) for each in dates)
 
 
-def _ids(links: list[LinkRow]) -> str:
-    return "/".join(f"l{each.id}" for each in links[:_EXAMPLES])
+def _described(held: Holding | OwnershipLink, nodes: dict[int, NodeRow]) -> str:
+    links = held.links[:_EXAMPLES] if isinstance(held, Holding) else [held.link]
+    ids = "/".join(f"l{each.id}" for each in links)
+    return f"{nodes[held.owner].label[:60]} → {nodes[held.owned].label[:60]} ({ids})"

@@ -11,6 +11,7 @@ from pydantic import Field
 
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.model.outcomes import Outcome
 from graph_explorer.operations.candidate_views import candidate_view
 from graph_explorer.operations.graph.nodes import NodeId, node_row
 from graph_explorer.operations.graph.reasoning import SourcedLink
@@ -27,6 +28,7 @@ from graph_explorer.store.candidates import CandidateRow
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.queries.ownership import last_screenings
 from graph_explorer.store.queries.sources import SourceRow
+from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 
 MAX_STEPS_LISTED = 20_000
@@ -42,7 +44,8 @@ def find_owners(workspace: Workspace, /, id: NodeId, on: OnDate = None) -> Owner
 
 def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_chains: bool) -> Owners:
     holdings = Holdings(store.db, company.id, _checked_date(str(on)) if on else date.today().isoformat())  # noqa: DTZ011
-    nodes, stakes = store.graph.nodes(holdings.of), stakes_in(company.id, holdings.of)
+    nodes = store.graph.nodes({*holdings.of, *(each.owner for each in holdings.other_dates)})
+    stakes = stakes_in(company.id, holdings.of)
     order = sorted(stakes, key=lambda node: (-round(stakes[node].low, 9), -stakes[node].high, node))
     chains = _chain_views(store, _listed_trails(order, stakes) if with_chains else {node: [] for node in order}, nodes)
     shortened = [named(nodes[node]) for node in order if with_chains and len(chains[node]) < stakes[node].chains]
@@ -56,7 +59,7 @@ def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_cha
             ultimate=all(each.owner == node for each in holdings.of[node]),
             list_status=_list_status(hits.get(node, []), is_screened=node in screened),
             list_hits=[candidate_view(store, each) for each in hits.get(node, [])],
-            screening=store.runs.task(screened[node]).message if node in screened else "",
+            screening=_screening(store.runs.task(screened[node])) if node in screened and node not in hits else "",
             chains=chains[node],
             chain_count=min(stakes[node].chains, _MOST_COUNTED),
         )
@@ -66,7 +69,7 @@ def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_cha
     warnings = [
         *caveat("owners.stopped_early", cut_short),
         *share_caveats(store, company.id, holdings, nodes),
-        *date_caveats(holdings, is_asked=bool(on)),
+        *date_caveats(holdings, nodes, is_asked=bool(on)),
         *caveat("owners.chains_left_out", shortened),
     ]
     if unscreened := sum(each.list_status == "not_screened" for each in owners):
@@ -95,6 +98,10 @@ def _list_status(hits: list[CandidateRow], *, is_screened: bool) -> ListStatus:
     if hits:
         return "listed" if any(each.status == "accepted" for each in hits) else "candidate"
     return "no_match" if is_screened else "not_screened"
+
+
+def _screening(task: TaskRow) -> str:
+    return task.message if task.outcome is Outcome.EMPTY else message("owners.hits_rejected", run=f"r{task.run}")
 
 
 def _listed_trails(order: list[int], stakes: dict[int, Stake]) -> dict[int, list[Trail]]:

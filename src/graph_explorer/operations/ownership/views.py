@@ -37,7 +37,7 @@ class Owner(WithShare):
     ultimate: bool = Field(description="Whether the project knows no owner of it")
     list_status: ListStatus = Field(description="`listed` is an accepted hit, and `candidate` one that awaits review")
     list_hits: list[Candidate]
-    screening: Text = Field(description="What its last screening said, with the lists and their dates")
+    screening: Text = Field(description="For `no_match`, what the last screening said")
     chains: list[OwnershipChain] = Field(description="The largest ones. The share counts them all")
     chain_count: int
 
