@@ -14,7 +14,13 @@ _AT_ONCE = 50
 @tool(comparing.compare)
 def compare(call: ToolCall, /, a: str | dict[str, Any], b: str | dict[str, Any], type: str | None = None) -> Reply:
     found = comparing.compare(call.workspace, a, b, type)
-    return within(dict(found), 8_000) | {"next": "A score is no finding. Give the person the reasons."}
+    reasons = within(found.reasons, 8_000)
+    return {
+        "score": found.score,
+        "match": found.match,
+        "reasons": reasons,
+        "next": "A score is no finding. Give the person the reasons.",
+    }
 
 
 @tool(queue.list_candidates)
