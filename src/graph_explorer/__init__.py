@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.requests import Screenshot as Screenshot
     from graph_explorer.model.requests import Scroll as Scroll
     from graph_explorer.model.requests import Step as Step
+    from graph_explorer.model.requests import SubmitForm as SubmitForm
     from graph_explorer.model.requests import Wait as Wait
     from graph_explorer.model.requests import WaitFor as WaitFor
     from graph_explorer.model.requests import WindowRequest as WindowRequest

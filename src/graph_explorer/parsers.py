@@ -77,6 +77,12 @@ if TYPE_CHECKING:
     from graph_explorer.model.recipe import Recipe as Recipe
     from graph_explorer.model.recipe import all_rules as all_rules
     from graph_explorer.model.social import account_at as account_at
+    from graph_explorer.recipes.lookup.answer import read_site_answer as read_site_answer
+    from graph_explorer.recipes.lookup.entries import EntryMatcher as EntryMatcher
+    from graph_explorer.recipes.lookup.entries import SiteEntry as SiteEntry
+    from graph_explorer.recipes.lookup.query import SiteQuery as SiteQuery
+    from graph_explorer.recipes.lookup.query import lookup_sites as lookup_sites
+    from graph_explorer.recipes.lookup.query import site_query as site_query
     from graph_explorer.recipes.reading.about import lost_identifiers as lost_identifiers
     from graph_explorer.recipes.reading.claims import FIELD_TOPIC as FIELD_TOPIC
     from graph_explorer.recipes.reading.claims import field_claims as field_claims

@@ -10,6 +10,7 @@ from graph_explorer.model.context import Configuration, Context
 from graph_explorer.model.params import Params
 from graph_explorer.model.settings import Setting
 from graph_explorer.model.subject import Subject
+from graph_explorer.model.types import Types
 
 Exposure = Literal["offline", "third_party", "target"]
 P = TypeVar("P", bound=Params)
@@ -34,6 +35,15 @@ class Enricher:
     function: EnricherFunction[Any]
     check: Callable[[Any, Configuration], None] | None = None
     settings: tuple[Setting, ...] = ()
+    applies_in: Callable[[Types, Any], Sequence[str]] | None = None
+
+    def target_types(self, types: Types, params: dict[str, Any] | None = None) -> tuple[str, ...]:
+        """The types that it applies to in one project. With `params`, those that such a run can take."""
+        if self.applies_in is None:
+            return self.applies_to
+        if params is None:
+            return tuple(dict.fromkeys((*self.applies_to, *self.applies_in(types, None))))
+        return tuple(dict.fromkeys(self.applies_in(types, self.params.model_validate(params))))
 
     def require_settings(self, configuration: Configuration) -> None:
         for setting in self.settings:
@@ -50,12 +60,15 @@ def enricher(
     params: type[Params] = Params,
     check: Callable[[Any, Configuration], None] | None = None,
     settings: Sequence[Setting | DeclaresSettings] = (),
+    applies_in: Callable[[Types, Any], Sequence[str]] | None = None,
 ) -> Callable[[EnricherFunction[Any]], Enricher]:
     """Declares `async def name(node, params, ctx)`, which yields claims. Its docstring is its help text.
 
     `exposure` says who can notice a run: nobody, a third party, or the target itself.
     `check(params, configuration)` is called before a run starts, and raises `InputError` to prevent it.
     `settings` lists each `Service` that it asks, and each other `Setting` that it reads.
+    `applies_in(types, params)` is for an enricher whose targets depend on types.yaml. It returns the types that a run
+    with these params takes, or raises `InputError`. `params` is None when enrichers are only being listed.
     """
 
     def declare(function: EnricherFunction[Any]) -> Enricher:
@@ -70,6 +83,7 @@ def enricher(
             exposure=exposure,
             function=function,
             check=check,
+            applies_in=applies_in,
             settings=tuple(
                 one for each in settings for one in ((each,) if isinstance(each, Setting) else each.settings)
             ),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from graph_explorer.model.lookup import Lookup
 from graph_explorer.model.requests import Step
 
 Conversion = Literal["date", "number", "url", "email", "phone"]
@@ -99,6 +100,7 @@ class Recipe:
     incomplete_if: tuple[Gap, ...] = ()
     next_page: Field | None = None
     max_pages: int = DEFAULT_MAX_PAGES
+    lookups: tuple[Lookup, ...] = ()
 
 
 def all_rules(fields: tuple[Field, ...]) -> Iterator[Rule]:

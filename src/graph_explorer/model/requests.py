@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.settings import Setting
 
 API_KEY_PATTERN = r"[!-~]+"
+MISSING_STATUSES = (404, 410)
 
 Wait = Literal["settled", "load", "domcontentloaded", "networkidle"]
 Consent = Literal["reject", "accept", "leave"]
@@ -62,8 +63,17 @@ class WaitFor:
     selector: str
 
 
-Step = Click | Scroll | WaitFor
-_ACTIONS = {Click: "click", Scroll: "scroll", WaitFor: "wait_for"}  # stored with visits, so these never change
+@dataclass(frozen=True, kw_only=True)
+class SubmitForm:
+    """Fills in a form and submits it. When that fails, the later steps are skipped and the visit has no `effort`."""
+
+    controls: tuple[tuple[str, str], ...]  # the selector of each box or list, with its value
+    button: str | None = None  # None presses Enter in the last text box
+
+
+Step = Click | Scroll | WaitFor | SubmitForm
+# These names are stored with visits, so they never change.
+_ACTIONS = {Click: "click", Scroll: "scroll", WaitFor: "wait_for", SubmitForm: "submit_form"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,6 +101,7 @@ class PageRequest:
     judge: bool = True  # False: hand back error pages, challenges and walls, with no retry
     full_browser: bool = False  # the browser of a login window, which sites can tell from the quicker headless shell
     cookies: dict[str, str] = field(default_factory=dict, hash=False)  # for this visit; the profile keeps its own
+    may_be_missing: bool = False  # hand back a "not found" page, which the caller can read as an answer
 
     @property
     def effort(self) -> tuple[str, ...]:

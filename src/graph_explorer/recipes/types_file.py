@@ -15,7 +15,8 @@ from graph_explorer.recipes.starter_types import origin_of
 
 TYPES_TEMPLATE = files(__package__).joinpath("types_template.yaml").read_text(encoding="utf-8")
 
-_RECIPE_KEYS = ("match", "about", "selectors", "steps", "next_page", "max_pages", "locale", "mask", "incomplete_if")
+_PAGE_KEYS = ("match", "about", "selectors", "steps", "next_page", "max_pages", "locale", "mask", "incomplete_if")
+_RECIPE_KEYS = (*_PAGE_KEYS, "lookup")
 _IDENTITY_KEYS = ("natural_key", "value_field", "registry_field")
 _KEYS = ("name", "extends", "starter", "description", "icon", "color", "fields", *_IDENTITY_KEYS, *_RECIPE_KEYS)
 
@@ -114,10 +115,12 @@ def _recipes(own: dict[str, Declaration], node_types: dict[str, NodeType]) -> di
     recipes: dict[str, Recipe] = {}
     for name, node_type in node_types.items():  # ancestors come first
         inherited = recipes[node_type.lineage[1]] if node_type.lineage[1:] else Recipe()
-        recipes[name] = replace(inherited, match=())
+        recipes[name] = replace(inherited, match=(), lookups=())
         if keys := [key for key in _RECIPE_KEYS if key in own.get(name, {})]:
             from graph_explorer.recipes.language.recipes import read_recipe  # loads the selector libraries
 
+            if node_type.family != "Url" and "lookup" in keys:
+                own[name]["lookup"].fail(message("site.own_type", name=name))
             if node_type.family != "Url":
                 own[name][keys[0]].fail(message("types.not_a_page", key=keys[0], name=name))
             recipes[name] = read_recipe(own[name], inherited, node_types)

@@ -80,7 +80,7 @@ async def perform(
 
 async def _collect_claims(enricher: Enricher, job: TaskInput, context: TaskContext) -> None:
     subject = job.subject
-    if not job.types.is_a(subject.type, *enricher.applies_to):
+    if not job.types.is_a(subject.type, *enricher.target_types(job.types)):
         code = "task.type_changed" if subject.type in job.types else "task.type_missing"
         raise TaskError(Outcome.REFUSED, message(code, enricher=enricher.id, node=subject.id, type=subject.type))
     params = checked_params(enricher, job.params)

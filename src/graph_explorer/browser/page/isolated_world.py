@@ -17,7 +17,7 @@ from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 
 _SCRIPTS = Path(__file__).with_name("js")
-_LIBRARY = ("tree", "signs", "page_state", "serialise", "rows", "scroll", "click", "screenshot", "consent")
+_LIBRARY = ("tree", "signs", "page_state", "serialise", "rows", "scroll", "click", "form", "screenshot", "consent")
 # What the library reads of an element that may be a form. See js/aliases.js.
 _ELEMENT_PROPERTIES = (
     "checkVisibility childNodes children clientHeight clientTop clientWidth closest contains dispatchEvent firstChild "

@@ -13,6 +13,7 @@ from graph_explorer.browser.page.limits import GRACE_S
 from graph_explorer.browser.page.main_document import MainDocument
 from graph_explorer.browser.page.steps.click_step import click
 from graph_explorer.browser.page.steps.consent import NO_BANNER, answer_banner
+from graph_explorer.browser.page.steps.form_step import submit_form
 from graph_explorer.browser.page.steps.scroll_step import scroll
 from graph_explorer.browser.page.steps.step_clock import StepClock
 from graph_explorer.browser.page.tab import Tab
@@ -23,7 +24,7 @@ from graph_explorer.browser.page.waiting.waits import check_selector, wait_for_e
 from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import Click, PageRequest, Screenshot, Scroll, Step, WaitFor
+from graph_explorer.model.requests import Click, PageRequest, Screenshot, Scroll, Step, SubmitForm, WaitFor
 
 _ERROR_PAGE_S = 6.0  # long enough for a challenge that passes by itself
 _PROOF_S = 5.0
@@ -37,10 +38,15 @@ class PageReader:
         self._banner: str | None = None
         tab.traffic.failures.wanted = request.responses
         self._doubt: str | None = None  # the page looked unfinished, but the steps may be what fills it
+        self.has_unsent_form = any(isinstance(step, SubmitForm) for step in request.steps)
 
     @property
     def consent(self) -> str:
         return f"{self._request.consent}: {self._banner or NO_BANNER}"
+
+    @property
+    def effort(self) -> tuple[str, ...]:
+        return () if self.has_unsent_form else self._request.effort
 
     @property
     def _is_error_page(self) -> bool:
@@ -84,6 +90,8 @@ class PageReader:
             except TimeoutError:
                 self._tab.notes.cut_short(message("step.out_of_time"))
                 await self._check_that_it_answers()
+            if isinstance(step, SubmitForm) and self.has_unsent_form:
+                return
         await self._judge_the_result(began)
 
     async def _judge_the_result(self, steps_began: float) -> None:
@@ -205,6 +213,8 @@ class PageReader:
             case Scroll():
                 await check_selector(self._tab, step.pane or "*")
                 await scroll(self._tab, step, self._request, clock)
+            case SubmitForm():
+                self.has_unsent_form = not await submit_form(self._tab, step, clock)
             case WaitFor():
                 since = time.monotonic()
                 await self._wait_for(step.selector, clock.deadline)

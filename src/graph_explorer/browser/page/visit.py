@@ -97,6 +97,7 @@ class _Visit:
         self._recorder = Recorder(tab, request, logged_in=self._logged_in)
         self._dialogs = Dialogs(tab)
         self._main = MainDocument(tab, failure_for, self._recorder.too_large)
+        self._reader = PageReader(tab, self._main, request, self._timeout_s)
         crashed = TaskError(Outcome.FAILED, message("browser.tab_crashed", url=request.url))
         tab.on("crash", lambda _: self._main.end(crashed))
         tab.on("close", lambda _: self._main.end(crashed))
@@ -134,8 +135,7 @@ class _Visit:
         return self._file_visit()
 
     async def _read(self) -> RawVisit:
-        request, notes = self._request, self._tab.notes
-        reading = PageReader(self._tab, self._main, request, self._timeout_s)
+        request, notes, reading = self._request, self._tab.notes, self._reader
         await reading.load()
         if self._proof:
             await reading.require(self._proof)
@@ -163,7 +163,7 @@ class _Visit:
             rendered=True,
             logged_in=self._logged_in,
             consent=reading.consent,
-            effort=request.effort,
+            effort=reading.effort,
             cut_short=notes.why_cut_short,
             failed_requests=failed_requests,
             warnings=tuple(notes.warnings),
@@ -178,7 +178,7 @@ class _Visit:
 
     def _file_visit(self) -> RawVisit:
         served = visit_of(self._request.url, self._main.hops, None)
-        return replace(served, rendered=True, logged_in=self._logged_in, effort=self._request.effort)
+        return replace(served, rendered=True, logged_in=self._logged_in, effort=self._reader.effort)
 
     async def _close_pop_up(self, pop_up: Page) -> None:
         self.pages.append(pop_up)

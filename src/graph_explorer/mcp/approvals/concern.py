@@ -7,7 +7,7 @@ from pydantic import Field
 from graph_explorer.operations.message_views import Text
 from graph_explorer.operations.views import View
 
-ConcernKind = Literal["login_window", "logged_in_profile", "composed", "large_run", "selectors", "destructive"]
+ConcernKind = Literal["login_window", "logged_in_profile", "composed", "form", "large_run", "selectors", "destructive"]
 
 
 class Concern(View):
@@ -18,7 +18,7 @@ class Concern(View):
     @property
     def lasts(self) -> bool:
         """Whether an approval holds for the rest of the conversation."""
-        return self.kind in ("logged_in_profile", "composed")
+        return self.kind in ("logged_in_profile", "composed", "form")
 
     @property
     def key(self) -> str:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from graph_explorer.home.profiles import Profiles
@@ -15,8 +15,10 @@ from graph_explorer.messages import joined, message
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.identity import Identity
+from graph_explorer.model.lookup import Lookup
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.model.params import BrowserParams
+from graph_explorer.model.types import Types
 from graph_explorer.store.queries.graph import NodeRow
 
 # Params that never leave the machine, or that can only pick from a short list.
@@ -36,20 +38,31 @@ class PlannedTask:
     target: NodeRow | Identity
     params_by_model: bool = True
     last_message: str = ""  # of a task that is being resumed
+    lookups: tuple[Lookup, ...] = ()  # the ways in which lookup_site may ask about the target
 
     @property
     def pages(self) -> int:
         return math.ceil(self.params.get("limit", 1) / _RESULTS_A_PAGE) if "query" in self.params else 1
 
     @property
-    def visits_target(self) -> bool:
-        return self.enricher.exposure == "target" and self.address is not None
+    def first_addresses(self) -> list[str]:
+        """The addresses at which the task starts, where they are known beforehand."""
+        own = [self.address] if self.enricher.exposure == "target" and self.address else []
+        return own + [each.url.filled(lambda _: "") for each in self.lookups]
 
     @property
     def address(self) -> str | None:
         fields = self.target.fields if isinstance(self.target, Identity) else self.target.metadata
         url = self.params.get("url") or fields.get("url")
         return absolute_url(url) if isinstance(url, str) else None
+
+
+def with_lookup(work: PlannedTask, types: Types) -> PlannedTask:
+    """Every way of the site counts, since the node may gain a field before its task begins."""
+    if work.enricher.id != "lookup_site":
+        return work
+    ways = (each for site in types if work.params["site"] in (None, "", site.name) for each in site.recipe.lookups)
+    return replace(work, lookups=tuple(each for each in ways if types.is_a(work.target.type, *each.node_types)))
 
 
 def task_concerns(work: PlannedTask, provenance: Provenance, given: UserInput, profiles: Profiles) -> Iterator[Concern]:
@@ -61,11 +74,12 @@ def task_concerns(work: PlannedTask, provenance: Provenance, given: UserInput, p
         return
     if logins := logins_within_reach(work, profiles):
         profile = work.params["browser_profile"]
-        if work.visits_target:
-            yield _profile_concern(profile, _site(str(work.address)))
+        if work.first_addresses:
+            yield from (_profile_concern(profile, _site(url)) for url in work.first_addresses)
         else:
             yield _profile_concern(profile, message("approval.sites_of_enricher", enricher=enricher.id, logins=logins))
         yield from (use for site, use in logins.items() if _was_stopped_at(site, work))
+    yield from (_form_concern(each) for each in work.lookups if each.form)
     made_up = provenance.of_new(target) if isinstance(target, Identity) else provenance.of_node(target.id)
     for value in [*made_up, *(_composed_params(work, given) if work.params_by_model else ())]:
         yield _composed(value, enricher.id)
@@ -102,6 +116,11 @@ def _profile_concern(profile: str, site: str) -> Concern:
     return Concern(kind="logged_in_profile", subject=f"{profile} on {site}", message=text)
 
 
+def _form_concern(lookup: Lookup) -> Concern:
+    text = message("site.approve_form", url=lookup.url.text, fields=lookup.fields)
+    return Concern(kind="form", subject=f"{lookup.url.text} with {', '.join(lookup.fields)}", message=text)
+
+
 def _composed(value: str, enricher: str) -> Concern:
     code = "approval.composed_address" if re.match(r"(?i)https?://", value) else "approval.composed_value"
     return Concern(kind="composed", subject=value, message=message(code, enricher=enricher, value=value))
@@ -112,7 +131,7 @@ def _composed_params(work: PlannedTask, given: UserInput) -> Iterator[str]:
     schemas = work.enricher.params.model_json_schema().get("properties", {})
     for name, value in work.params.items():
         schema = schemas.get(name, {})
-        if name in _HARMLESS or "enum" in schema or value == schema.get("default"):
+        if name in _HARMLESS or (name == "site" and work.lookups) or "enum" in schema or value == schema.get("default"):
             continue
         if isinstance(value, str):
             words = _PLACEHOLDER.sub(" ", value) if name == "query" else value

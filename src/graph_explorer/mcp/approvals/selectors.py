@@ -26,13 +26,15 @@ _MAKES_A_VALUE = re.compile(r"['\"$]|[\w-]\s*\(|(?<![\w-])\d")
 
 def of_saving(workspace: Workspace, arguments: Arguments) -> Iterator[Concern]:
     name, selectors, text = arguments["name"], arguments["selectors"], types_text(workspace)
-    given = {key: arguments[key] for key in ("match", "about", "next_page", "steps") if arguments.get(key) is not None}
+    keys = ("match", "about", "next_page", "steps", "lookup")
+    given = {key: arguments[key] for key in keys if arguments.get(key) is not None}
     declared, selectors = declared_types(text).get(name), with_default_keys(selectors, text, name, workspace.types)
     if declared is not None and (lost := _replaced(declared.data(), given, selectors)):
         yield Concern(kind="destructive", subject=name, message=message("approval.replace_type", type=name, keys=lost))
     rules = _rules(text, {field: each for field, each in selectors.items() if each is not None}, given.get("next_page"))
     abilities = {
         message("approval.can_click"): bool(given.get("steps")),
+        message("site.can_send"): bool(given.get("lookup")),
         message("approval.can_follow"): any(rule.follow for rule in rules),
         message("approval.can_compose"): any(map(_composes, rules)),
     }

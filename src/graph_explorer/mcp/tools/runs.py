@@ -38,10 +38,11 @@ _ADVICE = {
 def _pin_targets(workspace: Workspace, arguments: Arguments) -> Arguments:
     """Names existing nodes by id, so that they keep their spelling and the selection cannot grow after approval."""
     enricher, given = find_enricher(arguments["enricher"]), arguments["targets"] or []
-    enriching.stored_params(workspace, enricher, arguments["params"] or {})
+    params = enriching.stored_params(workspace, enricher, arguments["params"] or {})
     selection = Selection(targets=given, **{name: arguments[name] for name in ("type", "all", "found_by")})
     targets = []
-    for number, item in enumerate(resolve_targets(workspace, selection, enricher.id, enricher.applies_to).items):
+    takes = enricher.target_types(workspace.types, params)
+    for number, item in enumerate(resolve_targets(workspace, selection, enricher.id, takes).items):
         node = existing_node(workspace, item) if isinstance(item, Identity) else item
         targets.append(given[number] if node is None else f"n{node.id}")
     return arguments | {"targets": list(dict.fromkeys(targets)), "all": None, "found_by": None}

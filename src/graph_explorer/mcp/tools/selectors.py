@@ -42,12 +42,13 @@ def save_type(
     next_page: str | None = None,
     steps: list[dict[str, Any]] | None = None,
     about: types.AboutEntity = None,
+    lookup: types.SiteLookup = None,
 ) -> Reply:
     """Saves selectors as a type in the project's types.yaml, keeping its other fields. A null selector removes one."""
     workspace = call.workspace
     workspace.store  # noqa: B018 - a new project's types.yaml is written as it opens
     before = types.types_text(workspace)
-    saved = types.save_type(workspace, name, selectors, match, next_page, steps, about)
+    saved = types.save_type(workspace, name, selectors, match, next_page, steps, about, lookup)
     run = record_types_change(workspace, message("approval.type_saved", type=name), before)
     advice = f'run_enricher("extract_dom_data", targets, type="{name}") fills its fields. undo_run takes {run} back.'
     return {"run": run, "type": saved.name, "match": saved.match, "fields": list(saved.selectors), "next": advice}

@@ -58,13 +58,14 @@ class EnricherList(ViewWithMessages):
 def list_enrichers(workspace: Workspace, /, type: TypeFilter = None) -> EnricherList:
     """Lists enrichers with their types and params; with `type`, those that apply to it."""
     enrichers, problems = all_enrichers()
+    types = workspace.types
     if type is not None:
-        enrichers = [each for each in enrichers if workspace.types.is_a(workspace.types[type].name, *each.applies_to)]
+        enrichers = [each for each in enrichers if types.is_a(types[type].name, *each.target_types(types))]
     described = [
         EnricherInfo(
             id=each.id,
             description=each.description,
-            applies_to=list(each.applies_to),
+            applies_to=list(each.target_types(types)),
             produces=list(each.produces),
             exposure=each.exposure,
             params=each.params.model_json_schema().get("properties", {}),
@@ -193,7 +194,7 @@ def _start_enricher(
     if pace.get("cluster") and enricher.id == "browser_login":
         raise InputError(message("target.login_on_cluster"))
     params = stored_params(workspace, enricher, given)
-    targets = resolve_targets(workspace, selection, enricher.id, enricher.applies_to)
+    targets = resolve_targets(workspace, selection, enricher.id, enricher.target_types(workspace.types, params))
     if isinstance(params.get("url"), str):
         workspace.grant(addresses_in([], params))
 

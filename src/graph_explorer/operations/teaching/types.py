@@ -32,6 +32,13 @@ AboutEntity = Annotated[
         "and the optional `key` are fields. Empty removes it"
     ),
 ]
+SiteLookup = Annotated[
+    dict[str, Any] | None,
+    Field(
+        description='How lookup_site searches the site: {"for": "Organization", "url": "https://x.example/c/{name}"}, '
+        "with optional form (selector to value), submit, results and none (selectors). Empty removes it"
+    ),
+]
 
 
 class TypeInfo(View):
@@ -45,6 +52,7 @@ class TypeInfo(View):
     match: list[str]
     selectors: dict[str, Any] = Field(description="Those that types.yaml gives this type itself, as written there")
     about: dict[str, Any] | None = Field(None, description="The entity that its pages describe, as written there")
+    lookup: Any = Field(None, description="How lookup_site searches its site, as written there")
     newer_starter: str | None = Field(None, description="The starter that it was copied from, if that is newer now")
 
 
@@ -98,13 +106,14 @@ def save_type(
     next_page: Annotated[str | None, Field(description="The selector of the next link; empty removes it")] = None,
     steps: Annotated[list[dict[str, Any]] | None, Field(description="As under `steps:`; empty removes them")] = None,
     about: AboutEntity = None,
+    lookup: SiteLookup = None,
 ) -> TypeInfo:
     """Writes selectors into a type of types.yaml, declaring the type if it is new. A null selector removes its field.
 
     Other fields and all comments are kept. Nothing is written if the result would have a mistake.
     A field that newly makes people or organisations, and has no `key`, gets `key: auto`.
     """
-    given = {"match": match, "about": about, "steps": steps, "next_page": next_page}
+    given = {"match": match, "about": about, "steps": steps, "next_page": next_page, "lookup": lookup}
     keys = {key: value or None for key, value in given.items() if value is not None}
     if name not in workspace.types:
         keys = {"extends": "Webpage", **keys}
@@ -156,5 +165,6 @@ def _info(node_type: NodeType, written: dict[str, Any]) -> TypeInfo:
         match=list(node_type.recipe.match),
         selectors=written.get("selectors") or {},
         about={"node": about} if isinstance(about := written.get("about"), str) else about,
+        lookup=written.get("lookup"),
         newer_starter=node_type.newer_starter,
     )

@@ -1,4 +1,4 @@
-"""What a type says about its pages: `match`, `about`, `steps`, `selectors` and `next_page`."""
+"""What a type says about its pages: `match`, `about`, `steps`, `selectors`, `next_page` and `lookup`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,6 +10,7 @@ from graph_explorer.model.types import NodeType
 from graph_explorer.recipes.language import expressions
 from graph_explorer.recipes.language.about import read_about
 from graph_explorer.recipes.language.entries import YamlEntry
+from graph_explorer.recipes.language.lookups import read_lookup
 from graph_explorer.recipes.language.rules import RuleReader
 
 _MAX_PAGES = 10_000
@@ -23,11 +24,11 @@ _STEP_KEYS = {
 
 
 def read_recipe(given: dict[str, YamlEntry], inherited: Recipe, types: Mapping[str, NodeType]) -> Recipe:
-    """Selectors add to the inherited ones, `match` is never inherited, and the rest replaces what is."""
+    """Selectors add to the inherited ones, `match` and `lookup` are never inherited, and the rest replaces what is."""
     locale = expressions.locale(given["locale"]) if "locale" in given else None
     reader = RuleReader(types, locale, expressions.regex(given["mask"]) if "mask" in given else None)
     patterns = tuple(each.selector() for each in given["match"].items()) if "match" in given else ()
-    recipe = replace(inherited, match=patterns)
+    recipe = replace(inherited, match=patterns, lookups=())
     if "selectors" in given and not given["selectors"].is_empty:
         for name, entry in given["selectors"].mapping().items():
             if name == "url":
@@ -48,6 +49,9 @@ def read_recipe(given: dict[str, YamlEntry], inherited: Recipe, types: Mapping[s
         recipe = replace(recipe, next_page=_next_page(given["next_page"], reader))
     if "max_pages" in given:
         recipe = replace(recipe, max_pages=given["max_pages"].number(_MAX_PAGES))
+    if "lookup" in given:
+        lookups = tuple(read_lookup(each, recipe, reader, _step) for each in given["lookup"].items())
+        recipe = replace(recipe, lookups=lookups)
     return recipe
 
 

@@ -13,7 +13,7 @@ from graph_explorer.model.captures import Part, RawVisit
 from graph_explorer.model.clock import now
 from graph_explorer.model.headers import password_prompt
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import HttpRequest, PageRequest
+from graph_explorer.model.requests import MISSING_STATUSES, HttpRequest, PageRequest
 from graph_explorer.runs.fetching.middleware import FetchAttempt, FetchFailure, FetchResult, Middleware, Send
 from graph_explorer.runs.fetching.resources import FetchResources
 
@@ -58,7 +58,8 @@ def _without_login_selector(attempt: FetchAttempt, dom: bytes) -> FetchResult:
 
 
 def _judge(attempt: FetchAttempt, visit: RawVisit) -> FetchFailure | None:
-    failure, request = _find_failure(visit, attempt.profile), attempt.request
+    request = attempt.request
+    failure = _find_failure(visit, attempt.profile, isinstance(request, PageRequest) and request.may_be_missing)
     if failure is None:
         return None
     is_blank = failure.outcome in (Outcome.TIMEOUT, Outcome.FAILED) and (visit.status or 200) < 300
@@ -67,7 +68,7 @@ def _judge(attempt: FetchAttempt, visit: RawVisit) -> FetchFailure | None:
     return replace(failure, cause=joined(visit.declined, failure.cause))
 
 
-def _find_failure(visit: RawVisit, profile: str) -> FetchFailure | None:
+def _find_failure(visit: RawVisit, profile: str, may_be_missing: bool) -> FetchFailure | None:
     url = visit.url
     if visit.status == 401 and (scheme := password_prompt(visit.headers)):
         return FetchFailure(Outcome.LOGIN_REQUIRED, message("wall.password_prompt", url=url, scheme=scheme), "")
@@ -78,6 +79,9 @@ def _find_failure(visit: RawVisit, profile: str) -> FetchFailure | None:
         return FetchFailure(Outcome.FAILED, message("wall.blank_after_dialog", url=url), step)
     if wall is not None and wall.kind in ("challenge", "login"):
         return _needs_a_person(url, wall, profile)
+    says_missing = wall is not None and wall.kind == "missing" and (visit.status or 200) < 300
+    if may_be_missing and (says_missing or visit.status in MISSING_STATUSES):
+        return None
     if visit.status is not None and visit.status >= 300 and visit.status != 304:
         return _by_status(visit, profile)
     if wall is None and (file := visit.part("file")) is not None and not file.data:

@@ -78,7 +78,7 @@ def _accepts(step: PlaybookStep, node: NodeRow, types: Types, home_sites: set[st
         )
 
     return (
-        types.is_a(node.type, *find_enricher(step.enricher).applies_to)
+        types.is_a(node.type, *find_enricher(step.enricher).target_types(types))
         and (not step.types or types.is_a(node.type, *step.types))
         and (not step.match or matches(step.match))
         and not matches(step.exclude)
