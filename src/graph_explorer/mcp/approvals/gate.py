@@ -53,7 +53,7 @@ class ApprovalGate:
 
     def _unapproved_sites(self, tasks: list[PlannedTask]) -> frozenset[str]:
         profiles, approved = Profiles(self._workspace.home), set(self._approved)
-        kinds = {(work.enricher.id, work.params.get("browser_profile")): work for work in tasks if work.visits_target}
+        kinds = {(work.enricher.id, work.params.get("browser_profile")): work for work in tasks if work.first_addresses}
         uses = (each for work in kinds.values() for each in runs.logins_within_reach(work, profiles).items())
         return frozenset(site for site, use in uses if use.key not in approved)
 
@@ -89,7 +89,8 @@ class ApprovalGate:
         enricher = find_enricher(arguments["enricher"])
         params = stored_params(self._workspace, enricher, arguments["params"] or {})
         selection = Selection(targets=arguments["targets"], type=arguments["type"])
-        targets = resolve_targets(self._workspace, selection, enricher.id, enricher.applies_to)
+        takes = enricher.target_types(self._workspace.types, params)
+        targets = resolve_targets(self._workspace, selection, enricher.id, takes)
         return [PlannedTask(enricher, params, target) for target in targets.items]
 
     def _of_resuming(self, id: str) -> tuple[list[Concern], list[PlannedTask]]:
@@ -111,6 +112,7 @@ class ApprovalGate:
         return concerns, work
 
     def _of_tasks(self, tasks: list[PlannedTask]) -> tuple[list[Concern], list[PlannedTask]]:
+        tasks = [runs.with_lookup(work, self._workspace.types) for work in tasks]
         provenance, profiles = Provenance(self._workspace.store, self._given), Profiles(self._workspace.home)
         concerns = [each for work in tasks for each in runs.task_concerns(work, provenance, self._given, profiles)]
         count = _pages(tasks)

@@ -67,7 +67,8 @@ class EntryMatcher:
         sent = {value for name, value in self.query.values.items() if name not in (self._name_field, "label")}
         unsent = {name: value for name, value in self._own_fields.items() if name == "name" or str(value) not in sent}
         matches = (self._compare(entry.fields, own) for own in (unsent, self._own_fields))
-        return next((list(match.reasons) for match in matches if not match.is_match), [])
+        failed = next((match for match in matches if not match.is_match), None)
+        return list(failed.reasons) if failed else []
 
     def candidate(self, entry: SiteEntry) -> PossibleMatch:
         fields = entry.fields | {self._choice_field: entry.id}
