@@ -82,7 +82,7 @@ def test_a_mistake_is_reported_with_its_line(project, site, text, message):
 
 def test_three_playbooks_are_shipped(project):
     listed = project.playbooks()
-    assert ([each.name for each in listed.playbooks], listed.warnings) == (["domain", "name", "ties"], [])
+    assert ([each.name for each in listed.playbooks], listed.warnings) == (["domain", "name", "owners", "ties"], [])
     assert [each.name for each in project.playbooks("Person").playbooks] == ["name"]
 
 

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from graph_explorer.messages import joined, message
 from graph_explorer.model.enricher import Exposure
-from graph_explorer.model.errors import InputError, suggestion
+from graph_explorer.model.errors import GxError, InputError, suggestion
 from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.graph.nodes import TypeFilter
 from graph_explorer.operations.message_views import Text, ViewWithMessages
@@ -20,7 +20,14 @@ from graph_explorer.operations.running.targets import Selection, resolve_targets
 from graph_explorer.operations.views import Node, View, node_view
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.catalogue import find_enricher
-from graph_explorer.runs.playbooks.playbook import MAX_BUDGET, Playbook, find_playbook, playbook_files, read_playbook
+from graph_explorer.runs.playbooks.playbook import (
+    MAX_BUDGET,
+    Playbook,
+    PlaybookStep,
+    find_playbook,
+    playbook_files,
+    read_playbook,
+)
 from graph_explorer.store.queries.history import first_mentioned_in
 
 _LEAST_EXPOSED_FIRST: tuple[Exposure, ...] = ("offline", "third_party", "target")
@@ -86,11 +93,14 @@ def start_playbook(
 ) -> RunSummary:
     """Starts a playbook. It fetches afresh, and resumes and undoes as one run."""
     book = read_playbook(file or find_playbook(workspace.folder, playbook), workspace.types)
-    book = replace(_with_params(workspace, book, params or {}), budget=budget or book.budget)
+    left_out = [step for step in book.steps if step.optional and _lacks_settings(workspace, step)]
+    book = replace(_with_params(workspace, book, params or {}, left_out), budget=budget or book.budget)
+    if book.imports and from_file is not None:
+        targets, from_file = [*(targets or ()), *_imported(workspace, book, from_file, type)], None
     selection = Selection(targets=targets or (), type=type, from_file=from_file, all=all, found_by=found_by, tag=tag)
     chosen = resolve_targets(workspace, selection, message("target.playbook", name=book.name), book.applies_to)
     pace = {"concurrency": concurrency, "per_host": per_host, "delay_s": delay_s, "cluster": cluster}
-    spec: dict[str, Any] = {"playbook": asdict(book), **pace}
+    spec: dict[str, Any] = {"playbook": asdict(book), "left_out": [step.name for step in left_out], **pace}
 
     def queue(run: int, nodes: list[int]) -> None:
         workspace.store.runs.set_spec(run, spec | {"start": nodes})
@@ -128,13 +138,40 @@ def _described(playbook: Playbook, file: Path) -> PlaybookInfo:
     )
 
 
-def _with_params(workspace: Workspace, playbook: Playbook, given: dict[str, Any]) -> Playbook:
+def _lacks_settings(workspace: Workspace, step: PlaybookStep) -> bool:
+    try:
+        find_enricher(step.enricher).require_settings(workspace.runner.configuration())
+    except GxError:
+        return True
+    return False
+
+
+def _imported(workspace: Workspace, playbook: Playbook, file: Path, type: str | None) -> list[str]:
+    """Imports the file as a run of its own, and returns its nodes of the kinds that the first step takes."""
+    from graph_explorer.operations.files.importing import import_file
+
+    store, first = workspace.store, playbook.steps[0]
+    kinds = first.types or find_enricher(first.enricher).applies_to
+    result = import_file(workspace, file, type=type or kinds[0])
+    found = store.graph.visible(store.runs.found_by(parse_id("r", result.id or "")))
+    nodes = [f"n{each.id}" for each in found if workspace.types.is_a(each.type, *kinds)]
+    workspace.notify(message("playbook.imported", file=result.file, run=result.id, count=len(nodes)))
+    bad_rows = [joined(message("import.line", line=each.line), each.problem) for each in result.bad_rows]
+    for warning in (*result.warnings, *bad_rows):
+        workspace.notify(warning)
+    return nodes
+
+
+def _with_params(
+    workspace: Workspace, playbook: Playbook, given: dict[str, Any], left_out: list[PlaybookStep]
+) -> Playbook:
     steps, known = [], set[str]()
     for step in playbook.steps:
         enricher = find_enricher(step.enricher)
         known.update(enricher.params.model_fields)
         own = {name: value for name, value in given.items() if name in enricher.params.model_fields}
-        steps.append(replace(step, params=shared.stored_params(workspace, enricher, step.params | own)))
+        params = {} if step in left_out else shared.stored_params(workspace, enricher, step.params | own)
+        steps.append(replace(step, params=params))
     for name in given.keys() - known:
         raise InputError(
             joined(message("target.unknown_param", playbook=playbook.name, param=name), suggestion(name, known))

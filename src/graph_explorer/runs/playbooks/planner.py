@@ -11,6 +11,7 @@ from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.playbooks.playbook import PREVIOUS, START, PlaybookStep
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.queries.ownership import with_officers, with_owners
 from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 
@@ -32,7 +33,11 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
     for number, step in enumerate(steps * spec["playbook"]["depth"]):
         if number % len(steps) == 0:
             passed_on[START] = passed_on[PREVIOUS]
-        offered = store.graph.visible([node for name in step.over for node in passed_on[name]])
+        if step.name in spec.get("left_out", ()):
+            skipped[step.name] = message("playbook.step_left_out", enricher=step.enricher)
+            passed_on[step.name] = []  # the next step is offered what this one would have been
+            continue
+        offered = _offered(store, step, [node for name in step.over for node in passed_on[name]])
         wanted = [node.id for node in offered if _accepts(step, node, types, home_sites)]
         if offered and not wanted and number < len(steps):
             skipped[step.name] = _skipped_notice(step, offered)
@@ -54,6 +59,16 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
     with store.db.transaction():
         store.runs.set_spec(run, spec | {"notices": [] if queued else [*notices, *skipped.values()]})
     return queued
+
+
+def _offered(store: Store, step: PlaybookStep, nodes: list[int]) -> list[NodeRow]:
+    """Owners are read from the graph each time, so a step that finds an owner is then offered that owner too."""
+    nodes = [each.id for each in store.graph.visible(nodes)] if step.include else nodes
+    if "owners" in step.include:
+        nodes = with_owners(store.db, nodes)
+    if "officers" in step.include:
+        nodes = with_officers(store.db, nodes)
+    return store.graph.visible(nodes)
 
 
 def _skipped_notice(step: PlaybookStep, offered: list[NodeRow]) -> str:

@@ -1,7 +1,7 @@
 """Reading a playbook's file."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -30,6 +30,8 @@ class PlaybookStep:
     exclude: list[str]
     same_site: bool | None
     limit: int | None
+    include: list[str] = field(default_factory=list)  # `owners` and `officers` of the nodes that it is offered
+    optional: bool = False  # it is left out when its enricher lacks a required setting
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,6 +41,7 @@ class Playbook:
     depth: int
     budget: int
     steps: list[PlaybookStep]
+    imports: bool = False  # a file of targets is imported, so that its other columns become their fields
 
     @property
     def applies_to(self) -> list[str]:
@@ -77,7 +80,7 @@ def read_playbook(file: Path, types: Types) -> Playbook:
     documents = [each for each in read_documents(text, str(file)) if not each.is_empty]
     if len(documents) != 1 or not documents[0].is_mapping:
         raise InputError(message("playbook.not_one_document", file=file))
-    given = documents[0].mapping(("description", "depth", "budget", "steps"))
+    given = documents[0].mapping(("description", "depth", "budget", "imports", "steps"))
     if "steps" not in given or not 1 <= len(given["steps"].items()) <= MAX_STEPS:
         documents[0].fail(message("playbook.needs_steps", limit=MAX_STEPS))
     steps: list[PlaybookStep] = []
@@ -89,11 +92,12 @@ def read_playbook(file: Path, types: Types) -> Playbook:
         depth=given["depth"].number(MAX_DEPTH) if "depth" in given else 1,
         budget=given["budget"].number(MAX_BUDGET) if "budget" in given else DEFAULT_BUDGET,
         steps=steps,
+        imports="imports" in given and given["imports"].flag(),
     )
 
 
 def _read_step(entry: YamlEntry, earlier: list[str], types: Types) -> PlaybookStep:
-    keys = ("run", "name", "params", "over", "types", "match", "exclude", "same_site", "limit")
+    keys = ("run", "name", "params", "over", "include", "types", "match", "exclude", "same_site", "limit", "optional")
     given = entry.mapping(keys) if entry.is_mapping else {"run": entry}
     if "run" not in given:
         entry.fail(message("playbook.needs_run"))
@@ -120,4 +124,6 @@ def _read_step(entry: YamlEntry, earlier: list[str], types: Types) -> PlaybookSt
         exclude=[each.text() for each in listed("exclude")],
         same_site=given["same_site"].flag() if "same_site" in given else None,
         limit=given["limit"].number(MAX_BUDGET) if "limit" in given else None,
+        include=[each.choice(("owners", "officers")) for each in listed("include")],
+        optional="optional" in given and given["optional"].flag(),
     )
