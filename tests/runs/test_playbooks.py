@@ -80,7 +80,7 @@ def test_a_mistake_is_reported_with_its_line(project, site, text, message):
     assert project.runs().total == 0
 
 
-def test_three_playbooks_are_shipped(project):
+def test_four_playbooks_are_shipped(project):
     listed = project.playbooks()
     assert ([each.name for each in listed.playbooks], listed.warnings) == (["domain", "name", "owners", "ties"], [])
     assert [each.name for each in project.playbooks("Person").playbooks] == ["name"]

@@ -147,11 +147,10 @@ def _lacks_settings(workspace: Workspace, step: PlaybookStep) -> bool:
 
 
 def _imported(workspace: Workspace, playbook: Playbook, file: Path, type: str | None) -> list[str]:
-    """Imports the file as a run of its own, and returns its nodes of the kinds that the first step takes."""
+    """Imports the file as a run of its own, and returns its nodes of the kinds that the playbook starts from."""
     from graph_explorer.operations.files.importing import import_file
 
-    store, first = workspace.store, playbook.steps[0]
-    kinds = first.types or find_enricher(first.enricher).applies_to
+    store, kinds = workspace.store, playbook.applies_to
     result = import_file(workspace, file, type=type or kinds[0])
     found = store.graph.visible(store.runs.found_by(parse_id("r", result.id or "")))
     nodes = [f"n{each.id}" for each in found if workspace.types.is_a(each.type, *kinds)]

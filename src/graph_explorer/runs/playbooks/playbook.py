@@ -46,7 +46,8 @@ class Playbook:
     @property
     def applies_to(self) -> list[str]:
         first = [self.steps[0], *(step for step in self.steps if START in step.over)]
-        return list(dict.fromkeys(name for step in first for name in find_enricher(step.enricher).applies_to))
+        takes = (["Organization"] if step.include else find_enricher(step.enricher).applies_to for step in first)
+        return list(dict.fromkeys(name for names in takes for name in names))
 
 
 def playbook_files(project_folder: Path, warn: Callable[[str], None] = lambda warning: None) -> dict[str, Path]:

@@ -3,5 +3,4 @@ budget: 10000
 imports: true
 steps:
   - run: screen_lists
-    types: [Organization, Person]
     include: [owners, officers]
