@@ -92,6 +92,13 @@ def test_a_hit_leaves_the_queue_when_its_entry_leaves_the_list(project, tmp_path
     assert project._workspace.store.candidates.select() == []
 
 
+def test_a_second_column_of_names_is_reported_as_not_searched(project, tmp_path):
+    project.lists_add(write(tmp_path, "own.csv", "company,director\nBrelvane Ltd,Ilse Marrowby\n"))
+    result = project.screen(["Brelvane Limited", "Ilse Marrowby"])
+    assert hits(result) == {("Brelvane Limited", "own", "row 2")}
+    assert "director are not searched" in result.warnings[0]
+
+
 def test_a_list_is_downloaded_and_a_failed_download_changes_nothing(project, tmp_path):
     write(tmp_path, "list.xml", UN)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:

@@ -10,6 +10,7 @@ from graph_explorer.exchange.imports.input_file import InputFile
 from graph_explorer.exchange.watchlists.reading import ListReading, birth_dates, entry_fields
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.resolution.matching.entity import Family
 from graph_explorer.store.watchlists.records import ListEntry
 
 MAIN, ADDRESSES, ALIASES, COMMENTS = 12, 6, 5, 2
@@ -69,7 +70,8 @@ def ofac_entries(files: list[InputFile], reading: ListReading) -> Iterator[ListE
             details["country"] = [] if is_person else [cells[9], *(each[4] for each in addresses)]
             details |= {"kind": [] if is_person else [cells[2]], "program": cells[3].split("] [")}
             fields = entry_fields(names, details)
-            family, locator = "Person" if is_person else "Organization", f"line {line}, entry {cells[0]}"
+            family: Family = "Person" if is_person else "Organization"
+            locator = f"line {line}, entry {cells[0]}"
             yield ListEntry(id=cells[0], family=family, fields=fields, file=file.sha256, locator=locator)
     if orphans := len(related[ALIASES].keys() | related[ADDRESSES].keys()):
         reading.gaps.append(message("lists.ofac_mixed_editions", name=reading.name, count=orphans))

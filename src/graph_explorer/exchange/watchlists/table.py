@@ -37,7 +37,12 @@ _HEADINGS = {
     "imo_number": r"imo(?:_number|_no)?",
 }
 _NAME_ROLES = ("name", "Person", "Organization", "first_name", "last_name")
-_KINDS = SCHEMA_FAMILIES | {"individual": "Person", "natural_person": "Person", "entity": "Organization"}
+_KINDS: dict[str, Family | None] = {
+    **SCHEMA_FAMILIES,
+    "individual": "Person",
+    "natural_person": "Person",
+    "entity": "Organization",
+}
 _MOST_OTHER_COLUMNS = 20
 
 
@@ -45,7 +50,9 @@ def table_entries(file: InputFile, reading: ListReading) -> Iterator[ListEntry]:
     remarks = Remarks()
     format = {"txt": "list", "xlsx": "xlsx"}.get(file.name.lower().rpartition(".")[2], "csv")
     tables = read_tables(file, format, reading.types, Choices(), remarks)
-    roles = [_roles(table) for table in tables]
+    if not any(column.samples for table in tables for column in table.columns):
+        return
+    roles = [_about_one_party(_roles(table), reading) for table in tables]
     if not any(roles):
         headings = [each.heading for table in tables for each in table.columns]
         raise InputError(message("lists.no_name_column", file=file.name, headings=headings[:20]))
@@ -77,6 +84,16 @@ def _roles(table: ParsedTable) -> dict[TableColumn, str]:
     return roles
 
 
+def _about_one_party(roles: dict[TableColumn, str], reading: ListReading) -> dict[TableColumn, str]:
+    """A row with a company and a person, such as its director, is about whichever comes first."""
+    is_company = {column: role == "Organization" for column, role in roles.items() if role in _NAME_ROLES}
+    others = [column for column, each in is_company.items() if each != next(iter(is_company.values()))]
+    if others:
+        headings = [each.heading for each in others]
+        reading.gaps.append(message("lists.columns_not_searched", name=reading.name, headings=headings))
+    return roles | dict.fromkeys(others, "")
+
+
 def _role(heading: str) -> str:
     words = "_".join(words_of(heading))
     known = (name for name, pattern in _HEADINGS.items() if re.fullmatch(pattern, words))
@@ -101,14 +118,13 @@ def _entry(roles: dict[TableColumn, str], cells: list[str], place: str, file: In
     named, people, companies = (values.pop(role, []) for role in ("name", "Person", "Organization"))
     names = [*named, *people, *([" ".join(parts)] if parts else [])]
     family = _family(values.pop("type", []), next(iter(names), ""), bool(people or parts or values["birth_date"]))
-    if names:  # a company beside a name is the person's employer
-        others["organization"] = companies
     names, id = [*(names or companies), *values.pop("aliases", ())], next(iter(values.pop("id", ())), place)
     return ListEntry(id=id, family=family, fields=entry_fields(names, values | others), file=file.sha256, locator=place)
 
 
 def _family(stated: list[str], name: str, is_personal: bool) -> Family | None:
     for word in stated:
-        if family := _KINDS.get(field_name(word)) or as_family(suggested(word)):
+        family: Family | None = _KINDS.get(field_name(word)) or as_family(suggested(word))
+        if family:
             return family
     return "Organization" if not name or is_company_name(name) else "Person" if is_personal else None
