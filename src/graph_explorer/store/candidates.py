@@ -82,9 +82,7 @@ class CandidateRow(Proposal):
 
 
 def entity_of(node: NodeRow) -> Entity:
-    """What the matcher knows of a node. The names of nodes that were merged into it count as aliases."""
-    names = [node.label, node.metadata.get("name"), *node.metadata.get("merged_names", ())]
-    return Entity.from_fields(as_family(node.family), node.metadata | {"name": list(filter(None, names))})
+    return Entity.from_node(node.family, node.label, node.metadata)
 
 
 def node_entry(node: NodeRow) -> Entry:

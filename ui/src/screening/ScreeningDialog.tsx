@@ -75,7 +75,12 @@ export function ScreeningDialog() {
         <Input label={t("Address of another list")} value={url} onChange={setUrl} />
         <div class="row wrap">
           {button(t("Download this list"), download(url.trim()), !url.trim())}
-          {button(t("Screen all people and organisations"), () => act(() => call("screen_nodes")), !lists.length, "primary")}
+          {button(
+            t("Screen all people and organisations"),
+            () => act(() => call("screen_nodes")),
+            !lists.length,
+            "primary",
+          )}
           {state.busy && <Spinner />}
         </div>
         <Notice tone="error">{state.failure ?? error}</Notice>

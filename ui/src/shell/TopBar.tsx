@@ -8,6 +8,7 @@ import {
   KeyRound,
   ListChecks,
   Plus,
+  ScanSearch,
   Settings2,
   ShieldCheck,
   Table2,
@@ -29,6 +30,7 @@ import { Item } from "../parts/Menu";
 import { Profiles } from "../profiles/Profiles";
 import { ReviewDialog } from "../review/ReviewDialog";
 import { askToUndo } from "../running/Activity";
+import { ScreeningDialog } from "../screening/ScreeningDialog";
 import { steps, undoLast } from "../state/editing";
 import { revision } from "../state/graph";
 import { openDialog, openMenuUnder, view } from "../state/overlays";
@@ -122,6 +124,9 @@ function ProjectItems() {
       <hr />
       <Item icon={FolderPlus} onClick={() => openDialog(<NewProject />)}>
         {t("New project")}
+      </Item>
+      <Item icon={ScanSearch} onClick={() => openDialog(<ScreeningDialog />)}>
+        {t("Screen against watchlists")}
       </Item>
       <Item icon={ShieldCheck} onClick={() => openDialog(<VerifyDialog />)}>
         {t("Verify the evidence")}

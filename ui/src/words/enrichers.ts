@@ -97,6 +97,13 @@ const ENRICHERS = new Map<string, { name: Both; does: Both }>(
         "Enumera las copias de una dirección en la Wayback Machine, desde la más antigua. No archiva nada nuevo.",
       ],
     },
+    screen_lists: {
+      name: ["Screen against watchlists", "Cotejar con listas de vigilancia"],
+      does: [
+        "Looks for the name in the watchlists on this machine. Each hit waits for your review.",
+        "Busca el nombre en las listas de vigilancia de este equipo. Cada coincidencia espera tu revisión.",
+      ],
+    },
     lookup_gleif: {
       name: ["Look up at GLEIF", "Consultar GLEIF"],
       does: [
@@ -222,6 +229,7 @@ const PARAMS = new Map<string, Both>([
   ["headless", ["Keep the browser's window hidden", "Mantener oculta la ventana del navegador"]],
   ["hits", ["Most hits of a search by name", "Máximo de resultados de una búsqueda por nombre"]],
   ["language", ["Language code, such as es or pt-BR", "Código de idioma, como es o pt-BR"]],
+  ["lists", ["Only these lists", "Solo estas listas"]],
   ["limit", ["At most this many results", "Máximo de resultados"]],
   [
     "mentions",
@@ -245,6 +253,7 @@ const PARAMS = new Map<string, Both>([
   ["selector", ["Selector of the only part to take", "Selector de la única parte que tomar"]],
   ["since", ["From, such as 2019 or 2019-06-30", "Desde, como 2019 o 2019-06-30"]],
   ["stealth", ["Hide the marks of an automated browser", "Ocultar las marcas de un navegador automático"]],
+  ["threshold", ["Lowest score (usually 0.7)", "Puntuación mínima (normalmente 0,7)"]],
   ["timeout_s", ["Seconds to wait", "Segundos de espera"]],
   ["until", ["Until", "Hasta"]],
   ["url", ["Address to log in at", "Dirección donde iniciar sesión"]],
