@@ -171,6 +171,13 @@ const ENRICHERS = new Map<string, { name: Both; does: Both }>(
       name: ["Look up on GitHub", "Consultar GitHub"],
       does: ["Reads an account's profile, or searches for a name.", "Lee el perfil de una cuenta, o busca un nombre."],
     },
+    lookup_site: {
+      name: ["Look up on a site", "Consultar en un sitio"],
+      does: [
+        "Searches a site that a lookup in types.yaml describes. One match fills the fields, and several wait for review.",
+        "Busca en un sitio descrito por un lookup de types.yaml. Una coincidencia rellena los campos; si hay varias, quedan pendientes de revisión.",
+      ],
+    },
     browser_login: {
       name: ["Log in", "Iniciar sesión"],
       does: [
@@ -213,6 +220,7 @@ const PLAYBOOK_DESCRIPTIONS = new Map<string, Both>([
 
 const PARAMS = new Map<string, Both>([
   ["ads_txt", ["Also fetch the site's ads.txt", "Descargar también el ads.txt del sitio"]],
+  ["site", ["Site (a type in types.yaml)", "Sitio (un tipo de types.yaml)"]],
   ["browser_profile", ["Use the logins of this profile", "Usar las sesiones de este perfil"]],
   ["changes_only", ["Skip copies equal to the one before", "Omitir las copias iguales a la anterior"]],
   ["consent", ["Answer to a cookie banner", "Respuesta al aviso de cookies"]],
