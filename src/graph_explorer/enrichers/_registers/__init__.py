@@ -1,0 +1,1 @@
+"""What the look-ups in registers and public sources share."""
