@@ -86,6 +86,9 @@ def _decide(workspace: Workspace, ids: list[str], status: Status) -> Edit:
             source = FactSource(row.entry.citation)
             if row.kind == "list":
                 links.append(edit.link((row.node.id, other), LISTED_AS, {"list": row.entry.source}, source))
+                # A look-up's own id for the entry lets its next run read the whole record.
+                if (field := f"{row.entry.source}_id") in row.entry.fields:
+                    edit.set(row.node.id, field, row.entry.fields[field], source)
             elif other != row.node.id:
                 edit.link((other, row.node.id), SAME_AS, {}, source)
     return edit_result(workspace, edit, [row.node.id for row in rows], links)
