@@ -251,10 +251,11 @@ def test_figures_that_are_codes_or_ambiguous_stay_as_typed(workspace):
     text = "Name;Born;Sum;Zip;Badge\nAna;01/02/1990;1.234;28001;007\n"
     result = load(workspace, text)
     typed_in = {"name": "Ana", "born": "01/02/1990", "sum": "1.234", "zip": "28001", "badge": "007"}
-    assert node_named(workspace, "Ana").metadata == typed_in
+    assert node_named(workspace, "Ana").metadata == typed_in | {"birth_date": "01/02/1990"}
     assert "Born=date:dmy" in result.warnings[0]
     load(workspace, text, mapping={"born": "date:mdy", "3": "number:comma"})
-    assert node_named(workspace, "Ana").metadata == typed_in | {"born": "1990-01-02", "sum": 1234}
+    converted = {"born": "1990-01-02", "birth_date": "1990-01-02", "sum": 1234}
+    assert node_named(workspace, "Ana").metadata == typed_in | converted
 
 
 def test_mapping_corrects_types_relations_and_roles(workspace):

@@ -21,14 +21,18 @@ st street str strasse straat strada saint sankt sint strt|ste suite sainte|rd ro
 |r rue rua|ch chemin chem|rte route|imp impasse|fbg faubourg fg|al allee all aleja aleje alameda|bat batiment
 |v via|vle viale|pzza piazza|ple piazzale|cso corso|lgo largo|pc praca|tv travessa trav|estr estrada
 |ul ulica ulice ulitsa|os osiedle|nam namesti|lok lokal|mnt maantee|pst puiestee|u utca|krt korut|burg burgemeester
-|ул улица|пр проспект просп|пер переулок|д дом|г город|оф офис|вул вулиця"""
+|geb gebaude gebaeude|ул улица|пр проспект просп|пер переулок|д дом|г город|оф офис|вул вулиця"""
 _STANDARD = {word: group.split()[0] for group in _SPELLINGS.split("|") for word in group.split()}
 _ORDINAL_WORDS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _STANDARD |= {word: str(number) for number, word in enumerate(_ORDINAL_WORDS.split(), 1)}
 _STANDARD |= dict.fromkeys(("the", "of", "and", "de", "del", "la", "du", "des", "da", "do", "di", "tn"), "")
+_BRITAIN = "england|wales|scotland|northern ireland|united kingdom|great britain|uk|gb"
+_BRITISH_POSTCODE = r"([a-z]{1,2}\d[a-z\d]?)\s*(\d[a-z]{2})\b"
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (rf"\b(?:(?:{_BRITAIN})\W+)+{_BRITISH_POSTCODE}", r"\1 \2 uk"),  # as Companies House writes it
+        (rf"\W+{_BRITISH_POSTCODE}", r" \1 \2"),
         (r"\b(?:p\W*o\W*|post office )?box\b|\bpostfach\b|\bboite postale\b|\bb\.?p\b", " box "),
         (r"\b([pvcl])\.(zza|za|le|so|go)\b", lambda found: "pzza" if found[2] == "za" else found[1] + found[2]),
         (r"\b(?:n\.?[o°]|nr|num|numero|number)\W*(?=\d)", " "),
@@ -43,6 +47,7 @@ _REWRITES = [
     )
 ]
 _PLACEHOLDER = re.compile(r"\b(?:unknown|as above|not (?:available|known|provided|given)|no fixed)\b")
+_UNITS = frozenset({"ste", "apt", "flat", "unit", "rm", "office", "оф"})
 _LONGEST = 500
 
 
@@ -66,11 +71,18 @@ def parse_address(text: str) -> Address | None:
         folded = pattern.sub(replacement, folded)
     folded = _us_state().sub(lambda found: subdivisions("US")[found[0]][3:].lower(), folded)
     tokens, country = _without_country(re.findall(r"\d+|[^\W\d_]+", folded))
-    tokens = [standard for each in tokens if (standard := _STANDARD.get(each, each))]
+    tokens = _units_last([standard for each in tokens if (standard := _STANDARD.get(each, each))])
     numbers, words = [each for each in tokens if each.isdigit()], [each for each in tokens if not each.isdigit()]
     if not words or (len(words) < 4 and not numbers):
         return None
     return Address(f"{' '.join(numbers)} {re.sub('(?<=[aou])e', '', ''.join(words))}", country)  # ü is also spelled ue
+
+
+def _units_last(tokens: list[str]) -> list[str]:
+    """A suite or a flat may stand before or after the street. Its label tells its number from the house number."""
+    labels = [index for index, each in enumerate(tokens[:-1]) if each in _UNITS and tokens[index + 1].isdigit()]
+    units = [place for index in labels for place in (index, index + 1)]
+    return [each for index, each in enumerate(tokens) if index not in units] + [tokens[index] for index in units]
 
 
 def _without_country(tokens: list[str]) -> tuple[list[str], str | None]:

@@ -21,7 +21,7 @@ _NATIONAL_REGISTERS = {
     "BG": "BG|EIK|UIC",
     "BR": "CNPJ",
     "CH": "UID|CHE|MWST|TVA|IVA",
-    "CY": "CY",
+    "CY": "CY|HE|\u0397\u0395|C",  # HE, also in Greek letters, and C both mark a company
     "CZ": "CZ|I[CČ]O?",
     "DK": "DK|CVR",
     "ES": "ES|CIF|NIF",

@@ -57,6 +57,7 @@ _RENAMED = {field: name for name, field in FIELD_NAMES.items()}
 _RENAMED |= {
     "url": "website",
     "aliases": "alias",
+    "merged_names": "alias",
     "platform": "service",
     "handle": "username",
     "filename": "fileName",

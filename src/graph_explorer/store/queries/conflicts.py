@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from graph_explorer.resolution.field_values import ALIASES, as_list, comparison_key
+from graph_explorer.resolution.field_values import ALIASES, BIRTH_DATE, as_list, comparison_key
 from graph_explorer.resolution.register_numbers import JURISDICTION
 from graph_explorer.store.facts import EDITORS
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.queries.sources import SourceRow
+
+_DECLARED = (ALIASES, BIRTH_DATE, JURISDICTION, "address", "registry_number", "name")
 
 
 class RivalValue(NamedTuple):
@@ -21,11 +23,17 @@ class RivalValue(NamedTuple):
 def conflicts_of(node: NodeRow, sources: Iterable[SourceRow]) -> dict[str, list[RivalValue]]:
     """`sources` are the standing facts of the node and of those merged into it. The value on show comes first."""
     by_field = defaultdict(list)
-    for row in sources:
+    for row in _without_copies(list(sources)):
         if row.field in node.metadata and row.field != ALIASES and _is_comparable(node, row):
             by_field[row.field].append(row)
     found = {field: _rival_values(node, field, rows) for field, rows in by_field.items() if len(rows) > 1}
     return {field: rivals for field, rivals in found.items() if rivals}
+
+
+def _without_copies(rows: list[SourceRow]) -> list[SourceRow]:
+    """A cell under `DOB` fills both `dob` and `birth_date`. It is compared only in the declared field."""
+    cells = {(row.run, row.locator) for row in rows if row.field in _DECLARED and ", column " in row.locator}
+    return [row for row in rows if row.field in _DECLARED or (row.run, row.locator) not in cells]
 
 
 def _is_comparable(node: NodeRow, row: SourceRow) -> bool:

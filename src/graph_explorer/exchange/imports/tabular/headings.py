@@ -27,7 +27,8 @@ _WHOLE_HEADINGS = {
     "Organization": _words(
         "organization organisation organizations organisations org company companies firm business employer agency "
         "institution corporation supplier vendor parent_company empresa empresas organizacion compania sociedad "
-        "razon_social entidad entreprise societe firma unternehmen azienda organizacao"
+        "razon_social denominacion_social raison_sociale ragione_sociale razao_social "
+        "entidad entreprise societe firma unternehmen azienda organizacao"
     ),
     "Account": _words("account accounts handle username user screen usuario cuenta"),
     "Identifier": _words("iban wallet identifier"),

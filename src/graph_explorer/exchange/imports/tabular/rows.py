@@ -11,7 +11,7 @@ from graph_explorer.exchange.imports.tabular.columns import OWNED, OWNER, TableC
 from graph_explorer.exchange.imports.tabular.layout import Layout
 from graph_explorer.exchange.imports.tabular.namesakes import RowNamesakes
 from graph_explorer.exchange.imports.tabular.ownership_rows import OwnershipRows
-from graph_explorer.exchange.imports.tabular.standard_fields import standard_fields
+from graph_explorer.exchange.imports.tabular.standard_fields import families_with, standard_cell, standard_fields
 from graph_explorer.exchange.imports.tabular.values import (
     is_company_name,
     natural_identity,
@@ -25,7 +25,6 @@ from graph_explorer.model.identity import Identity
 from graph_explorer.model.normalise import MAX_VALUE_CHARS
 from graph_explorer.model.recognise import recognise
 from graph_explorer.model.types import NodeType, Types
-from graph_explorer.resolution.field_values import ALIASES, ENTITY_FAMILIES
 from graph_explorer.resolution.jurisdictions import is_placeholder
 from graph_explorer.resolution.periods import date_role
 from graph_explorer.store.facts import NOTE, TAG
@@ -155,10 +154,9 @@ class RowReader:
     ) -> bool:
         """Returns whether that is all. A column with another name, such as `AKA`, also fills a field of that name."""
         field, owner = self._standard_fields[column]
-        families = ENTITY_FAMILIES if field == ALIASES else ("Organization",)
-        entities = [each for each in named[owner][:1] if each.identity.family in families]
+        entities = [each for each in named[owner][:1] if each.identity.family in families_with(field)]
         for entity in entities if not is_placeholder(text) else ():
-            entity.fields.append((field, text, locator))
+            entity.fields.append((field, standard_cell(field, column, text), locator))
         return bool(entities) and column.name == field
 
     def _job_fields(
