@@ -27,7 +27,7 @@ ALL = (
     "table",
     "matching",
 )
-ON_REQUEST = ("echo_tasks",)  # it needs a model
+ON_REQUEST = ("echo_tasks", "screening")  # one needs a model, and the other a folder of lists
 
 
 def summary(name: str) -> str:
