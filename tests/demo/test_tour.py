@@ -11,6 +11,14 @@ def test_the_demo_goes_from_a_page_and_a_spreadsheet_to_a_report(gx, tmp_path):
         [tie] = project.shared(via="Identifier").ties
         assert {tie.a.label, tie.b.label} == {"Tern Freight", "Lantern Holdings"}
         assert "2018 to 2021" in [tie.overlap for tie in project.shared(overlap=True).ties]
+    assert "possible list match, not reviewed" in output
+    assert not list((tmp_path / "home").glob("lists/*"))
+    with Project(tmp_path / "home" / "projects" / "demo" / "suppliers") as project:
+        people = [each for each in project.owners("n1").owners if each.ultimate]
+        assert [(each.node.label, each.share_text, each.list_status) for each in people] == [
+            ("Viktor Draganov", "28.125–75%", "candidate"),
+            ("Inés Varga", "25–50%", "no_match"),
+        ]
 
 
 def test_the_demo_keeps_out_of_a_real_investigation(gx, project):

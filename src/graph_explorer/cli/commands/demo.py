@@ -82,6 +82,24 @@ def _tour(cli: Invocation, origin: str) -> int:
     _narrate(cli, "\n4. Write a report that others can verify", "bold")
     _narrate(cli, "$ gx report report.pdf", "cyan")
     _narrate(cli, str(tour.report(workspace)))
+    return exit_code(run.outcomes) or _trace_suppliers(cli, origin)
+
+
+def _trace_suppliers(cli: Invocation, origin: str) -> int:
+    from graph_explorer.cli.owner_output import print_owners
+    from graph_explorer.demo.suppliers import trace_suppliers
+    from graph_explorer.messages.shell import quote
+
+    folder = cli.workspace.folder / "suppliers"
+    _narrate(
+        cli, "\n5. In a second project, find who owns some suppliers, and screen them against a made-up list", "bold"
+    )
+    _narrate(cli, "$ gx lists add practice-list.csv\n$ gx playbook run owners --from suppliers.csv", "cyan")
+    run, owners = trace_suppliers(folder, origin)
+    _narrate(cli, f"{run.id} {run.status}: {tally(run)}.")
+    _narrate(cli, f"$ gx owners {owners.node.id} --project {quote(str(folder))}", "cyan")
+    if not cli.as_json:
+        print_owners(owners)
     return exit_code(run.outcomes)
 
 
