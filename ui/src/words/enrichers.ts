@@ -191,6 +191,7 @@ const ENRICHERS = new Map<string, { name: Both; does: Both }>(
 const PLAYBOOKS = new Map<string, Both>([
   ["domain", ["Investigate the domain", "Investigar el dominio"]],
   ["name", ["Investigate the name", "Investigar el nombre"]],
+  ["owners", ["Find and screen the owners", "Buscar y cotejar a los propietarios"]],
   ["ties", ["Find ties between sites", "Buscar lazos entre sitios"]],
 ]);
 
@@ -207,6 +208,13 @@ const PLAYBOOK_DESCRIPTIONS = new Map<string, Both>([
     [
       "Searches for a person or a company, reads the first results, and lists who and what they mention.",
       "Busca a una persona o una empresa, lee los primeros resultados y enumera a quién y qué mencionan.",
+    ],
+  ],
+  [
+    "owners",
+    [
+      "Looks the companies up in registers, follows their owners upward, and screens them all against your watchlists.",
+      "Consulta las empresas en registros, sigue la cadena de propietarios y los coteja con tus listas de vigilancia.",
     ],
   ],
   [
