@@ -97,7 +97,7 @@ def add_watchlist(
         for each, files in by_list.items():
             reading = ListReading(each, workspace.types)
             try:
-                edition = load_list(folder, list(files.values()), reading, date and date.isoformat())
+                edition = load_list(folder, list(files.values()), reading, date.isoformat() if date else None)
             except InputError as error:
                 loaded = message("lists.others_loaded", names=[one.name for one in result.lists])
                 cause = joined(error.args[0], message("lists.not_loaded", name=each), loaded if result.lists else None)
