@@ -21,9 +21,10 @@ COMPANIES = {
     "1002": "Kestrel Marine Ltd",
     "1003": "Kestrel Marine Ltd",
     "1004": "Borealis Foods Ltd",
+    "1005": "Osprey Mining Holdings Ltd",
     "10/5": "Puffin Cargo Ltd",
 }
-ANSWERS = {"Tern & Gull Trading Ltd": ["1001"], "Kestrel Marine": ["1002", "1003"], "Osprey Mining": ["1004"]}
+ANSWERS = {"Tern & Gull Trading Ltd": ["1001"], "Kestrel Marine": ["1002", "1003"], "Osprey Mining": ["1005"]}
 FORM = """<h1>Search the register</h1><form method=post action=/find><input id=query name=q value=old>
 <select name=country><option value="">Any<option value=uk>GB</select><button class=search>Search</button></form>"""
 NONE = "<p class=no-results>No results</p>"

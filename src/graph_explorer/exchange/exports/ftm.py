@@ -52,7 +52,7 @@ _ENDS = {
     "Payment": (_PARTIES, _PARTIES),
 }
 _BY_RELATION = {EDGES[schema][0]: schema for schema in _ENDS} | dict.fromkeys(("works_at", "works_for"), "Employment")
-_BY_RELATION[ABOUT] = "Documentation"
+_BY_RELATION |= {ABOUT: "Documentation", "officer_of": "Directorship"}
 _RENAMED = {field: name for name, field in FIELD_NAMES.items()}
 _RENAMED |= {
     "url": "website",

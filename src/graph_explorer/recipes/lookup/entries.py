@@ -67,8 +67,14 @@ class EntryMatcher:
         sent = {value for name, value in self.query.values.items() if name not in (self._name_field, "label")}
         unsent = {name: value for name, value in self._own_fields.items() if name == "name" or str(value) not in sent}
         matches = (self._compare(entry.fields, own) for own in (unsent, self._own_fields))
-        failed = next((match for match in matches if not match.is_match), None)
+        failed = next((match for match in matches if not self._is_certain(match)), None)
         return list(failed.reasons) if failed else []
+
+    def _is_certain(self, match: Match) -> bool:
+        """A company with one more word in its name, such as Holdings, is often another company of the same group."""
+        names = {feature.name for feature in match.features}
+        is_relative = self.types[self.node.type].family == "Organization" and "extra_words" in names
+        return match.is_match and (not is_relative or "same_registry_number" in names)
 
     def candidate(self, entry: SiteEntry) -> PossibleMatch:
         fields = entry.fields | {self._choice_field: entry.id}
