@@ -43,7 +43,7 @@ def fill(folder, origin):
     with Workspace(folder) as workspace:
         finish(workspace, tour.read_a_profile(workspace, origin))
         tour.follow_leads(workspace, tour.import_leads(workspace, origin))
-        tour.merge_companies(workspace)
+        tour.merge_namesakes(workspace)
     with Project(folder) as project:
         project.run("fetch_webpage", [f"{origin}/absent"])
         project.undo(project.set("n1", {"headline": "Undone"}).run)
