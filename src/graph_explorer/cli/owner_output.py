@@ -20,17 +20,19 @@ _MARKS = {
 
 def print_owners(result: "Owners") -> None:
     say(result.message or f"Owners of {result.node.id} {brief(result.node.label)} on {result.date}")
+    _print_own_hits(result)
     for owner in result.owners:
         say()
         _print_owner(owner)
     for screening in dict.fromkeys(each.screening for each in result.owners if each.list_status == "no_match"):
-        say(f"\nScreened owners: {screening}", "dim")
+        say(f"\nFor the owners marked [screened, no match]: {screening}", "dim")
     warn(result.warnings)
 
 
 def print_summary(result: "OwnerSummary") -> None:
     for company in result.companies:
         say(f"{company.node.id} {brief(company.node.label)}", "bold underline")
+        _print_own_hits(company)
         for owner in company.owners:
             _print_owner(owner)
         for note in filter(None, [company.message, *company.warnings]):
@@ -38,12 +40,23 @@ def print_summary(result: "OwnerSummary") -> None:
         say()
 
 
+def _print_own_hits(company: "Owners") -> None:
+    if company.list_hits:
+        mark, style = _MARKS[company.list_status]
+        say(f"The company itself  [{mark}]", style)
+        _print_hits(company)
+
+
+def _print_hits(screened: "Owner | Owners") -> None:
+    for hit in screened.list_hits:
+        say(f"  {hit.id} {hit.status}: {hit.source} {hit.entry.id} {brief(hit.entry.name, 60)}")
+
+
 def _print_owner(owner: "Owner") -> None:
     node, (mark, style) = owner.node, _MARKS[owner.list_status]
     place = "" if owner.ultimate else ", owned by others"
     say(f"{owner.share_text}  {node.id} {brief(node.label, 60)} ({node.type}{place})  [{mark}]", style)
-    for hit in owner.list_hits:
-        say(f"  {hit.id} {hit.status}: {hit.source} {hit.entry.id} {brief(hit.entry.name, 60)}")
+    _print_hits(owner)
     for chain in owner.chains:
         if len(owner.chains) > 1:
             say(f"  {chain.share_text} through:")

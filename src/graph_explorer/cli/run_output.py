@@ -78,6 +78,9 @@ def _print_playbook_run(run: "PlaybookRun") -> None:
     ]
     caveat = f", but {' and '.join(gaps)}" if gaps else ""
     say(f"Since last time: {news if run.new_nodes or run.changes else 'nothing new'}{caveat}.", "bold")
+    queued = (each for task in run.tasks for each in task.messages if each.code == "review.queued")
+    if waiting := sum(each.params["waiting"] for each in queued):
+        say(f"Possible matches that wait for your decision: {waiting:,}. `gx review` lists them.", "bold yellow")
 
 
 def _total(run: "RunSummary") -> int:

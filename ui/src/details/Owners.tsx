@@ -38,6 +38,7 @@ export function OwnersDialog({ node }: { node: Brief }) {
         />
         {!value && !error && <Spinner />}
         <Notice tone="error">{error}</Notice>
+        {value && value.list_hits.length > 0 && <CompanyLine company={value} />}
         {value?.message && <Blank icon={Network} title={value.message} />}
         {value?.owners.slice(0, shown).map((owner) => (
           <OwnerCard key={owner.node.id} owner={owner} />
@@ -57,22 +58,33 @@ export function OwnerSummaryDialog({ ids }: { ids: string[] }) {
       <div class="body stack owners">
         {!value && !error && <Spinner />}
         <Notice tone="error">{error}</Notice>
-        {value?.companies.map(({ node, owners, message }) => (
-          <div key={node.id} class="card stack">
+        {value?.companies.map((company) => (
+          <div key={company.node.id} class="card stack">
             <div class="row">
-              <NodeButton node={node} />
-              <Button icon={Network} look="small" onClick={() => openDialog(<OwnersDialog node={node} />)}>
+              <CompanyLine company={company} />
+              <Button icon={Network} look="small" onClick={() => openDialog(<OwnersDialog node={company.node} />)}>
                 {t("Chains and gaps")}
               </Button>
             </div>
-            {message && <small>{message}</small>}
-            {owners.slice(0, AT_ONCE).map((owner) => (
+            {company.message && <small>{company.message}</small>}
+            {company.owners.slice(0, AT_ONCE).map((owner) => (
               <OwnerLine key={owner.node.id} owner={owner} />
             ))}
           </div>
         ))}
       </div>
     </Dialog>
+  );
+}
+
+/** The company, with a mark if it has a watchlist hit of its own. */
+function CompanyLine({ company }: { company: View<"Owners"> }) {
+  const [status, tone] = STATUSES[company.list_status];
+  return (
+    <div class="row">
+      <NodeButton node={company.node} />
+      {company.list_hits.length > 0 && <span class={`chip ${tone}`}>{t(status)}</span>}
+    </div>
   );
 }
 

@@ -17,7 +17,7 @@ MAIN, ADDRESSES, ALIASES, COMMENTS = 12, 6, 5, 2
 _NO_VALUE = "-0-"
 _ALIAS = re.compile(r"[afn]\.k\.a\.,? '(.+)'")
 _NUMBER = re.compile(
-    r"(?P<label>.+?) #?(?P<number>(?:[A-Z]{1,3} )?[\w./-]*\d[\w ./-]*?)(?: \(.*| issued .*| expires .*)?"
+    r"(?P<label>.+?) #?(?P<number>(?:(?!ID )[A-Z]{1,3} )?[\w./-]*\d[\w ./-]*?)(?: \(.*| issued .*| expires .*)?"
 )
 _NUMBER_FIELDS = {
     "imo_number": re.compile(r"\bIMO\b"),

@@ -49,7 +49,15 @@ def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_cha
     order = sorted(stakes, key=lambda node: (-round(stakes[node].low, 9), -stakes[node].high, node))
     chains = _chain_views(store, _listed_trails(order, stakes) if with_chains else {node: [] for node in order}, nodes)
     shortened = [named(nodes[node]) for node in order if with_chains and len(chains[node]) < stakes[node].chains]
-    hits, screened = store.candidates.list_hits(order), last_screenings(store.db, order)
+    everyone = [company.id, *order]
+    hits, screened = store.candidates.list_hits(everyone), last_screenings(store.db, everyone)
+
+    def list_fields(node: int) -> dict[str, Any]:
+        return {
+            "list_status": _list_status(hits.get(node, []), is_screened=node in screened),
+            "list_hits": [candidate_view(store, each) for each in hits.get(node, [])],
+        }
+
     direct = {each.owner for each in holdings.of[company.id]}
     owners = [
         Owner(
@@ -57,8 +65,7 @@ def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_cha
             **_stake_fields(stakes[node]),
             direct=node in direct,
             ultimate=all(each.owner == node for each in holdings.of[node]),
-            list_status=_list_status(hits.get(node, []), is_screened=node in screened),
-            list_hits=[candidate_view(store, each) for each in hits.get(node, [])],
+            **list_fields(node),
             screening=_screening(store.runs.task(screened[node])) if node in screened and node not in hits else "",
             chains=chains[node],
             chain_count=min(stakes[node].chains, _MOST_COUNTED),
@@ -76,6 +83,7 @@ def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_cha
         warnings.append(message("owners.not_screened", count=unscreened))
     return Owners(
         node=node_view(company),
+        **list_fields(company.id),
         date=holdings.on,
         owners=owners,
         complete=not cut_short,

@@ -40,4 +40,4 @@ def _shortened(result: Owners) -> Owners:
 
 
 def _has(result: Owners, status: str) -> bool:
-    return any(each.list_status == status for each in result.owners)
+    return result.list_status == status or any(each.list_status == status for each in result.owners)

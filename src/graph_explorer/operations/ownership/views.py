@@ -44,6 +44,8 @@ class Owner(WithShare):
 
 class Owners(ViewWithMessages):
     node: Node
+    list_status: ListStatus = Field(description="Whether the company itself is on a watchlist")
+    list_hits: list[Candidate]
     date: str = Field(description="The date for which the owners are given")
     owners: list[Owner] = Field(description="People and the companies in between, largest share first")
     complete: bool = Field(description="False when circles had too many chains to add; those shares are lower bounds")

@@ -51,7 +51,10 @@ def compare(one: Entity, other: Entity) -> Match:
 def compare_names(one: Name, other: Name, family: Family) -> Match:
     features = tuple((person_name_features if family == "Person" else organization_name_features)(one, other))
     score = _bounded(min(1 + sum(each.weight for each in features), _NAME_ALONE))
-    summary = "same_name" if not features else "similar_names" if score >= THRESHOLD else "different_names"
+    if features:
+        summary = "similar_names" if score >= THRESHOLD else "different_names"
+    else:
+        summary = "same_name" if one.text.casefold() == other.text.casefold() else "equivalent_names"
     return Match(score, (Feature(summary, 0, one.text, other.text), *features))
 
 
