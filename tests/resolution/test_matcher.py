@@ -35,6 +35,7 @@ Lisk | Marta Lisk
 J. Smith | John Smith
 Ben Okafor | Chidi Okafor
 M. L. | Marta Lisk
+김정은 | Kang Mun-kil
 """
 SAME_BODIES = """
 Tern Freight GmbH & Co. KG | Tern Freight

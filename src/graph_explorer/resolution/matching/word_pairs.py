@@ -102,8 +102,11 @@ def forms_of_given_name(word: Word) -> frozenset[str]:
 
 def _same_when_joined(one: Word, other: Word, fewest_words: int) -> Similarity | None:
     if found := same_word(one, other):
-        is_too_short = found[0] == "other_script" and len(one.skeletons[Script.SYLLABLES]) < 2
-        return None if is_too_short else ("spacing", found[1] - 0.02)
+        if found[0] != "other_script":
+            return "spacing", found[1] - 0.02
+        # The consonants of several words are often alike by chance, so half of all the letters must agree too.
+        is_alike = OSA.normalized_distance(one.key, other.key) <= 0.5
+        return ("other_script", found[1] - 0.02) if is_alike and len(one.skeletons[Script.SYLLABLES]) > 1 else None
     is_long = min(len(one.text), len(other.text)) >= _SHORTEST_JOINED_TYPO
     if fewest_words == 1 and is_long and 1 in (OSA.distance(one.text, other.text), OSA.distance(one.key, other.key)):
         return "one_letter", -0.16
