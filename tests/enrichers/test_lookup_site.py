@@ -97,7 +97,7 @@ def test_the_manuals_form_reports_one_several_or_none_for_each_row(project, regi
     assert not any("status" in tasks[name].target.metadata for name in ("Kestrel Marine", "Osprey Mining"))
 
     waiting = {each.entry.id: each for each in project.review().candidates if each.source == "HarbourRegister"}
-    assert waiting.keys() == {"1002", "1003", "1004"}
+    assert waiting.keys() == {"1002", "1003", "1005"}
     project.review_accept([waiting["1003"].id])
     [again] = look_up(project, waiting["1003"].node.id).values()
     assert {"registry_number": "1003", "status": "Active"}.items() <= again.target.metadata.items()

@@ -15,12 +15,18 @@ export function Menu() {
   useLayoutEffect(() => {
     const [box, opener] = [element.current, document.activeElement];
     if (!open || !box) return;
-    box.style.left = `${Math.max(8, Math.min(open.x, innerWidth - box.offsetWidth - 8))}px`;
-    box.style.top = `${Math.max(8, Math.min(open.y, innerHeight - box.offsetHeight - 8))}px`;
+    const place = () => {
+      box.style.left = `${Math.max(8, Math.min(open.x, innerWidth - box.offsetWidth - 8))}px`;
+      box.style.top = `${Math.max(8, Math.min(open.y, innerHeight - box.offsetHeight - 8))}px`;
+    };
+    place();
+    const resizing = new ResizeObserver(place); // its items can arrive after it has opened
+    resizing.observe(box);
     box.focus();
     const closeOutside = (event: Event) => box.contains(event.target as Node) || close();
     addEventListener("pointerdown", closeOutside, true);
     return () => {
+      resizing.disconnect();
       removeEventListener("pointerdown", closeOutside, true);
       if (opener instanceof HTMLElement && !document.querySelector("dialog")) opener.focus();
     };

@@ -137,5 +137,5 @@ def _print_enrichers(result: "EnricherList") -> None:
 
 
 def _param(name: str, schema: dict[str, Any]) -> str:
-    choices = dict.fromkeys([schema.get("default"), *schema.get("enum", ())])
-    return f"{name}={'|'.join(brief(choice) for choice in choices if choice is not None) or '…'}"
+    choices = (schema.get("default"), *schema.get("enum", ()))
+    return f"{name}={'|'.join(dict.fromkeys(brief(each) for each in choices if each not in (None, []))) or '…'}"
