@@ -1,0 +1,117 @@
+"""Reads files in separate processes, so that a reader that crashes or hangs costs only its own file."""
+
+import os
+import shutil
+import tempfile
+import threading
+from dataclasses import replace
+from pathlib import Path
+from typing import Self
+
+from graph_explorer.ingest.content import FileContent
+from graph_explorer.ingest.limits import Nesting
+from graph_explorer.ingest.process import ReaderProcess
+from graph_explorer.ingest.source import ReadOptions
+
+_WATCH_SECONDS = 0.5
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class ReaderPool:
+    """Call `read` from up to `size` threads at once. A process starts when one is first needed.
+
+    Members are unpacked into a new folder inside `scratch`, which closing the pool removes.
+    """
+
+    def __init__(self, scratch: Path | None, options: ReadOptions | None = None, size: int | None = None) -> None:
+        self.options, self.size = options or ReadOptions(), size or core_count()
+        if scratch:
+            scratch.mkdir(parents=True, exist_ok=True)
+        self._member_folder = Path(tempfile.mkdtemp(prefix="unpacked-", dir=scratch)) if scratch else None
+        self._slots, self._lock, self._closed = threading.Semaphore(self.size), threading.Lock(), threading.Event()
+        self._idle: list[ReaderProcess] = []
+        self._busy: set[ReaderProcess] = set()
+        threading.Thread(target=self._watch, name="reader-watchdog", daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def read(
+        self,
+        origin: Path | bytes,
+        name: str = "",
+        nesting: Nesting | None = None,
+        *,
+        declared_type: str = "",
+        charset: str | None = None,
+    ) -> FileContent:
+        """Waits for the result. A file's faults become its `problem`. Give a member's `nesting` to read that member."""
+        nesting = nesting or Nesting()
+        request = {"origin": origin, "name": name, "declared_type": declared_type, "charset": charset}
+        request |= {"options": self.options, "member_folder": self._member_folder}  # type: ignore[dict-item]
+        with self._slots:
+            process = self._take_process()
+            try:
+                content = process.read({**request, "nesting": nesting})
+            except BaseException:
+                process.close()  # its reply would be taken for that of the next file
+                raise
+            finally:
+                self._give_back(process)
+        if self._closed.is_set():
+            raise RuntimeError("The pool was closed while it read the file.")
+        return self._count_members(content, nesting)
+
+    def close(self) -> None:
+        """Ends the readers at once. A `read` that is under way raises RuntimeError."""
+        with self._lock:
+            self._closed.set()
+            for process in self._busy:
+                process.kill()
+            while self._idle:
+                self._idle.pop().close()
+        if self._member_folder:
+            shutil.rmtree(self._member_folder, ignore_errors=True)
+
+    def _take_process(self) -> ReaderProcess:
+        with self._lock:
+            if self._closed.is_set():
+                raise RuntimeError("The pool is closed.")
+            while self._idle and not self._idle[-1].is_alive:
+                self._idle.pop().close()
+            process = self._idle.pop() if self._idle else ReaderProcess(self.options.limits)
+            self._busy.add(process)
+            return process
+
+    def _give_back(self, process: ReaderProcess) -> None:
+        with self._lock:
+            self._busy.remove(process)
+            if process.is_alive and not self._closed.is_set():
+                self._idle.append(process)
+            else:
+                process.close()
+
+    def _count_members(self, content: FileContent, nesting: Nesting) -> FileContent:
+        """The reader worked on a copy of the totals, so they are added up here and shared with the members."""
+        if content.members:
+            inner = Nesting(nesting.depth + 1, nesting.unpacked)
+            added = content.members[0].nesting.unpacked
+            with self._lock:
+                inner.unpacked.outer_bytes = added.outer_bytes
+                inner.unpacked.members += added.members
+                inner.unpacked.bytes += added.bytes
+            content.members = [replace(member, nesting=inner) for member in content.members]
+        return content
+
+    def _watch(self) -> None:
+        while not self._closed.wait(_WATCH_SECONDS):
+            with self._lock:
+                busy = list(self._busy)
+            for process in busy:
+                process.enforce_limits()
