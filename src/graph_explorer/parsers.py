@@ -15,12 +15,12 @@ if TYPE_CHECKING:
     from graph_explorer.extract.domain_names import held_domain as held_domain
     from graph_explorer.extract.domain_names import registry_domain as registry_domain
     from graph_explorer.extract.engines.addresses import is_challenge_address as is_challenge_address
-    from graph_explorer.extract.engines.addresses import is_detour as is_detour
+    from graph_explorer.extract.engines.addresses import is_engine_detour as is_engine_detour
     from graph_explorer.extract.engines.addresses import search_address as search_address
     from graph_explorer.extract.engines.addresses import unwrap_link as unwrap_link
     from graph_explorer.extract.engines.api_replies import read_api_reply as read_api_reply
     from graph_explorer.extract.engines.description import NamedEngine as NamedEngine
-    from graph_explorer.extract.engines.description import any_of as any_of
+    from graph_explorer.extract.engines.description import xpath_union as xpath_union
     from graph_explorer.extract.engines.loading import load_engines as load_engines
     from graph_explorer.extract.engines.locales import Locale as Locale
     from graph_explorer.extract.engines.locales import locale_for as locale_for
@@ -32,14 +32,14 @@ if TYPE_CHECKING:
     from graph_explorer.extract.engines.paging import ONE_PAGE as ONE_PAGE
     from graph_explorer.extract.engines.paging import NextPageRequest as NextPageRequest
     from graph_explorer.extract.engines.paging import next_page_request as next_page_request
-    from graph_explorer.extract.engines.relevance import are_unrelated as are_unrelated
+    from graph_explorer.extract.engines.relevance import results_are_unrelated as results_are_unrelated
     from graph_explorer.extract.entities.mention import Mention as Mention
     from graph_explorer.extract.entities.names import find_names as find_names
     from graph_explorer.extract.entities.phones import count_national_phones as count_national_phones
     from graph_explorer.extract.entities.scan import find_mentions as find_mentions
     from graph_explorer.extract.links import Anchor as Anchor
     from graph_explorer.extract.links import anchors_of as anchors_of
-    from graph_explorer.extract.links import nodes_at as nodes_at
+    from graph_explorer.extract.links import node_keys_of_address as node_keys_of_address
     from graph_explorer.extract.links import written_anchors as written_anchors
     from graph_explorer.extract.rdap import rdap_contacts as rdap_contacts
     from graph_explorer.extract.rdap import rdap_fields as rdap_fields
@@ -58,7 +58,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.decoding import decode as decode
     from graph_explorer.model.domains import registrable_domain as registrable_domain
     from graph_explorer.model.domains import site_of as site_of
-    from graph_explorer.model.effort import covers as covers
+    from graph_explorer.model.effort import effort_covers as effort_covers
     from graph_explorer.model.network_log import read_network_log as read_network_log
     from graph_explorer.model.normalise import absolute_url as absolute_url
     from graph_explorer.model.normalise import normalise_domain as normalise_domain
@@ -71,7 +71,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.page_fields import PAGE_FIELDS as PAGE_FIELDS
     from graph_explorer.model.page_fields import PAGE_TOPIC as PAGE_TOPIC
     from graph_explorer.model.page_fields import STALE_FIELDS as STALE_FIELDS
-    from graph_explorer.model.page_fields import recorded_name as recorded_name
+    from graph_explorer.model.page_fields import page_field_name as page_field_name
     from graph_explorer.model.recipe import FOLLOW_FILE as FOLLOW_FILE
     from graph_explorer.model.recipe import About as About
     from graph_explorer.model.recipe import Recipe as Recipe
@@ -86,27 +86,27 @@ if TYPE_CHECKING:
     from graph_explorer.recipes.reading.about import lost_identifiers as lost_identifiers
     from graph_explorer.recipes.reading.claims import FIELD_TOPIC as FIELD_TOPIC
     from graph_explorer.recipes.reading.claims import field_claims as field_claims
-    from graph_explorer.recipes.reading.gaps import gaps_of as gaps_of
-    from graph_explorer.recipes.reading.page import Page as Page
+    from graph_explorer.recipes.reading.gaps import reading_gaps as reading_gaps
+    from graph_explorer.recipes.reading.page import CapturedPage as CapturedPage
     from graph_explorer.recipes.reading.paging import find_unread_page as find_unread_page
     from graph_explorer.recipes.reading.paging import next_page as next_page
     from graph_explorer.recipes.reading.plan import BY_HAND as BY_HAND
-    from graph_explorer.recipes.reading.plan import can_reuse as can_reuse
+    from graph_explorer.recipes.reading.plan import can_reuse_visit as can_reuse_visit
     from graph_explorer.recipes.reading.plan import plan_request as plan_request
     from graph_explorer.recipes.reading.plan import stops_at_known as stops_at_known
     from graph_explorer.recipes.reading.plan import trim_to_max_items as trim_to_max_items
     from graph_explorer.recipes.reading.plan import with_known_records as with_known_records
-    from graph_explorer.recipes.reading.reader import Problem as Problem
+    from graph_explorer.recipes.reading.reader import FieldProblem as FieldProblem
     from graph_explorer.recipes.reading.reader import read_fields as read_fields
     from graph_explorer.recipes.reading.reader import refused_response as refused_response
+    from graph_explorer.recipes.reading.results import FieldItem as FieldItem
     from graph_explorer.recipes.reading.results import FieldResult as FieldResult
-    from graph_explorer.recipes.reading.results import Item as Item
-    from graph_explorer.recipes.reading.results import Results as Results
-    from graph_explorer.recipes.reading.results import all_items as all_items
-    from graph_explorer.recipes.reading.results import with_followed as with_followed
+    from graph_explorer.recipes.reading.results import FieldResults as FieldResults
+    from graph_explorer.recipes.reading.results import all_field_items as all_field_items
+    from graph_explorer.recipes.reading.results import with_followed_fields as with_followed_fields
     from graph_explorer.recipes.reading.review import add_later_page as add_later_page
     from graph_explorer.recipes.reading.review import drop_repeats as drop_repeats
-    from graph_explorer.recipes.reading.review import warnings_of as warnings_of
+    from graph_explorer.recipes.reading.review import reading_warnings as reading_warnings
     from graph_explorer.recipes.starter_types import newer_starter_notice as newer_starter_notice
     from graph_explorer.resolution.jurisdictions import jurisdiction_code as jurisdiction_code
     from graph_explorer.resolution.matching.names import organization_name as organization_name

@@ -8,7 +8,7 @@ import pytest
 from graph_explorer.enrichers._searching.engines import engines_of
 from graph_explorer.extract.engines.api_replies import read_api_reply
 from graph_explorer.extract.engines.pages import SearchResult
-from graph_explorer.extract.engines.relevance import are_unrelated
+from graph_explorer.extract.engines.relevance import results_are_unrelated
 from graph_explorer.home.folder import Home
 from graph_explorer.model.context import Configuration
 from graph_explorer.model.errors import InputError
@@ -166,7 +166,8 @@ def test_braves_region_holds_for_one_search_and_unrelated_results_are_a_warning(
 )
 def test_unrelated_results(query, shown, unrelated):
     assert (
-        are_unrelated(query, [SearchResult(url="https://a.example/", title=shown, snippet="", locator="")]) is unrelated
+        results_are_unrelated(query, [SearchResult(url="https://a.example/", title=shown, snippet="", locator="")])
+        is unrelated
     )
 
 
@@ -187,4 +188,4 @@ def test_recorded_replies():
         results = [
             SearchResult(url=each["url"], title=each["title"], snippet="", locator="") for each in saved["results"]
         ]
-        assert not (results and are_unrelated(saved["query"], results)), file
+        assert not (results and results_are_unrelated(saved["query"], results)), file

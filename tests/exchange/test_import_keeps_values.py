@@ -10,7 +10,7 @@ import pytest
 import xlwt
 
 from graph_explorer.exchange.imports.input_file import input_file
-from graph_explorer.exchange.imports.items import Remarks
+from graph_explorer.exchange.imports.items import ImportNotes
 from graph_explorer.exchange.imports.tabular.workbooks import workbook_sheets
 from tests.support.exchanging import graph_of, labels, load, node_named, scratch_project
 
@@ -113,7 +113,7 @@ def ods(rows):
 def test_a_cell_is_read_with_what_its_format_adds(saved, tmp_path):
     (tmp_path / "book").write_bytes(saved([[each] for each in CELLS]))
     with input_file(tmp_path / "book") as file:
-        (sheet,) = workbook_sheets(file, None, remarks := Remarks())
+        (sheet,) = workbook_sheets(file, None, remarks := ImportNotes())
         assert [cells[0] for _, cells in sheet.rows()] == [each[3] for each in CELLS]
     assert remarks.warnings == []
 

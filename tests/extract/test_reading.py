@@ -5,7 +5,7 @@ import pytest
 
 from graph_explorer.model.claims import Link, Ref, Value
 from graph_explorer.recipes.reading import reader
-from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.page import CapturedPage
 from graph_explorer.recipes.reading.plan import trim_to_max_items
 from graph_explorer.recipes.types_file import load_types
 from tests.support.saved_pages import Read, page_of
@@ -162,7 +162,7 @@ def test_max_items_keeps_the_records_of_responses_that_the_scroll_reached_first(
     bodies = [json.dumps([{"id": each} for each in batch]).encode() for batch in batches]
     visits = [page_of(body, "https://example.org/batch", "application/json").visit for body in bodies]
     served = {visit.captures[0]: body for visit, body in zip(visits, bodies, strict=True)}
-    page = Page(replace(visits[0], captures=tuple(served)), served.get)
+    page = CapturedPage(replace(visits[0], captures=tuple(served)), served.get)
     results = reader.read_fields(page, recipe.fields, [])
     assert "max_items" in trim_to_max_items(results, recipe, page.visit)
     assert [each["id"] for each in results["posts"].data] == kept

@@ -1,5 +1,5 @@
 from graph_explorer import Click, PageRequest, Scroll
-from graph_explorer.model.effort import covers
+from graph_explorer.model.effort import effort_covers
 
 STEPS = (Click(selector="a[title='it\"s (é)']", repeat=True), Scroll(max_items=50))
 REQUEST = PageRequest("https://a.example", wait_for="h1", steps=STEPS, responses=("Click(*",))
@@ -16,6 +16,6 @@ def test_the_stored_form_is_fixed():
 
 
 def test_a_visit_stored_by_the_first_release_is_reused_only_where_it_was():
-    assert covers(RELEASED, REQUEST.effort) and covers(REQUEST.effort, RELEASED)
-    assert not covers(RELEASED[1:], REQUEST.effort)
-    assert not covers(RELEASED, PageRequest("https://a.example", steps=(Scroll(max_items=51),)).effort)
+    assert effort_covers(RELEASED, REQUEST.effort) and effort_covers(REQUEST.effort, RELEASED)
+    assert not effort_covers(RELEASED[1:], REQUEST.effort)
+    assert not effort_covers(RELEASED, PageRequest("https://a.example", steps=(Scroll(max_items=51),)).effort)

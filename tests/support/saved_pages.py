@@ -2,7 +2,7 @@
 
 from graph_explorer.recipes.reading.claims import field_claims
 from graph_explorer.recipes.reading.reader import read_fields
-from graph_explorer.recipes.reading.review import drop_repeats, warnings_of
+from graph_explorer.recipes.reading.review import drop_repeats, reading_warnings
 from graph_explorer.recipes.reading.saved import saved_page
 from graph_explorer.recipes.types_file import load_types
 
@@ -24,7 +24,7 @@ class Read:
         results = read_fields(page_of(markup, url), list(types)[-1].recipe.fields, problems)
         drop_repeats(results, problems)
         self.values = {name: result.data for name, result in results.items()}
-        self.warnings = warnings_of(results, problems)
+        self.warnings = reading_warnings(results, problems)
         self.claims = field_claims(results, types, url)
 
     def of(self, kind):

@@ -2,9 +2,9 @@
 
 from types import SimpleNamespace
 
-from graph_explorer.recipes.reading.gaps import gaps_of
+from graph_explorer.recipes.reading.gaps import reading_gaps
 from graph_explorer.recipes.reading.reader import read_fields
-from graph_explorer.recipes.reading.review import drop_repeats, warnings_of
+from graph_explorer.recipes.reading.review import drop_repeats, reading_warnings
 from graph_explorer.recipes.starter_types import starter_types
 from graph_explorer.recipes.types_file import load_types
 from tests.support.saved_pages import page_of
@@ -16,4 +16,4 @@ def read_starter(type, content, declared=None):
     results = read_fields(page, recipe.fields, problems)
     drop_repeats(results, problems)
     values = {name: result.data for name, result in results.items()}
-    return SimpleNamespace(values=values, warnings=warnings_of(results, problems), gaps=gaps_of(page, recipe))
+    return SimpleNamespace(values=values, warnings=reading_warnings(results, problems), gaps=reading_gaps(page, recipe))

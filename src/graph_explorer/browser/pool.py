@@ -10,7 +10,7 @@ from playwright.async_api import Page
 
 from graph_explorer.browser.finishing import quietly
 from graph_explorer.browser.interactive.challenge_window import wait_for_person
-from graph_explorer.browser.interactive.hand_capture import Keeper, browse
+from graph_explorer.browser.interactive.hand_capture import CaptureCallbacks, browse
 from graph_explorer.browser.interactive.login import log_in
 from graph_explorer.browser.launching.launcher import Launcher
 from graph_explorer.browser.page.visit import visit_page
@@ -150,7 +150,7 @@ class BrowserPool:
         self,
         profile: str,
         url: str | None,
-        keeper: Keeper,
+        keeper: CaptureCallbacks,
         *,
         timeout_s: float = 30,
         policy: AddressPolicy,

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from graph_explorer import Claim, Context, Subject, Visit, enricher
 from graph_explorer.enrichers._page.capture import PageParams
-from graph_explorer.parsers import GONE_STATUSES, recorded_name
+from graph_explorer.parsers import GONE_STATUSES, page_field_name
 
 
 class ExtractParams(PageParams):
@@ -33,7 +33,7 @@ async def extract_dom_data(node: Subject, params: ExtractParams, ctx: Context) -
 
 def _reusable(node: Subject, params: ExtractParams, ctx: Context) -> tuple[Visit, ...]:
     """With no profile named, any profile's captures do; otherwise only that one's."""
-    if params.refresh or node.metadata.get(recorded_name("status", node.type, ctx.types)) in GONE_STATUSES:
+    if params.refresh or node.metadata.get(page_field_name("status", node.type, ctx.types)) in GONE_STATUSES:
         return ()
     if params.browser_profile == "default":
         return node.visits

@@ -69,7 +69,7 @@ def _distinct_links(visits: tuple[Visit, ...], ctx: Context) -> Links:
     malformed = []
     for anchor, capture in (each for visit in visits for each in _anchors(visit, ctx)):
         try:
-            for key in parsers.nodes_at(anchor.address):
+            for key in parsers.node_keys_of_address(anchor.address):
                 if key not in links or (anchor.text and not links[key][0].text):
                     links[key] = anchor, capture
         except InputError as error:

@@ -7,7 +7,7 @@ from pathlib import Path
 from graph_explorer.exchange.formats import IMPORTS, format_of
 from graph_explorer.exchange.imports.importer import TABLES, file_items
 from graph_explorer.exchange.imports.input_file import input_file
-from graph_explorer.exchange.imports.items import Choices, ImportedNode
+from graph_explorer.exchange.imports.items import ImportedNode, ImportOptions
 from graph_explorer.exchange.imports.lineage import Lineage
 from graph_explorer.exchange.imports.own_json.json_sections import Sections, holds_entities
 from graph_explorer.exchange.imports.own_json.records import NodeRecord
@@ -43,7 +43,7 @@ def read_targets(
             format = format_of(opened.name, None, IMPORTS)
         format = "ftm" if format == "json" and holds_entities(opened) else format
         context = ImportContext(
-            file=opened, format=format, types=types, choices=Choices(), lineage=Lineage((), "", opened.sha256)
+            file=opened, format=format, types=types, choices=ImportOptions(), lineage=Lineage((), "", opened.sha256)
         )
         tables = read_tables(opened, format, types, context.choices, context.remarks) if format in TABLES else None
         if tables is None or (tables and tables[0].is_ours):

@@ -60,7 +60,7 @@ def _decode_protected_email(address: str) -> str:
     return address
 
 
-def nodes_at(address: str) -> list[tuple[str, str]]:
+def node_keys_of_address(address: str) -> list[tuple[str, str]]:
     """The type and key of what an address stands for; nothing for a script or an app. InputError if it is malformed."""
     scheme, _, rest = address.partition(":")
     recipients = unquote(rest.partition("?")[0]).strip("/ ")

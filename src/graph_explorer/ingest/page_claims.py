@@ -12,7 +12,7 @@ from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Claim, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import normalise_url
-from graph_explorer.model.page_fields import PAGE_TOPIC, recorded_name
+from graph_explorer.model.page_fields import PAGE_TOPIC, page_field_name
 from graph_explorer.model.recipe import address_matches
 from graph_explorer.model.types import Types
 
@@ -39,7 +39,7 @@ def page_claims(
     label = next((str(facts[name][0]) for name in ("title", "filename") if name in facts and facts[name][0]), "")
     claims: list[Claim] = [Reading(visit, node, type_name, label[:_MAX_LABEL_CHARS] or None, PAGE_TOPIC)]
     for name, (value, citation) in facts.items():
-        field = recorded_name(name, type_name, types)
+        field = page_field_name(name, type_name, types)
         is_news = name == "status" or field == name != "consent"  # a `page_title` changes along with the `title`
         if value not in (None, ""):
             claims.append(Value(field, value, citation, node, volatile=() if is_news else ("*",), topic=PAGE_TOPIC))

@@ -15,7 +15,7 @@ def step_key(action: str, options: Mapping[str, Any]) -> str:
     return json.dumps([action, {name: value for name, value in options.items() if value}], sort_keys=True)
 
 
-def covers(done: Iterable[str], wanted: Iterable[str]) -> bool:
+def effort_covers(done: Iterable[str], wanted: Iterable[str]) -> bool:
     """Whether a visit whose effort is `done` can stand in for one whose effort is `wanted`."""
     return set(map(_upgraded, wanted)) <= set(map(_upgraded, done))
 

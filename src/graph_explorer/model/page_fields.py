@@ -10,7 +10,7 @@ STALE_FIELDS = "stale_fields"  # the selected fields that are older than the las
 GONE_STATUSES = (404, 410)
 
 
-def recorded_name(field: str, type_name: str, types: Types) -> str:
+def page_field_name(field: str, type_name: str, types: Types) -> str:
     """Where a capture records one of `PAGE_FIELDS`. A selector of the same name keeps the name for itself."""
     selected = {each.name for each in types[type_name].recipe.fields} if type_name in types else set()
     while field in selected:

@@ -9,7 +9,7 @@ from graph_explorer.model.claims import Citation, Claim, Value
 from graph_explorer.model.enricher import Enricher
 from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.page_fields import GONE_STATUSES, PAGE_TOPIC, recorded_name
+from graph_explorer.model.page_fields import GONE_STATUSES, PAGE_TOPIC, page_field_name
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.runs.catalogue import checked_params
 from graph_explorer.runs.context import TaskContext
@@ -100,7 +100,7 @@ def _status_of_removed_page(error: TaskError, job: TaskInput, result: TaskResult
     answer = next((each for each in result.captures if each.captured_at == visit.captured_at), None)
     if answer is None or "final_url" not in subject.metadata:
         return []
-    name = recorded_name("status", subject.type, job.types)
+    name = page_field_name("status", subject.type, job.types)
     return [Value(name, visit.status, Citation(answer, "HTTP status"), topic=PAGE_TOPIC)]
 
 

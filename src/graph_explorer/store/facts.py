@@ -17,7 +17,7 @@ LINK = "@link"
 SAME_AS = "same_as"
 
 
-class Rank(IntEnum):
+class TypeRank(IntEnum):
     """How much a mention knows of the node's type. The highest that stands decides it."""
 
     SUPPORT = 0  # something was said about the node, which keeps it visible

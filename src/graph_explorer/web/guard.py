@@ -29,7 +29,7 @@ _HEADERS = {
 
 
 @dataclass
-class Guard:
+class TokenGuard:
     """The token is never a cookie, which a browser would also send to every other port of this machine."""
 
     app: ASGIApp

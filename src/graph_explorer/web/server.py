@@ -16,7 +16,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.web.app import make_app
-from graph_explorer.web.guard import Guard
+from graph_explorer.web.guard import TokenGuard
 from graph_explorer.web.open_projects import OpenProjects
 from graph_explorer.web.token import explorer_token
 
@@ -45,7 +45,7 @@ def serve(
         remember_project(workspace.home, workspace.folder)
         port, token = listener.getsockname()[1], explorer_token(workspace.home, renew=new_token)
         config = uvicorn.Config(
-            Guard(make_app(projects, token), token, port),
+            TokenGuard(make_app(projects, token), token, port),
             loop="asyncio:SelectorEventLoop",  # Windows' own loop stops listening when one client resets early
             lifespan="off",
             ws="none",

@@ -30,7 +30,7 @@ _MESSAGE_SHOWN_S = 1.5
 
 
 @dataclass(frozen=True)
-class Keeper:
+class CaptureCallbacks:
     """The callbacks that store what the person captures."""
 
     keep: Callable[[RawVisit], Awaitable[str]]  # stores one, and returns a line to show the person
@@ -38,7 +38,13 @@ class Keeper:
 
 
 async def browse(
-    services: BrowserServices, name: str, url: str | None, keeper: Keeper, *, timeout_s: float, policy: AddressPolicy
+    services: BrowserServices,
+    name: str,
+    url: str | None,
+    keeper: CaptureCallbacks,
+    *,
+    timeout_s: float,
+    policy: AddressPolicy,
 ) -> None:
     async with interactive_session(
         services, name, SessionOptions(purpose="a capture window", policy=policy)
@@ -55,7 +61,7 @@ async def browse(
 
 
 class CaptureKey:
-    def __init__(self, services: BrowserServices, session: InteractiveSession, keeper: Keeper) -> None:
+    def __init__(self, services: BrowserServices, session: InteractiveSession, keeper: CaptureCallbacks) -> None:
         self._services, self._session, self._keeper = services, session, keeper
         self._world = uuid.uuid4().hex
         self._sessions: dict[Page, CDPSession] = {}

@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from graph_explorer import Visit, message
-from graph_explorer.parsers import FieldResult, Page, Results, element_text
+from graph_explorer.parsers import CapturedPage, FieldResult, FieldResults, element_text
 
 _NOT_FOUND = re.compile(
     r"(?i)\b(not (be )?found|no longer (available|exists)|does(n.t| not) exist|no encontrad[oa]|no existe"
@@ -14,12 +14,12 @@ _NOT_FOUND = re.compile(
 )
 
 
-def lost_fields(results: Results, previous: Mapping[str, Any]) -> list[str]:
+def lost_fields(results: FieldResults, previous: Mapping[str, Any]) -> list[str]:
     """The fields that had a value and now have none."""
     return [name for name, result in results.items() if not result.items and previous.get(name) not in (None, [])]
 
 
-def shortened_lists(results: Results, previous: Mapping[str, Any]) -> list[str]:
+def shortened_lists(results: FieldResults, previous: Mapping[str, Any]) -> list[str]:
     """The lists that have fewer items than before, or lack a record that has a key."""
     lists = {name: value for name, value in previous.items() if name in results and isinstance(value, list)}
     return [name for name, before in lists.items() if results[name].field.many and _has_lost(results[name], before)]
@@ -34,7 +34,7 @@ def _has_lost(result: FieldResult, before: list[Any]) -> bool:
     return len(result.items) < len(before) or not old <= new
 
 
-def reasons_for_doubt(results: Results, previous: Mapping[str, Any], visits: Iterable[Visit]) -> Iterator[str]:
+def reasons_for_doubt(results: FieldResults, previous: Mapping[str, Any], visits: Iterable[Visit]) -> Iterator[str]:
     """The requests that did not arrive and may have previous what the reading lacks."""
     empty = [name for name, result in results.items() if result.field.many and not result.matched]
     lost = lost_fields(results, previous)
@@ -46,7 +46,7 @@ def reasons_for_doubt(results: Results, previous: Mapping[str, Any], visits: Ite
                 yield message("extract.values_may_be_missing", fields=list(dict.fromkeys(lacking)), failure=failure)
 
 
-def unexplained_absences(results: Results, previous: Mapping[str, Any]) -> Iterator[str]:
+def unexplained_absences(results: FieldResults, previous: Mapping[str, Any]) -> Iterator[str]:
     """A list of records that is not `optional` has more likely moved than emptied."""
     for name, result in results.items():
         rules = result.field.rules
@@ -55,7 +55,7 @@ def unexplained_absences(results: Results, previous: Mapping[str, Any]) -> Itera
             yield message("extract.list_gone", field=name)
 
 
-def other_page_shown(page: Page, results: Results, previous: Mapping[str, Any]) -> str | None:
+def other_page_shown(page: CapturedPage, results: FieldResults, previous: Mapping[str, Any]) -> str | None:
     """Says why the page seems to be a notice or a home page that the site served in place of the record."""
     visit = page.visit
     keeps_a_value = any(each.items and each.data == previous.get(name) for name, each in results.items())
@@ -70,7 +70,7 @@ def other_page_shown(page: Page, results: Results, previous: Mapping[str, Any]) 
     return message("extract.says_not_found", heading=heading[:200]) if heading else None
 
 
-def fits_the_page(results: Results) -> bool:
+def fits_the_page(results: FieldResults) -> bool:
     """Whether some selector matched, or all of them are optional."""
     is_optional = (any(rule.optional for rule in result.field.rules) for result in results.values())
     return any(result.matched for result in results.values()) or all(is_optional)

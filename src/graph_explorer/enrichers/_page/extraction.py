@@ -38,17 +38,17 @@ from graph_explorer.parsers import (
     FIELD_TOPIC,
     PAGE_TOPIC,
     About,
+    CapturedPage,
     FieldResult,
-    Page,
-    Results,
+    FieldResults,
     field_claims,
     lost_identifiers,
     newer_starter_notice,
     plan_request,
+    reading_warnings,
     stops_at_known,
     type_of,
-    warnings_of,
-    with_followed,
+    with_followed_fields,
     with_known_records,
 )
 
@@ -105,20 +105,20 @@ async def _request(node: Subject, node_type: NodeType, visits: Visits, ctx: Cont
     request = plan_request(visits.request, recipe)
     if not stops_at_known(recipe):
         return request
-    held = [Page(each, ctx.read) for each in node.visits]
+    held = [CapturedPage(each, ctx.read) for each in node.visits]
     return await asyncio.to_thread(with_known_records, request, recipe, node.metadata, held)
 
 
-def _any_matched(results: Results) -> bool:
+def _any_matched(results: FieldResults) -> bool:
     return any(result.matched for result in results.values())
 
 
 async def _selected(
-    node: Subject, node_type: NodeType, visit: Visit, results: Results, traversal: Traversal
+    node: Subject, node_type: NodeType, visit: Visit, results: FieldResults, traversal: Traversal
 ) -> list[Claim]:
     ctx, age = traversal.ctx, traversal.visits.age_note()
     update = newer_starter_notice(node_type.newer_starter) if node_type.newer_starter else ""
-    for warning in (warnings := warnings_of(results, traversal.problems)):
+    for warning in (warnings := reading_warnings(results, traversal.problems)):
         ctx.warn(warning)
     doubts = list(islice(reasons_for_doubt(results, node.metadata, traversal.visits.used), _MOST_DOUBTS))
     for reason in doubts:
@@ -126,7 +126,7 @@ async def _selected(
     if not doubts and not visit.cut_short and any(each.field.many for each in results.values()):
         for failure in [text for text, kind in visit.failed_requests.items() if kind == "data"][:1]:
             ctx.warn(message("extract.check_lists", failure=failure))
-    other_page = await asyncio.to_thread(other_page_shown, Page(visit, ctx.read), results, node.metadata)
+    other_page = await asyncio.to_thread(other_page_shown, CapturedPage(visit, ctx.read), results, node.metadata)
     if other_page or not fits_the_page(results):
         failure = other_page or joined(message("extract.no_match", type=node_type.name, target=node.id), update)
         raise TaskError(Outcome.LAYOUT_CHANGED, joined(failure, age), keep=True)
@@ -136,7 +136,7 @@ async def _selected(
         ctx.cut_short(reason)
     if not _any_matched(results) and lost_fields(results, node.metadata):
         ctx.warn(message("extract.only_optional", type=node_type.name, target=node.id))
-    _check_about(node, node_type.recipe.about, with_followed(results), ctx)
+    _check_about(node, node_type.recipe.about, with_followed_fields(results), ctx)
     claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url, node_type.recipe.about, node)
     claims += displaced_page_fields(results, visit)
     claims += await _attachments(traversal)
@@ -162,7 +162,7 @@ async def _attachments(traversal: Traversal) -> list[Claim]:
     return claims
 
 
-def _check_about(node: Subject, about: About | None, fields: Results, ctx: Context) -> None:
+def _check_about(node: Subject, about: About | None, fields: FieldResults, ctx: Context) -> None:
     if lost := lost_identifiers(about, fields, node.metadata):
         ctx.cut_short(message("types.about_lost", fields=lost))
     elif about and not fields[about.name].items:
@@ -177,7 +177,7 @@ def _summary(filled: list[FieldResult], total: int, pages: int) -> str:
 
 async def _structured(node_type: NodeType, visit: Visit, visits: Visits, ctx: Context) -> list[Claim]:
 
-    page, claims = Page(visit, ctx.read), []
+    page, claims = CapturedPage(visit, ctx.read), []
     if (dom := page.dom) is not None:
         claims = await asyncio.to_thread(lambda: parsers.structured_claims(page.structured, dom))
         for warning in page.structured.warnings:

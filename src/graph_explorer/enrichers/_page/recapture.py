@@ -8,13 +8,13 @@ from graph_explorer.parsers import (
     FIELD_TOPIC,
     PAGE_FIELDS,
     STALE_FIELDS,
-    Page,
-    Problem,
+    CapturedPage,
+    FieldProblem,
+    FieldResults,
     Recipe,
-    Results,
     all_rules,
-    covers,
     drop_repeats,
+    effort_covers,
     field_claims,
     lost_identifiers,
     read_fields,
@@ -31,7 +31,7 @@ async def revised_fields(visit: Visit, node: Subject, ctx: Context) -> list[Clai
     if not selected or shown is None:
         return []
     if _holds_all_fields(visit, recipe, node):
-        page = Page(visit, ctx.read)
+        page = CapturedPage(visit, ctx.read)
         results = await asyncio.to_thread(_read, page, recipe)
         if (
             results
@@ -52,7 +52,7 @@ def no_longer_stale(node: Subject) -> list[Claim]:
     return [Revision(_READER, (), (STALE_FIELDS,))] if STALE_FIELDS in node.metadata else []
 
 
-def displaced_page_fields(results: Results, visit: Visit) -> list[Claim]:
+def displaced_page_fields(results: FieldResults, visit: Visit) -> list[Claim]:
     """Without these, an HTTP status from before the type was taught would pass for its empty `status` field."""
     shown = visit.capture("dom", "file")
     return [
@@ -70,22 +70,22 @@ def _was_selected(name: str, node: Subject) -> bool:
 def _holds_all_fields(visit: Visit, recipe: Recipe, node: Subject) -> bool:
     reads_more = recipe.steps or recipe.next_page or any(r.follow or r.response for r in all_rules(recipe.fields))
     did_less = any(
-        not covers(visit.effort, each.effort) or each.profile not in (None, "default", visit.profile)
+        not effort_covers(visit.effort, each.effort) or each.profile not in (None, "default", visit.profile)
         for each in node.visits
     )
     return not (reads_more or did_less or visit.cut_short)
 
 
-def _read(page: Page, recipe: Recipe) -> Results | None:
+def _read(page: CapturedPage, recipe: Recipe) -> FieldResults | None:
     if not page.visit.rendered and page.root.xpath("//script[not(contains(@type, 'json'))]"):
         return None  # plain HTTP did not run the scripts that may fill the fields
-    problems: list[Problem] = []
+    problems: list[FieldProblem] = []
     results = read_fields(page, recipe.fields, problems)
     drop_repeats(results, problems)
     return None if page.slow_patterns else results
 
 
-def _can_replace(results: Results, visit: Visit, node: Subject) -> bool:
+def _can_replace(results: FieldResults, visit: Visit, node: Subject) -> bool:
     """A value is withdrawn only if it is `optional`, or one of a list, and nothing can have kept it from the page."""
     lost = lost_fields(results, node.metadata)
     if not fits_the_page(results) or not all(any(rule.optional for rule in results[n].field.rules) for n in lost):

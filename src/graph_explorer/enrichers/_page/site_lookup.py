@@ -11,17 +11,17 @@ from graph_explorer.enrichers._page.traversal import Traversal
 from graph_explorer.enrichers._page.visits import Visits
 from graph_explorer.parsers import (
     GONE_STATUSES,
+    CapturedPage,
     EntryMatcher,
-    Page,
-    Results,
+    FieldResults,
     SiteEntry,
     SiteQuery,
-    covers,
+    effort_covers,
     matching_type,
     plan_request,
     read_fields,
     read_site_answer,
-    warnings_of,
+    reading_warnings,
 )
 
 MAX_CANDIDATES = 20
@@ -38,7 +38,7 @@ class SiteLookup:
         # A site may keep the last search in its session, which the tasks of a run share.
         async with self._ctx.alone(f"form of {self._site.name}") if self._lookup.form else nullcontext():
             visit = await self._search()
-            answer = await asyncio.to_thread(read_site_answer, Page(visit, self._ctx.read), self._lookup)
+            answer = await asyncio.to_thread(read_site_answer, CapturedPage(visit, self._ctx.read), self._lookup)
             if answer.says_none and not answer.entries:
                 return self._none(visit)
             if visit.status in GONE_STATUSES:
@@ -56,7 +56,7 @@ class SiteLookup:
     async def _search(self, *then: Step) -> Visit:
         request = self._query.request(self._visits.request, *then)
         visit = await self._ctx.render(request)
-        if not covers(visit.effort, request.effort):
+        if not effort_covers(visit.effort, request.effort):
             text = message("site.form_not_sent", site=self._site.name, url=request.url)
             raise TaskError(Outcome.LAYOUT_CHANGED, joined(text, visit.cut_short))
         return visit
@@ -72,7 +72,7 @@ class SiteLookup:
 
     async def _read_direct_answer(self, visit: Visit) -> list[Claim]:
         """The answer is no list. It may be the entry's own page, or any other page that has a heading."""
-        fields = await asyncio.to_thread(read_fields, Page(visit, self._ctx.read), self._site.recipe.fields, [])
+        fields = await asyncio.to_thread(read_fields, CapturedPage(visit, self._ctx.read), self._site.recipe.fields, [])
         entry = self._matcher.entry_of(fields, None)
         is_entry_page = matching_type(visit.final_url, self._ctx.types) == self._site.name
         is_confirmed = entry is not None and self._matcher.objections(entry) == []
@@ -116,8 +116,8 @@ class SiteLookup:
         self._ctx.say(matcher.summary(entry, results))
         return await asyncio.to_thread(matcher.claims, results, visit.final_url)
 
-    def _report(self, results: Results, traversal: Traversal, visit: Visit) -> None:
-        for warning in warnings_of(results, traversal.problems):
+    def _report(self, results: FieldResults, traversal: Traversal, visit: Visit) -> None:
+        for warning in reading_warnings(results, traversal.problems):
             self._ctx.warn(warning)
         known = self._node.metadata
         for reason in (*reasons_for_doubt(results, known, [visit]), *unexplained_absences(results, known)):

@@ -11,20 +11,20 @@ from graph_explorer.parsers import (
     FOLLOW_FILE,
     GONE_STATUSES,
     NEEDS_A_PERSON,
-    Item,
-    Page,
-    Problem,
+    CapturedPage,
+    FieldItem,
+    FieldProblem,
+    FieldResults,
     Recipe,
-    Results,
     add_later_page,
-    all_items,
+    all_field_items,
     drop_repeats,
     find_unread_page,
-    gaps_of,
     next_page,
     normalise_url,
     plan_request,
     read_fields,
+    reading_gaps,
     refused_response,
     trim_to_max_items,
 )
@@ -40,15 +40,15 @@ class Traversal:
 
     ctx: Context
     visits: Visits
-    problems: list[Problem] = field(default_factory=list)
+    problems: list[FieldProblem] = field(default_factory=list)
     downloads: dict[str, Visit | None] = field(default_factory=dict)  # None: it could not be fetched
     gone: dict[str, Visit] = field(default_factory=dict)  # the answers of addresses that gave 404 or 410
     stopped_by: TaskError | None = None
     pages: int = 0
-    _followed: dict[tuple[str, str], Results] = field(default_factory=dict)
+    _followed: dict[tuple[str, str], FieldResults] = field(default_factory=dict)
 
-    async def read(self, visit: Visit, request: PageRequest, recipe: Recipe) -> Results:
-        page = Page(visit, self.ctx.read)
+    async def read(self, visit: Visit, request: PageRequest, recipe: Recipe) -> FieldResults:
+        page = CapturedPage(visit, self.ctx.read)
         results = await self._read_page(page, recipe, self.problems)
         self.pages += 1
         if not any(result.matched for result in results.values()):
@@ -56,14 +56,14 @@ class Traversal:
         if recipe.next_page and any(each.many for each in recipe.fields):
             await self._read_later_pages(page, request, recipe, results)
         drop_repeats(results, self.problems)
-        for item in all_items(results):
+        for item in all_field_items(results):
             if item.rule.follow:
                 await self._follow(item, item.rule.follow)
         return results
 
-    async def _read_page(self, page: Page, recipe: Recipe, problems: list[Problem]) -> Results:
+    async def _read_page(self, page: CapturedPage, recipe: Recipe, problems: list[FieldProblem]) -> FieldResults:
         results = await asyncio.to_thread(read_fields, page, recipe.fields, problems)
-        for gap in await asyncio.to_thread(gaps_of, page, recipe):
+        for gap in await asyncio.to_thread(reading_gaps, page, recipe):
             self.ctx.cut_short(gap)
         for pattern in sorted(page.slow_patterns):
             self.ctx.cut_short(message("extract.slow_regex", pattern=pattern))
@@ -73,7 +73,9 @@ class Traversal:
             self.ctx.cut_short(page.visit.cut_short or reason)
         return results
 
-    async def _read_later_pages(self, page: Page, request: PageRequest, recipe: Recipe, results: Results) -> None:
+    async def _read_later_pages(
+        self, page: CapturedPage, request: PageRequest, recipe: Recipe, results: FieldResults
+    ) -> None:
         assert recipe.next_page is not None
         addresses: set[str] = set()
         contents = {_content(results)}
@@ -93,8 +95,8 @@ class Traversal:
             what = message("extract.numbered_page", page=number)
             if (visit := await self._visit(replace(request, url=target.url), what)) is None:
                 return
-            following = Page(visit, self.ctx.read)
-            problems: list[Problem] = []
+            following = CapturedPage(visit, self.ctx.read)
+            problems: list[FieldProblem] = []
             later = await self._read_page(following, recipe, problems)
             if not any(result.matched for result in later.values() if result.field.many):
                 self.ctx.cut_short(message("extract.no_list_on_page", page=number, url=visit.url))
@@ -108,14 +110,16 @@ class Traversal:
             self.pages += 1
         await self._check_for_unread_pages(page, recipe, results, addresses)
 
-    async def _check_for_unread_pages(self, page: Page, recipe: Recipe, results: Results, read: set[str]) -> None:
+    async def _check_for_unread_pages(
+        self, page: CapturedPage, recipe: Recipe, results: FieldResults, read: set[str]
+    ) -> None:
         """Paging has not reached the end while the last page links to one that held other records last time."""
-        unread = {url: Page(visit, self.ctx.read) for url, visit in self.visits.last.items() if url not in read}
+        unread = {url: CapturedPage(visit, self.ctx.read) for url, visit in self.visits.last.items() if url not in read}
         if url := await asyncio.to_thread(find_unread_page, unread, page, recipe.fields, results):
             self.visits.keep_last(url)
             self.ctx.cut_short(message("extract.page_not_reached", url=url))
 
-    async def _follow(self, item: Item, target: str) -> None:
+    async def _follow(self, item: FieldItem, target: str) -> None:
         url = item.value
         if url not in self.downloads and (url, target) not in self._followed:
             await (self._download(url) if target == FOLLOW_FILE else self._read_detail(url, target))
@@ -139,7 +143,7 @@ class Traversal:
             else:
                 self.ctx.cut_short(message("extract.no_match_on_linked_page", type=type_name, target=url))
 
-    def _check_failed_requests(self, results: Results, visit: Visit) -> None:
+    def _check_failed_requests(self, results: FieldResults, visit: Visit) -> None:
         """What an empty field of a linked page held before is not known here, so any failed request counts."""
         if visit.failed_requests and not visit.cut_short and not all(each.items for each in results.values()):
             failure = next(iter(visit.failed_requests))
@@ -166,5 +170,5 @@ class Traversal:
             return None
 
 
-def _content(results: Results) -> tuple[str, ...]:
+def _content(results: FieldResults) -> tuple[str, ...]:
     return tuple(item.lasting for result in results.values() if result.field.many for item in result.items)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from graph_explorer import Context, PageRequest, Visit, message
 from graph_explorer.enrichers._page.capture import PageParams, page_request, visit_page
-from graph_explorer.parsers import can_reuse, normalise_url
+from graph_explorer.parsers import can_reuse_visit, normalise_url
 
 _UNITS = (("age.days", 86_400), ("age.hours", 3_600), ("age.minutes", 60), ("age.seconds", 1))
 
@@ -24,7 +24,7 @@ class Visits:
     async def get(self, request: PageRequest) -> Visit:
         key = normalise_url(request.url)
         visit = self._used.get(key) or self._reusable.get(key)
-        if visit is None or not can_reuse(visit, request):
+        if visit is None or not can_reuse_visit(visit, request):
             visit = await visit_page(request, self._params, self._ctx)
         self._used[key] = visit
         return visit

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from graph_explorer import Click, PageRequest, Step, WindowRequest, message
 from graph_explorer.enrichers._searching.engine_client import EngineClient, EngineReply, Query
-from graph_explorer.parsers import NETWORK_CHALLENGES, any_of, is_past_challenge, search_address, site_of
+from graph_explorer.parsers import NETWORK_CHALLENGES, is_past_challenge, search_address, site_of, xpath_union
 
 _WAIT_FOR_MARK_S = 8.0  # for a loaded page to show any known mark
 
@@ -45,11 +45,11 @@ class BrowserClient(EngineClient):
         if engine.consent_reject:
             steps += [Click(selector=self._reject_button, optional=True, submit=True)]
         if engine.more:
-            steps += [Click(selector=any_of(*engine.more), optional=True)] * query.more
+            steps += [Click(selector=xpath_union(*engine.more), optional=True)] * query.more
         return PageRequest(
             search_address(engine.url, query.text, query.params),
             wait="domcontentloaded",
-            wait_for=any_of(*known_marks),
+            wait_for=xpath_union(*known_marks),
             patience_s=_WAIT_FOR_MARK_S,
             consent="leave",
             steps=tuple(steps),
@@ -62,7 +62,7 @@ class BrowserClient(EngineClient):
 
     @property
     def _reject_button(self) -> str:
-        buttons = any_of(*self.engine.consent_reject)
+        buttons = xpath_union(*self.engine.consent_reject)
         if site_of(self.engine.url) == self.engine.usual_site:
             return buttons
         # A moved engine's page can still hold a form that posts to the usual host.

@@ -13,7 +13,7 @@ from graph_explorer.parsers import (
     NamedEngine,
     ResultPage,
     is_challenge_address,
-    is_detour,
+    is_engine_detour,
     read_result_page,
     unwrap_link,
 )
@@ -72,7 +72,7 @@ class EngineClient(ABC):
                 self._start_cool_down(message("search.link_challenged"))
                 self._refuse_while_cooling()
                 return None
-        return found.url if found and not found.opaque and not is_detour(self.engine, found.url, link) else None
+        return found.url if found and not found.opaque and not is_engine_detour(self.engine, found.url, link) else None
 
     def error_for(self, page: ResultPage) -> TaskError:
         if page.kind in ("blocked", "consent"):

@@ -25,10 +25,10 @@ from graph_explorer.parsers import (
     Locale,
     NextPageRequest,
     SearchResult,
-    are_unrelated,
     locale_for,
     next_page_request,
     normalise_url,
+    results_are_unrelated,
 )
 
 
@@ -100,7 +100,7 @@ class _ResultCollector:
         except TaskError as error:
             stopped = message("search.stopped", engine=engine.name, count=len(self.found), outcome=error.outcome)
             ctx.cut_short(joined(stopped, str(error)))
-        if self.found and are_unrelated(request.query, (result for result, _ in self.found.values())):
+        if self.found and results_are_unrelated(request.query, (result for result, _ in self.found.values())):
             ctx.warn(message("search.unrelated", engine=engine.name))
         if unresolved := sum(result.unresolved for result, _ in self.found.values()):
             ctx.cut_short(message("search.unresolved", engine=engine.name, count=unresolved))

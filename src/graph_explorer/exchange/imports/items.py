@@ -57,7 +57,7 @@ def shortened(problem: str) -> str:
 
 
 @dataclass
-class Remarks:
+class ImportNotes:
     rows: int = 0
     bad_rows: list[RejectedRow] = field(default_factory=list)
     bad_row_count: int = 0
@@ -77,7 +77,7 @@ class Remarks:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choices:
+class ImportOptions:
     """The options that the person chose for this import."""
 
     mapping: dict[str, str] = field(default_factory=dict)

@@ -13,7 +13,7 @@ from typing import Any
 _SKETCH_SIZE = 128
 
 
-class Sketch:
+class MinHash:
     """The smallest hashes of a set of texts: a sample that is the same in whatever order they come."""
 
     def __init__(self) -> None:
@@ -47,7 +47,7 @@ class Lineage:
 
     def settle(self, rows: Iterable[tuple[str, str]]) -> str:
         """Each row is given as the values that name its nodes, and as its other text. Returns the scope."""
-        names, wholes, only_names = Sketch(), Sketch(), True
+        names, wholes, only_names = MinHash(), MinHash(), True
         for named, rest in rows:
             only_names = only_names and not rest and "\t" not in named
             names.add(named)

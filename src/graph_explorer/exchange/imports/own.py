@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from graph_explorer.exchange import flat
-from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item, Remarks
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, ImportNotes, Item
 from graph_explorer.exchange.imports.tabular.table import ParsedTable
 from graph_explorer.messages import message
 from graph_explorer.model.claims import Ref
@@ -19,7 +19,7 @@ from graph_explorer.store.facts import NOTE, TAG
 class OwnNodes:
     """`local_key(family, key)` gives this project's key for an exported one."""
 
-    def __init__(self, types: Types, local_key: Callable[[str, str], str], scope: str, remarks: Remarks) -> None:
+    def __init__(self, types: Types, local_key: Callable[[str, str], str], scope: str, remarks: ImportNotes) -> None:
         self._types, self._local_key, self._scope, self._remarks = types, local_key, scope, remarks
 
     def entity(self, handle: str, values: dict[str, Any], locator: str) -> ImportedNode:

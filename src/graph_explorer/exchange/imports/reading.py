@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.items import Choices, Remarks
+from graph_explorer.exchange.imports.items import ImportNotes, ImportOptions
 from graph_explorer.exchange.imports.lineage import Lineage
 from graph_explorer.exchange.imports.own import OwnNodes
 from graph_explorer.exchange.imports.tabular.layout import Layout
@@ -17,11 +17,11 @@ class ImportContext:
     file: InputFile
     format: str
     types: Types
-    choices: Choices
+    choices: ImportOptions
     lineage: Lineage
     local_key: Callable[[str, str], str] = lambda family, key: key
     earlier_keys: Callable[[str, str], list[str]] = lambda family, prefix: []
-    remarks: Remarks = field(default_factory=Remarks)
+    remarks: ImportNotes = field(default_factory=ImportNotes)
     layouts: list[Layout] = field(default_factory=list)
     is_ours: bool = False  # one of our own exports, which may be a part whose links lead outside it
 

@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator
 from itertools import count, islice
 from typing import IO
 
-from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item, Remarks
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, ImportNotes, Item
 from graph_explorer.exchange.imports.reading import ImportContext
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation
 from graph_explorer.resolution.field_values import ALIASES, standard_value, unknown_jurisdiction
 from graph_explorer.resolution.register_numbers import JURISDICTION
-from graph_explorer.store.facts import LABEL, NOTE, SAME_AS, TAG, Rank
+from graph_explorer.store.facts import LABEL, NOTE, SAME_AS, TAG, TypeRank
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.batch import Batch
 from graph_explorer.store.writing.importing import (
-    Scratch,
+    ImportState,
     gather_rival_values,
     item_key,
     names_sharing_a_number,
@@ -60,7 +60,9 @@ def _read_back(waiting: IO[bytes], number: int) -> Iterator[Item]:
 
 
 class _Writer:
-    def __init__(self, store: Store, observer: Observer, capture: Capture, notes: Scratch, remarks: Remarks) -> None:
+    def __init__(
+        self, store: Store, observer: Observer, capture: Capture, notes: ImportState, remarks: ImportNotes
+    ) -> None:
         self._remarks = remarks
         self._store, self._observer, self._capture, self._notes = store, observer, capture, notes
         self._mentioned: dict[tuple[str, str], ImportedNode] = {}
@@ -116,7 +118,7 @@ class _Writer:
         if entity.handle is not None:
             self._notes.name(entity.handle, node)
         if entity.label is not None and identity.family == "Url":  # a title, which the next capture replaces
-            observation.retype(node, identity.type, Rank.CAPTURED, entity.label, source)
+            observation.retype(node, identity.type, TypeRank.CAPTURED, entity.label, source)
         elif entity.label is not None:
             observation.set(node, LABEL, entity.label, source)
         if entity.fields:

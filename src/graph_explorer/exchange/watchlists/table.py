@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.items import Choices, Remarks
+from graph_explorer.exchange.imports.items import ImportNotes, ImportOptions
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
 from graph_explorer.exchange.imports.tabular.headings import field_name, suggested, words_of
@@ -47,9 +47,9 @@ _MOST_OTHER_COLUMNS = 20
 
 
 def table_entries(file: InputFile, reading: ListReading) -> Iterator[ListEntry]:
-    remarks = Remarks()
+    remarks = ImportNotes()
     format = {"txt": "list", "xlsx": "xlsx"}.get(file.name.lower().rpartition(".")[2], "csv")
-    tables = read_tables(file, format, reading.types, Choices(), remarks)
+    tables = read_tables(file, format, reading.types, ImportOptions(), remarks)
     if not any(column.samples for table in tables for column in table.columns):
         return
     roles = [_about_one_party(_roles(table), reading) for table in tables]

@@ -53,7 +53,7 @@ def is_challenge_address(engine: NamedEngine, url: str, page_url: str) -> bool:
     )
 
 
-def is_detour(engine: NamedEngine, url: str, link: str) -> bool:
+def is_engine_detour(engine: NamedEngine, url: str, link: str) -> bool:
     """Whether the engine, asked where `link` leads, sent the asker to its own front page, consent wall or login."""
     parts = urlsplit(url)
     is_front_page = (parts.netloc, parts.path) == (urlsplit(link).netloc, "/")

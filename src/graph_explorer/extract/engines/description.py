@@ -132,5 +132,5 @@ class NamedEngine(Engine):
     usual_site: str  # of the shipped `url`; it differs from the site of `url` when the person has moved the engine
 
 
-def any_of(*selectors: str) -> str:
+def xpath_union(*selectors: str) -> str:
     return f"({' | '.join(selectors)})"

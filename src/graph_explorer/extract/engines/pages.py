@@ -10,7 +10,7 @@ from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import element_text, parse_html
 from graph_explorer.extract.engines.addresses import is_challenge_address, unwrap_link
-from graph_explorer.extract.engines.description import NamedEngine, any_of
+from graph_explorer.extract.engines.description import NamedEngine, xpath_union
 from graph_explorer.messages import message
 
 PageKind = Literal["results", "empty", "blocked", "consent", "layout_changed", "failed"]
@@ -143,4 +143,4 @@ def _next_page(element: HtmlElement) -> PagerRequest:
 
 
 def _select(root: HtmlElement, selectors: tuple[str, ...]) -> list[HtmlElement]:
-    return [each for each in root.xpath(any_of(*selectors)) if isinstance(each, HtmlElement)] if selectors else []
+    return [each for each in root.xpath(xpath_union(*selectors)) if isinstance(each, HtmlElement)] if selectors else []

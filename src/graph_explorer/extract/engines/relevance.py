@@ -15,7 +15,7 @@ _STEM = 5  # letters that must agree, so that "holdings" finds "holding"
 _SHORT = 3  # such words are mostly articles and prepositions, which any page has
 
 
-def are_unrelated(query: str, results: Iterable[SearchResult]) -> bool:
+def results_are_unrelated(query: str, results: Iterable[SearchResult]) -> bool:
     """True when no result has a word of the query, or when all of them share only one word of three or more."""
     text = fold(" ".join(f"{each.title} {each.snippet} {unquote(each.url)}" for each in results))
     if (sites := _SITE.findall(query)) and " OR " not in query and not any(fold(each) in text for each in sites):

@@ -82,13 +82,13 @@ def import_file(
     from graph_explorer.exchange.formats import IMPORTS, format_of
     from graph_explorer.exchange.imports.importer import TABLES, run_import
     from graph_explorer.exchange.imports.input_file import input_file
-    from graph_explorer.exchange.imports.items import Choices
+    from graph_explorer.exchange.imports.items import ImportOptions
     from graph_explorer.exchange.imports.lineage import Lineage
     from graph_explorer.exchange.imports.reading import ImportContext
     from graph_explorer.exchange.imports.tabular.columns import ROLES
 
     types = workspace.types
-    choices = Choices(
+    choices = ImportOptions(
         mapping=mapping or {},
         type=type and types[type].name,
         subject=subject,

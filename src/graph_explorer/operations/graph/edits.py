@@ -28,9 +28,9 @@ from graph_explorer.resolution.field_values import as_list, standard_value, unkn
 from graph_explorer.resolution.periods import date_role, dates_in, period_of
 from graph_explorer.resolution.register_numbers import JURISDICTION, registered
 from graph_explorer.resolution.shares import OWNS, parse_share, stated_share
-from graph_explorer.store.facts import LABEL, MENTION, NOTE, SAME_AS, TAG, Rank, encode
+from graph_explorer.store.facts import LABEL, MENTION, NOTE, SAME_AS, TAG, TypeRank, encode
 from graph_explorer.store.queries.graph import NodeRow
-from graph_explorer.store.writing.members import Members
+from graph_explorer.store.writing.members import MergedNodes
 from graph_explorer.store.writing.observation import Observation, Observer, digest
 
 BY_HAND = "hand"  # the scope of nodes that a person typed in
@@ -242,7 +242,7 @@ def choose_type(edit: Observation, node: NodeRow, node_type: NodeType) -> None:
         raise InputError(
             message("edit.other_family", node=f"n{node.id}", type=node.type, wanted=node_type.name, family=node.family)
         )
-    edit.retype(node.id, node_type.name, Rank.CHOSEN)
+    edit.retype(node.id, node_type.name, TypeRank.CHOSEN)
 
 
 def _set_link_fields(workspace: Workspace, id: str, given: dict[str, JsonValue]) -> Edit:
@@ -279,8 +279,8 @@ def _replaces(node: NodeRow, field: str, value: JsonValue) -> bool:
     return not is_key and field in node.metadata and node.metadata[field] != standard_value(node.family, field, value)
 
 
-def _members(workspace: Workspace, id: str) -> Members:
-    return Members(workspace.store, node_row(workspace, id), parse_id("n", id))
+def _members(workspace: Workspace, id: str) -> MergedNodes:
+    return MergedNodes(workspace.store, node_row(workspace, id), parse_id("n", id))
 
 
 def _with_unused_key(workspace: Workspace, identity: Identity) -> Identity:

@@ -13,11 +13,11 @@ from graph_explorer.store.queries.canvas import Canvas
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.queries.ties import merge_links
 from graph_explorer.store.store import Store
-from graph_explorer.store.writing.members import Members
+from graph_explorer.store.writing.members import MergedNodes
 from graph_explorer.store.writing.observation import Observation
 
 
-def rename(store: Store, edit: Observation, members: Members, node_type: NodeType, name: str | None) -> list[str]:
+def rename(store: Store, edit: Observation, members: MergedNodes, node_type: NodeType, name: str | None) -> list[str]:
     """Gives a node a new name or, with None, the name that it was found with. Returns the warnings."""
     node, name = members.shown, None if name is None else normalise_text(name)
     if node_type.natural_key is None:

@@ -14,7 +14,7 @@ from graph_explorer.store.writing.observation import digest
 NO_ID = 0  # an address in a field is neither a link nor a node
 
 
-class Arm(NamedTuple):
+class TieEnd(NamedTuple):
     """One node's connection with what is shared. For an address in a field, `link` stands in for that field."""
 
     node: int
@@ -24,7 +24,7 @@ class Arm(NamedTuple):
 class SharedNode(NamedTuple):
     node: Node
     shared_by: int
-    arms: list[Arm]
+    arms: list[TieEnd]
 
 
 def shared_nodes(store: Store, among: set[int] | None, via: list[str] | None) -> Iterator[SharedNode]:
@@ -40,9 +40,9 @@ def shared_nodes(store: Store, among: set[int] | None, via: list[str] | None) ->
     return merge(linked, sorted(at_addresses, key=lambda each: each.shared_by), key=lambda each: each.shared_by)
 
 
-def _arms(store: Store, shared: int) -> list[Arm]:
+def _arms(store: Store, shared: int) -> list[TieEnd]:
     links = (link for link in store.graph.links_of(shared) if link.source != link.target)
-    return [Arm(link.target if link.source == shared else link.source, link) for link in links]
+    return [TieEnd(link.target if link.source == shared else link.source, link) for link in links]
 
 
 def _shared_address(store: Store, uses: list[AddressUse], *, outgoing_only: bool) -> SharedNode:
@@ -50,7 +50,7 @@ def _shared_address(store: Store, uses: list[AddressUse], *, outgoing_only: bool
     places = [use.node for use in uses if use.field is None]
     arms = [arm for place in places for arm in _arms(store, place) if arm.link.target == place or not outgoing_only]
     arms += [
-        Arm(use.node, LinkRow(NO_ID, use.node, "has_address", NO_ID, {use.field: use.text}))
+        TieEnd(use.node, LinkRow(NO_ID, use.node, "has_address", NO_ID, {use.field: use.text}))
         for use in uses
         if use.field is not None
     ]

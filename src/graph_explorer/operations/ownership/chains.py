@@ -16,7 +16,7 @@ MAX_STEPS_IN_CIRCLES = 100_000
 HoldingsOf = Mapping[int, list[Holding]]
 
 
-class Trail(NamedTuple):
+class PartialChain(NamedTuple):
     """One chain, as its top holding and the chain below that. Its bounds multiply the known shares only."""
 
     low: float = 100
@@ -24,10 +24,10 @@ class Trail(NamedTuple):
     is_known: bool = True
     length: int = 0
     top: Holding | None = None
-    below: "Trail | None" = None
+    below: "PartialChain | None" = None
 
     def holdings(self) -> Iterator[Holding]:
-        trail: Trail | None = self
+        trail: PartialChain | None = self
         while trail is not None and trail.top is not None:
             yield trail.top
             trail = trail.below
@@ -42,14 +42,14 @@ class Stake:
     known_chains: int = 0
     chains: int = 0
     is_complete: bool = True
-    largest: list[Trail] = field(default_factory=list)
+    largest: list[PartialChain] = field(default_factory=list)
 
     def through(self, holding: Holding) -> "Stake":
         """Returns the stake that this holding gives to its owner."""
         is_known = holding.share is not None
         low, high = (each / 100 for each in holding.share or (100, 100))
         trails = [
-            Trail(each.low * low, each.high * high, each.is_known and is_known, each.length + 1, holding, each)
+            PartialChain(each.low * low, each.high * high, each.is_known and is_known, each.length + 1, holding, each)
             for each in self.largest
         ]
         if not is_known:
@@ -67,7 +67,7 @@ class Stake:
 
 def stakes_in(company: int, holdings: HoldingsOf) -> dict[int, Stake]:
     upward = {node: [each for each in held if each.owner not in (company, node)] for node, held in holdings.items()}
-    stakes: defaultdict[int, Stake] = defaultdict(Stake, {company: Stake(100, 100, 1, 1, largest=[Trail()])})
+    stakes: defaultdict[int, Stake] = defaultdict(Stake, {company: Stake(100, 100, 1, 1, largest=[PartialChain()])})
     groups = components(company, upward)
     allowance = MAX_STEPS_IN_CIRCLES // max(1, sum(len(group) > 1 for group in groups))
     for group in groups:

@@ -17,7 +17,7 @@ from graph_explorer.operations.graph.nodes import NodeId, node_row
 from graph_explorer.operations.graph.reasoning import SourcedLink
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.ownership.caveats import caveat, date_caveats, named, share_caveats
-from graph_explorer.operations.ownership.chains import CHAINS_KEPT, Stake, Trail, stakes_in
+from graph_explorer.operations.ownership.chains import CHAINS_KEPT, PartialChain, Stake, stakes_in
 from graph_explorer.operations.ownership.holdings import Holding, Holdings
 from graph_explorer.operations.ownership.views import ListStatus, Owner, Owners, OwnershipChain, OwnershipStep
 from graph_explorer.operations.views import link_view, node_view, source_views
@@ -112,9 +112,9 @@ def _screening(task: TaskRow) -> str:
     return task.message if task.outcome is Outcome.EMPTY else message("owners.hits_rejected", run=f"r{task.run}")
 
 
-def _listed_trails(order: list[int], stakes: dict[int, Stake]) -> dict[int, list[Trail]]:
+def _listed_trails(order: list[int], stakes: dict[int, Stake]) -> dict[int, list[PartialChain]]:
     """Every owner gets its largest chain before any gets a second."""
-    listed: dict[int, list[Trail]] = {node: [] for node in order}
+    listed: dict[int, list[PartialChain]] = {node: [] for node in order}
     room = MAX_STEPS_LISTED
     for rank in range(CHAINS_KEPT):
         for node in order:
@@ -126,7 +126,7 @@ def _listed_trails(order: list[int], stakes: dict[int, Stake]) -> dict[int, list
 
 
 def _chain_views(
-    store: Store, trails: dict[int, list[Trail]], nodes: dict[int, NodeRow]
+    store: Store, trails: dict[int, list[PartialChain]], nodes: dict[int, NodeRow]
 ) -> dict[int, list[OwnershipChain]]:
     shown = {holding for each in trails.values() for trail in each for holding in trail.holdings()}
     sources: defaultdict[int | None, list[SourceRow]] = defaultdict(list)
@@ -147,7 +147,7 @@ def _chain_views(
             ],
         )
 
-    def chain(trail: Trail) -> OwnershipChain:
+    def chain(trail: PartialChain) -> OwnershipChain:
         share = Share(trail.low, trail.high) if trail.is_known else None
         return OwnershipChain(**_share_fields(share), steps=list(map(step, trail.holdings())))
 

@@ -48,9 +48,9 @@ def browse(
         return tuple({rule.response for each in fitting for rule in all_rules(each.fields) if rule.response})
 
     async def in_window() -> None:
-        from graph_explorer.browser.interactive.hand_capture import Keeper
+        from graph_explorer.browser.interactive.hand_capture import CaptureCallbacks
 
-        keeper = Keeper(lambda visit: asyncio.to_thread(record, visit), responses_for)
+        keeper = CaptureCallbacks(lambda visit: asyncio.to_thread(record, visit), responses_for)
         start = None if url is None else absolute_url(url)
         await workspace.background.browsers().browse(profile, start, keeper, timeout_s=timeout_s, policy=policy)
 

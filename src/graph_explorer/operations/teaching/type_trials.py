@@ -26,7 +26,7 @@ from graph_explorer.recipes.language.editing import with_type
 from graph_explorer.recipes.types_file import load_types
 
 if TYPE_CHECKING:
-    from graph_explorer.recipes.reading.page import Page
+    from graph_explorer.recipes.reading.page import CapturedPage
 
 _MAX_FILE_BYTES = 100_000_000
 _UNSAVED = "Unsaved-selectors"
@@ -83,17 +83,17 @@ def try_selectors(workspace: Workspace, /, id: NodeId, selectors: Selectors, nex
     return _trial(_stored_page(workspace, id), recipe, stored=True)
 
 
-def _stored_page(workspace: Workspace, id: str) -> "Page":
-    from graph_explorer.recipes.reading.page import Page
+def _stored_page(workspace: Workspace, id: str) -> "CapturedPage":
+    from graph_explorer.recipes.reading.page import CapturedPage
 
     store = workspace.store
     readings = store.sources.readings(store.graph.group(node_row(workspace, id).id))
     if not readings:
         raise InputError(message("types.no_stored_page", id=id))
-    return Page(readings[0][0], lambda capture: store.evidence.read(capture.sha256))
+    return CapturedPage(readings[0][0], lambda capture: store.evidence.read(capture.sha256))
 
 
-def _saved_page(workspace: Workspace, file: Path, address: str) -> "Page":
+def _saved_page(workspace: Workspace, file: Path, address: str) -> "CapturedPage":
     from graph_explorer.recipes.reading.saved import saved_page
 
     if workspace.actor != "person":
@@ -108,29 +108,29 @@ def _saved_page(workspace: Workspace, file: Path, address: str) -> "Page":
 def _live_trial(workspace: Workspace, address: str, recipe: Recipe, browser: BrowserParams) -> Trial:
     import asyncio
 
-    from graph_explorer.recipes.reading.page import Page
+    from graph_explorer.recipes.reading.page import CapturedPage
     from graph_explorer.recipes.reading.plan import plan_request
 
     normalise_url(address)
     request = plan_request(PageRequest(absolute_url(address), screenshot=None, resources=False), recipe)
 
     async def work(ctx: Context) -> Trial:
-        return await asyncio.to_thread(_trial, Page(await ctx.render(request), ctx.read), recipe)
+        return await asyncio.to_thread(_trial, CapturedPage(await ctx.render(request), ctx.read), recipe)
 
     granting = [request.url] if workspace.actor == "person" else []
     return workspace.runner.try_out(work, workspace.types, browser, granting)
 
 
-def _trial(page: "Page", recipe: Recipe, *, stored: bool = False) -> Trial:
+def _trial(page: "CapturedPage", recipe: Recipe, *, stored: bool = False) -> Trial:
     from graph_explorer.recipes.reading import gaps, paging, places, plan, reader, review
 
     visit = page.visit
-    problems: list[reader.Problem] = []
+    problems: list[reader.FieldProblem] = []
     results = reader.read_fields(page, recipe.fields, problems)
     review.drop_repeats(results, problems)
-    warnings = [*visit.warnings, *filter(None, [visit.cut_short]), *review.warnings_of(results, problems)]
-    warnings += gaps.gaps_of(page, recipe) if any(result.matched for result in results.values()) else []
-    if stored and not plan.can_reuse(visit, plan.plan_request(PageRequest(visit.url), recipe)):
+    warnings = [*visit.warnings, *filter(None, [visit.cut_short]), *review.reading_warnings(results, problems)]
+    warnings += gaps.reading_gaps(page, recipe) if any(result.matched for result in results.values()) else []
+    if stored and not plan.can_reuse_visit(visit, plan.plan_request(PageRequest(visit.url), recipe)):
         warnings.append(message("types.stored_page_lacks_steps"))
     fields = [
         TriedField(

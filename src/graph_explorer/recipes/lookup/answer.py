@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from graph_explorer.model.lookup import Lookup
 from graph_explorer.recipes.lookup.entries import SiteEntry
-from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.page import CapturedPage
 from graph_explorer.recipes.reading.reader import read_fields
 
 
@@ -14,7 +14,7 @@ class SiteAnswer:
     says_none: bool  # with entries too, those are only the site's suggestions
 
 
-def read_site_answer(page: Page, lookup: Lookup) -> SiteAnswer:
+def read_site_answer(page: CapturedPage, lookup: Lookup) -> SiteAnswer:
     signs = read_fields(page, (lookup.none,), [])[lookup.none.name].items if lookup.none else []
     says_none = page.visit.status in lookup.none_statuses or any(each.value is not False for each in signs)
     rows = read_fields(page, (lookup.results,), [])[lookup.results.name].items if lookup.results else []

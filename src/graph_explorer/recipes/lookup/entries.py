@@ -12,7 +12,7 @@ from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
 from graph_explorer.recipes.lookup.query import SiteQuery
 from graph_explorer.recipes.reading.claims import field_claims
-from graph_explorer.recipes.reading.results import FieldResult, Results, all_items, with_followed
+from graph_explorer.recipes.reading.results import FieldResult, FieldResults, all_field_items, with_followed_fields
 from graph_explorer.resolution.field_values import ALIASES
 from graph_explorer.resolution.matching.entity import Entity, as_family
 from graph_explorer.resolution.matching.matcher import Match, compare
@@ -81,17 +81,17 @@ class EntryMatcher:
         family = as_family(self.types[self.node.type].family)
         return PossibleMatch(self.query.site.name, entry.id, fields, entry.citation, family, topic=self.topic)
 
-    def entry_of(self, results: Results, url: str | None) -> SiteEntry | None:
+    def entry_of(self, results: FieldResults, url: str | None) -> SiteEntry | None:
         """The entry that the type's selectors read, or None when they gave no value."""
         fields = self._renamed(results)
         plain = {name: each for name, each in fields.items() if each.items and not each.items[0].rule.fields}
         naming = plain.pop(self._name_field, None)
-        if (first := naming.items[0] if naming else next(all_items(results), None)) is None:
+        if (first := naming.items[0] if naming else next(all_field_items(results), None)) is None:
             return None
         data = {name: each.data for name, each in plain.items()}
         return SiteEntry(data | ({"name": naming.data} if naming else {}), first.citation, url)
 
-    def claims(self, results: Results, url: str) -> list[Claim]:
+    def claims(self, results: FieldResults, url: str) -> list[Claim]:
         """The node keeps the name that its user knows it by. Another spelling becomes an alias."""
         fields = self._renamed(results)
         claims: list[Claim] = []
@@ -102,14 +102,14 @@ class EntryMatcher:
         claims += field_claims(fields, self.types, url)
         return [replace(claim, topic=self.topic + claim.topic) for claim in claims]
 
-    def summary(self, entry: SiteEntry, results: Results) -> str:
+    def summary(self, entry: SiteEntry, results: FieldResults) -> str:
         count = sum(bool(each.items) for each in results.values())
         name = entry.name or self.node.label
         return message("site.one", site=self.query.site.name, name=name, count=count, total=len(results))
 
-    def _renamed(self, results: Results) -> dict[str, FieldResult]:
+    def _renamed(self, results: FieldResults) -> dict[str, FieldResult]:
         """The type's `about` says which of its fields fill which of the node's."""
-        fields, about = with_followed(results), self.query.site.recipe.about
+        fields, about = with_followed_fields(results), self.query.site.recipe.about
         pairs = ((self._name_field, about.name), *about.fields) if about else ()
         moved = {selected for _, selected in pairs}
         kept = {name: each for name, each in fields.items() if name not in moved}

@@ -12,16 +12,16 @@ from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.recipe import About
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.url_keys import url_key
-from graph_explorer.recipes.reading.results import Results
+from graph_explorer.recipes.reading.results import FieldResults
 
 
-def lost_identifiers(about: About | None, results: Results, stored: Mapping[str, Any]) -> list[str]:
+def lost_identifiers(about: About | None, results: FieldResults, stored: Mapping[str, Any]) -> list[str]:
     """The fields that named or identified the entity before, and that this reading lacks."""
     names = dict.fromkeys((about.name, *about.key)) if about else ()
     return [name for name in names if name in results and not results[name].items and stored.get(name) is not None]
 
 
-def name_and_key(about: About, results: Results, page: Subject, final_url: str) -> tuple[str, str]:
+def name_and_key(about: About, results: FieldResults, page: Subject, final_url: str) -> tuple[str, str]:
     """The name is empty when the page gives none.
 
     With no key, the entity is identified by the page's address. It then stays one node when its name changes, and a

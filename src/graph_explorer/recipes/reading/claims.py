@@ -11,16 +11,22 @@ from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
 from graph_explorer.recipes.reading.about import name_and_key
 from graph_explorer.recipes.reading.node_refs import NodeRefs
-from graph_explorer.recipes.reading.results import FieldResult, Item, Results, all_items, with_followed
+from graph_explorer.recipes.reading.results import (
+    FieldItem,
+    FieldResult,
+    FieldResults,
+    all_field_items,
+    with_followed_fields,
+)
 
 FIELD_TOPIC = "field:"
 
 
 def field_claims(
-    results: Results, types: Types, page_url: str, about: About | None = None, page: Subject | None = None
+    results: FieldResults, types: Types, page_url: str, about: About | None = None, page: Subject | None = None
 ) -> list[Claim]:
     """Each field's values, nodes and links share one topic, so that a later reading replaces them together."""
-    fields, refs = with_followed(results), NodeRefs(types, page_url)
+    fields, refs = with_followed_fields(results), NodeRefs(types, page_url)
     claims: list[Claim] = []
     entity = None
     if about and page:
@@ -32,8 +38,8 @@ def field_claims(
     return claims
 
 
-def _entity_claims(about: About, entity: Ref, fields: Results) -> Iterator[Claim]:
-    naming = next(iter(fields[about.name].items), None) or next(all_items(fields), None)
+def _entity_claims(about: About, entity: Ref, fields: FieldResults) -> Iterator[Claim]:
+    naming = next(iter(fields[about.name].items), None) or next(all_field_items(fields), None)
     if naming is not None:
         citation = naming.citation if fields[about.name].items else Citation(naming.citation.capture)
         yield Link(None, ABOUT, entity, citation, topic=FIELD_TOPIC + about.name)
@@ -65,12 +71,12 @@ class _ClaimBuilder:
             elif item.rule.follow == FOLLOW_FILE:
                 fields = {} if record_key is None else {"record": record_key}
                 yield Link(source, relation, Ref("Url", item.value), item.citation, fields, topic=self.topic)
-            for inner_name, inner in with_followed(item.fields).items():
+            for inner_name, inner in with_followed_fields(item.fields).items():
                 yield from self.links(inner_name, inner, node or source, None if node else item.key or record_key)
 
-    def _node_claims(self, item: Item, source: Ref | None, relation: str, node: Ref) -> Iterator[Claim]:
+    def _node_claims(self, item: FieldItem, source: Ref | None, relation: str, node: Ref) -> Iterator[Claim]:
         node_type = self.types[node.type]
-        fields = with_followed(item.fields) or with_followed(item.followed)
+        fields = with_followed_fields(item.fields) or with_followed_fields(item.followed)
         declared = {node_type.value_field, *node_type.fields}
         rest = {name: each for name, each in fields.items() if name not in declared and each.items}
         stable = {name: each.data for name, each in rest.items() if not each.volatile}

@@ -9,7 +9,7 @@ from graph_explorer.model.claims import Ref
 from graph_explorer.model.recipe import About
 from graph_explorer.model.types import NodeType, Types
 from graph_explorer.recipes.reading.auto_keys import AutoKeys
-from graph_explorer.recipes.reading.results import FieldResult, Item, with_followed
+from graph_explorer.recipes.reading.results import FieldItem, FieldResult, with_followed_fields
 from graph_explorer.resolution.namesakes import Namesakes
 
 
@@ -46,7 +46,7 @@ class NodeRefs:
         keys = AutoKeys([(_label(item, data, node_type), item.links) for item, data in rows], self._page_url)
         return [self._named(node_type, item, data, keys) for item, data in rows]
 
-    def _named(self, node_type: NodeType, item: Item, data: dict[str, Any], keys: AutoKeys) -> Ref | None:
+    def _named(self, node_type: NodeType, item: FieldItem, data: dict[str, Any], keys: AutoKeys) -> Ref | None:
         if not (label := _label(item, data, node_type)):
             return None
         if key := item.key or (item.value if item.rule.follow else None):
@@ -76,14 +76,14 @@ class NodeRefs:
         return f"{(platform or host or '').removeprefix('www.').replace(':', '-')}:{handle}"
 
 
-def _data(item: Item, node_type: NodeType) -> dict[str, Any]:
-    data = {name: each.data for name, each in with_followed(item.fields or item.followed).items()}
+def _data(item: FieldItem, node_type: NodeType) -> dict[str, Any]:
+    data = {name: each.data for name, each in with_followed_fields(item.fields or item.followed).items()}
     if not item.rule.fields and not data.get(node_type.value_field):
         data[node_type.value_field] = item.value
     return data
 
 
-def _label(item: Item, data: dict[str, Any], node_type: NodeType) -> str:
+def _label(item: FieldItem, data: dict[str, Any], node_type: NodeType) -> str:
     others = (
         _text(data.get(each)) for each in ("title", "label", *node_type.fields, *data) if each not in item.volatile
     )

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from graph_explorer.extract.structured.data import StructuredData
 
 
-class Page:
+class CapturedPage:
     def __init__(self, visit: Visit, read: Callable[[Capture], bytes]) -> None:
         self.visit = visit
         self.dom = visit.capture("dom")

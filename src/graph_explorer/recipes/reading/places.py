@@ -21,7 +21,7 @@ from graph_explorer.extract.values.typography import value_text
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.recipe import Rule
-from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.page import CapturedPage
 
 # With `as:` and no `attr`, the attribute that holds the machine's spelling of what the element shows.
 _MACHINE_READABLE = {
@@ -51,7 +51,7 @@ def describe(rule: Rule) -> str:
     return " ".join(filter(None, parts))
 
 
-def find(rule: Rule, page: Page, record: Place | None) -> list[Place]:
+def find(rule: Rule, page: CapturedPage, record: Place | None) -> list[Place]:
     """Applies the rule inside `record`, or to the whole page. A JSON list is one place. Raises SelectorError."""
     locator = " >> ".join(filter(None, (record.locator if record else "", describe(rule))))
     places = [replace(place, locator=locator) for place in _starting_places(rule, page, record)]
@@ -63,7 +63,7 @@ def find(rule: Rule, page: Page, record: Place | None) -> list[Place]:
         raise SelectorError(str(error)[:200]) from error
 
 
-def span_warnings(rule: Rule, page: Page, record: Place | None, places: list[Place]) -> list[str]:
+def span_warnings(rule: Rule, page: CapturedPage, record: Place | None, places: list[Place]) -> list[str]:
     """Warns when a selector counts cells by position and a rowspan or colspan shifts the columns."""
     if rule.fields or not _BY_POSITION.search(rule.selector or ""):
         return []
@@ -76,7 +76,7 @@ def span_warnings(rule: Rule, page: Page, record: Place | None, places: list[Pla
     return [message("selector.wrong_column", selector=describe(rule), reason=span)] if span else []
 
 
-def _starting_places(rule: Rule, page: Page, record: Place | None) -> Iterator[Place]:
+def _starting_places(rule: Rule, page: CapturedPage, record: Place | None) -> Iterator[Place]:
     if rule.structured:
         data = page.structured
         inside = record is not None and not isinstance(record.content, HtmlElement)
@@ -92,7 +92,7 @@ def _starting_places(rule: Rule, page: Page, record: Place | None) -> Iterator[P
         yield record
 
 
-def _in_elements(rule: Rule, scope: HtmlElement, page: Page) -> list[Place]:
+def _in_elements(rule: Rule, scope: HtmlElement, page: CapturedPage) -> list[Place]:
     with page.spans.filled(scope) as originals:
         places = list(_places_of([originals.get(each, each) for each in _select(rule, scope, page)], rule, page.dom))
     if not originals:
@@ -100,7 +100,7 @@ def _in_elements(rule: Rule, scope: HtmlElement, page: Page) -> list[Place]:
     return [replace(each, element=originals.get(each.element, each.element)) for each in places]
 
 
-def _select(rule: Rule, scope: HtmlElement, page: Page) -> list[Match]:
+def _select(rule: Rule, scope: HtmlElement, page: CapturedPage) -> list[Match]:
     if rule.css:
         # A bare tag name asks for something inside the record; `a` with an attribute may mean the record itself.
         return select_css(scope, rule.css, or_self=bool(rule.attr or rule.convert) or not rule.css.isalnum())

@@ -10,12 +10,12 @@ from typing import Any
 from graph_explorer.extract.data_keys import key_text, record_keys
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
-from graph_explorer.model.effort import covers
+from graph_explorer.model.effort import effort_covers
 from graph_explorer.model.recipe import Field, Recipe, Rule
 from graph_explorer.model.requests import DataRecords, KnownRecords, PageRequest, Screenshot, Scroll
-from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.page import CapturedPage
 from graph_explorer.recipes.reading.reader import read_fields
-from graph_explorer.recipes.reading.results import Item, Results
+from graph_explorer.recipes.reading.results import FieldItem, FieldResults
 
 BY_HAND = "by hand"  # the effort of a visit that a person made: they did whatever steps they wanted
 
@@ -35,15 +35,15 @@ def plan_request(request: PageRequest, recipe: Recipe) -> PageRequest:
     )
 
 
-def can_reuse(visit: Visit, request: PageRequest) -> bool:
+def can_reuse_visit(visit: Visit, request: PageRequest) -> bool:
     if BY_HAND in visit.effort or visit.capture("file"):
         return True
     if isinstance(request.screenshot, Screenshot) and not visit.capture("screenshot"):
         return False
-    return covers(visit.effort, request.effort)
+    return effort_covers(visit.effort, request.effort)
 
 
-def trim_to_max_items(results: Results, recipe: Recipe, visit: Visit) -> str | None:
+def trim_to_max_items(results: FieldResults, recipe: Recipe, visit: Visit) -> str | None:
     """The browser loads rows in batches, so it passes `max_items`. Returns the reason, if any row was dropped."""
     scroll = next((step for step in reversed(recipe.steps) if isinstance(step, Scroll) and step.max_items), None)
     if scroll is None or (most := scroll.max_items) is None:
@@ -58,12 +58,12 @@ def trim_to_max_items(results: Results, recipe: Recipe, visit: Visit) -> str | N
     return message("selector.max_items", count=most) if dropped else None
 
 
-def _identity(item: Item) -> object:
+def _identity(item: FieldItem) -> object:
     """Batches overlap, and a record that comes twice counts once."""
     return id(item) if item.key is None or item.rule.node else item.key
 
 
-def _nearest_first(items: list[Item], scroll: Scroll, visit: Visit) -> Iterator[Item]:
+def _nearest_first(items: list[FieldItem], scroll: Scroll, visit: Visit) -> Iterator[FieldItem]:
     """Orders the items as the scroll reaches them. A page is one batch, and so is each response."""
     batches = [(capture, list(batch)) for capture, batch in groupby(items, lambda item: item.citation.capture)]
     for _, batch in sorted(batches, key=lambda each: visit.captures.index(each[0])):
@@ -77,14 +77,14 @@ def stops_at_known(recipe: Recipe) -> bool:
 
 
 def with_known_records(
-    request: PageRequest, recipe: Recipe, metadata: dict[str, Any], pages: Sequence[Page]
+    request: PageRequest, recipe: Recipe, metadata: dict[str, Any], pages: Sequence[CapturedPage]
 ) -> PageRequest:
     """Adds the keys of the node's stored records to `request`, spelled as on the page or in its JSON."""
     data = (_known_data(rule, metadata.get(name), pages) for name, rule in _data_lists(recipe))
     return replace(request, known=_known_records(recipe, metadata, pages), data=tuple(data))
 
 
-def _known_data(rule: Rule, stored: Any, pages: Sequence[Page]) -> DataRecords:
+def _known_data(rule: Rule, stored: Any, pages: Sequence[CapturedPage]) -> DataRecords:
     records = _data_records(rule)
     if not stored:
         return records
@@ -93,7 +93,7 @@ def _known_data(rule: Rule, stored: Any, pages: Sequence[Page]) -> DataRecords:
     return replace(records, known=frozenset(keys | _stored_keys(rule, stored)))
 
 
-def _known_records(recipe: Recipe, metadata: dict[str, Any], pages: Sequence[Page]) -> tuple[KnownRecords, ...]:
+def _known_records(recipe: Recipe, metadata: dict[str, Any], pages: Sequence[CapturedPage]) -> tuple[KnownRecords, ...]:
     known = []
     for name, rule in _counted_lists(recipe):
         stored = metadata.get(name)
@@ -136,7 +136,7 @@ def _data_records(rule: Rule) -> DataRecords:
     return DataRecords(response=rule.response or "", path=rule.json or "@", key=key.json if key else None)
 
 
-def _on_pages(rule: Rule, raw_key: Rule, pages: Sequence[Page]) -> set[str]:
+def _on_pages(rule: Rule, raw_key: Rule, pages: Sequence[CapturedPage]) -> set[str]:
     keys = Field("keys", (Rule(css=rule.css, xpath=rule.xpath, many=True, fields=(Field("key", (raw_key,)),)),))
     records = (record for page in pages for record in read_fields(page, (keys,), [])["keys"].data)
     return {" ".join(str(record["key"]).split()) for record in records}

@@ -18,25 +18,25 @@ from graph_explorer.messages import message
 from graph_explorer.model.claims import Citation
 from graph_explorer.model.recipe import Field, Rule, all_rules
 from graph_explorer.recipes.reading.auto_keys import links_by_text
-from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.page import CapturedPage
 from graph_explorer.recipes.reading.places import Place, describe, find, span_warnings
-from graph_explorer.recipes.reading.results import FieldResult, Item, Results
+from graph_explorer.recipes.reading.results import FieldItem, FieldResult, FieldResults
 
 
 @dataclass(frozen=True)
-class Problem:
+class FieldProblem:
     field: str  # "jobs.role" for a field of a record; empty for the page as a whole
     text: str
 
 
-def read_fields(page: Page, fields: tuple[Field, ...], problems: list[Problem]) -> Results:
+def read_fields(page: CapturedPage, fields: tuple[Field, ...], problems: list[FieldProblem]) -> FieldResults:
     results = {field.name: _read_field(field, page, None, field.name, problems) for field in fields}
     if any(rule.structured for rule in all_rules(fields)):
-        problems += [Problem("", warning) for warning in page.structured.warnings]
+        problems += [FieldProblem("", warning) for warning in page.structured.warnings]
     return results
 
 
-def refused_response(page: Page, fields: tuple[Field, ...]) -> str | None:
+def refused_response(page: CapturedPage, fields: tuple[Field, ...]) -> str | None:
     """An address that was asked for a list and sent an error instead, as GraphQL does: with the status 200."""
     for rule in (rule for field in fields for rule in field.rules if rule.response and rule.many):
         for capture, body in page.json_bodies(rule.response):
@@ -47,7 +47,7 @@ def refused_response(page: Page, fields: tuple[Field, ...]) -> str | None:
     return None
 
 
-def is_present(page: Page, field: Field) -> bool:
+def is_present(page: CapturedPage, field: Field) -> bool:
     """Whether one of its rules matches: an element, even an empty one, or data other than null and false."""
     for rule in field.rules:
         with suppress(SelectorError):
@@ -60,15 +60,17 @@ def is_present(page: Page, field: Field) -> bool:
     return False
 
 
-def _read_field(field: Field, page: Page, record: Place | None, path: str, problems: list[Problem]) -> FieldResult:
+def _read_field(
+    field: Field, page: CapturedPage, record: Place | None, path: str, problems: list[FieldProblem]
+) -> FieldResult:
     result = FieldResult(field)
-    of_failed_rules: list[Problem] = []
+    of_failed_rules: list[FieldProblem] = []
     for rule in field.rules:
-        own: list[Problem] = []
+        own: list[FieldProblem] = []
         try:
             _read_rule(rule, result, page, record, path, own)
         except SelectorError as error:
-            own.append(Problem(path, message("selector.failed", selector=describe(rule), reason=error)))
+            own.append(FieldProblem(path, message("selector.failed", selector=describe(rule), reason=error)))
         if result.items:
             problems += own
             if rule.response:
@@ -80,16 +82,16 @@ def _read_field(field: Field, page: Page, record: Place | None, path: str, probl
 
 
 def _read_rule(
-    rule: Rule, result: FieldResult, page: Page, record: Place | None, path: str, problems: list[Problem]
+    rule: Rule, result: FieldResult, page: CapturedPage, record: Place | None, path: str, problems: list[FieldProblem]
 ) -> None:
     places = find(rule, page, record)
-    problems += [Problem(path, each) for each in span_warnings(rule, page, record, places)]
+    problems += [FieldProblem(path, each) for each in span_warnings(rule, page, record, places)]
     result.matched |= any(place.content == [] for place in places)
     for place in _flattened(places, rule):
         if place.capture is None:
             continue
         links = links_by_text(place.element) if rule.auto_key and place.element is not None else {}
-        item = Item(rule, Citation(place.capture, place.locator), links=links)
+        item = FieldItem(rule, Citation(place.capture, place.locator), links=links)
         if rule.fields:
             item.fields = {
                 each.name: _read_field(each, page, place, f"{path}.{each.name}", problems) for each in rule.fields
@@ -117,17 +119,17 @@ def _read_rule(
             return
 
 
-def _missing_required(record: Item) -> FieldResult | None:
+def _missing_required(record: FieldItem) -> FieldResult | None:
     """The first of its required fields that has no value."""
     required = (each for each in record.fields.values() if any(rule.required for rule in each.field.rules))
     return next((each for each in required if not each.items), None)
 
 
-def _is_mask(value: Any, rule: Rule, page: Page) -> bool:
+def _is_mask(value: Any, rule: Rule, page: CapturedPage) -> bool:
     return bool(rule.mask and isinstance(value, str) and _search(rf"\A(?:{rule.mask})\Z", value, page))
 
 
-def _in_the_order_of_their_keys(items: list[Item]) -> list[Item]:
+def _in_the_order_of_their_keys(items: list[FieldItem]) -> list[FieldItem]:
     """A chat sends its history newest batch first, with each batch oldest first. Numbered keys show when that is so."""
     if not all(re.fullmatch(r"[0-9]{1,30}", item.key or "") for item in items):
         return items
@@ -147,7 +149,7 @@ def _flattened(places: list[Place], rule: Rule) -> Iterator[Place]:
         yield from (replace(place, content=each) for each in contents if each is not None and each != "")
 
 
-def _regex_value(content: Any, rule: Rule, page: Page) -> Any:
+def _regex_value(content: Any, rule: Rule, page: CapturedPage) -> Any:
     """The regex's first group that took part, or else its whole match."""
     if rule.regex is None:
         return str(content) if isinstance(content, str) else content  # not lxml's kind, which holds on to the page
@@ -160,7 +162,7 @@ def _regex_value(content: Any, rule: Rule, page: Page) -> Any:
     return (groups[0].strip() or None) if groups else None
 
 
-def _search(pattern: str, text: str, page: Page) -> regex.Match[str] | None:
+def _search(pattern: str, text: str, page: CapturedPage) -> regex.Match[str] | None:
     if pattern not in page.slow_patterns:
         try:
             return regex.search(pattern, text, timeout=REGEX_S, concurrent=True)
@@ -169,7 +171,9 @@ def _search(pattern: str, text: str, page: Page) -> regex.Match[str] | None:
     raise SelectorError(message("selector.slow_regex", seconds=REGEX_S))
 
 
-def _converted(value: Any, rule: Rule, page: Page, place: Place, path: str, problems: list[Problem]) -> Any:
+def _converted(
+    value: Any, rule: Rule, page: CapturedPage, place: Place, path: str, problems: list[FieldProblem]
+) -> Any:
     conversion = "url" if rule.follow else rule.convert
     if conversion is None:
         return value
@@ -183,5 +187,5 @@ def _converted(value: Any, rule: Rule, page: Page, place: Place, path: str, prob
     try:
         return convert(value, conversion, setting)
     except ConversionError as error:
-        problems.append(Problem(path, message("selector.not_converted", value=str(value)[:80], reason=str(error))))
+        problems.append(FieldProblem(path, message("selector.not_converted", value=str(value)[:80], reason=str(error))))
         return None

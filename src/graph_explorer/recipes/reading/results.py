@@ -11,20 +11,20 @@ from graph_explorer.model.recipe import Field, Rule
 
 
 @dataclass
-class Item:
+class FieldItem:
     """One value, or one record with its `fields`."""
 
     rule: Rule
     citation: Citation
     value: Any = None
-    fields: "Results" = attribute(default_factory=dict)
+    fields: "FieldResults" = attribute(default_factory=dict)
     links: dict[str, str] = attribute(default_factory=dict)  # with `key: auto`, the row's links by their text
-    followed: "Results" = attribute(default_factory=dict)  # the fields of the page that `follow` led to
+    followed: "FieldResults" = attribute(default_factory=dict)  # the fields of the page that `follow` led to
 
     @property
     def data(self) -> Any:
         return (
-            {name: result.data for name, result in with_followed(self.fields).items()}
+            {name: result.data for name, result in with_followed_fields(self.fields).items()}
             if self.rule.fields
             else self.value
         )
@@ -41,7 +41,7 @@ class Item:
         """The volatile fields, in the form that a Value claim takes."""
         if self.rule.volatile:
             return ("*",)
-        return tuple(name for name, result in with_followed(self.fields).items() if result.volatile)
+        return tuple(name for name, result in with_followed_fields(self.fields).items() if result.volatile)
 
     @property
     def lasting(self) -> str:
@@ -54,7 +54,7 @@ class Item:
 @dataclass
 class FieldResult:
     field: Field
-    items: list[Item] = attribute(default_factory=list)
+    items: list[FieldItem] = attribute(default_factory=list)
     matched: bool = False  # also when the values did not convert, or the JSON list was empty
 
     @property
@@ -68,14 +68,14 @@ class FieldResult:
         return any(rule.volatile for rule in self.field.rules)
 
 
-Results = dict[str, FieldResult]
+FieldResults = dict[str, FieldResult]
 
 
-def with_followed(results: Results) -> Results:
+def with_followed_fields(results: FieldResults) -> FieldResults:
     """Adds the fields of followed pages. The page's own value wins, and the lists of several pages are joined."""
     everything = dict(results)
     for item in (item for result in results.values() for item in result.items):
-        for name, result in with_followed(item.followed).items():
+        for name, result in with_followed_fields(item.followed).items():
             stored = everything.get(name)
             if stored is None or not stored.items:
                 everything[name] = result
@@ -84,9 +84,9 @@ def with_followed(results: Results) -> Results:
     return everything
 
 
-def all_items(results: Results) -> Iterator[Item]:
+def all_field_items(results: FieldResults) -> Iterator[FieldItem]:
     """Every item, including those inside records."""
     for result in results.values():
         for item in result.items:
             yield item
-            yield from all_items(item.fields)
+            yield from all_field_items(item.fields)

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 
 from graph_explorer.messages import message
 from graph_explorer.recipes.reading.places import describe
-from graph_explorer.recipes.reading.reader import Problem
-from graph_explorer.recipes.reading.results import FieldResult, Item, Results
+from graph_explorer.recipes.reading.reader import FieldProblem
+from graph_explorer.recipes.reading.results import FieldItem, FieldResult, FieldResults
 
 _SHOWN_CHARS = 100  # of the selectors in a warning
 
 
-def add_later_page(results: Results, later: Results, problems: list[Problem], later_problems: list[Problem]) -> None:
+def add_later_page(
+    results: FieldResults, later: FieldResults, problems: list[FieldProblem], later_problems: list[FieldProblem]
+) -> None:
     """Lists continue; single values stay those of page one."""
     for name, result in later.items():
         if result.field.many:
@@ -19,21 +21,21 @@ def add_later_page(results: Results, later: Results, problems: list[Problem], la
             problems += [each for each in later_problems if f"{each.field}.".startswith(f"{name}.")]
 
 
-def drop_repeats(results: Results, problems: list[Problem]) -> None:
+def drop_repeats(results: FieldResults, problems: list[FieldProblem]) -> None:
     """Keeps one record for each key, such as a post that is pinned to every page."""
     for name, result in results.items():
-        first: dict[object, Item] = {}
+        first: dict[object, FieldItem] = {}
         for item in result.items:
             # With `node`, the key names the node, and two records about one node can both be right.
             identity = id(item) if item.key is None else (item.key, item.lasting if item.rule.node else None)
             if first.setdefault(identity, item).lasting != item.lasting:
-                problems.append(Problem(name, message("selector.repeated_key", key=item.key)))
+                problems.append(FieldProblem(name, message("selector.repeated_key", key=item.key)))
             if item.rule.key and item.key is None and not item.fields[item.rule.key[0]].field.optional:
-                problems.append(Problem(name, message("selector.missing_key", field=item.rule.key[0])))
+                problems.append(FieldProblem(name, message("selector.missing_key", field=item.rule.key[0])))
         result.items = list(first.values())
 
 
-def warnings_of(results: Results, problems: list[Problem]) -> list[str]:
+def reading_warnings(results: FieldResults, problems: list[FieldProblem]) -> list[str]:
     """One line for each field that matched nothing, and one for each field with problems."""
     by_field: dict[str, list[str]] = {}
     for problem in problems:
@@ -57,7 +59,7 @@ def _listed(selectors: list[str]) -> str:
     return listed
 
 
-def _unmatched(records: list[Results], prefix: str) -> Iterator[str]:
+def _unmatched(records: list[FieldResults], prefix: str) -> Iterator[str]:
     by_name: dict[str, list[FieldResult]] = {}
     for record in records:
         for name, result in record.items():

@@ -4,10 +4,10 @@ import hashlib
 
 from graph_explorer.model.captures import Capture, CaptureKind, Visit
 from graph_explorer.model.decoding import decode_served
-from graph_explorer.recipes.reading.page import Page
+from graph_explorer.recipes.reading.page import CapturedPage
 
 
-def saved_page(data: bytes, url: str, media_type: str, captured_at: str) -> Page:
+def saved_page(data: bytes, url: str, media_type: str, captured_at: str) -> CapturedPage:
     kind: CaptureKind = "file" if media_type == "application/json" else "dom"
     data = decode_served(data).text.encode()
     capture = Capture(
@@ -18,6 +18,6 @@ def saved_page(data: bytes, url: str, media_type: str, captured_at: str) -> Page
         media_type=media_type,
         captured_at=captured_at,
     )
-    return Page(
+    return CapturedPage(
         Visit(url=url, final_url=url, status=None, captured_at=captured_at, captures=(capture,)), lambda _: data
     )

@@ -8,7 +8,7 @@ from typing import Any
 from graph_explorer.home.database import Database
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.store.captures import Captures
-from graph_explorer.store.facts import MENTION, VISIT, Origin, Rank, encode
+from graph_explorer.store.facts import MENTION, VISIT, Origin, TypeRank, encode
 from graph_explorer.store.sql import IN_LIST
 
 
@@ -58,7 +58,7 @@ class Sources:
         """Returns who added or found this node. Running a task on it does not count."""
         sql = f"""SELECT DISTINCT origin FROM facts JOIN observations ON observations.id = observation
                   WHERE facts.node = ? AND field = '{MENTION}' AND standing = 1 AND facts.value ->> 0 NOT IN (?, ?)"""
-        return {row[0] for row in self._db.rows(sql, node, int(Rank.SUPPORT), int(Rank.CAPTURED))}
+        return {row[0] for row in self._db.rows(sql, node, int(TypeRank.SUPPORT), int(TypeRank.CAPTURED))}
 
     def has_standing_facts(self, family: str, key: str) -> bool:
         sql = "SELECT 1 FROM nodes JOIN facts ON node = nodes.id AND standing = 1 WHERE family = ? AND key = ? LIMIT 1"
@@ -86,5 +86,5 @@ def stated_values(field: str, stored: str | None) -> list[tuple[str, Any]]:
     if field != MENTION or value is None:
         return [(field, value)]
     rank, node_type, _, fields, *_ = value
-    spelled = [] if rank in (Rank.SUPPORT, Rank.CAPTURED) else list(fields.items())
-    return spelled + ([("@type", node_type)] if rank >= Rank.CAPTURED else [])
+    spelled = [] if rank in (TypeRank.SUPPORT, TypeRank.CAPTURED) else list(fields.items())
+    return spelled + ([("@type", node_type)] if rank >= TypeRank.CAPTURED else [])

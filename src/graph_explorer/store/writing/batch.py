@@ -6,7 +6,7 @@ from typing import Any
 from graph_explorer.home.database import Database
 from graph_explorer.model.identity import Identity
 from graph_explorer.store.captures import Captures
-from graph_explorer.store.facts import LINK, MENTION, Rank, encode
+from graph_explorer.store.facts import LINK, MENTION, TypeRank, encode
 from graph_explorer.store.search.full_text import node_entry
 from graph_explorer.store.writing.bulk import insert_rows
 from graph_explorer.store.writing.current import next_revision
@@ -35,7 +35,7 @@ class Batch(Observation):
             return super().mention(identity, source, chosen=chosen)
         node = self._new_ids[identity.family, identity.key] = self._last_node = self._last_node + 1
         rank = rank_of(identity, chosen)
-        self._new_nodes[node] = identity, rank == Rank.CHOSEN, dict(identity.fields)
+        self._new_nodes[node] = identity, rank == TypeRank.CHOSEN, dict(identity.fields)
         value = self._first_mentions[node] = [rank, identity.type, identity.label, identity.fields]
         self._add(node, None, MENTION, None, value, source)
         return node

@@ -16,7 +16,7 @@ from graph_explorer.resolution.field_values import (
     unknown_jurisdiction,
 )
 from graph_explorer.resolution.register_numbers import JURISDICTION, registered
-from graph_explorer.store.facts import SAME_AS, Rank, encode
+from graph_explorer.store.facts import SAME_AS, TypeRank, encode
 from graph_explorer.store.writing.observation import FactSource, Observation
 
 
@@ -82,7 +82,7 @@ class ClaimWriter:
         node = self._node(claim.node, source)
         self._observation.add_visit(node, claim.visit, claim.topic)
         if claim.type is not None:
-            self._observation.retype(node, self._types[claim.type].name, Rank.CAPTURED, claim.label, source)
+            self._observation.retype(node, self._types[claim.type].name, TypeRank.CAPTURED, claim.label, source)
 
     def _node(self, ref: Ref | None, source: FactSource, *, again: bool = False) -> int:
         """Each topic mentions its nodes itself, so that they last as long as its claims do."""

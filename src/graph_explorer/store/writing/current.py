@@ -6,7 +6,7 @@ from graph_explorer.home.database import Database
 from graph_explorer.store.facts import SAME_AS, encode
 from graph_explorer.store.search.full_text import index_nodes
 from graph_explorer.store.sql import MEMBERS, batched
-from graph_explorer.store.writing.resolve import Current, Fact, deciding_fact, resolve_node
+from graph_explorer.store.writing.resolve import CurrentValues, Fact, deciding_fact, resolve_node
 from graph_explorer.store.writing.supersession import Touched
 
 _BATCH = 2_000
@@ -49,7 +49,7 @@ def _refresh_links(db: Database, links: list[int], revision: int) -> None:
     )
 
 
-def resolve_nodes(db: Database, heads: list[int]) -> dict[int, Current]:
+def resolve_nodes(db: Database, heads: list[int]) -> dict[int, CurrentValues]:
     """Works out the values of these nodes, each with those merged into it. A node that is not visible is left out."""
     facts: defaultdict[int, list[Fact]] = defaultdict(list)
     for row in db.execute(

@@ -18,7 +18,7 @@ CREATE TEMP TABLE import_links (link INTEGER PRIMARY KEY)
 _FACTS_OF_RUN = "observations CROSS JOIN facts ON observation = observations.id AND run = ?1"
 
 
-class Scratch:
+class ImportState:
     """Remembers which node each of a file's own ids became, and which links the file has stated so far."""
 
     def __init__(self, db: Database) -> None:
@@ -51,10 +51,10 @@ class Scratch:
 
 
 @contextmanager
-def scratch(db: Database) -> Iterator[Scratch]:
+def scratch(db: Database) -> Iterator[ImportState]:
     """Use it inside a transaction, whose rollback also removes the tables."""
     db.rows(_SCRATCH)
-    yield Scratch(db)
+    yield ImportState(db)
     db.rows("DROP TABLE import_handles; DROP TABLE import_links")
 
 

@@ -6,10 +6,10 @@ from graph_explorer.resolution.field_values import as_list
 from graph_explorer.store.facts import VISIT
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.store import Store
-from graph_explorer.store.writing.resolve import Current, Fact, resolve_node
+from graph_explorer.store.writing.resolve import CurrentValues, Fact, resolve_node
 
 
-class Members:
+class MergedNodes:
     """The nodes that are shown as `shown`. `named` is the one whose id the editor gave."""
 
     def __init__(self, store: Store, shown: NodeRow, named: int) -> None:
@@ -44,7 +44,7 @@ class Members:
         return {node: shares[node] or None for node in sorted(shares, key=lambda node: node != self.shown.id)}
 
 
-def _own_values(store: Store, node: int) -> Current | None:
+def _own_values(store: Store, node: int) -> CurrentValues | None:
     rows = store.db.execute(
         """SELECT facts.node, observation, origin IN ('person', 'model'), field, item, value FROM facts
            CROSS JOIN observations ON observations.id = observation

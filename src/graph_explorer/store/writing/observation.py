@@ -12,7 +12,7 @@ from graph_explorer.model.claims import Citation
 from graph_explorer.model.clock import now
 from graph_explorer.model.identity import Identity, shorten_label
 from graph_explorer.store.captures import Captures
-from graph_explorer.store.facts import EDITORS, LINK, MENTION, VISIT, Origin, Rank, encode
+from graph_explorer.store.facts import EDITORS, LINK, MENTION, VISIT, Origin, TypeRank, encode
 from graph_explorer.store.sql import INSERT_LINK, INSERT_NODE
 from graph_explorer.store.writing.bulk import insert_rows
 from graph_explorer.store.writing.current import refresh
@@ -52,8 +52,8 @@ def link_key(fields: dict[str, Any]) -> str:
     return digest(encode(sorted(fields.items()))) if fields else ""
 
 
-def rank_of(identity: Identity, chosen: bool) -> Rank:
-    return Rank.FAMILY if identity.type == identity.family else Rank.CHOSEN if chosen else Rank.SUBTYPE
+def rank_of(identity: Identity, chosen: bool) -> TypeRank:
+    return TypeRank.FAMILY if identity.type == identity.family else TypeRank.CHOSEN if chosen else TypeRank.SUBTYPE
 
 
 class Observation:
@@ -81,7 +81,7 @@ class Observation:
         node, visible = self._known_node(identity) or (self._insert_node(identity), False)
         rank = rank_of(identity, chosen)
         # One more plain mention changes nothing, and a much-linked node has too many facts to read again each time.
-        changes_nothing = visible and rank == Rank.FAMILY and self.observer.origin not in EDITORS
+        changes_nothing = visible and rank == TypeRank.FAMILY and self.observer.origin not in EDITORS
         value = [rank, identity.type, identity.label, identity.fields]
         self._first_mentions.setdefault(node, value)
         self._add(node, None, MENTION, None, value, source)
@@ -91,10 +91,10 @@ class Observation:
 
     def support(self, node: int, source: FactSource = NO_SOURCE) -> None:
         """Keeps a node visible for as long as this observation stands, even if whatever first found it goes."""
-        self.retype(node, None, Rank.SUPPORT, source=source)
+        self.retype(node, None, TypeRank.SUPPORT, source=source)
 
     def retype(
-        self, node: int, type: str | None, rank: Rank, title: str | None = None, source: FactSource = NO_SOURCE
+        self, node: int, type: str | None, rank: TypeRank, title: str | None = None, source: FactSource = NO_SOURCE
     ) -> None:
         """Mentions a node again as it was last spelled, with another type, and the title that a capture shows."""
         sql = """SELECT facts.value FROM facts JOIN observations ON observations.id = observation

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any, NamedTuple, TypeVar
 
 from graph_explorer.resolution.field_values import ALIASES, as_list
-from graph_explorer.store.facts import LABEL, MENTION, NOTE, TAG, Rank
+from graph_explorer.store.facts import LABEL, MENTION, NOTE, TAG, TypeRank
 
 T = TypeVar("T")
 TITLE = "title"
@@ -22,7 +22,7 @@ class Fact(NamedTuple):
     value: str | None
 
 
-class Current(NamedTuple):
+class CurrentValues(NamedTuple):
     type: str
     type_chosen: bool
     label: str
@@ -41,7 +41,7 @@ class _Mention(NamedTuple):
     title: str | None = None
 
 
-def resolve_node(node: int, facts: Iterable[Fact]) -> Current | None:
+def resolve_node(node: int, facts: Iterable[Fact]) -> CurrentValues | None:
     """`facts` are those of the node and of any merged into it, oldest first. None when it is not visible."""
     by_field: defaultdict[str, list[Fact]] = defaultdict(list)
     for fact in facts:
@@ -70,7 +70,7 @@ def resolve_node(node: int, facts: Iterable[Fact]) -> Current | None:
     metadata = named.fields | values
     shown = {label, *(each for each in metadata.values() if isinstance(each, str))}
     outranked = [each for each in outranked if not isinstance(each, str) or each not in shown]
-    return Current(typed.type, typed.rank == Rank.CHOSEN, label, metadata, tags, notes, outranked)
+    return CurrentValues(typed.type, typed.rank == TypeRank.CHOSEN, label, metadata, tags, notes, outranked)
 
 
 def deciding_fact(facts: Sequence[Fact]) -> Fact:
@@ -105,7 +105,7 @@ def _names_of_merged(mentions: list[Fact]) -> list[str]:
 
 def _from_the_page(titles: list[Fact], mentions: list[Fact]) -> list[Fact]:
     """A page's own title outranks the shortened one of a search result, even a later one."""
-    readings = {fact.observation for fact in mentions if fact.value and json.loads(fact.value)[0] == Rank.CAPTURED}
+    readings = {fact.observation for fact in mentions if fact.value and json.loads(fact.value)[0] == TypeRank.CAPTURED}
     return [fact for fact in titles if fact.edited or fact.observation in readings] or titles
 
 
@@ -117,19 +117,19 @@ def _live_mentions(facts: Iterable[Fact]) -> list[_Mention]:
             deleted = True
             continue
         mentions.append(mention := _Mention(fact.edited, *json.loads(fact.value)))
-        if mention.edited and mention.rank > Rank.SUPPORT:
+        if mention.edited and mention.rank > TypeRank.SUPPORT:
             deleted = False
     return [] if deleted else mentions
 
 
 def _naming_mention(mentions: list[_Mention]) -> _Mention:
     """The latest spelling that an editor gave, or else the first that was found."""
-    spelled = [mention for mention in mentions if mention.rank not in (Rank.SUPPORT, Rank.CAPTURED)] or mentions
+    spelled = [mention for mention in mentions if mention.rank not in (TypeRank.SUPPORT, TypeRank.CAPTURED)] or mentions
     return next((mention for mention in reversed(spelled) if mention.edited), spelled[0])
 
 
 def _captured_title(mentions: list[_Mention]) -> str | None:
-    return next((mention.title for mention in reversed(mentions) if mention.rank == Rank.CAPTURED), None)
+    return next((mention.title for mention in reversed(mentions) if mention.rank == TypeRank.CAPTURED), None)
 
 
 def _field_value(facts: list[Fact]) -> Any:

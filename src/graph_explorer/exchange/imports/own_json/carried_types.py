@@ -1,6 +1,6 @@
 """Joining the types that a JSON export carries to those of the project."""
 
-from graph_explorer.exchange.imports.items import Remarks
+from graph_explorer.exchange.imports.items import ImportNotes
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.recipes.language.editing import declared_types, with_type
@@ -8,7 +8,7 @@ from graph_explorer.recipes.language.entries import decode
 from graph_explorer.recipes.types_file import load_types
 
 
-def joined_types(own: bytes, carried: object, name: str, remarks: Remarks) -> bytes:
+def joined_types(own: bytes, carried: object, name: str, remarks: ImportNotes) -> bytes:
     """The text of types.yaml with the types that it lacks. A type that it has is never changed."""
     if not isinstance(carried, str):
         raise InputError(message("import.types_not_text", file=name))

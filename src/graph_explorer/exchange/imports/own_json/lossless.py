@@ -6,7 +6,7 @@ from dataclasses import asdict, fields
 from itertools import groupby
 from typing import Any
 
-from graph_explorer.exchange.imports.items import Remarks
+from graph_explorer.exchange.imports.items import ImportNotes
 from graph_explorer.exchange.imports.own_json import records
 from graph_explorer.exchange.imports.own_json.json_sections import Sections
 from graph_explorer.messages import message
@@ -24,7 +24,7 @@ _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 class LosslessImport:
     """Call `write`, and `keep_evidence` once nothing can fail any more, in one transaction."""
 
-    def __init__(self, store: Store, sections: Sections, types: Types, remarks: Remarks) -> None:
+    def __init__(self, store: Store, sections: Sections, types: Types, remarks: ImportNotes) -> None:
         self._store, self._sections, self._types, self._remarks = store, sections, types, remarks
         self._restorer = Restorer(store)
         self._cited: set[str] = set()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from graph_explorer.exchange.imports.items import Remarks
+from graph_explorer.exchange.imports.items import ImportNotes
 from graph_explorer.exchange.imports.tabular import cells, headings
 from graph_explorer.exchange.imports.tabular.values import fits, is_company_name, split_values, type_named
 from graph_explorer.messages import joined, message
@@ -54,7 +54,7 @@ class TableColumn:
         self.read_as, self.type = read_as, None if read_as in ROLES else types[read_as]
 
 
-def recognise_column(column: TableColumn, types: Types, remarks: Remarks, prefers_point: bool) -> None:
+def recognise_column(column: TableColumn, types: Types, remarks: ImportNotes, prefers_point: bool) -> None:
     meant = headings.suggested(column.heading)
     if headings.SECRETS.intersection(headings.words_of(column.heading)):
         column.read_as = "skip"
@@ -67,7 +67,7 @@ def recognise_column(column: TableColumn, types: Types, remarks: Remarks, prefer
         _recognise_figures(column, remarks, prefers_point, ("date", "number"))
 
 
-def map_column(column: TableColumn, choice: str, types: Types, remarks: Remarks, prefers_point: bool) -> None:
+def map_column(column: TableColumn, choice: str, types: Types, remarks: ImportNotes, prefers_point: bool) -> None:
     """`choice` is a type or a role, then perhaps a colon and a relation, a field's name or a style."""
     word, _, detail = (each.strip() for each in choice.partition(":"))
     role = {"ignore": "skip", "": "skip", "tag": "tags", "note": "notes"}.get(word.lower(), word.lower())
@@ -136,7 +136,7 @@ def _by_heading(column: TableColumn, meant: str | None, types: Types) -> str | N
     return None
 
 
-def _recognise_figures(column: TableColumn, remarks: Remarks, prefers_point: bool, kinds: tuple[str, ...]) -> None:
+def _recognise_figures(column: TableColumn, remarks: ImportNotes, prefers_point: bool, kinds: tuple[str, ...]) -> None:
     is_dated = kinds == ("date",) or not headings.DATE_WORDS.isdisjoint(headings.words_of(column.heading))
     if "date" in kinds and is_dated and column.samples and all(map(cells.from_serial, column.samples)):
         column.read_as, column.convert = "date", cells.from_serial

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from graph_explorer.exchange.imports.items import Choices
+from graph_explorer.exchange.imports.items import ImportOptions
 from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.columns import ANY, OWNED, OWNER, TableColumn
 from graph_explorer.exchange.imports.tabular.ownership_columns import OwnershipColumns, find_ownership
@@ -59,7 +59,7 @@ class Layout:
         return self
 
 
-def lay_out(table: ParsedTable, types: Types, choices: Choices) -> Layout:
+def lay_out(table: ParsedTable, types: Types, choices: ImportOptions) -> Layout:
     layout = Layout(table, [])
     if not choices.subject and (ownership := find_ownership(table, types)):
         others = [each for each in table.columns if each.makes_nodes and each.samples and each not in ownership.parties]
@@ -125,7 +125,7 @@ def _join_names(layout: Layout, types: Types) -> None:
         layout.name_parts[parts[0]] = parts
 
 
-def _find_values(layout: Layout, types: Types, choices: Choices) -> None:
+def _find_values(layout: Layout, types: Types, choices: ImportOptions) -> None:
     """A column headed `value` or `label` holds the nodes when no other does. `--type` says what they are."""
     columns = [each for each in layout.table.columns if each.samples and not each.mapped]
     vague = [each for each in columns if headings.suggested(each.heading) in (ANY, "name")]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Remarks
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, ImportNotes
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import TableColumn
 from graph_explorer.exchange.imports.tabular.headings import words_of
@@ -37,7 +37,7 @@ def party_name(name: str) -> str:
 
 class OwnershipRows:
     def __init__(
-        self, table: ParsedTable, columns: OwnershipColumns, remarks: Remarks, doubt: Callable[[str, int], None]
+        self, table: ParsedTable, columns: OwnershipColumns, remarks: ImportNotes, doubt: Callable[[str, int], None]
     ) -> None:
         self._table, self._columns, self._remarks, self._doubt = table, columns, remarks, doubt
         described = [each for each in table.columns if each.read_as in ("field", "number", "date", "notes", "tags")]

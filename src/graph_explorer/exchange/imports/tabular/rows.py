@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, Item, RejectedRow, Remarks, shortened
+from graph_explorer.exchange.imports.items import ImportedLink, ImportedNode, ImportNotes, Item, RejectedRow, shortened
 from graph_explorer.exchange.imports.tabular import headings
 from graph_explorer.exchange.imports.tabular.cells import NOTHING
 from graph_explorer.exchange.imports.tabular.columns import OWNED, OWNER, TableColumn
@@ -37,7 +37,7 @@ _LINES_SHOWN = 10
 
 
 class RowReader:
-    def __init__(self, layout: Layout, types: Types, namesakes: RowNamesakes, remarks: Remarks) -> None:
+    def __init__(self, layout: Layout, types: Types, namesakes: RowNamesakes, remarks: ImportNotes) -> None:
         self._layout, self._types, self._namesakes, self._remarks = layout, types, namesakes, remarks
         self._sheet = layout.table.sheet.name
         columns = layout.table.columns

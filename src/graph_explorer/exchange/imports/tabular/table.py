@@ -7,7 +7,7 @@ from statistics import median_low
 
 from graph_explorer.exchange import flat
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.items import Choices, RejectedRow, Remarks
+from graph_explorer.exchange.imports.items import ImportNotes, ImportOptions, RejectedRow
 from graph_explorer.exchange.imports.tabular.cells import NOTHING, clean
 from graph_explorer.exchange.imports.tabular.columns import ANY, TableColumn, map_column, recognise_column
 from graph_explorer.exchange.imports.tabular.header import ROWS_TO_SEARCH, find_header
@@ -38,7 +38,7 @@ class ParsedTable:
     def raw_rows(self) -> Iterator[Row]:
         return (row for row in self.sheet.rows() if row[0] > self.header_line)
 
-    def rows(self, remarks: Remarks | None = None) -> Iterator[Row]:
+    def rows(self, remarks: ImportNotes | None = None) -> Iterator[Row]:
         """Yields cleaned rows as wide as the header. Rows that hold no data are left out and noted in `remarks`."""
         width, first, last_line, second_table = len(self.columns), True, self.header_line, 0
         heading_cells = [each.casefold() for each in self.written]
@@ -95,7 +95,9 @@ class ParsedTable:
         return next(exact, None) or next(near, None) or next(numbered, None)
 
 
-def read_tables(file: InputFile, format: str, types: Types, choices: Choices, remarks: Remarks) -> list[ParsedTable]:
+def read_tables(
+    file: InputFile, format: str, types: Types, choices: ImportOptions, remarks: ImportNotes
+) -> list[ParsedTable]:
     """The content decides between a workbook and text, since programs save either under the other's extension."""
     if file.head.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from graph_explorer.exchange.imports.tabular.workbooks import workbook_sheets
@@ -124,7 +126,7 @@ def read_tables(file: InputFile, format: str, types: Types, choices: Choices, re
     return tables
 
 
-def _check_is_text(file: InputFile, format: str, choices: Choices) -> None:
+def _check_is_text(file: InputFile, format: str, choices: ImportOptions) -> None:
     start = next(file.lines(), "").lstrip().lower()
     if start.startswith(("<!doctype", "<html", "<?xml", "<table", "%pdf-")):
         raise InputError(message("table.not_a_table", file=file.name))
@@ -136,7 +138,7 @@ def _check_is_text(file: InputFile, format: str, choices: Choices) -> None:
         raise InputError(message("table.no_sheets", file=file.name))
 
 
-def _with_header(sheet: Sheet, choices: Choices, remarks: Remarks) -> ParsedTable:
+def _with_header(sheet: Sheet, choices: ImportOptions, remarks: ImportNotes) -> ParsedTable:
     top = list(islice(sheet.rows(), max(ROWS_TO_SEARCH, choices.header or 0)))
     if choices.header is not None:
         found = next((index for index, row in enumerate(top) if row[0] == choices.header), None)
@@ -160,7 +162,7 @@ def _with_header(sheet: Sheet, choices: Choices, remarks: Remarks) -> ParsedTabl
     return ParsedTable(sheet, 0 if found is None else top[found][0], columns, written, median_low(lengths or [0]))
 
 
-def _columns(written: list[str], remarks: Remarks) -> list[TableColumn]:
+def _columns(written: list[str], remarks: ImportNotes) -> list[TableColumn]:
     """Each gets a heading of its own, since a mapping names a column by that."""
     columns: dict[str, TableColumn] = {}
     for index, heading in enumerate(written):
@@ -175,7 +177,7 @@ def _columns(written: list[str], remarks: Remarks) -> list[TableColumn]:
     return list(columns.values())
 
 
-def _recognise_columns(table: ParsedTable, types: Types, choices: Choices, remarks: Remarks) -> None:
+def _recognise_columns(table: ParsedTable, types: Types, choices: ImportOptions, remarks: ImportNotes) -> None:
     unsampled = list(table.columns)
     for _, cells in table.rows():
         for column in unsampled:

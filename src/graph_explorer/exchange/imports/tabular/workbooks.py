@@ -10,7 +10,7 @@ from functools import partial
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from graph_explorer.exchange.imports.input_file import InputFile
-from graph_explorer.exchange.imports.items import Remarks
+from graph_explorer.exchange.imports.items import ImportNotes
 from graph_explorer.exchange.imports.tabular.sheets import Row, Sheet
 from graph_explorer.exchange.imports.tabular.unread import sheet_chunks, unread_parts
 from graph_explorer.ingest.spreadsheets.cell_formats import Formats, FormatsError, cell_formats, column_number
@@ -24,7 +24,7 @@ MAX_CELLS = 30_000_000
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d{1,9})"[^>/]*>')
 
 
-def workbook_sheets(file: InputFile, only: str | None, remarks: Remarks) -> list[Sheet]:
+def workbook_sheets(file: InputFile, only: str | None, remarks: ImportNotes) -> list[Sheet]:
     try:
         if file.head.startswith(b"PK"):
             _check_size(file)
@@ -42,7 +42,7 @@ def workbook_sheets(file: InputFile, only: str | None, remarks: Remarks) -> list
     return sheets
 
 
-def _wanted(book: CalamineWorkbook, only: str | None, name: str, remarks: Remarks) -> list[str]:
+def _wanted(book: CalamineWorkbook, only: str | None, name: str, remarks: ImportNotes) -> list[str]:
     sheets = {each.name: each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet}
     if only is not None:
         if not (named := [each for each in sheets if each.casefold() == only.casefold()]):
@@ -72,7 +72,7 @@ def _check_size(file: InputFile) -> None:
                 )
 
 
-def _formats(file: InputFile, remarks: Remarks) -> dict[str, Formats]:
+def _formats(file: InputFile, remarks: ImportNotes) -> dict[str, Formats]:
     try:
         return cell_formats(file.path)
     except FormatsError as error:
@@ -80,7 +80,7 @@ def _formats(file: InputFile, remarks: Remarks) -> dict[str, Formats]:
         return {}
 
 
-def _without_one_currency(formats: Formats, sheet: str, remarks: Remarks) -> Formats:
+def _without_one_currency(formats: Formats, sheet: str, remarks: ImportNotes) -> Formats:
     """Sums of money stay numbers, unless their column mixes currencies."""
     kept = {}
     for column, codes in formats.items():
