@@ -6,17 +6,10 @@ from typing import Literal
 
 from graph_explorer.ingest.limits import Nesting
 from graph_explorer.messages import joined
+from graph_explorer.model.pages import TextPage as TextPage
 
 ProblemKind = Literal["encrypted", "damaged", "unknown", "too_large", "timed_out", "crashed", "unavailable"]
 PartyRole = Literal["from", "to", "cc", "bcc"]
-
-
-@dataclass(frozen=True)
-class TextPage:
-    text: str
-    number: int | None = None  # of a page, slide or sheet, from 1; None where a text has no pages
-    ocr_language: str | None = None  # set when the text, or part of it, came from OCR
-    ocr_confidence: float | None = None  # from 0 to 1
 
 
 @dataclass(frozen=True)

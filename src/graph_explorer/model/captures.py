@@ -41,6 +41,9 @@ class VisitSummary:
     warnings: tuple[str, ...] = ()
     # What became of each request that may have held content and did not arrive, with its kind: data, script or frame.
     failed_requests: dict[str, str] = field(default_factory=dict)
+    unread: str | None = None  # why all or part of the content gave no text, so that a search cannot cover it
+    # The language and the confidence of each page whose text came from OCR, by number. "0" is text that is on no page.
+    ocr: dict[str, tuple[str, float | None]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,6 +6,7 @@ from dataclasses import fields
 from typing import Any
 
 from graph_explorer.home.database import Database, Row
+from graph_explorer.messages.coded import from_json, to_json
 from graph_explorer.model.captures import Capture, Visit, VisitSummary
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
@@ -46,12 +47,17 @@ class Captures:
     def pack_visit(self, visit: Visit) -> dict[str, Any]:
         """The value of a visit's fact, which names its captures by id."""
         summary = {each.name: getattr(visit, each.name) for each in fields(VisitSummary)}
+        if visit.unread:
+            summary["unread_coded"] = to_json(visit.unread)
         return summary | {"captures": [self.record(capture) for capture in visit.captures]}
 
     def unpack_visit(self, packed: str) -> Visit:
         stored = json.loads(packed)
         captures = self.by_id(stored["captures"])
         stored["captures"] = [captures[each] for each in stored["captures"] if each in captures]
+        if coded := stored.pop("unread_coded", None):
+            stored["unread"] = from_json(coded)
+        stored["ocr"] = {page: tuple(facts) for page, facts in stored.get("ocr", {}).items()}
         restored: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()
         }
