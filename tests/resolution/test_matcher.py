@@ -25,6 +25,7 @@ Aleks Kowalczyk | Aleksandra Kowalczyk
 Tomas Berrow | Tmoas Berrow
 Zoë O'Rourke | Zoe ORourke
 Мarta Lisk | Marta Lisk
+حسن عبد الله يونس | Hassan Abdullah Younes
 """
 OTHER_PEOPLE = """
 Marta Lisk | Tomas Lisk
@@ -36,6 +37,11 @@ J. Smith | John Smith
 Ben Okafor | Chidi Okafor
 M. L. | Marta Lisk
 김정은 | Kang Mun-kil
+عبد يونس | Abdul Nunez
+Maria Garcia | Mario Garcia
+Daniel Lisk | Daniela Lisk
+Sasha Zharkov | Sasha Zharkova
+Al-Halabi | Tareq al-Qasimi
 """
 SAME_BODIES = """
 Tern Freight GmbH & Co. KG | Tern Freight
@@ -46,6 +52,8 @@ NORVIK OIL COMP | The Norvik Oil Company
 Havgus Int'l Mfg. Ltd | Havgus International Manufacturing Limited
 Alder Fund II | Alder Fund 2 L.P.
 Harbour and Berth Authority | HBA
+Норвикбанк России ПАО | Norvikbank
+Норвикбанк России | Norvikbank of Russia
 Tern Frieght | TernFreight S.A.
 """
 OTHER_BODIES = """
@@ -57,6 +65,8 @@ Tern Freight | Tern Freight Poland
 Tern Freight Austria | Tern Freight Australia
 Tern Freight | Tern Insurance
 Norvik | Norvik Bank
+Bank | Bank of Portugal
+Norvikbank | Norvikbank Portugal
 ABK Ltd | ABT Ltd
 """
 

@@ -36,6 +36,7 @@ class Screener:
             self.close = stack.pop_all().close
         self.editions = [each.edition for each in self._lists]
         self._copy = cache(self._copy_file)
+        self._summary = cache(lambda code: message(code, lists=[each.described for each in self.editions]))
 
     def screen(self, entity: Entity, result: TaskResult, threshold: float | None = None) -> list[PossibleMatch]:
         """Returns the hits, and records in `result` which editions of which lists were searched."""
@@ -47,9 +48,8 @@ class Screener:
             for watchlist in self._lists
             for entry, _ in watchlist.matches(entity, THRESHOLD if threshold is None else threshold)
         ]
-        described = [each.described for each in self.editions]
         result.outcome = Outcome.OK if hits else Outcome.EMPTY
-        result.message = message("lists.searched" if hits else "lists.no_match", lists=described)
+        result.message = self._summary("lists.searched" if hits else "lists.no_match")
         result.looked_for += [LIST_TOPIC + each.name for each in self.editions]
         result.captures += self.captures
         return hits

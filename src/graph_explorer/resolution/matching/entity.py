@@ -31,7 +31,8 @@ class Entity:
         """Takes a node's metadata, or a list entry with the same field names. Any value may be a list."""
 
         def values(*names: str) -> list[str]:
-            return [text for name in names for each in as_list(fields.get(name)) if (text := str(each).strip())]
+            held = [each for name in names if name in fields for each in as_list(fields[name])]
+            return [text for each in held if (text := str(each).strip())] if held else held
 
         places = values("jurisdiction") or [""]
         identifiers = map(plain_number, values(*_IDENTIFIER_FIELDS))

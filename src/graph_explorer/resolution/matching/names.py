@@ -16,12 +16,15 @@ _UNSPACED_FORMS = {
     r"有限会社|合同会社|有限[责責]任公司|有限公司|유한회사|[(（]有[)）]|ذ\.? ?م\.? ?م": " ltd ",
     r"公司$|شركة": " company ",
 }
+_LOOKALIKE_DIGITS = str.maketrans("01345789", "oieastbg")
 _ROMAN = re.compile(r"(x{0,3})(ix|iv|v?i{0,3})")
 _ROMAN_UNITS = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Word:
+    """Made by `shared_word`, so that it can be hashed by identity and its keys are worked out once."""
+
     text: str
     script: Script = Script.ALPHABET
     is_optional: bool = False  # a title, a particle or a stop word, which the other name need not have
@@ -29,6 +32,11 @@ class Word:
     @cached_property
     def key(self) -> str:
         return sound_key(self.text)
+
+    @cached_property
+    def letters(self) -> str:
+        """The text, with digits read as the letters that they look like."""
+        return self.text.translate(_LOOKALIKE_DIGITS)
 
     @cached_property
     def skeletons(self) -> dict[Script, str]:
@@ -54,7 +62,7 @@ class Name:
             for at in range(len(self.words) - length + 1):
                 run = self.words[at : at + length]
                 text, script = "".join(each.text for each in run), max(each.script for each in run)
-                joined = _word(text, script, all(each.is_optional for each in run))
+                joined = shared_word(text, script, all(each.is_optional for each in run))
                 spans.append((range(at, at + length), joined))
         return spans
 
@@ -70,7 +78,7 @@ def person_name(text: str) -> Name:
     required = [word for word, _ in found if word not in titles and word not in particles]
     # In a name such as Ben Okri or Wei An, the word that looks like a particle is the given name.
     optional = {*titles, *particles} if len(required) > 1 else titles.keys() - {word for word, _ in found[-1:]}
-    return Name(text, tuple(_word(word, script, word in optional) for word, script in found), tuple(numbers))
+    return Name(text, tuple(shared_word(word, script, word in optional) for word, script in found), tuple(numbers))
 
 
 @lru_cache(maxsize=50_000)
@@ -80,10 +88,13 @@ def organization_name(text: str) -> Name:
         spaced = re.sub(pattern, form, spaced)
     found = latin_words(re.sub(r"(?i)\b(?:no|nr|n[°º])\.? ?(?=\d)|№", " ", spaced))[:MAX_WORDS]
     found, forms = _without_legal_forms(found)
+    found = [
+        (each, script) for word, script in found for each in standard_forms("of_a_country").get(word, word).split()
+    ]
     abbreviations, stop_words = standard_forms("abbreviations"), standard_forms("stop_words")
     numbers = [_number(word, is_first=not at) for at, (word, _) in enumerate(found)]
     words = (each for each, number in zip(found, numbers, strict=True) if not number or all(numbers))
-    parsed = tuple(_word(abbreviations.get(word, word), script, word in stop_words) for word, script in words)
+    parsed = tuple(shared_word(abbreviations.get(word, word), script, word in stop_words) for word, script in words)
     return Name(text, parsed, tuple(sorted(filter(None, numbers))), forms)
 
 
@@ -92,8 +103,7 @@ def legal_form_kind(form: str) -> str:
 
 
 @lru_cache(maxsize=200_000)
-def _word(text: str, script: Script, is_optional: bool = False) -> Word:
-    """Words are shared, so that each one's keys are worked out once."""
+def shared_word(text: str, script: Script, is_optional: bool) -> Word:
     return Word(text, script, is_optional)
 
 

@@ -20,6 +20,8 @@ def organization_name_features(one: Name, other: Name) -> Iterator[Feature]:
         yield Feature("acronym", -0.15 if shared else -0.28, acronym)
     elif not shared:
         yield Feature("nothing_shared", -1)
+    elif country := _home_country(one, own, others, shared) or _home_country(other, others, own, shared):
+        yield Feature("extra_words", -0.2, [country])
     else:
         yield from _unpaired_words(own, others, shared)
     if len(shared) == 1 and any(pair.feature.name == "one_letter_of_few" for pair in aligned.pairs):
@@ -48,6 +50,15 @@ def _alike(one: Word, other: Word) -> Similarity | None:
 def _acronym(short: list[Word], long: list[Word]) -> str | None:
     initials = "".join(word.text[0] for word in long)
     return initials.upper() if len(long) >= 3 and [word.text for word in short] == [initials] else None
+
+
+def _home_country(name: Name, own: list[Word], others: list[Word], shared: list[Word]) -> str | None:
+    """A closing "of Portugal" is part of a formal name, and is left out wherever the rest is distinctive."""
+    if others or len(own) != 1 or [word.text for word in name.words[-2:]] != ["of", own[0].text]:
+        return None
+    ordinary = standard_forms("generic_words").keys() | standard_forms("abbreviations").keys()
+    is_distinctive = len(shared) == 1 and shared[0].text not in ordinary
+    return own[0].text if is_distinctive and _country(own[0]) else None
 
 
 def _unpaired_words(one: list[Word], other: list[Word], shared: list[Word]) -> Iterator[Feature]:

@@ -1,5 +1,6 @@
 """The features of two people's names."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
@@ -7,7 +8,16 @@ from graph_explorer.resolution.matching.feature import Feature
 from graph_explorer.resolution.matching.names import Name, Word
 from graph_explorer.resolution.matching.spelling import sound_key
 from graph_explorer.resolution.matching.vocabulary import standard_forms
-from graph_explorer.resolution.matching.word_pairs import Alignment, Similarity, align, forms_of_given_name, misspelling
+from graph_explorer.resolution.matching.word_pairs import (
+    Alignment,
+    Similarity,
+    WordPair,
+    align,
+    forms_of_given_name,
+    misspelling,
+)
+
+_SLAVIC_SURNAME = re.compile(r"\w{3}[oe]v$")
 
 
 def person_name_features(one: Name, other: Name) -> Iterator[Feature]:
@@ -30,6 +40,8 @@ def _alike(one: Word, other: Word) -> Similarity | None:
     if len(short.text) == 1:
         return ("initial", -0.18) if short.text == long.text[0] or short.key == long.key[0] else None
     found = misspelling(one, other)
+    if found and _is_other_gender(short, long):
+        return "gendered_ending", -0.32
     if found and found[1] > -0.13:
         return found
     if not forms_of_given_name(one).isdisjoint(forms_of_given_name(other)):
@@ -39,11 +51,20 @@ def _alike(one: Word, other: Word) -> Similarity | None:
     return found
 
 
+def _is_other_gender(short: Word, long: Word) -> bool:
+    """Paulo and Paula, Daniel and Daniela, or Orlov and Orlova are a man and a woman more often than a typo."""
+    if len(short.text) == len(long.text):
+        return short.text[:-1] == long.text[:-1] and {short.text[-1], long.text[-1]} == {"a", "o"}
+    is_masculine = bool(_SLAVIC_SURNAME.search(short.text) or forms_of_given_name(short))
+    return long.text == f"{short.text}a" and is_masculine
+
+
 def _unpaired_words(aligned: Alignment) -> Iterator[Feature]:
     """A middle name or a patronymic is often left out. When each name has a word of its own, they disagree."""
     one, other = ([word.text for word in words] for words in (aligned.only_in_one, aligned.only_in_other))
     if one and other:
-        yield Feature("different_words", -0.3 - 0.15 * min(len(one), len(other)), one, other)
+        fewest, most = sorted((len(one), len(other)))
+        yield Feature("different_words", -0.3 - 0.15 * fewest - 0.06 * min(most - fewest, 2), one, other)
     elif extra := one or other:
         yield Feature("extra_words", -min(0.02 + 0.05 * len(extra), 0.22), extra)
 
@@ -52,12 +73,19 @@ def _too_little_in_common(one: Name, other: Name, aligned: Alignment) -> Iterato
     shared = [one.words[at] for pair in aligned.pairs if pair.feature.name != "initial" for at in pair.one]
     shared = [word for word in shared if not word.is_optional and len(word.text) > 1]
     required = [sum(not word.is_optional for word in name.words) for name in (one, other)]
-    if not shared:
+    is_partial = bool(aligned.only_in_one or aligned.only_in_other)
+    if not shared or (is_partial and all(word.text in standard_forms("particles") for word in shared)):
         yield Feature("nothing_shared", -1)
-    elif min(required) == 1 and (aligned.only_in_one or aligned.only_in_other):
+    elif min(required) == 1 and is_partial:
         yield Feature("one_word_only", -0.3, shared[0].text)
     elif len(shared) < 4 and all(word.key in _common_keys() for word in shared):
         yield Feature("common_name", -0.15 if len(shared) < 3 else -0.08, [word.text for word in shared])
+    elif is_partial and len(aligned.pairs) < 3 and any(map(_is_weak, aligned.pairs)):
+        yield Feature("little_in_common", -0.12)
+
+
+def _is_weak(pair: WordPair) -> bool:
+    return pair.feature.name in ("similar_sound", "several_letters", "short_form")
 
 
 @cache

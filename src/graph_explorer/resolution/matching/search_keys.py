@@ -9,7 +9,7 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from graph_explorer.resolution.matching.entity import Entity, Family
-from graph_explorer.resolution.matching.names import Name, Word
+from graph_explorer.resolution.matching.names import Name, Word, shared_word
 from graph_explorer.resolution.matching.spelling import Script
 from graph_explorer.resolution.matching.vocabulary import standard_forms
 from graph_explorer.resolution.matching.word_pairs import forms_of_given_name, misspelling, same_word
@@ -17,6 +17,7 @@ from graph_explorer.resolution.register_numbers import significant_part, split_k
 
 _LONGEST_WORD = 40  # a longer one is found only as it is written
 _SHORTEST_JOINED_TYPO = 8
+_SCRIPTS = {str(each.value): each for each in Script}
 
 
 def telling_places(name: Name, family: Family) -> list[int]:
@@ -27,12 +28,11 @@ def telling_places(name: Name, family: Family) -> list[int]:
 
 
 def word_term(word: Word) -> str:
-    return f"{word.script.value}{word.text}"
+    return f"{int(word.script)}{word.text}"
 
 
-@lru_cache(maxsize=50_000)
 def word_of(term: str) -> Word:
-    return Word(term[1:], Script(int(term[0])))
+    return shared_word(term[1:], _SCRIPTS[term[0]], False)
 
 
 def initial_term(word: Word) -> str:
@@ -49,8 +49,8 @@ def joined_words(name: Name) -> Iterator[tuple[range, Word]]:
         for at in range(len(name.words) - length + 1):
             run = name.words[at : at + length]
             if not all(each.is_optional for each in run):
-                text = "".join(each.text for each in run)
-                yield range(at, at + length), word_of(f"{max(each.script for each in run).value}{text}")
+                text, script = "".join([each.text for each in run]), max([each.script for each in run])
+                yield range(at, at + length), shared_word(text, script, False)
 
 
 def misspelt_joined_terms(word: Word) -> list[str]:
@@ -85,11 +85,12 @@ def spelling_keys(word: Word, *, asking: bool) -> set[str]:
     keys |= {f"n{name}:" for name in forms_of_given_name(word)}
     if len(word.key) >= 5:
         keys.add(f"v:{word.skeletons[Script.ALPHABET]}")
-    for other in Script:
+    for other in _SCRIPTS.values():
         if other != word.script:
             owner, asker = (other, word.script) if asking else (word.script, other)
             skeleton = word.skeletons[max(other, word.script)]
-            keys |= {f"{owner.value}{asker.value}:{each}" for each in _with_deletions(skeleton, 4)}
+            prefix = f"{int(owner)}{int(asker)}:"
+            keys |= {prefix + each for each in _with_deletions(skeleton, 4)}
     return keys
 
 
@@ -104,4 +105,4 @@ def may_be_same(one: Word, other: Word) -> bool:
 
 
 def _with_deletions(text: str, shortest: int) -> set[str]:
-    return {text, *(text[:at] + text[at + 1 :] for at in range(len(text) if len(text) >= shortest else 0))}
+    return {text[:at] + text[at + 1 :] for at in range(len(text) + 1)} if len(text) >= shortest else {text}

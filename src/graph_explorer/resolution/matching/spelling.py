@@ -17,6 +17,8 @@ class Script(IntEnum):
     SYLLABLES = 2  # Chinese, Japanese and Korean have other consonants, and add vowels to foreign names
 
 
+_PLAIN = re.compile("[A-Za-z0-9 -]*")
+_REPEATED = re.compile(r"(.)(?=\1)")
 _CONSONANTAL = re.compile("[\u0590-\u06ff\u0750-\u077f\u0900-\u0eff\u1200-\u137f]")
 _SYLLABIC = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 _ARABIC_ARTICLE = re.compile(r"(?:(?<=\bعبد)|\b)ال(?!له\b)(?=\w\w)")
@@ -27,7 +29,7 @@ _ROMANISATIONS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
         (r"^abd(?:[aeiou]+l(?!l?ah?$)|[aeu](?=[rs])(?:([rs])(?=\1))?)", "abd"),
-        (r"schtsch|shch|szcz|tsch|tch|sch|[cs]z|sh|ch|^hs|^x(?=[iu])", "C"),
+        (r"schtsch|shch|szcz|tsch|tch|sch|[cs]z|sh|ch|^hs(?=[iu])|^x(?=[iu])", "C"),
         (r"dzh|dsch|dj|zh", "J"),
         (r"x", "ks"),
         (r"ph", "f"),
@@ -40,7 +42,7 @@ _ROMANISATIONS = [
         (r"ee|[yj]", "i"),
         (r"^ie|(?<=[aeiou])ie|ae", "e"),
         (r"(?<=[aeiou])h$", ""),
-        (r"(.)\1+", r"\1"),
+        (r"(.)(?=\1)", ""),
     ]
 ]
 _ALIKE_CONSONANTS = {
@@ -49,9 +51,14 @@ _ALIKE_CONSONANTS = {
     Script.SYLLABLES: str.maketrans("gpfvdlmCJ", "kbbbtrnss", "aeiouh"),
 }
 
+# How a consonantal script's vowel letters are romanised. Its `a` is also a letter that only carries a vowel.
+_READINGS = {"a": "aeiou", "e": "aei", "i": "ei", "o": "aouv", "u": "aouv", "v": "ouv", "h": "h"}
+
 
 def latin_words(name: str) -> list[tuple[str, Script]]:
     """The name's words in lower-case ASCII. Letters that dots divide, as in S.A., become one word."""
+    if _PLAIN.fullmatch(name):
+        return [(each, Script.ALPHABET) for each in name.lower().replace("-", " ").split()]
     text = unicodedata.normalize("NFC", fold(unicodedata.normalize("NFKC", name))).replace("&", " and ")
     text = re.sub("^이", "리", _ARABIC_ARTICLE.sub(" al ", text))  # the Korean surname that is written Lee or Ri
     text = re.sub(r"(?<=\b[^\W\d])[./](?=[^\W\d]\b)", "", text)
@@ -76,4 +83,38 @@ def sound_key(word: str) -> str:
 
 def consonants(key: str, script: Script) -> str:
     """What is left of a `sound_key` without the vowels, and without the differences that `script` cannot show."""
-    return re.sub(r"(.)\1+", r"\1", key.translate(_ALIKE_CONSONANTS[script]))
+    return _REPEATED.sub("", key.translate(_ALIKE_CONSONANTS[script]))
+
+
+def consonant_count(word: str) -> int:
+    return len(word.replace("y", "").translate(_ALIKE_CONSONANTS[Script.CONSONANTS]))
+
+
+def vowels_fit(written: str, spoken: str) -> bool:
+    """Whether a word of a consonantal script can be read as a Latin one that has its consonants. Both are sound keys.
+
+    Such a script writes its long vowels, its h and its w, and it marks a vowel that begins a word.
+    """
+    gaps = list(zip(_between_consonants(written), _between_consonants(spoken), strict=False))
+    for at, (own, other) in enumerate(gaps):
+        sounded = own.replace("h", "") if at == len(gaps) - 1 else own  # a closing h is often silent
+        if any(set(other).isdisjoint(_READINGS[letter]) for letter in sounded):
+            return False
+        if "v" in other and set(own).isdisjoint("vuo"):
+            return False
+        if not at and other and not own and len(spoken) < 6:
+            return False
+    return True
+
+
+def _between_consonants(key: str) -> list[str]:
+    gaps, last = [""], ""
+    for letter in key:
+        if not (consonant := letter.translate(_ALIKE_CONSONANTS[Script.CONSONANTS])):
+            gaps[-1] += letter
+        elif consonant == last:
+            gaps[-1] = ""
+        else:
+            gaps.append("")
+            last = consonant
+    return gaps

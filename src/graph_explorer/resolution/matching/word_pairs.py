@@ -9,13 +9,12 @@ from rapidfuzz.distance import OSA
 
 from graph_explorer.resolution.matching.feature import Feature
 from graph_explorer.resolution.matching.names import Name, Word
-from graph_explorer.resolution.matching.spelling import Script, sound_key
+from graph_explorer.resolution.matching.spelling import Script, consonant_count, sound_key, vowels_fit
 from graph_explorer.resolution.matching.vocabulary import groups
 
 # How two words can be the same word, and what that costs.
 Similarity = tuple[str, float]
 WordRule = Callable[[Word, Word], Similarity | None]
-_LOOKALIKE_DIGITS = str.maketrans("01345789", "oieastbg")
 _SHORTEST_JOINED_TYPO = 8
 
 
@@ -40,7 +39,7 @@ def align(one: Name, other: Name, rule: WordRule) -> Alignment:
                 continue  # unpaired they cost nothing, and each stays free to join its neighbour
             if len(place) == len(other_place) == 1:
                 found = same_word(word, other_word) or rule(word, other_word)
-            elif abs(len(word.key) - len(other_word.key)) <= 3 or word.script != other_word.script:
+            elif word.script != other_word.script or _are_near(word, other_word):
                 found = _same_when_joined(word, other_word, min(len(place), len(other_place)))
             else:
                 continue
@@ -65,13 +64,22 @@ def same_word(one: Word, other: Word) -> Similarity | None:
         return "same_word", 0
     if one.key == other.key and min(len(one.text), len(other.text)) > 1:
         return "transliteration", -0.03
-    if one.script != other.script:
-        script = max(one.script, other.script)
-        first, second = one.skeletons[script], other.skeletons[script]
-        if first == second and (len(first) > 1 or OSA.distance(one.key, other.key) <= 2):
+    return _across_scripts(one, other) if one.script != other.script else None
+
+
+def _across_scripts(one: Word, other: Word) -> Similarity | None:
+    """A few consonants are often alike by chance, so the rest of what is written has to agree too."""
+    spoken, written = (one, other) if one.script < other.script else (other, one)
+    first, second = one.skeletons[written.script], other.skeletons[written.script]
+    if first == second and (len(first) > 1 or OSA.distance(one.key, other.key) <= 2):
+        # The key of the written word has lost the second of two like consonants, which its text still has.
+        is_complete = consonant_count(written.key) <= consonant_count(spoken.key) <= consonant_count(written.text)
+        if written.script is Script.SYLLABLES or (is_complete and vowels_fit(written.key, spoken.key)):
             return "other_script", -0.05
-        if max(len(first), len(second)) >= 4 and OSA.distance(first, second) == 1:
-            return "other_script", -0.14
+        return ("other_script", -0.14) if len(first) >= 4 else None
+    if max(len(first), len(second)) >= 4 and OSA.distance(first, second) == 1:
+        is_alike = written.script is Script.SYLLABLES or OSA.normalized_distance(one.key, other.key) <= 0.5
+        return ("other_script", -0.14) if is_alike else None
     return None
 
 
@@ -80,7 +88,7 @@ def misspelling(one: Word, other: Word) -> Similarity | None:
     longest, shortest = max(len(one.text), len(other.text)), min(len(one.text), len(other.text))
     if shortest < 2 or longest - shortest > 3:
         return None
-    edits = OSA.distance(*(each.text.translate(_LOOKALIKE_DIGITS) for each in (one, other)), score_cutoff=3)
+    edits = OSA.distance(one.letters, other.letters, score_cutoff=3)
     if edits <= 1:
         return ("one_letter", -0.12) if longest >= 4 else ("one_letter_of_few", -0.26)
     if one.text == other.text[::-1] and longest >= 4:  # as text that is copied from a right-to-left document can be
@@ -98,6 +106,11 @@ def misspelling(one: Word, other: Word) -> Similarity | None:
 def forms_of_given_name(word: Word) -> frozenset[str]:
     """Two words are forms of one given name if these sets overlap."""
     return _given_names().get(word.key, frozenset())
+
+
+def _are_near(one: Word, other: Word) -> bool:
+    """A quick test that spares most runs of words a full comparison."""
+    return OSA.distance(one.key, other.key, score_cutoff=1) <= 1 or OSA.distance(one.text, other.text) <= 1
 
 
 def _same_when_joined(one: Word, other: Word, fewest_words: int) -> Similarity | None:

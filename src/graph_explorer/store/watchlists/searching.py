@@ -37,7 +37,7 @@ def _hashes(family: int, word: Word, is_joined: bool) -> str:
     """Each list asks for the same ones. Words that were joined are looked up by their sound alone, for speed."""
     by_sound = is_joined and word.script is Script.ALPHABET
     asked = keys.sound_keys(word) if by_sound else keys.spelling_keys(word, asking=True)
-    return json.dumps([spelling_hash(family, key) for key in asked])
+    return str([spelling_hash(family, key) for key in asked])
 
 
 def _has_alphabet(name: str) -> bool:
@@ -52,8 +52,9 @@ class Watchlist:
 
     def __init__(self, path: Path) -> None:
         self._name = path.stem
-        self._entry = lru_cache(5_000)(self._read_entry)
-        self._alike = lru_cache(20_000)(self._find_alike)
+        self._entry = lru_cache(20_000)(self._read_entry)
+        self._alike = lru_cache(50_000)(self._find_alike)
+        self._born_in = lru_cache(200)(self._postings)
         with self._reading():
             self._db = apsw.Connection(str(path), flags=apsw.SQLITE_OPEN_READONLY)
             if self._db.pragma("user_version") != FORMAT:
@@ -90,11 +91,14 @@ class Watchlist:
             if entity.family not in (None, family):
                 continue
             by_number |= self._postings(number, keys.number_terms(entity))
-            same_year, same_day = (self._postings(number, keys.birth_terms(entity, length)) for length in (4, 10))
+            same_year = self._born_in(number, frozenset(keys.birth_terms(entity, 4)))
+            same_day = self._postings(number, keys.birth_terms(entity, 10))
             for text in entity.names:
                 shared, words = self._shared_words(number, parse_name(text, family))
                 for posting, count in shared.items():
                     row, listed_words = posting >> ENTRY_SHIFT, posting & COUNT_MASK
+                    if count == 1 and words > 1 and listed_words > 1 and row not in same_day:
+                        continue  # the usual case, and the quick way out
                     missing = min(words, listed_words) - count
                     if missing <= 0:
                         is_enough = count > 1 or words == listed_words or family != "Person"
@@ -132,21 +136,22 @@ class Watchlist:
 
     def _word_postings(self, family: int, word: Word, is_joined: bool = False) -> set[int]:
         alike = self._alike(family, word, is_joined)
-        return self._union(f"row {IN_LIST}", json.dumps(alike)) if alike else set()
+        return self._union(f"row {IN_LIST}", alike) if alike != "[]" else set()
 
     def _postings(self, family: int, terms: Iterable[str]) -> set[int]:
         wanted = list(terms)
         return self._union(f"family = ? AND term {IN_LIST}", family, json.dumps(wanted)) if wanted else set()
 
     def _union(self, where: str, *values: int | str) -> set[int]:
-        rows = self._db.execute(f"SELECT postings FROM terms WHERE {where}", values)
-        return set[int]().union(*(json.loads(postings) for (postings,) in rows))
+        postings = self._db.execute(f"SELECT group_concat(postings) FROM terms WHERE {where}", values).get
+        return set(json.loads(f"[{postings}]")) if postings else set()
 
-    def _find_alike(self, family: int, word: Word, is_joined: bool) -> list[int]:
+    def _find_alike(self, family: int, word: Word, is_joined: bool) -> str:
+        """The rows of the terms that may be this word, as JSON."""
         sql = f"""SELECT row, term FROM terms
                   WHERE +family = ? AND row IN (SELECT term FROM spellings WHERE hash {IN_LIST})"""
         rows = self._db.execute(sql, (family, _hashes(family, word, is_joined)))
-        return [row for row, term in rows if keys.may_be_same(word, keys.word_of(term))]
+        return str([row for row, term in rows if keys.may_be_same(word, keys.word_of(term))])
 
     def _read_entry(self, row: int) -> tuple[ListEntry, Entity]:
         sql = """SELECT id, family, fields, sha256, locator

@@ -19,11 +19,12 @@ from graph_explorer.resolution.matching.matcher import parse_name
 from graph_explorer.store.facts import encode
 from graph_explorer.store.watchlists.records import Edition, ListEntry
 
-FORMAT = 1
+FORMAT = 2
 FAMILIES: tuple[Family, ...] = ("Person", "Organization")
 # A posting is one name of one entry. Its bits hold the entry's row, the name's number and its count of telling words.
 ENTRY_SHIFT, NAME_SHIFT, COUNT_MASK = 16, 5, 31
 MOST_NAMES = 1 << (ENTRY_SHIFT - NAME_SHIFT)
+_BATCH = 5_000
 _SCHEMA = f"""
 PRAGMA journal_mode = OFF; PRAGMA cache_size = -32000; PRAGMA temp_store = FILE; PRAGMA user_version = {FORMAT};
 CREATE TABLE edition (json TEXT NOT NULL);
@@ -48,18 +49,23 @@ class ListWriter:
     def __init__(self, db: apsw.Connection) -> None:
         self._db, self.count = db, 0
         self._file_row = lru_cache(self._add_file)
+        self._rows: list[tuple[int, str, str | None, str, int, str]] = []
+        self._filed: list[tuple[int, str, int]] = []
         list(db.execute(_SCHEMA))
 
     def add(self, entry: ListEntry) -> None:
         self.count += 1
         row = self.count, entry.id, entry.family, encode(entry.fields), self._file_row(entry.file), entry.locator
-        self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", row)
-        self._db.executemany("INSERT INTO filed VALUES (?, ?, ?)", _postings(entry.entity, self.count))
+        self._rows.append(row)
+        self._filed += _postings(entry.entity, self.count)
+        if len(self._filed) >= _BATCH:
+            self._flush()
 
     def finish(self, edition: Edition) -> None:
         db = self._db
+        self._flush()
         db.execute(
-            """INSERT INTO terms SELECT NULL, family, term, json_group_array(posting) FROM filed GROUP BY family, term;
+            """INSERT INTO terms SELECT NULL, family, term, group_concat(posting) FROM filed GROUP BY family, term;
                DROP TABLE filed; CREATE UNIQUE INDEX terms_by_text ON terms (family, term)"""
         )
         for row, family, term in db.execute("SELECT row, family, term FROM terms WHERE term GLOB '[0-9]*'"):
@@ -68,6 +74,11 @@ class ListWriter:
         db.execute("INSERT OR IGNORE INTO spellings SELECT * FROM spelt ORDER BY hash, term")
         stored = {**vars(edition), "files": list(map(asdict, edition.files)), "gaps": to_json(edition.gaps)}
         db.execute("INSERT INTO edition VALUES (?); COMMIT", (encode(stored),))
+
+    def _flush(self) -> None:
+        self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", self._rows)
+        self._db.executemany("INSERT INTO filed VALUES (?, ?, ?)", self._filed)
+        self._rows, self._filed = [], []
 
     def _add_file(self, sha256: str) -> int:
         self._db.execute("INSERT INTO files VALUES (NULL, ?)", (sha256,))
@@ -88,7 +99,7 @@ def _postings(entity: Entity, row: int) -> Iterator[tuple[int, str, int]]:
     for number, family in enumerate(FAMILIES):
         if entity.family not in (None, family):
             continue
-        yield from ((number, term, row) for term in of_entry)
+        yield from [(number, term, row) for term in of_entry]
         for at, text in enumerate(entity.names):
             name = parse_name(text, family)
             words = [name.words[place] for place in keys.telling_places(name, family)]
@@ -96,4 +107,4 @@ def _postings(entity: Entity, row: int) -> Iterator[tuple[int, str, int]]:
             terms = {*map(keys.word_term, whole), *(keys.joined_term(word.key) for _, word in keys.joined_words(name))}
             terms |= set(map(keys.initial_term, words)) if family == "Person" else set()
             posting = row << ENTRY_SHIFT | at % MOST_NAMES << NAME_SHIFT | len({word.text for word in whole})
-            yield from ((number, term, posting) for term in terms)
+            yield from [(number, term, posting) for term in terms]
