@@ -37,6 +37,7 @@ _HEADINGS = {
     "imo_number": r"imo(?:_number|_no)?",
 }
 _NAME_ROLES = ("name", "Person", "Organization", "first_name", "last_name")
+_FIELD_ROLES = {*_HEADINGS, *_NAME_ROLES, "type", "registry_number"}
 _KINDS: dict[str, Family | None] = {
     **SCHEMA_FAMILIES,
     "individual": "Person",
@@ -110,8 +111,8 @@ def _entry(roles: dict[TableColumn, str], cells: list[str], place: str, file: In
         if role == "birth_date":
             converted = column.convert(text) if column.read_as == "date" and column.convert else None
             values[role] += [date for each in str(converted or text).split(";") for date in birth_dates(each)]
-        elif role in (*_HEADINGS, *_NAME_ROLES, "type", "registry_number"):
-            values[role] += [each.strip() for each in re.split(r"[;|]", text)] if role != "id" else [text]
+        elif role in _FIELD_ROLES:
+            values[role] += [each.strip() for each in text.replace("|", ";").split(";")] if role != "id" else [text]
         elif len(others) < _MOST_OTHER_COLUMNS:
             others[field_name(column.heading) or column.name] = [text]
     parts = [each for role in ("first_name", "middle_name", "last_name") for each in values.pop(role, ())]
