@@ -1,0 +1,52 @@
+"""The process that downloads conda packages. It prints their size first, and what went wrong last.
+
+The library checks each package against the channel's SHA-256. No package's install script is run.
+"""
+
+import asyncio
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+
+import rattler
+
+_STALLED_AFTER_S = 3600
+
+
+async def download(channel: str, folder: Path, packages: list[str], with_dependencies: bool) -> None:
+    client = rattler.Client(timeout=_STALLED_AFTER_S)
+    cache = folder / ".cache"
+    gateway = rattler.Gateway(cache_dir=cache, client=client)
+    if with_dependencies:
+        system = rattler.VirtualPackage.detect()
+        records = await rattler.solve([channel], packages, gateway=gateway, virtual_packages=system)
+    else:
+        records = [await _newest(gateway, channel, each) for each in packages]
+    print("size", sum(each.size or 0 for each in records), flush=True)
+    await rattler.install(records, folder, cache, execute_link_scripts=False, show_progress=False, client=client)
+
+
+async def _newest(gateway: rattler.Gateway, channel: str, package: str) -> rattler.RepoDataRecord:
+    found = await gateway.query([channel], ["noarch"], [package], recursive=False)
+    if not (records := [each for part in found for each in part]):
+        raise LookupError(f"the channel has no {package}")
+    return max(records, key=lambda each: (each.version, each.build_number))
+
+
+def _end_with_parent() -> None:
+    """The parent holds the lock, so no download may outlive it."""
+    sys.stdin.read()
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    channel, folder, packages, with_dependencies = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        asyncio.run(download(channel, Path(folder), packages, with_dependencies))
+    except Exception as error:  # the library's errors share no base class
+        print(" ".join(str(error).split()), flush=True)
+        os._exit(1)
+    os._exit(0)  # the library's threads can crash an ordinary exit

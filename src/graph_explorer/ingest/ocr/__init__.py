@@ -1,0 +1,1 @@
+"""Optical character recognition (OCR): reading the text of scans and photos, on this computer."""
