@@ -9,10 +9,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from graph_explorer.home import system_proxy
 from graph_explorer.home.settings import Settings
 from graph_explorer.model.errors import InputError, TaskError
 from graph_explorer.model.requests import HttpRequest
-from graph_explorer.net import system_proxy
 from graph_explorer.net.http_client import HttpClient
 from graph_explorer.net.policy import AddressPolicy, policy_for
 from graph_explorer.operations.doctor import _route

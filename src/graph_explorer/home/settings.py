@@ -31,6 +31,14 @@ class Settings(BaseSettings):
         default=120, ge=0, le=86_400, description="How long a search waits for you to answer a challenge; 0 never asks"
     )
     entity_model: str = Field(default="", description="The name or folder of another named-entity model")
+    ocr: bool = Field(default=True, description="Read scans and images by OCR")
+    ocr_languages: str = Field(
+        default="", description="The languages of scans, such as `de,fr`; without it, each page's is worked out"
+    )
+    auto_install: bool = Field(default=True, description="Download the OCR program and the names model at first need")
+    package_channel: str = Field(
+        default="conda-forge", description="The conda channel that they come from, or the address of its mirror"
+    )
     model: str | None = Field(default=None, description="Echo's model, as `provider:name`")
     model_url: str | None = Field(default=None, description="The base address of an OpenAI-compatible server")
     echo_max_steps: int = Field(default=30, ge=1, description="The most model requests in one turn of Echo")

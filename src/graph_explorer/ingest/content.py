@@ -58,6 +58,7 @@ class FileContent:
     members: list[Member] = field(default_factory=list)
     problem: ReadProblem | None = None  # why nothing was read, or not everything
     warning: str | None = None  # why the text may be wrong
+    needs_ocr_program: bool = False  # the pool then installs it, and reads the file again
 
     @property
     def text(self) -> str:

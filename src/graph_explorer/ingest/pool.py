@@ -2,14 +2,17 @@
 
 import os
 import shutil
+import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from graph_explorer.ingest.content import FileContent
 from graph_explorer.ingest.limits import Nesting
+from graph_explorer.ingest.ocr.first_need import read_with_ocr
 from graph_explorer.ingest.process import ReaderProcess
 from graph_explorer.ingest.source import ReadOptions
 
@@ -20,13 +23,25 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _to_stderr(notice: str) -> None:
+    print(notice, file=sys.stderr)
+
+
 class ReaderPool:
     """Call `read` from up to `size` threads at once. A process starts when one is first needed.
 
-    Members are unpacked into a new folder inside `scratch`, which closing the pool removes.
+    Members are unpacked into a new folder inside `scratch`, which closing the pool removes. `notify` is told when the
+    OCR program is downloaded.
     """
 
-    def __init__(self, scratch: Path | None, options: ReadOptions | None = None, size: int | None = None) -> None:
+    def __init__(
+        self,
+        scratch: Path | None,
+        options: ReadOptions | None = None,
+        size: int | None = None,
+        notify: Callable[[str], None] = _to_stderr,
+    ) -> None:
+        self._notify = notify
         self.options, self.size = options or ReadOptions(), size or core_count()
         if scratch:
             scratch.mkdir(parents=True, exist_ok=True)
@@ -55,10 +70,14 @@ class ReaderPool:
         nesting = nesting or Nesting()
         request = {"origin": origin, "name": name, "declared_type": declared_type, "charset": charset}
         request |= {"options": self.options, "member_folder": self._member_folder}  # type: ignore[dict-item]
+        content = read_with_ocr(lambda: self._read({**request, "nesting": nesting}), self.options.ocr, self._notify)
+        return self._count_members(content, nesting)
+
+    def _read(self, request: dict[str, Any]) -> FileContent:
         with self._slots:
             process = self._take_process()
             try:
-                content = process.read({**request, "nesting": nesting})
+                content = process.read(request)
             except BaseException:
                 process.close()  # its reply would be taken for that of the next file
                 raise
@@ -66,7 +85,7 @@ class ReaderPool:
                 self._give_back(process)
         if self._closed.is_set():
             raise RuntimeError("The pool was closed while it read the file.")
-        return self._count_members(content, nesting)
+        return content
 
     def close(self) -> None:
         """Ends the readers at once. A `read` that is under way raises RuntimeError."""

@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from graph_explorer.ingest.content import UnreadableError
 from graph_explorer.ingest.limits import Nesting, ReadLimits
+from graph_explorer.ingest.ocr.options import OcrOptions
 from graph_explorer.messages import message
 
 
@@ -17,6 +18,7 @@ class ReadOptions:
     passwords: tuple[str, ...] = field(default=(), repr=False)  # each is tried on each encrypted file
     limits: ReadLimits = field(default_factory=ReadLimits)
     with_text: bool = True  # without it, a reader may stop once it has the metadata
+    ocr: OcrOptions = field(default_factory=OcrOptions.from_settings)
 
 
 @dataclass

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from graph_explorer.home.system_proxy import SystemProxy, system_proxy
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.net.addresses import (
@@ -19,7 +20,6 @@ from graph_explorer.net.addresses import (
 )
 from graph_explorer.net.dns import server_address
 from graph_explorer.net.host_patterns import HostPattern
-from graph_explorer.net.system_proxy import SystemProxy, system_proxy
 from graph_explorer.net.upstream import Upstream
 
 if TYPE_CHECKING:

@@ -112,7 +112,7 @@ async def _started_version(workspace: Workspace) -> str:
 def _route(workspace: Workspace) -> _Result:
     import psutil
 
-    from graph_explorer.net.system_proxy import system_proxy
+    from graph_explorer.home.system_proxy import system_proxy
     from graph_explorer.net.upstream import Upstream
 
     policy = policy_for(workspace.home.settings, frozenset())

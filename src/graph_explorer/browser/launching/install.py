@@ -15,10 +15,10 @@ from filelock import AsyncFileLock
 
 from graph_explorer.browser.launching.executables import candidates
 from graph_explorer.home.folder import Home
+from graph_explorer.home.system_proxy import system_proxy
 from graph_explorer.messages import joined, message
 from graph_explorer.messages.shell import command_line
 from graph_explorer.model.errors import GxError
-from graph_explorer.net.system_proxy import system_proxy
 
 Command = tuple[str, ...]
 DOWNLOAD: Command = (sys.executable, "-m", "playwright", "install", "chromium")

@@ -6,6 +6,7 @@ The library checks each package against the channel's SHA-256. No package's inst
 import asyncio
 import json
 import os
+import re
 import sys
 import threading
 from pathlib import Path
@@ -16,6 +17,9 @@ _STALLED_AFTER_S = 3600
 
 
 async def download(channel: str, folder: Path, packages: list[str], with_dependencies: bool) -> None:
+    for name in [each for each in os.environ if each.lower().endswith("_proxy")]:
+        # Only this spelling hands names to a SOCKS proxy, so that they are not looked up here.
+        os.environ[name] = re.sub(r"^socks5?://", "socks5h://", os.environ[name])
     client = rattler.Client(timeout=_STALLED_AFTER_S)
     cache = folder / ".cache"
     gateway = rattler.Gateway(cache_dir=cache, client=client)

@@ -16,7 +16,9 @@ def prepared(image: Image.Image) -> Image.Image:
     wanted = 2 if max(image.size) < _SMALL_SIDE else 1
     scale = min(wanted, math.sqrt(MAX_PIXELS / (image.width * image.height)), _MAX_SIDE / max(image.size))
     if scale != 1:
-        image = image.resize((math.ceil(image.width * scale), math.ceil(image.height * scale)), Image.Resampling.LANCZOS)
+        image = image.resize(
+            (math.ceil(image.width * scale), math.ceil(image.height * scale)), Image.Resampling.LANCZOS
+        )
     return _level(image)
 
 

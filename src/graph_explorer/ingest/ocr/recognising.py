@@ -57,7 +57,9 @@ def other_language(text: str) -> str | None:
     return None if (code := tesseract_code(leader)) in DEFAULT_LANGUAGES else code
 
 
-def _best_way_up(image: Image, first: Recognition, tesseract: Tesseract, options: OcrOptions) -> tuple[Image, Recognition]:
+def _best_way_up(
+    image: Image, first: Recognition, tesseract: Tesseract, options: OcrOptions
+) -> tuple[Image, Recognition]:
     detected = tesseract.orientation_and_script(image)
     turn, script = detected or (0, "")
     of_script = () if options.languages else _LANGUAGES_OF_SCRIPT.get(script, ())

@@ -41,7 +41,9 @@ class Tesseract:
     def read(self, image: "Image", languages: tuple[str, ...], *, sparse: bool = False) -> Recognition:
         """`sparse` looks for scattered words, such as signs in a photo, and not for columns and paragraphs."""
         layout = "11" if sparse else "3"
-        output = self.run("-", "-", "-l", "+".join(languages), "--psm", layout, "-c", "tessedit_create_hocr=1", image=image)
+        output = self.run(
+            "-", "-", "-l", "+".join(languages), "--psm", layout, "-c", "tessedit_create_hocr=1", image=image
+        )
         return parse_hocr(output, languages[0])
 
     def orientation_and_script(self, image: "Image") -> tuple[int, str] | None:
@@ -96,7 +98,9 @@ def own_tesseract(home: Path) -> Tesseract | None:
     roots = (folder, folder / "Library")  # the second is conda's layout on Windows
     program = shutil.which("tesseract", path=os.pathsep.join(str(root / "bin") for root in roots))
     data = (root / place for root in roots for place in ("share/tessdata", "bin/tessdata"))
-    return Tesseract(program, next((each for each in data if any(each.glob("*.traineddata"))), None)) if program else None
+    return (
+        Tesseract(program, next((each for each in data if any(each.glob("*.traineddata"))), None)) if program else None
+    )
 
 
 @cache

@@ -1,5 +1,6 @@
 """The proxy that the environment's variables name, or else the network settings of macOS or Windows."""
 
+import os
 import re
 import subprocess
 import sys
@@ -28,6 +29,17 @@ def system_proxy() -> SystemProxy:
         return SystemProxy(url, tuple(re.findall(r"[^,\s]+", variables.get("no", ""))))
     settings = _mac_settings() if sys.platform == "darwin" else _windows_settings() if sys.platform == "win32" else {}
     return SystemProxy(_single_proxy(settings), has_script="script" in settings)
+
+
+def proxy_environment(setting: str | None) -> dict[str, str]:
+    """The environment of a program that downloads something, so that it uses the configured or the system's proxy."""
+    proxy = SystemProxy(setting) if setting else system_proxy()
+    if not proxy.url:
+        return dict(os.environ)
+    variables = dict.fromkeys(("http_proxy", "https_proxy", "all_proxy"), proxy.url) | {
+        "no_proxy": ",".join(proxy.exceptions)
+    }
+    return os.environ | variables | {name.upper(): value for name, value in variables.items()}
 
 
 def _single_proxy(proxies: dict[str, str]) -> str | None:
