@@ -103,7 +103,7 @@ def _download(component: Component, home: Home, notify: Callable[[str], None]) -
             for line in filter(None, map(str.strip, process.stdout)):
                 if size := re.fullmatch(r"size (\d+)", line):
                     megabytes, source = max(1, round(int(size[1]) / 1e6)), _without_password(channel)
-                    said = dict(title=component.title, megabytes=megabytes, channel=source, folder=folder)
+                    said = {"title": component.title, "megabytes": megabytes, "channel": source, "folder": folder}
                     notify(message("component.downloading", **said))
                 else:
                     last_line = _without_password(line)[:400].rstrip(".")

@@ -18,6 +18,7 @@ class RecognisedWord:
 @dataclass(frozen=True)
 class Recognition:
     words: list[RecognisedWord] = field(default_factory=list)
+    missing_languages: tuple[str, ...] = ()  # the page seems to be in one of these, which the program lacks
 
     @property
     def text(self) -> str:

@@ -105,12 +105,11 @@ class OcrPages:
             self._warnings["ocr.no_words"].append(page.number)
 
     def _note_doubts(self, found: Recognition, number: int | None) -> None:
-        from graph_explorer.ingest.ocr.recognising import other_language
-
-        if found.confidence < _UNSURE:
-            self._warnings["ocr.unsure"].append(number)
-        elif found.language in ("eng", "spa") and other_language(found.text):
+        if found.missing_languages:
+            self._content.needs_ocr_program = True  # the app's own copy has every language
             self._warnings["ocr.other_language"].append(number)
+        elif found.confidence < _UNSURE:
+            self._warnings["ocr.unsure"].append(number)
 
 
 def _where(numbers: list[int | None]) -> str:
