@@ -30,6 +30,7 @@ def isolated(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("GX_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("GX_PROJECT", str(tmp_path / "project"))
+    monkeypatch.setenv("GX_AUTO_INSTALL", "false")
     monkeypatch.setenv("GX_DELAY_S", "0")
     monkeypatch.setenv("GX_LOGIN_DELAY_S", "0")
     monkeypatch.setenv("GX_CHALLENGE_WAIT_S", "0")

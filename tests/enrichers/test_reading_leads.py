@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from graph_explorer.extract.entities import names
+from graph_explorer.runs.names import models
 from tests.support.site import Reply, page
 
 needs_models = pytest.mark.skipif(
@@ -89,10 +89,10 @@ def test_addresses_in_a_shadow_root_and_a_frame(project, site):
 
 @pytest.mark.parametrize("installed", [(), ("spacy",)] if find_spec("spacy") else [()])
 def test_without_the_model_names_are_said_to_be_missing(project, monkeypatch, installed):
-    monkeypatch.setattr(names, "find_spec", lambda name: name if name in installed else None)
+    monkeypatch.setattr(models, "find_spec", lambda name: name if name in installed else None)
     [task] = project.run("extract_text_entities", ["Ask Maria Johnson at maria@a.example"], type="text").tasks
     assert [node.type for node in task.nodes] == ["Email"]
-    assert "not looked for" in task.warnings[0] and "spacy download" in task.warnings[0]
+    assert "not looked for" in task.warnings[0] and "GX_AUTO_INSTALL" in task.warnings[0]
 
 
 @needs_models

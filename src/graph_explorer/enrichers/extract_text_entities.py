@@ -33,7 +33,9 @@ _PLAIN_TEXT = "text/plain"
 
 class EntityParams(Params):
     region: str | None = Field(default=None, description="The country of phone numbers with no prefix, such as ES")
-    names: bool = Field(default=True, description="Look for people, organisations and places, if a model is installed")
+    names: bool = Field(
+        default=True, description="Look for people, organisations and places; the model is downloaded once"
+    )
 
     @field_validator("region")
     @classmethod
@@ -53,7 +55,7 @@ class EntityParams(Params):
     exposure="target",
 )
 async def extract_text_entities(node: Subject, params: EntityParams, ctx: Context) -> AsyncIterator[Claim]:
-    """Find addresses, phones, handles, IBANs, tax numbers and wallets in a text; with the optional model, names too.
+    """Find names, addresses, phones, handles, IBANs, tax numbers and wallets in a text.
 
     Reads the stored capture. Only a page that has none is fetched.
     """
@@ -98,7 +100,7 @@ async def _names(text: str, node: Subject, ctx: Context) -> list[Mention]:
 
     async with ctx.alone("entity model"):
         language = str(node.metadata.get("language") or "")
-        names = await asyncio.to_thread(parsers.find_names, text, language, ctx.configuration.entity_model)
+        names = await asyncio.to_thread(parsers.find_names, text, language, ctx.names_models())
     for gap in names.gaps:
         ctx.warn(gap)
     if names.models:

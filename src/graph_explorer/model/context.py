@@ -7,6 +7,7 @@ from typing import Protocol
 
 from graph_explorer.model.captures import Capture, CaptureKind, Visit
 from graph_explorer.model.claims import PossibleMatch
+from graph_explorer.model.names_models import NamesModels
 from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
 from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
@@ -90,6 +91,9 @@ class Context(Protocol):
         self, node: Subject, lists: Sequence[str] = (), threshold: float | None = None
     ) -> list[PossibleMatch]:
         """The node's hits in the named watchlists, or in all. The task's message names the lists and their dates."""
+
+    def names_models(self) -> NamesModels:
+        """The models for `parsers.find_names`, which are downloaded at first need."""
 
     def read(self, stored: Capture | str) -> bytes:
         """The bytes of a capture, or of a body that a `network` capture names by its hash."""

@@ -16,6 +16,10 @@ class InputError(GxError, ValueError):
     """Bad usage or input; nothing was changed. The command line exits with 2."""
 
 
+class ComponentError(GxError):
+    """A part that is downloaded at first need, such as the OCR program, could not be installed or started."""
+
+
 class TaskError(GxError):
     """Ends a task with an outcome other than `ok`.
 

@@ -12,6 +12,7 @@ from graph_explorer.model.claims import PossibleMatch
 from graph_explorer.model.clock import now
 from graph_explorer.model.context import Configuration, CoolDown, DnsAnswer, SavedLogin
 from graph_explorer.model.errors import TaskError
+from graph_explorer.model.names_models import NamesModels
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import BrowserParams
 from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
@@ -94,6 +95,11 @@ class TaskContext:
                 return screener.screen(entity, self.result, threshold)
 
         return await asyncio.to_thread(work)
+
+    def names_models(self) -> NamesModels:
+        from graph_explorer.runs.names.models import SpacyModels
+
+        return SpacyModels(self.configuration.entity_model, self.fetcher.home, self.fetcher.notify)
 
     def read(self, stored: Capture | str) -> bytes:
         return self.evidence.read(stored if isinstance(stored, str) else stored.sha256)

@@ -12,24 +12,29 @@ import threading
 from pathlib import Path
 
 import rattler
+from rattler.package_streaming import download_and_extract
 
-_STALLED_AFTER_S = 3600
+_TIMEOUT_S = 3600
 
 
-async def download(channel: str, folder: Path, packages: list[str], with_dependencies: bool) -> None:
+async def download(channel: str, folder: Path, packages: list[str], is_data: bool) -> None:
     for name in [each for each in os.environ if each.lower().endswith("_proxy")]:
         # Only this spelling hands names to a SOCKS proxy, so that they are not looked up here.
         os.environ[name] = re.sub(r"^socks5?://", "socks5h://", os.environ[name])
-    client = rattler.Client(timeout=_STALLED_AFTER_S)
+    client = rattler.Client(timeout=_TIMEOUT_S)
     cache = folder / ".cache"
     gateway = rattler.Gateway(cache_dir=cache, client=client)
-    if with_dependencies:
+    if is_data:
+        records = [await _newest(gateway, channel, each) for each in packages]
+    else:
         system = rattler.VirtualPackage.detect()
         records = await rattler.solve([channel], packages, gateway=gateway, virtual_packages=system)
-    else:
-        records = [await _newest(gateway, channel, each) for each in packages]
     print("size", sum(each.size or 0 for each in records), flush=True)
-    await rattler.install(records, folder, cache, execute_link_scripts=False, show_progress=False, client=client)
+    if is_data:
+        for each in records:
+            await download_and_extract(client, each.url, folder / each.name.normalized, each.sha256)
+    else:
+        await rattler.install(records, folder, cache, execute_link_scripts=False, show_progress=False, client=client)
 
 
 async def _newest(gateway: rattler.Gateway, channel: str, package: str) -> rattler.RepoDataRecord:
@@ -46,10 +51,10 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    channel, folder, packages, with_dependencies = json.loads(sys.stdin.readline())
+    channel, folder, packages, is_data = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
-        asyncio.run(download(channel, Path(folder), packages, with_dependencies))
+        asyncio.run(download(channel, Path(folder), packages, is_data))
     except Exception as error:  # the library's errors share no base class
         print(" ".join(str(error).split()), flush=True)
         os._exit(1)

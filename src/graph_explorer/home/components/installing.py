@@ -15,14 +15,10 @@ from filelock import FileLock, Timeout
 from graph_explorer.home.folder import Home
 from graph_explorer.home.system_proxy import proxy_environment
 from graph_explorer.messages import message
-from graph_explorer.model.errors import GxError
+from graph_explorer.model.errors import ComponentError
 
 _RETRY_AFTER_S = 60  # so that a folder of scans does not wait for a dead network once for each file
 _failures: dict[Path, tuple[float, str]] = {}
-
-
-class ComponentError(GxError):
-    """A component is needed and could not be installed."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +26,7 @@ class Component:
     name: str  # of its folder
     title: str  # what the person is told is being downloaded
     packages: tuple[str, ...]  # conda's match specs
-    with_dependencies: bool = True
+    is_data: bool = False  # its packages are only unpacked, without what they depend on
 
     def folder(self, home: Path) -> Path:
         return home / "components" / self.name
@@ -78,6 +74,7 @@ def _attempt(component: Component, home: Home, notify: Callable[[str], None]) ->
         shutil.rmtree(folder, ignore_errors=True)
         _failures[folder] = time.monotonic() + _RETRY_AFTER_S, cause
         return cause
+    shutil.rmtree(folder / ".cache", ignore_errors=True)
     (folder / ".complete").touch()
     notify(message("component.installed", title=component.title))
     return None
@@ -86,7 +83,7 @@ def _attempt(component: Component, home: Home, notify: Callable[[str], None]) ->
 def _download(component: Component, home: Home, notify: Callable[[str], None]) -> str | None:
     """The download has a process of its own, because the library takes its proxy from the environment."""
     folder, channel = component.folder(home.path), home.settings.package_channel
-    request = [channel, str(folder), component.packages, component.with_dependencies]
+    request = [channel, str(folder), component.packages, component.is_data]
     pipe, last_line = subprocess.PIPE, ""
     with subprocess.Popen(
         [sys.executable, "-P", "-X", "utf8", "-m", "graph_explorer.home.components.download"],

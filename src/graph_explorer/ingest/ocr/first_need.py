@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from graph_explorer.home.components.installing import ComponentError, install
+from graph_explorer.home.components.installing import install
 from graph_explorer.home.folder import Home
 from graph_explorer.ingest.content import FileContent
 from graph_explorer.ingest.ocr.options import OcrOptions
 from graph_explorer.ingest.ocr.tesseract import TESSERACT, find_tesseract, own_tesseract
 from graph_explorer.messages import message
+from graph_explorer.model.errors import ComponentError
 
 
 def read_with_ocr(read: Callable[[], FileContent], options: OcrOptions, notify: Callable[[str], None]) -> FileContent:

@@ -57,7 +57,7 @@ class Fetcher:
         notify: Callable[[str], None],
         make_throttle: Callable[[str], Throttle] = lambda name: Throttle(),
     ) -> None:
-        self.home, self._policy, self._notify = home, policy, notify
+        self.home, self._policy, self.notify = home, policy, notify
         self._resources = FetchResources(home, browsers, policy, pace, notify, Throttles(make_throttle))
         self._window_unanswered = False
         self._chain: Send = self._transport
@@ -101,7 +101,7 @@ class Fetcher:
         wait_s = self.home.settings.challenge_wait_s
         if self._window_unanswered or not wait_s or not has_display():
             return False
-        self._notify(joined(request.notice, message("wall.window_offered", seconds=wait_s)))
+        self.notify(joined(request.notice, message("wall.window_offered", seconds=wait_s)))
         try:
             pool = self._resources.browser_pool()
             answered = await pool.offer_window(params.browser_profile, request, wait_s, self._policy)
@@ -113,7 +113,7 @@ class Fetcher:
             self._resources.throttles.of(request.url, whole_site=True).reopen()
         else:
             self._window_unanswered = True
-            self._notify(trouble)
+            self.notify(trouble)
         return answered
 
     async def resolve(self, name: str, record_type: str) -> RawDnsAnswer:
