@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from graph_explorer.ingest.limits import Nesting
-from graph_explorer.messages import joined
+from graph_explorer.messages import joined, message
 from graph_explorer.model.pages import TextPage as TextPage
 
 ProblemKind = Literal["encrypted", "damaged", "unknown", "too_large", "timed_out", "crashed", "unavailable"]
@@ -81,6 +81,11 @@ class FileContent:
         elif cause not in self.problem.message:
             self.problem = ReadProblem(self.problem.kind, joined(self.problem.message, cause))
 
+    def add_damage(self, error: BaseException) -> None:
+        """Records a parser's error, unless one is recorded already."""
+        if not self.problem or self.problem.kind != "damaged":
+            self.add_problem("damaged", message("reading.damaged", error=str(error)[:200] or type(error).__name__))
+
 
 class UnreadableError(Exception):
     """Raised by a reader that cannot go on. What it has read so far is kept."""
@@ -88,3 +93,9 @@ class UnreadableError(Exception):
     def __init__(self, kind: ProblemKind, cause: str) -> None:
         super().__init__(cause)
         self.problem = ReadProblem(kind, cause)
+
+
+def remark(kind: str, author: str | None, text: str) -> str:
+    """Marks text that the printed document would not show."""
+    label = f"{kind} ({author})" if author else kind
+    return f"{label}: {text.strip()}" if text.strip() else ""

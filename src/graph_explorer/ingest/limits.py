@@ -12,10 +12,16 @@ class ReadLimits:
     seconds: float = 120  # without finishing a page or a member
     memory_bytes: int = 4 * GIGABYTE
     depth: int = 10
-    members: int = 100_000  # in an archive, together with the archives inside it
-    # An archive may always expand to the first size, and a large one to a multiple of its own size.
-    expanded_bytes: int = GIGABYTE
-    expansion_ratio: int = 20
+    # These count for an outermost file together with all the containers inside it.
+    members: int = 50_000
+    expanded_bytes: int = 200_000_000
+
+    def members_for(self, outer_bytes: int) -> int:
+        """A large mailbox is no bomb, so the limits grow with the size of the outermost file."""
+        return max(self.members, outer_bytes // 1000)
+
+    def expanded_bytes_for(self, outer_bytes: int) -> int:
+        return max(self.expanded_bytes, outer_bytes * 100)
 
 
 @dataclass

@@ -8,13 +8,13 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from graph_explorer.ingest.content import FileContent
-from graph_explorer.ingest.limits import Nesting
+from graph_explorer.ingest.limits import Nesting, Unpacked
 from graph_explorer.ingest.ocr.first_need import read_with_ocr
 from graph_explorer.ingest.process import ReaderProcess
-from graph_explorer.ingest.source import ReadOptions
+from graph_explorer.ingest.source import ReadOptions, SourceFile
 
 _WATCH_SECONDS = 0.5
 
@@ -30,8 +30,9 @@ def _to_stderr(notice: str) -> None:
 class ReaderPool:
     """Call `read` from up to `size` threads at once. A process starts when one is first needed.
 
-    Members are unpacked into a new folder inside `scratch`, which closing the pool removes. `notify` is told when the
-    OCR program is downloaded.
+    Members are unpacked into a new folder inside `scratch`, which closing the pool removes. Without `scratch` nothing is
+    written, and the text of the members is added to that of their container. `notify` is told when the OCR program is
+    downloaded.
     """
 
     def __init__(
@@ -57,27 +58,22 @@ class ReaderPool:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def read(
-        self,
-        origin: Path | bytes,
-        name: str = "",
-        nesting: Nesting | None = None,
-        *,
-        declared_type: str = "",
-        charset: str | None = None,
-    ) -> FileContent:
+    def read(self, origin: Path | bytes, name: str = "", nesting: Nesting | None = None) -> FileContent:
         """Waits for the result. A file's faults become its `problem`. Give a member's `nesting` to read that member."""
-        nesting = nesting or Nesting()
-        request = {"origin": origin, "name": name, "declared_type": declared_type, "charset": charset}
-        request |= {"options": self.options, "member_folder": self._member_folder}  # type: ignore[dict-item]
-        content = read_with_ocr(lambda: self._read({**request, "nesting": nesting}), self.options.ocr, self._notify)
-        return self._count_members(content, nesting)
+        return self.read_source(SourceFile(origin, name, options=self.options, nesting=nesting or Nesting()))
 
-    def _read(self, request: dict[str, Any]) -> FileContent:
+    def read_source(self, source: SourceFile) -> FileContent:
+        """Like `read`, for a file with options of its own."""
+        before = replace(source.nesting.unpacked)
+        sent = replace(source, nesting=Nesting(source.nesting.depth, before), member_folder=self._member_folder)
+        content = read_with_ocr(lambda: self._read(sent), source.options.ocr, self._notify)
+        return self._count_members(content, source.nesting, before)
+
+    def _read(self, source: SourceFile) -> FileContent:
         with self._slots:
             process = self._take_process()
             try:
-                content = process.read(request)
+                content = process.read(source)
             except BaseException:
                 process.close()  # its reply would be taken for that of the next file
                 raise
@@ -104,7 +100,7 @@ class ReaderPool:
                 raise RuntimeError("The pool is closed.")
             while self._idle and not self._idle[-1].is_alive:
                 self._idle.pop().close()
-            process = self._idle.pop() if self._idle else ReaderProcess(self.options.limits)
+            process = self._idle.pop() if self._idle else ReaderProcess()
             self._busy.add(process)
             return process
 
@@ -116,15 +112,15 @@ class ReaderPool:
             else:
                 process.close()
 
-    def _count_members(self, content: FileContent, nesting: Nesting) -> FileContent:
+    def _count_members(self, content: FileContent, nesting: Nesting, before: Unpacked) -> FileContent:
         """The reader worked on a copy of the totals, so they are added up here and shared with the members."""
         if content.members:
             inner = Nesting(nesting.depth + 1, nesting.unpacked)
-            added = content.members[0].nesting.unpacked
+            after = content.members[0].nesting.unpacked
             with self._lock:
-                inner.unpacked.outer_bytes = added.outer_bytes
-                inner.unpacked.members += added.members
-                inner.unpacked.bytes += added.bytes
+                inner.unpacked.outer_bytes = after.outer_bytes
+                inner.unpacked.members += after.members - before.members
+                inner.unpacked.bytes += after.bytes - before.bytes
             content.members = [replace(member, nesting=inner) for member in content.members]
         return content
 

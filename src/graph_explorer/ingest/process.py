@@ -6,12 +6,12 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from typing import Any
 
 import psutil
 
 from graph_explorer.ingest.content import FileContent, ReadProblem
 from graph_explorer.ingest.limits import ReadLimits
+from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
 
 _START_SECONDS = 60
@@ -20,8 +20,8 @@ _START_SECONDS = 60
 class ReaderProcess:
     """It is started as a module, because `multiprocessing` would run the user's own script again in each process."""
 
-    def __init__(self, limits: ReadLimits) -> None:
-        self._limits = limits
+    def __init__(self) -> None:
+        self._limits = ReadLimits()
         self._deadline: float | None = None
         self._ended_for: ReadProblem | None = None
         self._process = psutil.Popen(
@@ -39,11 +39,11 @@ class ReaderProcess:
     def is_alive(self) -> bool:
         return self._ended_for is None and self._process.poll() is None
 
-    def read(self, request: dict[str, Any]) -> FileContent:
-        """`request` has the fields of a `SourceFile`."""
+    def read(self, source: SourceFile) -> FileContent:
+        self._limits = source.options.limits
         self._deadline = time.monotonic() + self._limits.seconds + _START_SECONDS
         try:
-            pickle.dump(request, self._process.stdin)
+            pickle.dump(source, self._process.stdin)
             self._process.stdin.flush()
             while not isinstance(reply := pickle.load(self._process.stdout), FileContent):
                 self._deadline = time.monotonic() + self._limits.seconds

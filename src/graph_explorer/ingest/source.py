@@ -21,6 +21,10 @@ class ReadOptions:
     ocr: OcrOptions = field(default_factory=OcrOptions.from_settings)
 
 
+def _do_nothing() -> None:
+    pass
+
+
 @dataclass
 class SourceFile:
     origin: Path | bytes
@@ -29,9 +33,9 @@ class SourceFile:
     charset: str | None = None
     options: ReadOptions = field(default_factory=ReadOptions)
     nesting: Nesting = field(default_factory=Nesting)
-    member_folder: Path | None = None  # where members are unpacked; without it they are only named
+    member_folder: Path | None = None  # where members are unpacked; without it, their text joins this file's
     # A reader calls this after each page or member, so that a long file is not taken for a hang.
-    report_progress: Callable[[], None] = lambda: None
+    report_progress: Callable[[], None] = _do_nothing
 
     def open(self) -> BinaryIO:
         return io.BytesIO(self.origin) if isinstance(self.origin, bytes) else self.origin.open("rb")
@@ -45,3 +49,7 @@ class SourceFile:
         if self.size > (limit := self.options.limits.file_bytes):
             raise UnreadableError("too_large", message("reading.too_large", megabytes=limit // 1_000_000))
         return self.origin if isinstance(self.origin, bytes) else self.origin.read_bytes()
+
+    def password_error(self) -> UnreadableError:
+        cause = message("reading.wrong_password") if self.options.passwords else message("reading.needs_password")
+        return UnreadableError("encrypted", cause)

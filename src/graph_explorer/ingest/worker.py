@@ -23,7 +23,8 @@ class Worker:
 
     def serve(self) -> None:
         while self._requests.peek(1):
-            source = SourceFile(**pickle.load(self._requests), report_progress=self._report_progress)
+            source: SourceFile = pickle.load(self._requests)
+            source.report_progress = self._report_progress
             self._patience = 2 * source.options.limits.seconds + 10
             self._reply(None)
             self._reply(read_source(source))

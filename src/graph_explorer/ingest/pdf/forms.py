@@ -6,17 +6,22 @@ from typing import Any
 
 from pypdfium2 import raw
 
+from graph_explorer.ingest.content import remark
+
 _BOXES = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
+_NO_COMMENT = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP)
 
 
 def filled_in(page: Any, form: Any) -> Iterator[str]:
-    """A line for each field that has a value, and for each box of text that was typed onto the page."""
+    """A line for each field that has a value, each comment, and each box of text typed onto the page."""
     for index in range(raw.FPDFPage_GetAnnotCount(page)):
         annotation = raw.FPDFPage_GetAnnot(page, index)
         try:
             kind = raw.FPDFAnnot_GetSubtype(annotation)
             if kind == raw.FPDF_ANNOT_FREETEXT:
                 yield _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")
+            elif kind not in _NO_COMMENT and (text := _string(raw.FPDFAnnot_GetStringValue, annotation, b"Contents")):
+                yield remark("Comment", _string(raw.FPDFAnnot_GetStringValue, annotation, b"T"), text)
             elif kind == raw.FPDF_ANNOT_WIDGET:
                 name, value = _field(form, annotation)
                 if value:
