@@ -30,9 +30,9 @@ def _to_stderr(notice: str) -> None:
 class ReaderPool:
     """Call `read` from up to `size` threads at once. A process starts when one is first needed.
 
-    Members are unpacked into a new folder inside `scratch`, which closing the pool removes. Without `scratch` nothing is
-    written, and the text of the members is added to that of their container. `notify` is told when the OCR program is
-    downloaded.
+    Members are unpacked into a new folder inside `scratch`, which closing the pool removes. Without `scratch` nothing
+    is written, and the text of the members is added to that of their container. `notify` is told when the OCR program
+    is downloaded.
     """
 
     def __init__(

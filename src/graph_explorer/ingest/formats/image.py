@@ -51,7 +51,9 @@ def _metadata(exif: Image.Exif) -> FileMetadata:
     modified = _time(exif.get(Base.DateTime), details.get(Base.OffsetTime))
     latitude = _degrees(gps.get(GPS.GPSLatitude), gps.get(GPS.GPSLatitudeRef))
     longitude = _degrees(gps.get(GPS.GPSLongitude), gps.get(GPS.GPSLongitudeRef))
-    has_place = abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude)  # with no fix, cameras write 0
+    has_place = (
+        abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude)
+    )  # with no fix, cameras write 0
     return FileMetadata(
         author=_text(exif.get(Base.Artist)),
         created=_time(details.get(Base.DateTimeOriginal), details.get(Base.OffsetTimeOriginal))

@@ -90,7 +90,9 @@ def _merged(versions: list[str]) -> str:
     """The first version, and the lines of the others that have words which it lacks."""
     lines = versions[:1]
     known = set(re.findall(r"\w+", "".join(lines)))
-    lines += [line for each in versions[1:] for line in each.split("\n") if not known.issuperset(re.findall(r"\w+", line))]
+    lines += [
+        line for each in versions[1:] for line in each.split("\n") if not known.issuperset(re.findall(r"\w+", line))
+    ]
     return "\n".join(filter(None, lines))
 
 

@@ -32,7 +32,9 @@ def header_lines(headers: list[tuple[str, str]]) -> list[str]:
 
 def mail_metadata(headers: list[tuple[str, str]]) -> FileMetadata:
     first = {name.lower(): value for name, value in reversed(headers)}
-    parties = [party for role in _ROLES for name, value in headers if name.lower() == role for party in _parties(role, value)]
+    parties = [
+        party for role in _ROLES for name, value in headers if name.lower() == role for party in _parties(role, value)
+    ]
     return FileMetadata(
         title=decoded_words(first.get("subject", "")),
         author=next((each.name or each.address for each in parties if each.role == "from"), None),

@@ -70,13 +70,18 @@ class OutlookItem:
         own = self.properties
         headers = {"From": _party(own, *_SENDER)}
         for kind, (name, listed) in _ROLES.items():
-            parties = [_party(each, *_RECIPIENT) for each in self.recipients if each.number(_RECIPIENT_TYPE) & 3 == kind]
+            parties = [
+                _party(each, *_RECIPIENT) for each in self.recipients if each.number(_RECIPIENT_TYPE) & 3 == kind
+            ]
             headers[name] = ", ".join(filter(None, parties)) or own.text(listed)
         ticks = next(filter(None, (own.number(key, 8) for key in _TIMES)), 0)
         if 0 < ticks < 1 << 61:
             headers["Date"] = format_datetime(datetime(1601, 1, 1, tzinfo=UTC) + timedelta(microseconds=ticks // 10))
         subject = own.text(SUBJECT)
-        headers |= {"Subject": subject[2:] if subject.startswith("\x01") else subject, "Message-ID": own.text(MESSAGE_ID)}
+        headers |= {
+            "Subject": subject[2:] if subject.startswith("\x01") else subject,
+            "Message-ID": own.text(MESSAGE_ID),
+        }
         # The headers that the message came with have addresses where Exchange has only names, and the sender's zone.
         received = message_from_string(own.text(TRANSPORT_HEADERS).removeprefix(_EXCHANGE_PREFACE).lstrip())
         for name in ("From", "To", "Cc"):

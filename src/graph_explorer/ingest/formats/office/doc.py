@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from graph_explorer.ingest.content import remark
-from graph_explorer.ingest.content import FileContent, UnreadableError
+from graph_explorer.ingest.content import FileContent, UnreadableError, remark
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
 from graph_explorer.model.decoding import decode

@@ -33,7 +33,9 @@ def read_ooxml(source: SourceFile, content: FileContent, archive: ZipFile) -> No
     if not source.options.with_text:
         return
     if folder == "xl":
-        sheets = {} if main.endswith(".bin") else {each.get("name"): name for each, name in package.listed(main, "sheet")}
+        sheets = (
+            {} if main.endswith(".bin") else {each.get("name"): name for each, name in package.listed(main, "sheet")}
+        )
         add_sheets(source, content, {title: package.sheet_remarks(name) for title, name in sheets.items()})
     elif folder == "ppt":
         for name in package.related(main, "commentAuthors") + package.related(main, "authors"):
@@ -73,7 +75,9 @@ class _Package:
     def listed(self, name: str, tag: str) -> list[tuple[Any, str]]:
         """The slides or sheets in their order, each with the name of its part."""
         targets = self._relationships(name)
-        ids = ((each, value) for each in self.root(name).iter(f"{{*}}{tag}") for key, value in each.items() if "}id" in key)
+        ids = (
+            (each, value) for each in self.root(name).iter(f"{{*}}{tag}") for key, value in each.items() if "}id" in key
+        )
         return [(each, targets[value][1]) for each, value in ids if value in targets]
 
     def text(self, name: str) -> str:
@@ -101,5 +105,8 @@ class _Package:
         for each in self.root(listing) if listing in self._names else ():
             if each.get("TargetMode") != "External":
                 target = posixpath.join("/", folder, unquote(each.get("Target", "")).replace("\\", "/"))
-                found[each.get("Id")] = each.get("Type", "").rpartition("/")[2], posixpath.normpath(target).lstrip("/").lower()
+                found[each.get("Id")] = (
+                    each.get("Type", "").rpartition("/")[2],
+                    posixpath.normpath(target).lstrip("/").lower(),
+                )
         return found

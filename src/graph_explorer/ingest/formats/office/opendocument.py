@@ -5,8 +5,7 @@ from zipfile import ZipFile
 
 from lxml import etree
 
-from graph_explorer.ingest.content import remark
-from graph_explorer.ingest.content import FileContent, UnreadableError
+from graph_explorer.ingest.content import FileContent, UnreadableError, remark
 from graph_explorer.ingest.formats.office.embedded import unpack_parts
 from graph_explorer.ingest.formats.office.markup import parse_xml, take_paragraphs
 from graph_explorer.ingest.formats.office.sheets import add_sheets

@@ -4,8 +4,7 @@ import struct
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from graph_explorer.ingest.content import remark
-from graph_explorer.ingest.content import FileContent, UnreadableError
+from graph_explorer.ingest.content import FileContent, UnreadableError, remark
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
 

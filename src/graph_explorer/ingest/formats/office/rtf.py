@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 from striprtf.striprtf import rtf_to_text
 
-from graph_explorer.ingest.content import remark
-from graph_explorer.ingest.content import FileContent
+from graph_explorer.ingest.content import FileContent, remark
 from graph_explorer.ingest.formats.code_pages import codec_of
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
