@@ -31,14 +31,16 @@ def follow(cli: Invocation, started: "RunSummary") -> int:
     except KeyboardInterrupt:
         notify("Stopping. What is finished is kept.")
         cancel_run(cli.workspace, started.id)
-    run = get_run(cli.workspace, started.id)
+    # A folder can hold more files than fit in memory, and only those with a problem are printed.
+    only_problems = started.kind == "ingest" and not cli.as_json and _total(started) > _MOST_TASKS
+    run = get_run(cli.workspace, started.id, _MOST_TASKS if only_problems else None, unfinished=only_problems)
     if run.kind == "playbook":
         from graph_explorer.operations.running.playbooks import get_playbook_run
 
         cli.show(get_playbook_run(cli.workspace, run.id), _print_playbook_run)
     else:
         cli.show(run, print_run)
-    return INTERRUPTED if run.status == "interrupted" else exit_code(run.outcomes)
+    return INTERRUPTED if run.status == "interrupted" else exit_code(run.outcomes) or int(_has_unread_parts(run))
 
 
 def tally(run: "RunSummary") -> str:
@@ -51,15 +53,16 @@ def print_run(run: "Run") -> None:
     shown = run.tasks if len(run.tasks) <= _MOST_TASKS else with_problems[:_MOST_TASKS]
     for task in shown:
         _print_task(task, name_enricher=run.kind == "playbook")
-    if len(shown) < len(run.tasks):
-        say(f"{plural(len(run.tasks) - len(shown), 'more task')}: `gx runs {run.id} --json` lists all.", "dim")
-    if len(run.tasks) == 1 and run.tasks[0].outcome is Outcome.OK:
+    if len(shown) < _total(run):
+        say(f"{plural(_total(run) - len(shown), 'more task')}: `gx runs {run.id} --json` lists all.", "dim")
+    if _total(run) == len(run.tasks) == 1 and run.tasks[0].outcome is Outcome.OK:
         _print_findings(run.tasks[0])
     say()
     say(f"{run.id} {run.status}: {tally(run) or run.title}", "bold")
     for notice in run.notices:
         say(notice)
-    if run.status == "interrupted" or (run.status == "finished" and not run.outcomes.keys() <= SUCCEEDED):
+    has_failures = not run.outcomes.keys() <= SUCCEEDED or _has_unread_parts(run)
+    if run.status == "interrupted" or (run.status == "finished" and has_failures):
         say(f"`gx resume {run.id}` tries the rest again.")
 
 
@@ -81,6 +84,10 @@ def _print_playbook_run(run: "PlaybookRun") -> None:
     queued = (each for task in run.tasks for each in task.messages if each.code == "review.queued")
     if waiting := sum(each.params["waiting"] for each in queued):
         say(f"Possible matches that wait for your decision: {waiting:,}. `gx review` lists them.", "bold yellow")
+
+
+def _has_unread_parts(run: "RunSummary") -> bool:
+    return run.kind == "ingest" and run.incomplete > 0
 
 
 def _total(run: "RunSummary") -> int:
@@ -108,7 +115,8 @@ def _print_task(task: "Task", *, name_enricher: bool) -> None:
     colour = "green" if task.outcome in SUCCEEDED else "yellow" if task.outcome in NEEDS_A_PERSON else "red"
     line = styled(f"{task.outcome:<14}", colour)
     line.append(styled(f" {task.enricher}" if name_enricher else "", "default"))
-    line.append(styled(f" {task.target.id} {task.target.type} {brief(task.target.label, 80)}", "default"))
+    what = task.params["path"] if task.enricher == "ingest" else f"{task.target.type} {brief(task.target.label, 80)}"
+    line.append(styled(f" {task.target.id} {what}", "default"))
     line.append(styled(f"  ({plural(len(task.nodes), 'node')})" if task.nodes else "", "dim default"))
     console().print(line, soft_wrap=True)
     for text in filter(None, [task.message, *(f"Warning: {warning}" for warning in task.warnings)]):

@@ -3,7 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from graph_explorer.messages import message
 from graph_explorer.model.captures import Visit
+from graph_explorer.model.errors import TaskError
+from graph_explorer.model.outcomes import Outcome
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,5 +22,7 @@ class Subject:
 
     @property
     def url(self) -> str:
-        """The address of a Url or of any type that extends it, as it was given."""
+        """The address of a Url or of any type that extends it, as it was given. An ingested file has none."""
+        if "url" not in self.metadata and self.type == "Document":
+            raise TaskError(Outcome.REFUSED, message("ingest.no_address", node=self.id))
         return str(self.metadata["url"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from graph_explorer.operations import doctor, settings, starter_updates
-from graph_explorer.operations.files import archiving, exporting, importing, reporting
+from graph_explorer.operations.files import archiving, exporting, importing, ingesting, reporting
 from graph_explorer.operations.graph import edits, merging, nodes, purging, reasoning
 from graph_explorer.operations.logins import profile_files, profiles
 from graph_explorer.operations.operation import Operation
@@ -124,6 +124,7 @@ class Project:
     profile_import = _method(profile_files.import_cookies)
     profile_export = _method(profile_files.export_cookies)
 
+    ingest = _to_its_end(ingesting.ingest_files, runs.get_run)
     import_file = _method(importing.import_file)
     export = _method(exporting.export_graph)
     report = _method(reporting.write_report)

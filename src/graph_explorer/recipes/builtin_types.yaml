@@ -35,17 +35,18 @@
 
 - name: Document
   extends: Url
-  description: A captured file, such as a PDF
+  description: A file from the web or from a disk, such as a PDF
   icon: file-text
   color: "#4f46e5"
   fields:
     status: The HTTP status
     final_url: The address after redirects
-    filename: The name that the server gave it
+    filename: The name of the file
     media_type: The kind of file
     size: Its size in bytes
     author: The author
     date: The date of creation
+    paths: A list of the places where it was found on a disk
 
 - name: Domain
   description: A domain name

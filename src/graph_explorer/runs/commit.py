@@ -27,6 +27,11 @@ def commit_task(store: Store, types: Types, task: TaskRow, result: TaskResult) -
         store.runs.end_task(task.id, Outcome.FAILED, message("task.bad_claim", enricher=task.enricher, cause=error))
 
 
+def limited_warnings(warnings: list[str]) -> list[str]:
+    left_out = len(warnings) - MAX_WARNINGS
+    return warnings if left_out <= 0 else [*warnings[:MAX_WARNINGS], message("task.more_warnings", count=left_out)]
+
+
 def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> None:
     captures = _captures_of(result)
     found: list[int] = []
@@ -52,14 +57,12 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
             if hits:
                 waiting = sum(each.status == "undecided" for each in store.candidates.propose(task.run, hits))
                 result.message = joined(result.message, message("review.queued", count=len(hits), waiting=waiting))
-        if len(warnings) > MAX_WARNINGS:
-            warnings[MAX_WARNINGS:] = [message("task.more_warnings", count=len(warnings) - MAX_WARNINGS)]
         store.runs.end_task(
             task.id,
             result.outcome,
             result.message,
             complete=result.complete,
-            warnings=warnings,
+            warnings=limited_warnings(warnings),
             found=found,
             captures=[store.captures.record(capture) for capture in captures],
         )

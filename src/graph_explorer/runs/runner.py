@@ -1,7 +1,9 @@
 """Starting, watching and stopping the runs of one project."""
 
+import asyncio
 import tempfile
-from collections.abc import Awaitable, Callable, Iterable
+import threading
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -33,7 +35,7 @@ T = TypeVar("T")
 
 @dataclass
 class _ActiveRun:
-    execution: Execution
+    stop: threading.Event
     future: Future[None]
     notices: list[str] = field(default_factory=list)
 
@@ -96,7 +98,29 @@ class Runner:
         except BaseException:
             lock.release()
             raise
-        self._active[run] = _ActiveRun(execution, self._background.submit(work()), notices)
+        self._active[run] = _ActiveRun(execution.stop, self._background.submit(work()), notices)
+
+    def start_ingest(self, run: int, lock: BaseFileLock, types: Types, passwords: Sequence[str]) -> None:
+        """As `start`, for a run that reads files. The passwords stay in memory, and only while it runs."""
+        stop = threading.Event()
+
+        def work() -> None:
+            from graph_explorer.runs.ingesting.execution import IngestExecution, own_paths
+
+            try:
+                IngestExecution(
+                    run=run,
+                    store=self._store,
+                    types=types,
+                    folder=self._folder,
+                    excluded=own_paths(self._home, self._folder),
+                    passwords=passwords,
+                    stop=stop,
+                ).work()
+            finally:
+                lock.release()
+
+        self._active[run] = _ActiveRun(stop, self._background.submit(asyncio.to_thread(work)))
 
     def _executor(
         self, cluster: str | None, policy: AddressPolicy, pace: Pace, notify: Callable[[str], None]
@@ -125,7 +149,7 @@ class Runner:
 
     def stop(self, run: int) -> None:
         if active := self._active.get(run):
-            active.execution.stop.set()
+            active.stop.set()
 
     def close(self) -> None:
         """Stops every run of this process, keeping what is finished."""

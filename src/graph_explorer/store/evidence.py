@@ -12,10 +12,13 @@ from typing import BinaryIO, Literal
 
 from graph_explorer.home.atomic import replacing_file
 from graph_explorer.messages import message
-from graph_explorer.model.errors import GxError, InputError
+from graph_explorer.model.errors import GxError, InputError, TaskError
+from graph_explorer.model.outcomes import Outcome
 
 # Pages get no suffix: opened by a double click, they would run their scripts and contact their site.
 _SUFFIXES = {"image/png": ".png", "application/pdf": ".pdf", "text/plain": ".txt", "application/json": ".json"}
+_SIGNATURES = {b"%PDF-": "application/pdf", b"\x89PNG": "image/png"}
+_READ_WHOLE_BYTES = 2 << 20
 
 
 class Evidence:
@@ -41,6 +44,19 @@ class Evidence:
         """Copies a file whose hash is known, without holding it in memory."""
         with file.open("rb") as source:
             self._write(sha256, "", source)
+
+    def put_stream(self, source: BinaryIO) -> str:
+        """Copies an open file of any size, and returns its hash. Raises `TaskError` if it changes meanwhile."""
+        start = source.read(_READ_WHOLE_BYTES)
+        media_type = next((name for mark, name in _SIGNATURES.items() if start.startswith(mark)), "")
+        if len(start) < _READ_WHOLE_BYTES:
+            return self.put(start, media_type)
+        digest = hashlib.sha256(start)
+        while chunk := source.read(_READ_WHOLE_BYTES):
+            digest.update(chunk)
+        source.seek(0)
+        self._write(digest.hexdigest(), media_type, source, check=True)
+        return digest.hexdigest()
 
     def altered_copies(self, sha256: str) -> list[Path]:
         """The altered files that were found under this hash, and set aside when the true bytes were stored again."""
@@ -69,14 +85,16 @@ class Evidence:
         with path.open("rb") as file:
             return None if hashlib.file_digest(file, "sha256").hexdigest() == sha256 else "changed"
 
-    def _write(self, sha256: str, media_type: str, source: BinaryIO) -> None:
+    def _write(self, sha256: str, media_type: str, source: BinaryIO, *, check: bool = False) -> None:
         if (problem := self.problem_with(sha256)) is None:
             return
         path = self.path(sha256, media_type)
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
-            with replacing_file(path) as partial, partial.open("wb") as file:
+            with replacing_file(path) as partial, partial.open("w+b") as file:
                 shutil.copyfileobj(source, file)
+                if check and file.seek(0) == 0 and hashlib.file_digest(file, "sha256").hexdigest() != sha256:
+                    raise TaskError(Outcome.FAILED, message("ingest.changed_meanwhile"))
                 if self._durable:
                     file.flush()
                     os.fsync(file.fileno())

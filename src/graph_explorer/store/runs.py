@@ -17,7 +17,7 @@ from graph_explorer.model.outcomes import Outcome
 from graph_explorer.store.facts import encode
 from graph_explorer.store.writing.current import next_revision
 
-RunKind = Literal["enricher", "playbook", "import", "edit"]
+RunKind = Literal["enricher", "playbook", "import", "edit", "ingest"]
 RunStatus = Literal["running", "interrupted", "finished", "undone"]
 _RUN = "id, kind, status, title, actor, started_at, finished_at, spec, coded"
 _TASK = """id, run, step, enricher, node, message, finished_at, outcome, complete, params, warnings, found, captures,
@@ -130,7 +130,8 @@ class RunStore:
     def latest_unfinished_run(self) -> int | None:
         run: int | None = self._db.value(
             f"""SELECT id FROM runs WHERE status != 'undone' AND (status != 'finished'
-                OR EXISTS (SELECT 1 FROM tasks WHERE run = runs.id AND {_UNFINISHED})) ORDER BY id DESC LIMIT 1"""
+                OR EXISTS (SELECT 1 FROM tasks WHERE run = runs.id
+                    AND ({_UNFINISHED} OR (kind = 'ingest' AND NOT complete)))) ORDER BY id DESC LIMIT 1"""
         )
         return run
 
@@ -138,11 +139,12 @@ class RunStore:
         sql, encoded = "INSERT INTO tasks (run, step, enricher, params, node) VALUES (?, ?, ?, ?, ?)", encode(params)
         self._db.connection.executemany(sql, ((run, step, enricher, encoded, node) for node in nodes))
 
-    def reopen_tasks(self, run: int) -> None:
+    def reopen_tasks(self, run: int, *, or_incomplete: bool = False) -> None:
         """Marks every task that is not `ok` or `empty` as pending, so that it is tried again."""
         with self._db.transaction():
             blank = "outcome = 'pending', complete = 0, message = '', warnings = '[]', coded = NULL, finished_at = NULL"
-            self._db.execute(f"UPDATE tasks SET {blank} WHERE run = ? AND {_UNFINISHED}", run)
+            wanted = f"{_UNFINISHED}{' OR NOT complete' if or_incomplete else ''}"
+            self._db.execute(f"UPDATE tasks SET {blank} WHERE run = ? AND ({wanted})", run)
 
     def end_task(
         self,
@@ -174,10 +176,10 @@ class RunStore:
     def task(self, task: int) -> TaskRow:
         return _task(self._db.rows(f"SELECT {_TASK} FROM tasks WHERE id = ?", task)[0])
 
-    def waiting_tasks(self, run: int) -> list[TaskRow]:
+    def waiting_tasks(self, run: int, *, after: int = 0, limit: int = -1) -> list[TaskRow]:
         """Returns the tasks that have not had their turn since the run was started or resumed."""
-        sql = f"SELECT {_TASK} FROM tasks WHERE run = ? AND outcome = 'pending' AND finished_at IS NULL ORDER BY id"
-        return [_task(row) for row in self._db.rows(sql, run)]
+        sql = f"SELECT {_TASK} FROM tasks WHERE run = ? AND outcome = 'pending' AND finished_at IS NULL"
+        return [_task(row) for row in self._db.rows(f"{sql} AND id > ? ORDER BY id LIMIT ?", run, after, limit)]
 
     def outcomes(self, run: int) -> dict[Outcome, int]:
         rows = self._db.rows("SELECT outcome, count(*) FROM tasks WHERE run = ? GROUP BY outcome", run)

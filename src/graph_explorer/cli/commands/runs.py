@@ -7,6 +7,7 @@ import typer
 from graph_explorer.cli import targets as options
 from graph_explorer.cli.commands.settings import shown_value
 from graph_explorer.cli.invocation import Invocation, assignments, command
+from graph_explorer.cli.passwords import AskPassword, Password, passwords
 from graph_explorer.cli.run_output import follow, print_run, tally
 from graph_explorer.cli.terminal import brief, notify, say, table
 
@@ -87,11 +88,13 @@ def resume(
     cli: Invocation,
     run: Annotated[str | None, typer.Argument(help="Default: the latest with something left to do.")] = None,
     here: Annotated[bool, typer.Option("--here", help="On this machine, not on the run's cluster.")] = False,
+    password: Password = None,
+    ask_password: AskPassword = False,
 ) -> int:
     """Try again every task of a run that is not ok or empty."""
     from graph_explorer.operations.running.enriching import resume_run
 
-    return follow(cli, resume_run(cli.workspace, run, here))
+    return follow(cli, resume_run(cli.workspace, run, here, passwords(password, ask_password)))
 
 
 @command(app, "cancel")

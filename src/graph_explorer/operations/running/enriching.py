@@ -37,6 +37,7 @@ Tagged = Annotated[str | None, Field(description="Also the nodes with this tag")
 AtOnce = Annotated[int | None, Field(ge=1, le=256)]
 Delay = Annotated[float | None, Field(ge=0, description="The least pause between two pages of one host")]
 Cluster = Annotated[str | None, Field(description="A Dask scheduler to run the tasks on; not for remote callers")]
+Passwords = Annotated[list[str] | str | None, Field(description="To try on encrypted files; it is not stored")]
 
 
 class EnricherInfo(View):
@@ -106,14 +107,22 @@ def resume_run(
     /,
     id: Annotated[str | None, Field(description="Default: the latest run with something left to do")] = None,
     here: Annotated[bool, Field(description="On this machine, even if the run was started on a cluster")] = False,
+    password: Passwords = None,
 ) -> RunSummary:
-    """Tries again every task of a run that is not ok or empty."""
+    """Tries again every task of a run that is not ok or empty. Files that were read in part are tried too."""
     runs, types = workspace.store.runs, workspace.types
     run = runs.latest_unfinished_run() if id is None else parse_id("r", id)
     if run is None:
         raise InputError(message("resume.nothing_left"))
     if (kind := runs.run(run).kind) in ("edit", "import"):
         raise InputError(message("resume.no_tasks", run=f"r{run}", kind=kind))
+    if kind == "ingest":
+        lock = runs.take(run)
+        runs.reopen_tasks(run, or_incomplete=True)
+        workspace.runner.start_ingest(run, lock, types, password_list(password))
+        return wait_for_run(workspace, f"r{run}")
+    if password:
+        raise InputError(message("ingest.password_unused", run=f"r{run}"))
     for name in {task.enricher for task in runs.tasks(run, unfinished=True)}:
         find_enricher(name)
     workspace.runner.policy()
@@ -126,6 +135,10 @@ def resume_run(
     runs.reopen_tasks(run)
     workspace.runner.start(run, lock, types, withheld=workspace.withheld)
     return wait_for_run(workspace, f"r{run}")
+
+
+def password_list(given: Passwords) -> list[str]:
+    return list(filter(None, given if isinstance(given, list) else [given]))
 
 
 def record_visit(workspace: Workspace, visit: RawVisit) -> Run:

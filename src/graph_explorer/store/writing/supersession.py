@@ -7,6 +7,7 @@ import json
 from dataclasses import dataclass, field
 
 from graph_explorer.home.database import Database
+from graph_explorer.store.documents import Documents
 from graph_explorer.store.facts import encode
 
 
@@ -50,6 +51,7 @@ def apply_supersession(db: Database, node: int, enricher: str, profile: str, tou
 
 def withdraw(db: Database, run: int, touched: Touched) -> None:
     """Takes back a run's observations, so that what stood before stands again."""
+    Documents(db).hand_over_readings(run)
     withdrawn = db.rows(
         "UPDATE observations SET withdrawn = 1 WHERE run = ? RETURNING id, topics, node, enricher, profile", run
     )

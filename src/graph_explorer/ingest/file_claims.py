@@ -1,0 +1,72 @@
+"""What a file says of itself: its properties, who sent and received it, and where it was taken."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from graph_explorer.ingest.content import FileContent, FileMetadata
+from graph_explorer.model.captures import Capture
+from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
+from graph_explorer.model.errors import InputError
+from graph_explorer.model.normalise import NORMALISERS
+
+
+def property_claims(content: FileContent, file: Capture) -> Iterator[Claim]:
+    metadata, scanned = content.metadata, [page for page in content.pages if page.ocr_language]
+    confidences = [page.ocr_confidence for page in scanned if page.ocr_confidence is not None]
+    values = {
+        "content": {
+            "media_type": file.media_type,
+            "size": file.size,
+            "page_count": max((page.number or 0 for page in content.pages), default=0) or None,
+            "unread": content.problem and content.problem.kind,
+        },
+        "mail headers" if metadata.parties else "document properties": {
+            "title": metadata.title,
+            "author": metadata.author,
+            "date": metadata.created,
+            "modified": metadata.modified,
+            "message_id": metadata.message_id,
+            "camera": metadata.camera,
+        },
+        "OCR": {
+            "ocr_pages": [page.number for page in scanned if page.number],
+            "ocr_language": ", ".join(dict.fromkeys(str(page.ocr_language) for page in scanned)),
+            "ocr_confidence": round(fmean(confidences), 2) if confidences else None,
+        },
+    }
+    for locator, fields in values.items():
+        citation = Citation(file, locator)
+        yield from (Value(name, value, citation) for name, value in fields.items() if value not in (None, "", []))
+
+
+def link_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
+    yield from _mail_claims(metadata, file)
+    if metadata.coordinates:
+        latitude, longitude = (round(each, 6) for each in metadata.coordinates)
+        name, citation = f"{latitude:.6f}, {longitude:.6f}", Citation(file, "GPS position")
+        place = Ref("Location", name, key=f"geo:{latitude:.6f},{longitude:.6f}")
+        yield Link(None, "taken_at", place, citation, {"date": metadata.created} if metadata.created else {})
+        yield from (Value("latitude", latitude, citation, place), Value("longitude", longitude, citation, place))
+
+
+def _mail_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
+    """The name beside an address is whatever the sender typed, so it stays on the link and makes no Person."""
+    for party in metadata.parties:
+        if party.address and _is_address(party.address):
+            other = Ref("Email", party.address)
+        elif name := party.name or party.address:
+            other = Ref("Person", name)
+        else:
+            continue
+        stated = {"date": metadata.created, "name": party.name, "role": party.role}
+        fields = {name: value for name, value in stated.items() if value}
+        relation = "sent_by" if party.role == "from" else "sent_to"
+        yield Link(None, relation, other, Citation(file, f"{party.role.title()} header"), fields)
+
+
+def _is_address(text: str) -> bool:
+    try:
+        NORMALISERS["email"](text)
+    except InputError:
+        return False
+    return True

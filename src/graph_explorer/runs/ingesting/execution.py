@@ -1,0 +1,71 @@
+"""One run of `gx ingest`, from its waiting tasks to its final status."""
+
+import shutil
+import threading
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from graph_explorer.home.folder import Home
+from graph_explorer.ingest.pool import ReaderPool
+from graph_explorer.ingest.source import ReadOptions
+from graph_explorer.model.types import Types
+from graph_explorer.runs.ingesting.jobs import FileJob, FileTask, job_for
+from graph_explorer.runs.ingesting.pipeline import Pipeline
+from graph_explorer.runs.ingesting.reading import JobReader
+from graph_explorer.runs.ingesting.writing import DocumentWriter
+from graph_explorer.store.store import Store
+
+_SCRATCH = ".unpacking"
+_PROJECT_ENTRIES = f"evidence playbooks types.yaml .locks {_SCRATCH} .graph.db.lock graph.db graph.db-wal graph.db-shm"
+
+
+def own_paths(home: Home, project: Path) -> frozenset[str]:
+    """What is never ingested: the app folder, which holds logins, and the files that make up the project."""
+    entries = [*(project / name for name in _PROJECT_ENTRIES.split()), *project.glob("graph.db.*.bak")]
+    return frozenset(map(str, [home.path.resolve(), *entries]))
+
+
+@dataclass(kw_only=True)
+class IngestExecution:
+    run: int
+    store: Store
+    types: Types
+    folder: Path
+    excluded: Collection[str] = ()
+    passwords: Sequence[str] = field(default=(), repr=False)
+    stop: threading.Event = field(default_factory=threading.Event)
+
+    def work(self) -> None:
+        ended = False
+        try:
+            writer = DocumentWriter(self.store, self.types)
+            ended = self.read(self._waiting_jobs(), writer, writer.end_task)
+        finally:
+            self.store.runs.set_status(self.run, "finished" if ended else "interrupted")
+
+    def read(self, jobs: Iterator[FileJob], writer: DocumentWriter, end_task: Callable[[FileTask], None]) -> bool:
+        """Returns False if the run was stopped first."""
+        roots = list(map(Path, self.store.runs.run(self.run).spec.get("paths", ())))
+        self._remove_leftovers()
+        pool = ReaderPool(self.folder / _SCRATCH / str(self.run), ReadOptions(passwords=tuple(self.passwords)))
+        reader = JobReader(self.store, pool, roots, self.excluded)
+        with closing(Pipeline(self.store, reader, writer, pool.size)) as pipeline, pool:
+            return pipeline.drain(jobs, end_task, self._stopping)
+
+    def _stopping(self) -> bool:
+        return self.stop.is_set() or self.store.runs.cancel_requested(self.run)
+
+    def _waiting_jobs(self) -> Iterator[FileJob]:
+        last = 0
+        while rows := self.store.runs.waiting_tasks(self.run, after=last, limit=500):
+            yield from (job_for(FileTask(row)) for row in rows)
+            last = rows[-1].id
+
+    def _remove_leftovers(self) -> None:
+        """A process that was killed leaves what it had unpacked."""
+        folders, running = list((self.folder / _SCRATCH).glob("*")), set(map(str, self.store.runs.running()))
+        for folder in folders:
+            if folder.name not in running:
+                shutil.rmtree(folder, ignore_errors=True)

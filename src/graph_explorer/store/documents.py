@@ -1,0 +1,98 @@
+"""Documents that are named by their bytes, and what the store knows of reading them.
+
+Ingesting a file writes two observations. One says where the file occurs, and has no profile, so nothing replaces it.
+The other holds what was read from it. It is written once, and is complete if the whole file could be read.
+"""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+from graph_explorer.home.database import Database
+from graph_explorer.model.identity import Identity, shorten_label
+from graph_explorer.store.sql import INSERT_NODE
+
+INGEST = "ingest"  # in place of an enricher's id
+READING_PROFILE = "default"
+CONTAINS = "contains"
+KEY_PREFIX = "urn:sha256:"
+_READINGS = f"enricher = '{INGEST}' AND profile = '{READING_PROFILE}' AND NOT withdrawn"
+
+
+@dataclass(frozen=True)
+class StoredMember:
+    sha256: str
+    name: str
+    modified: str | None
+
+
+def document_identity(sha256: str, name: str) -> Identity:
+    return Identity("Url", KEY_PREFIX + sha256, "Document", shorten_label(name), {"filename": name, "sha256": sha256})
+
+
+class Documents:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def placeholder(self, url: str, name: str) -> int:
+        """Returns a hidden node that stands for a file until its bytes are known."""
+        return self._with_key(url) or self._db.insert(INSERT_NODE, "Url", url, "Document", shorten_label(name))
+
+    def give_to_task(self, task: int, identity: Identity) -> None:
+        """Makes the document the task's target. An unused placeholder becomes that document, or is removed."""
+        db = self._db
+        earlier, document = db.value("SELECT node FROM tasks WHERE id = ?", task), self._with_key(identity.key)
+        is_unused = not db.value(
+            "SELECT 1 FROM facts WHERE node = ?1 UNION ALL SELECT 1 FROM tasks WHERE node = ?1 AND id != ?2 LIMIT 1",
+            *(earlier, task),
+        )
+        if document is None and is_unused:
+            db.execute("UPDATE nodes SET key = ? WHERE id = ?", identity.key, earlier)
+        elif document != earlier:
+            document = document or db.insert(INSERT_NODE, "Url", identity.key, "Document", identity.label)
+            db.execute("UPDATE tasks SET node = ? WHERE id = ?", document, task)
+            if is_unused:
+                db.execute("DELETE FROM nodes WHERE id = ?", earlier)
+
+    def shown_at(self, url: str) -> int | None:
+        """Returns the node that stands for a file that could not be opened."""
+        node: int | None = self._db.value("SELECT id FROM nodes WHERE family = 'Url' AND key = ? AND visible", url)
+        return node
+
+    def with_hash(self, sha256: str) -> int | None:
+        return self._with_key(KEY_PREFIX + sha256)
+
+    def last_observation(self) -> int:
+        return int(self._db.value("SELECT coalesce(max(id), 0) FROM observations"))
+
+    def is_read(self, sha256: str, tried_after: int) -> bool:
+        """Whether these bytes were read whole, or tried since the observation `tried_after`."""
+        sql = f"""SELECT 1 FROM nodes CROSS JOIN observations ON node = nodes.id
+                  WHERE family = 'Url' AND key = ? AND {_READINGS} AND (complete OR observations.id > ?) LIMIT 1"""
+        return bool(self._db.value(sql, KEY_PREFIX + sha256, tried_after))
+
+    def members(self, node: int) -> list[StoredMember]:
+        sql = f"""SELECT nodes.key, links.key, fields ->> 'modified' FROM links CROSS JOIN nodes ON nodes.id = target
+                  WHERE source = ? AND relation = '{CONTAINS}' AND standing AND links.key != ''
+                  AND nodes.key GLOB '{KEY_PREFIX}*' ORDER BY links.id"""
+        return [StoredMember(key.removeprefix(KEY_PREFIX), *rest) for key, *rest in self._db.rows(sql, node)]
+
+    def fields(self, node: int) -> dict[str, Any]:
+        sql = "SELECT metadata FROM nodes WHERE id = (SELECT coalesce(merged_into, id) FROM nodes WHERE id = ?)"
+        return dict(json.loads(self._db.value(sql, node)))
+
+    def hand_over_readings(self, run: int) -> None:
+        """Before a run is undone, gives each of its readings to the first later run that met the same file."""
+        self._db.execute(
+            f"""UPDATE observations AS reading SET (run, task) = (
+                    SELECT run, task FROM (
+                        SELECT run, task, id FROM observations AS later WHERE later.node = reading.node
+                            AND enricher = '{INGEST}' AND run != ?1 AND NOT withdrawn AND later.id > reading.id
+                        UNION ALL SELECT reading.run, reading.task, NULL) ORDER BY id NULLS LAST LIMIT 1)
+                WHERE run = ?1 AND {_READINGS}""",
+            run,
+        )
+
+    def _with_key(self, key: str) -> int | None:
+        node: int | None = self._db.value("SELECT id FROM nodes WHERE family = 'Url' AND key = ?", key)
+        return node
