@@ -31,17 +31,17 @@ def list_files(root: Path, excluded: Collection[str], met: set[str]) -> Iterator
                 yield path
 
 
-def open_file(path: Path, roots: Sequence[Path], excluded: Collection[str]) -> BinaryIO:
+def open_file(path: Path, roots: Sequence[str], excluded: Collection[str]) -> BinaryIO:
     """Raises `TaskError` for anything but an ordinary file, and `OSError` for a file that cannot be opened.
 
     A link is followed only within `roots`, since an unpacked leak can hold a link to any of the person's own files.
     """
     target = Path(os.path.realpath(path))
-    if target != path:
-        if not os.path.exists(target):  # noqa: PTH110 - Path raises where it has no permission
-            raise TaskError(Outcome.FAILED, message("ingest.broken_link", target=shown_path(target)))
-        if not any(map(target.is_relative_to, roots)) or any(map(target.is_relative_to, excluded)):
-            raise TaskError(Outcome.REFUSED, message("ingest.link_leads_outside", target=shown_path(target)))
+    if target != path and not os.path.exists(target):  # noqa: PTH110 - Path raises where it has no permission
+        raise TaskError(Outcome.FAILED, message("ingest.broken_link", target=shown_path(target)))
+    is_chosen = any(f"{shown_path(target)}{os.sep}".startswith(root.rstrip(os.sep) + os.sep) for root in roots)
+    if not is_chosen or (target != path and any(map(target.is_relative_to, excluded))):
+        raise TaskError(Outcome.REFUSED, message("ingest.link_leads_outside", target=shown_path(target)))
     mode = target.stat().st_mode
     if stat.S_ISDIR(mode) and target != path:
         raise TaskError(Outcome.EMPTY, message("ingest.link_to_folder", target=shown_path(target)))

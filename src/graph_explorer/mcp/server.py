@@ -149,7 +149,7 @@ def _described(tool: Tool) -> types.Tool:
         input_schema=tool.input_schema,
         annotations=types.ToolAnnotations(
             read_only_hint=effect is Effect.READ,
-            destructive_hint=effect is Effect.DESTRUCTIVE,
+            destructive_hint=effect is Effect.DESTRUCTIVE or tool.always_ask,
             open_world_hint=effect is Effect.NETWORK,
         ),
     )

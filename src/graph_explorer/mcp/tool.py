@@ -60,6 +60,7 @@ class Tool:
     resolve: Resolver | None = None
     shows_pages: bool = True
     empty_removes: bool = False  # otherwise "" is how some models leave an argument out
+    always_ask: bool = False  # it gets the hint `destructive`, for which a client asks the person
 
     @property
     def name(self) -> str:
@@ -105,6 +106,7 @@ def tool(
     resolve: Resolver | None = None,
     shows_pages: bool = True,
     empty_removes: bool = False,
+    always_ask: bool = False,
 ) -> Callable[[Handler], Tool]:
     """Declares `def name(call: ToolCall, /, ...)`. The operation describes each parameter that is not Annotated."""
-    return lambda handler: Tool(handler, operation, resolve, shows_pages, empty_removes)
+    return lambda handler: Tool(handler, operation, resolve, shows_pages, empty_removes, always_ask)

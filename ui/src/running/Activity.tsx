@@ -32,7 +32,7 @@ export function askToUndo(id: string) {
 
 export function Activity() {
   const { runs: listed, total } = runs.value;
-  const latest = listed.find((run) => run.kind === "enricher" || run.kind === "playbook");
+  const latest = listed.find((run) => run.kind !== "edit" && run.kind !== "import");
   function showMore() {
     runsWanted.value *= 3;
     return loadRuns();
@@ -62,7 +62,7 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
       ? CirclePause
       : hasProblems
         ? TriangleAlert
-        : { edit: Pencil, import: FileUp, enricher: Check, playbook: Check }[run.kind];
+        : { edit: Pencil, import: FileUp, ingest: FileUp, enricher: Check, playbook: Check }[run.kind];
   const states = { running: [], finished: [], interrupted: [t("interrupted")], undone: [t("undone")] }[run.status];
   return (
     <article class={`run ${run.kind} ${run.status} ${hasProblems ? "troubled" : ""}`} aria-label={run.id}>

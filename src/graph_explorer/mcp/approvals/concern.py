@@ -7,7 +7,9 @@ from pydantic import Field
 from graph_explorer.operations.message_views import Text
 from graph_explorer.operations.views import View
 
-ConcernKind = Literal["login_window", "logged_in_profile", "composed", "form", "large_run", "selectors", "destructive"]
+ConcernKind = Literal[
+    "login_window", "logged_in_profile", "composed", "form", "large_run", "selectors", "destructive", "local_files"
+]
 
 
 class Concern(View):

@@ -64,6 +64,8 @@ class ApprovalGate:
                 return self._of_tasks(self._new_work(arguments))
             case "resume_run":
                 return self._of_resuming(arguments["id"])
+            case "ingest_files":
+                return list(map(_reading, arguments["paths"])), []
             case "browser_login":
                 return list(runs.login_concerns(arguments["profile"], arguments["url"], self._given)), []
             case "save_type":
@@ -96,6 +98,8 @@ class ApprovalGate:
     def _of_resuming(self, id: str) -> tuple[list[Concern], list[PlannedTask]]:
         store = self._workspace.store
         run = store.runs.run(parse_id("r", id))
+        if run.kind == "ingest":
+            return list(map(_reading, run.spec.get("paths", ()))), []
         tasks = store.runs.tasks(run.id, unfinished=True)
         nodes = store.graph.nodes(task.node for task in tasks)
         enrichers = {name: find_enricher(name) for name in {task.enricher for task in tasks}}
@@ -129,6 +133,10 @@ class ApprovalGate:
             return []
         existing = filter(None, (existing_node_for(self._workspace, value, arguments) for value in arguments["values"]))
         return [_setting_fields(node, fields) for node in existing]
+
+
+def _reading(path: str) -> Concern:
+    return Concern(kind="local_files", subject=path, message=message("ingest.approve", path=path))
 
 
 def _setting_fields(node: NodeRow, fields: Arguments) -> Concern:

@@ -1,11 +1,22 @@
 """The tools, by name."""
 
 from graph_explorer.mcp.tool import Tool
-from graph_explorer.mcp.tools import browser, captures, catalogue, graph, owners, review, runs, screening, selectors
+from graph_explorer.mcp.tools import (
+    browser,
+    captures,
+    catalogue,
+    graph,
+    ingesting,
+    owners,
+    review,
+    runs,
+    screening,
+    selectors,
+)
 
 TOOLS = {
     each.name: each
-    for module in (graph, owners, review, captures, catalogue, runs, screening, selectors, browser)
+    for module in (graph, owners, review, captures, catalogue, runs, ingesting, screening, selectors, browser)
     for each in vars(module).values()
     if isinstance(each, Tool)
 }

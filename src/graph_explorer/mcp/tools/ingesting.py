@@ -17,7 +17,7 @@ def _pin_paths(_: Workspace, arguments: Arguments) -> Arguments:
     return {"paths": [str(ingesting.real_path(Path(each))) for each in arguments["paths"] if each]}
 
 
-@tool(ingesting.ingest_files, resolve=_pin_paths)
+@tool(ingesting.ingest_files, resolve=_pin_paths, always_ask=True)
 def ingest_files(
     call: ToolCall, /, paths: Annotated[list[str], Field(description="Only files and folders that the person named")]
 ) -> Reply:

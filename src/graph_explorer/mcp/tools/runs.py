@@ -65,7 +65,7 @@ def run_enricher(
     """
     started = enriching.start_run(call.workspace, enricher, targets, params, type=type, all=all, found_by=found_by)
     call.started.append(started.id)
-    return _wait_and_report(call, started.id)
+    return wait_and_report(call, started.id)
 
 
 @tool(runs.get_run)
@@ -89,14 +89,14 @@ def get_run(
 @tool(runs.cancel_run)
 def cancel_run(call: ToolCall, /, id: str) -> Reply:
     call.status = f"Stopping {id}"
-    return _wait_and_report(call, runs.cancel_run(call.workspace, id).id, 0)
+    return wait_and_report(call, runs.cancel_run(call.workspace, id).id, 0)
 
 
 @tool(enriching.resume_run)
 def resume_run(call: ToolCall, /, id: RunId) -> Reply:
     """Tries again every task of a run that is not ok or empty, with the params that it had."""
     call.started.append(enriching.resume_run(call.workspace, id).id)
-    return _wait_and_report(call, id)
+    return wait_and_report(call, id)
 
 
 @tool(runs.undo_run)
@@ -104,7 +104,7 @@ def undo_run(call: ToolCall, /, id: str) -> Reply:
     return _summary(runs.undo_run(call.workspace, id))
 
 
-def _wait_and_report(call: ToolCall, id: str, seconds: float = math.inf) -> Reply:
+def wait_and_report(call: ToolCall, id: str, seconds: float = math.inf) -> Reply:
     """The reply has no cursor, because repeating the call with one would start the work again."""
     _wait_for(call, id, seconds)
     reply = _report(call, id)

@@ -34,13 +34,13 @@ def ingest_files(
     paths: Annotated[list[Path] | Path, Field(description="Files and folders on this machine")],
     password: Passwords = None,
 ) -> RunSummary:
-    """Reads files and folders as documents, with one task for each file. Bytes that were read before are not read again."""
+    """Reads files and folders as documents, with one task for each file. Known bytes are not read again."""
     from graph_explorer.runs.ingesting.execution import own_paths
     from graph_explorer.runs.ingesting.jobs import params_for
 
     workspace.store  # noqa: B018 - a new project's files must exist before they can be left out
     excluded, left_out = own_paths(workspace.home, workspace.folder), set[str]()
-    roots = checked_paths(workspace, paths if isinstance(paths, list) else [paths])
+    roots = _checked_paths(workspace, paths if isinstance(paths, list) else [paths])
     files = [path for root in roots for path in list_files(root, excluded, left_out)]
     shown = list(map(shown_path, roots))
     if not files:
@@ -59,7 +59,11 @@ def ingest_uploads(
     return _start(workspace, list(dict.fromkeys(each["path"].split("/")[0] for each in params)), {}, params, password)
 
 
-def checked_paths(workspace: Workspace, given: Sequence[Path]) -> list[Path]:
+def real_path(path: Path) -> Path:
+    return Path(os.path.realpath(path if os.path.lexists(path) else os.path.expanduser(path)))  # noqa: PTH111
+
+
+def _checked_paths(workspace: Workspace, given: Sequence[Path]) -> list[Path]:
     """Returns the real paths, without those that lie inside another."""
     from graph_explorer.runs.ingesting.execution import own_paths
 
@@ -69,8 +73,8 @@ def checked_paths(workspace: Workspace, given: Sequence[Path]) -> list[Path]:
     home, own = workspace.home.path.resolve(), own_paths(workspace.home, workspace.folder)
     for path in given:
         try:
-            real = Path(os.path.realpath(path if os.path.lexists(path) else path.expanduser(), strict=True))
-        except (OSError, ValueError, RuntimeError) as error:
+            (real := real_path(path)).stat()
+        except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", error)
             raise InputError(message("ingest.bad_path", path=shown_path(path), reason=reason)) from None
         # The default project lies in the app folder, and a person may keep documents beside its files.

@@ -47,7 +47,7 @@ class IngestExecution:
 
     def read(self, jobs: Iterator[FileJob], writer: DocumentWriter, end_task: Callable[[FileTask], None]) -> bool:
         """Returns False if the run was stopped first."""
-        roots = list(map(Path, self.store.runs.run(self.run).spec.get("paths", ())))
+        roots = self.store.runs.run(self.run).spec.get("paths", ())
         self._remove_leftovers()
         pool = ReaderPool(self.folder / _SCRATCH / str(self.run), ReadOptions(passwords=tuple(self.passwords)))
         reader = JobReader(self.store, pool, roots, self.excluded)

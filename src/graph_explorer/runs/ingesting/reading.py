@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from pathlib import Path
 
 from graph_explorer.ingest.content import FileContent
 from graph_explorer.ingest.file_claims import link_claims, property_claims
@@ -63,7 +62,7 @@ JobResult = NewReading | AlreadyRead | BeingRead | NotKept
 
 
 class JobReader:
-    def __init__(self, store: Store, pool: ReaderPool, roots: Sequence[Path], excluded: Collection[str]) -> None:
+    def __init__(self, store: Store, pool: ReaderPool, roots: Sequence[str], excluded: Collection[str]) -> None:
         self._store, self._pool, self._roots, self._excluded = store, pool, roots, excluded
         self._documents = Documents(store.db)
         self._began_after = self._documents.last_observation()

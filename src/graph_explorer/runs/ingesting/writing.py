@@ -38,7 +38,10 @@ class DocumentWriter:
         if reading:
             self._write_reading(job, node, identity, reading)
         visit = reading.visit if reading else self._store.sources.readings([node], 1)[0][0]
-        self._write_occurrence(job, node, identity, replace(visit.captures[0], url=job.url, captured_at=now()))
+        file = visit.captures[0]
+        if file.url != job.url:
+            file = replace(file, url=job.url, captured_at=now())
+        self._write_occurrence(job, node, identity, file)
         if reading:
             members = [each.job for each in reading.members]
         else:
