@@ -79,6 +79,7 @@ class Project:
 
     enrichers = _method(enriching.list_enrichers)
     run = _to_its_end(enriching.start_run, runs.get_run)
+    ingest = _to_its_end(ingesting.ingest_files, runs.get_run)
     resume = _to_its_end(enriching.resume_run, runs.get_run)
     show_run = _method(runs.get_run)
     cancel = _method(runs.cancel_run)
@@ -124,7 +125,6 @@ class Project:
     profile_import = _method(profile_files.import_cookies)
     profile_export = _method(profile_files.export_cookies)
 
-    ingest = _to_its_end(ingesting.ingest_files, runs.get_run)
     import_file = _method(importing.import_file)
     export = _method(exporting.export_graph)
     report = _method(reporting.write_report)
