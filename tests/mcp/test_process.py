@@ -61,6 +61,7 @@ def test_the_python_client_lists_and_calls_with_a_warm_browser(site, project, gx
     assert [name for name, tool in tools.items() if tool.annotations.destructive_hint] == [
         "decide_candidates",
         "undo_run",
+        "ingest_files",
     ]
     assert tools["get_node"].annotations.read_only_hint and not tools["add_nodes"].annotations.read_only_hint
     assert all(tool.description for tool in tools.values())

@@ -18,7 +18,9 @@ from graph_explorer.runs.ingesting.writing import DocumentWriter
 from graph_explorer.store.store import Store
 
 _SCRATCH = ".unpacking"
-_PROJECT_ENTRIES = f"evidence playbooks conversations types.yaml .locks {_SCRATCH} .graph.db.lock graph.db graph.db-wal graph.db-shm"
+_PROJECT_ENTRIES = (
+    f"evidence playbooks conversations types.yaml .locks {_SCRATCH} .graph.db.lock graph.db graph.db-wal graph.db-shm"
+)
 
 
 def own_paths(home: Home, project: Path) -> frozenset[str]:
