@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from graph_explorer.model.context import Configuration as Configuration
     from graph_explorer.model.context import Context as Context
     from graph_explorer.model.context import DnsAnswer as DnsAnswer
+    from graph_explorer.model.crawling import CrawlPosition as CrawlPosition
+    from graph_explorer.model.crawling import CrawlSite as CrawlSite
+    from graph_explorer.model.crawling import Lead as Lead
+    from graph_explorer.model.crawling import SkipReason as SkipReason
     from graph_explorer.model.enricher import Enricher as Enricher
     from graph_explorer.model.enricher import enricher as enricher
     from graph_explorer.model.errors import GxError as GxError

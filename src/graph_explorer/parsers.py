@@ -9,6 +9,15 @@ from typing import TYPE_CHECKING
 from graph_explorer._lazy_exports import lazy_exports
 
 if TYPE_CHECKING:
+    from graph_explorer.extract.actions.addresses import without_tokens as without_tokens
+    from graph_explorer.extract.actions.links import PageActions as PageActions
+    from graph_explorer.extract.actions.links import address_action as address_action
+    from graph_explorer.extract.actions.links import redirect_refusal as redirect_refusal
+    from graph_explorer.extract.crawling.addresses import is_file_address as is_file_address
+    from graph_explorer.extract.crawling.addresses import site_host as site_host
+    from graph_explorer.extract.crawling.scope import CrawlScope as CrawlScope
+    from graph_explorer.extract.crawling.scope import sitemaps_named_in as sitemaps_named_in
+    from graph_explorer.extract.crawling.sitemaps import read_sitemap as read_sitemap
     from graph_explorer.extract.documents import element_text as element_text
     from graph_explorer.extract.documents import parse_html as parse_html
     from graph_explorer.extract.documents import text_lines as text_lines

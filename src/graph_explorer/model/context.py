@@ -7,6 +7,7 @@ from typing import Protocol
 
 from graph_explorer.model.captures import Capture, CaptureKind, Visit
 from graph_explorer.model.claims import PossibleMatch
+from graph_explorer.model.crawling import CrawlPosition, CrawlSite, Lead
 from graph_explorer.model.names_models import NamesModels
 from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
 from graph_explorer.model.subject import Subject
@@ -53,6 +54,10 @@ class Context(Protocol):
 
     @property
     def configuration(self) -> Configuration: ...
+
+    @property
+    def crawl_position(self) -> CrawlPosition | None:
+        """None unless a crawl queued this task."""
 
     async def fetch(self, request: HttpRequest | str) -> Visit:
         """Plain HTTP. The visit's warnings, and the reason if it was cut short, become the task's."""
@@ -106,6 +111,15 @@ class Context(Protocol):
 
         One that ends in `*` stands for every topic that starts with the rest of it.
         """
+
+    def start_crawl(self, site: CrawlSite) -> None:
+        """Makes this task the first of a crawl. Its params must have `depth`, `max_pages` and `max_files`."""
+
+    def report_leads(self, leads: Sequence[Lead]) -> None:
+        """The run lists those with a `reason` as skipped. A crawl queues the others as tasks."""
+
+    def stand_in_for(self, enricher: str) -> None:
+        """The task's claims are committed in that enricher's name, and so replace what it said before."""
 
     def warn(self, warning: str) -> None: ...
 

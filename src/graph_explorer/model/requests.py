@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from urllib.parse import quote, urlsplit
 
 from graph_explorer.messages import message
+from graph_explorer.model.crawling import RedirectCheck
 from graph_explorer.model.effort import step_key
 
 if TYPE_CHECKING:
@@ -102,6 +103,7 @@ class PageRequest:
     full_browser: bool = False  # the browser of a login window, which sites can tell from the quicker headless shell
     cookies: dict[str, str] = field(default_factory=dict, hash=False)  # for this visit; the profile keeps its own
     may_be_missing: bool = False  # hand back a "not found" page, which the caller can read as an answer
+    redirect_check: RedirectCheck | None = field(default=None, compare=False)  # a reason stops the redirect
 
     @property
     def effort(self) -> tuple[str, ...]:
@@ -179,3 +181,4 @@ class HttpRequest:
     api_key: ApiKey | None = None
     turn: tuple[str, float] | None = None  # the key and delay of `Context.wait_turn`, awaited before every try
     json: Any = None  # the body of a POST, in place of `form`
+    redirect_check: RedirectCheck | None = field(default=None, compare=False)  # a reason stops the redirect

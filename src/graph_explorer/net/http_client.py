@@ -11,6 +11,7 @@ import httpx2
 from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.clock import now
+from graph_explorer.model.crawling import check_redirect
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.requests import HttpRequest
@@ -100,6 +101,7 @@ class HttpClient:
                     return
                 chain.cookies.extract_cookies(response)
                 chain.url = _redirected(chain.url, response.headers.get_list("location")[0])
+                check_redirect(chain.request.redirect_check, chain.url)
             finally:
                 await response.aclose()
         raise TaskError(Outcome.FAILED, message("network.redirect_loop", url=chain.request.url, limit=MAX_REDIRECTS))

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import cast
 
 from graph_explorer.messages import message
@@ -11,6 +11,7 @@ from graph_explorer.model.captures import Capture, CaptureKind, Part, RawVisit, 
 from graph_explorer.model.claims import PossibleMatch
 from graph_explorer.model.clock import now
 from graph_explorer.model.context import Configuration, CoolDown, DnsAnswer, SavedLogin
+from graph_explorer.model.crawling import CrawlPosition, CrawlSite, Lead, RedirectCheck, SkipReason
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.names_models import NamesModels
 from graph_explorer.model.outcomes import Outcome
@@ -47,13 +48,17 @@ class TaskContext:
     result: TaskResult
     locks: dict[str, asyncio.Lock]  # shared by the tasks of a run
     by_hand: RawVisit | None = None
+    crawl_position: CrawlPosition | None = None
+    is_found_link: bool = False
 
     async def fetch(self, request: HttpRequest | str) -> Visit:
         request = HttpRequest(request) if isinstance(request, str) else request
+        request = replace(request, redirect_check=self._reporting(request.redirect_check))
         return await self._keep(self.fetcher.fetch(request), with_text=request.judge == "page")
 
     async def render(self, request: PageRequest | str) -> Visit:
         request = PageRequest(request) if isinstance(request, str) else request
+        request = replace(request, redirect_check=self._reporting(request.redirect_check))
         return await self._keep(self._visit(request), with_text=request.judge)
 
     async def resolve(self, name: str, record_type: str) -> DnsAnswer:
@@ -112,6 +117,15 @@ class TaskContext:
     def looked_for(self, *topics: str) -> None:
         self.result.looked_for.extend(topics)
 
+    def start_crawl(self, site: CrawlSite) -> None:
+        self.result.crawl_site = site
+
+    def report_leads(self, leads: Sequence[Lead]) -> None:
+        self.result.leads.extend(leads)
+
+    def stand_in_for(self, enricher: str) -> None:
+        self.result.stands_in_for = enricher
+
     def warn(self, warning: str) -> None:
         if warning not in self.result.warnings:
             self.result.warnings.append(warning)
@@ -125,6 +139,19 @@ class TaskContext:
 
     def nothing_there(self, message: str) -> None:
         self.result.outcome, self.result.message = Outcome.EMPTY, message
+
+    def _reporting(self, check: RedirectCheck | None) -> RedirectCheck | None:
+        """Makes a check list the redirects that it stops."""
+        if check is None and not self.is_found_link:
+            return None
+        from graph_explorer.extract.actions.links import redirect_refusal
+
+        def report(url: str) -> SkipReason | None:
+            if reason := (check or redirect_refusal)(url):
+                self.report_leads([Lead(url, reason)])
+            return reason
+
+        return report
 
     async def _visit(self, request: PageRequest) -> RawVisit:
         if self.by_hand is None:

@@ -60,6 +60,8 @@ async def perform(
         browser=BrowserParams(),
         result=result,
         by_hand=job.by_hand,
+        crawl_position=job.crawl_position,
+        is_found_link=job.is_found_link,
     )
     try:
         await _collect_claims(enricher, job, context)

@@ -18,6 +18,7 @@ from graph_explorer.browser.page.waiting.page_state import read_page_state
 from graph_explorer.browser.page.waiting.traffic import Role
 from graph_explorer.messages import message
 from graph_explorer.model.clock import now
+from graph_explorer.model.crawling import RedirectCheck, check_redirect
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.headers import password_prompt
 from graph_explorer.model.outcomes import Outcome
@@ -49,9 +50,13 @@ class MainDocument:
         self._received: Counter[str] = Counter()
         self._media: set[str] = set()
         self._statuses: dict[str, Any] = {}
+        self._redirect_check: RedirectCheck | None = None
 
-    async def watch(self) -> None:
-        session = self._tab.session
+    async def watch(self, redirect_check: RedirectCheck | None = None) -> None:
+        """With a check, each document is also paused before it is asked for, whatever moved the page there."""
+        session, self._redirect_check = self._tab.session, redirect_check
+        stages = ("Request", "Response") if redirect_check else ("Response",)
+        patterns = [{"resourceType": "Document", "requestStage": each} for each in stages]
         self._tab.on("download", self._saving)
         session.on("Fetch.requestPaused", self._paused)
         session.on("Network.requestWillBeSent", self._began)
@@ -63,7 +68,7 @@ class MainDocument:
         buffers = {"maxTotalBufferSize": MAX_KEPT_BYTES, "maxResourceBufferSize": MAX_PAGE_BYTES}
         await asyncio.gather(
             session.send("Network.enable", {"enableDurableMessages": True, **buffers}),
-            session.send("Fetch.enable", {"patterns": [{"resourceType": "Document", "requestStage": "Response"}]}),
+            session.send("Fetch.enable", {"patterns": patterns}),
         )
 
     def end(self, error: TaskError | None = None) -> None:
@@ -107,8 +112,18 @@ class MainDocument:
 
     async def _paused(self, event: Any) -> None:
         with suppress(Error):  # the tab was closed, or went elsewhere
-            command, details = await self._decide(event) if "responseStatusCode" in event else _CONTINUE
+            command, details = await self._decide(event) if "responseStatusCode" in event else self._permit(event)
             await self._tab.session.send(command, {"requestId": event["requestId"], **details})
+
+    def _permit(self, event: Any) -> _Command:
+        is_move = self.hops and event["frameId"] == self._tab.top.frame_id and "responseErrorReason" not in event
+        try:
+            if is_move and event["request"]["url"] != self.hops[0].url:
+                check_redirect(self._redirect_check, event["request"]["url"])
+        except TaskError as error:
+            self.end(error)
+            return _ABORT
+        return _CONTINUE
 
     async def _decide(self, event: Any) -> _Command:
         headers = {each["name"].lower(): each["value"] for each in event.get("responseHeaders", [])}

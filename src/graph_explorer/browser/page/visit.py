@@ -104,7 +104,7 @@ class _Visit:
         tab.on("popup", self._close_pop_up)
         # A site can notice the probe, so it stays out when the person has said what to wait for.
         is_probed = request.wait == "settled" and (request.wait_for is None or bool(request.steps))
-        await asyncio.gather(self._main.watch(), *([self._add_probe()] if is_probed else []))
+        await asyncio.gather(self._main.watch(request.redirect_check), *([self._add_probe()] if is_probed else []))
 
     async def _add_probe(self) -> None:
         await self._probe.enter_async_context(await self._tab.page.add_init_script(self._tab.probe))

@@ -44,7 +44,9 @@ async def visit_page(request: PageRequest, params: PageParams, ctx: Context) -> 
     needs_browser = request.effort or params.screenshot or params.browser_profile != "default"
     if params.plain_first and not needs_browser:
         try:
-            return await ctx.fetch(HttpRequest(request.url, timeout_s=params.timeout_s))
+            return await ctx.fetch(
+                HttpRequest(request.url, timeout_s=params.timeout_s, redirect_check=request.redirect_check)
+            )
         except TaskError as error:
             if error.outcome not in (Outcome.NEEDS_BROWSER, Outcome.LOGIN_REQUIRED):  # the profile may be logged in
                 raise

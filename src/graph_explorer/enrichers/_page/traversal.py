@@ -3,7 +3,7 @@
 import asyncio
 from dataclasses import dataclass, field, replace
 
-from graph_explorer import Context, Outcome, PageRequest, TaskError, Visit, joined, message
+from graph_explorer import Capture, Citation, Context, Lead, Outcome, PageRequest, TaskError, Visit, joined, message
 from graph_explorer.enrichers._page.completeness import fits_the_page
 from graph_explorer.enrichers._page.visits import Visits
 from graph_explorer.parsers import (
@@ -15,8 +15,10 @@ from graph_explorer.parsers import (
     FieldItem,
     FieldProblem,
     FieldResults,
+    PageActions,
     Recipe,
     add_later_page,
+    address_action,
     all_field_items,
     drop_repeats,
     find_unread_page,
@@ -27,6 +29,7 @@ from graph_explorer.parsers import (
     reading_gaps,
     refused_response,
     trim_to_max_items,
+    without_tokens,
 )
 
 MAX_FOLLOWED = 500
@@ -46,6 +49,7 @@ class Traversal:
     stopped_by: TaskError | None = None
     pages: int = 0
     _followed: dict[tuple[str, str], FieldResults] = field(default_factory=dict)
+    _actions: dict[Capture, PageActions] = field(default_factory=dict)
 
     async def read(self, visit: Visit, request: PageRequest, recipe: Recipe) -> FieldResults:
         page = CapturedPage(visit, self.ctx.read)
@@ -92,6 +96,9 @@ class Traversal:
             if number > recipe.max_pages:
                 self.ctx.cut_short(message("extract.page_cap", limit=recipe.max_pages))
                 return
+            if skipped := await self._skip_if_acting(target.url, page.visit.capture("dom")):
+                self.ctx.cut_short(skipped)
+                return
             what = message("extract.numbered_page", page=number)
             if (visit := await self._visit(replace(request, url=target.url), what)) is None:
                 return
@@ -121,9 +128,22 @@ class Traversal:
 
     async def _follow(self, item: FieldItem, target: str) -> None:
         url = item.value
+        if skipped := await self._skip_if_acting(url, item.citation.capture):
+            self.ctx.warn(skipped)
+            return
         if url not in self.downloads and (url, target) not in self._followed:
             await (self._download(url) if target == FOLLOW_FILE else self._read_detail(url, target))
         item.followed = self._followed.get((url, target), {})
+
+    async def _skip_if_acting(self, url: str, page: Capture | None) -> str | None:
+        """Lists a link that would act as skipped, and returns the sentence that says so."""
+        if page is not None and page.kind == "dom" and page not in self._actions:
+            self._actions[page] = await asyncio.to_thread(PageActions, self.ctx.read(page), page.url)
+        reason = self._actions[page].reason(url) if page in self._actions else address_action(url)
+        if reason is None:
+            return None
+        self.ctx.report_leads([Lead(url, reason, citation=Citation(page) if page else None)])
+        return message("skipped.link", url=without_tokens(url), why=message(f"skipped.{reason}"))
 
     async def _download(self, url: str) -> None:
         request = replace(self.visits.linked(url), screenshot=None, resources=False)

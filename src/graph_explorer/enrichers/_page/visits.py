@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from graph_explorer import Context, PageRequest, Visit, message
 from graph_explorer.enrichers._page.capture import PageParams, page_request, visit_page
-from graph_explorer.parsers import can_reuse_visit, normalise_url
+from graph_explorer.parsers import can_reuse_visit, normalise_url, redirect_refusal
 
 _UNITS = (("age.days", 86_400), ("age.hours", 3_600), ("age.minutes", 60), ("age.seconds", 1))
 
@@ -25,9 +25,14 @@ class Visits:
         key = normalise_url(request.url)
         visit = self._used.get(key) or self._reusable.get(key)
         if visit is None or not can_reuse_visit(visit, request):
-            visit = await visit_page(request, self._params, self._ctx)
+            visit = await self.fetch(request)
         self._used[key] = visit
         return visit
+
+    async def fetch(self, request: PageRequest) -> Visit:
+        if request.url != self.request.url and request.redirect_check is None:
+            request = replace(request, redirect_check=redirect_refusal)
+        return await visit_page(request, self._params, self._ctx)
 
     def keep_last(self, url: str) -> Visit | None:
         """Makes the last capture of a page that could not be read again a part of this reading."""

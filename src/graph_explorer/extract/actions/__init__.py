@@ -1,0 +1,1 @@
+"""Recognising links that act when they are opened, such as those that log out, delete or vote."""

@@ -1,0 +1,1 @@
+"""The parsers that a crawl needs: its scope, robots.txt, sitemaps and the shapes of addresses."""
