@@ -12,13 +12,14 @@ from graph_explorer.model.claims import Citation, PossibleMatch
 from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.resolution.matching.entity import Entity
+from graph_explorer.resolution.matching.fingerprint import fingerprint
 from graph_explorer.resolution.matching.matcher import THRESHOLD
 from graph_explorer.runs.commit import LIST_TOPIC
 from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.facts import encode
 from graph_explorer.store.watchlists.folder import ListFolder
-from graph_explorer.store.watchlists.records import Edition, ListEntry, SourceFile
+from graph_explorer.store.watchlists.records import EDITION_TOPIC, SCREENED_TOPIC, Edition, ListEntry, SourceFile
 
 MAX_COPIED_BYTES = 100 * 2**20  # of a larger file, a project gets only the entries that matched
 
@@ -35,6 +36,7 @@ class Screener:
             self._lists = [stack.enter_context(closing(self._folder.open(name))) for name in wanted]
             self.close = stack.pop_all().close
         self.editions = [each.edition for each in self._lists]
+        self._edition_topics = [EDITION_TOPIC + each.digest for each in self.editions]
         self._copy = cache(self._copy_file)
         self._summary = cache(lambda code: message(code, lists=[each.described for each in self.editions]))
 
@@ -51,6 +53,7 @@ class Screener:
         result.outcome = Outcome.OK if hits else Outcome.EMPTY
         result.message = self._summary("lists.searched" if hits else "lists.no_match")
         result.looked_for += [LIST_TOPIC + each.name for each in self.editions]
+        result.looked_for += [*self._edition_topics, SCREENED_TOPIC + fingerprint(entity)]
         result.captures += self.captures
         return hits
 

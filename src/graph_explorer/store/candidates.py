@@ -23,6 +23,7 @@ from graph_explorer.store.writing.current import next_revision
 Kind = Literal["list", "register", "duplicate"]
 Status = Literal["undecided", "accepted", "rejected"]
 NO_RUN = 0  # proposes the duplicates, which follow from the graph itself
+_PRECEDENCE = ("accepted", "undecided", "rejected")
 
 _STATUS = """coalesce((SELECT decisions.status FROM decisions CROSS JOIN runs ON runs.id = run
     WHERE candidate = candidates.id AND runs.status != 'undone'
@@ -80,6 +81,12 @@ class CandidateRow(Proposal):
     id: int
     status: Status
 
+    @property
+    def pair(self) -> object:
+        """Equal for the candidates that merges have made into one."""
+        is_merged = self.other and self.other.id == self.node.id
+        return self.id if is_merged else (self.kind, self.entry.source, frozenset((f"n{self.node.id}", self.entry.id)))
+
 
 def entity_of(node: NodeRow) -> Entity:
     return Entity.from_node(node.family, node.label, node.metadata)
@@ -110,13 +117,12 @@ class Candidates:
     def select(
         self, status: Status | None = "undecided", kind: Kind | None = None, nodes: Iterable[int] | None = None
     ) -> list[CandidateRow]:
+        """Merging nodes can make two pairs into one. That one is accepted if either was, and waits if either does."""
         where, values = _filter(kind, nodes, None)
-        distinct: dict[object, CandidateRow] = {}  # merging nodes can make two pairs into one
-        for row in self._read(f"{where} AND decided = coalesce(?, decided)", *values, status):
-            is_merged = row.other and row.other.id == row.node.id
-            pair = row.status, row.kind, row.entry.source, frozenset((f"n{row.node.id}", row.entry.id))
-            distinct.setdefault(row.id if is_merged else pair, row)
-        return list(distinct.values())
+        rows, distinct = self._read(where, *values), dict[object, int]()
+        for row in sorted(rows, key=lambda each: _PRECEDENCE.index(each.status)):
+            distinct.setdefault(row.pair, row.id)
+        return [row for row in rows if distinct[row.pair] == row.id and status in (None, row.status)]
 
     def without_rejected(self, duplicates: Iterable[Proposal]) -> list[Proposal]:
         sql = """SELECT node, entry, decisions.fingerprint FROM decisions JOIN candidates ON candidates.id = candidate
@@ -142,9 +148,16 @@ class Candidates:
         return self._read(f"candidates.id {IN_LIST}", encode(list(ids)))
 
     def decide(self, run: int, candidate: CandidateRow, status: Status) -> None:
-        seen = candidate.fingerprint
-        self._db.execute("UPDATE candidates SET fingerprint = ? WHERE id = ?", seen, candidate.id)
-        self._db.execute("INSERT INTO decisions VALUES (?, ?, ?, ?)", candidate.id, run, status, seen)
+        """A rejection covers the candidates that merges have made the same pair, lest one take its place."""
+        seen, ids = candidate.fingerprint, {candidate.id}
+        if status == "rejected":
+            where, values = _filter(candidate.kind, [candidate.node.id], [candidate.entry.source])
+            ids |= {
+                row.id for row in self._read(where, *values) if (row.pair, row.status) == (candidate.pair, "undecided")
+            }
+        for id in ids:
+            self._db.execute("UPDATE candidates SET fingerprint = ? WHERE id = ?", seen, id)
+            self._db.execute("INSERT OR IGNORE INTO decisions VALUES (?, ?, ?, ?)", id, run, status, seen)
 
     def _store(self, proposal: Proposal) -> int:
         db, entry, other = self._db, proposal.entry, proposal.other

@@ -25,7 +25,8 @@ def owners(
 ) -> None:
     """Show who owns a company, through every chain.
 
-    For several companies, it shows the last known owners of each, and any owner with a watchlist hit.
+    A company is given by its id, or by a name that only one node has. For several companies, it shows the last
+    known owners of each, and any owner with a watchlist hit.
     """
     if nodes and len(nodes) == 1 and not (all or found_by or tag):
         from graph_explorer.operations.ownership.owners import find_owners

@@ -1,9 +1,10 @@
 """How nodes are tied to each other."""
 
 from collections.abc import Callable, Iterator
+from datetime import date
 from functools import partial
 from itertools import combinations, islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,14 +12,15 @@ from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.recipe import ABOUT
 from graph_explorer.model.types import Types
-from graph_explorer.operations.graph.nodes import Limit, NodeId, TypeFilter, node_row, type_names
+from graph_explorer.operations.graph.naming import NodeOrName, named_node
+from graph_explorer.operations.graph.nodes import Limit, TypeFilter, node_row, type_names
 from graph_explorer.operations.graph.shared_nodes import NO_ID, SharedNode, shared_nodes
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import LinkView, Node, Source, View, link_view, node_view, source_views
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.resolution.field_values import as_list
-from graph_explorer.resolution.periods import Period
+from graph_explorer.resolution.periods import Period, period_of
 from graph_explorer.store.queries.about import described_entities
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.ties import shortest_path
@@ -56,15 +58,15 @@ class Ties(ViewWithMessages):
 
 @operation(Effect.READ)
 def find_path(
-    workspace: Workspace, /, source: NodeId, target: NodeId, max_links: Annotated[int, Field(ge=1, le=100)] = 12
+    workspace: Workspace, /, source: NodeOrName, target: NodeOrName, max_links: Annotated[int, Field(ge=1, le=100)] = 12
 ) -> Path:
     """The shortest chain of links between two nodes, whichever way each link points."""
-    store, start, end = workspace.store, node_row(workspace, source).id, node_row(workspace, target).id
+    store, start, end = workspace.store, named_node(workspace, source).id, named_node(workspace, target).id
     ids = shortest_path(store.db, start, end, max_links)
     if ids is None:
         outcome = message("graph.no_path", limit=max_links, source=f"n{start}", target=f"n{end}")
         return Path(found=False, nodes=[], links=[], message=outcome)
-    links, chain = list(map(store.graph.link, ids)), [start]
+    links, chain = _most_current(store, start, end, ids), [start]
     for link in links:
         chain.append(_other_end(link, chain[-1]))
     nodes = list(map(node_view, store.graph.visible(chain)))
@@ -99,6 +101,27 @@ def find_shared(
     if search.undated:
         warnings.append(message("graph.undated_links", count=len(search.undated)))
     return Ties(ties=ties, total=len(ties) + more, warnings=warnings)
+
+
+def _most_current(store: Store, start: int, end: int, ids: list[int]) -> list[LinkRow]:
+    """An ended link gives way to a path as short that holds today, or else to a later link between its two nodes."""
+    links = list(map(store.graph.link, ids))
+    if all(_holds_today(each.fields) for each in links):
+        return links
+    if current := shortest_path(store.db, start, end, len(ids), _holds_today):
+        return list(map(store.graph.link, current))
+
+    def latest(link: LinkRow) -> LinkRow:
+        ends = {link.source, link.target}
+        parallel = (each for each in store.graph.links_among(ends) if {each.source, each.target} == ends)
+        return max(parallel, key=lambda each: (_holds_today(each.fields), each.period.end or ""))
+
+    return [link if _holds_today(link.fields) else latest(link) for link in links]
+
+
+def _holds_today(fields: dict[str, Any]) -> bool:
+    today, (start, end) = date.today().isoformat(), period_of(fields) or (None, None)  # noqa: DTZ011
+    return not (Period(start, today).is_reversed or Period(today, end).is_reversed)
 
 
 class _TieSearch:

@@ -35,6 +35,9 @@ def share_caveats(store: Store, company: int, holdings: Holdings, nodes: dict[in
     yield from caveat("owners.unknown_share", [_described(each, nodes) for each in every if each.share is None])
     yield from caveat("owners.disputed", [_described(each, nodes) for each in every if each.is_disputed])
     yield from caveat("owners.restated", [_described(each, nodes) for each in holdings.restated])
+    yield from caveat(
+        "owners.twins", [f"{named(nodes[kept])} = {named(nodes[it])}" for it, kept in holdings.twins.items()]
+    )
     over, under = [], []
     for node, held in holdings.of.items():
         shares = [each.share for each in held if not is_indirect(each.links[0])]

@@ -26,17 +26,21 @@ class Holding:
 
 
 class Holdings:
-    """`on` is a year, a month or a day. A link counts unless its dates rule that out."""
+    """`on` is a year, a month or a day. A link counts unless its dates rule that out.
 
-    def __init__(self, db: Database, company: int, on: str) -> None:
-        self.on = on
+    `twins` gives, for an owner that is counted as another node, that node.
+    """
+
+    def __init__(self, db: Database, company: int, on: str, twins: dict[int, int]) -> None:
+        self.on, self.twins = on, twins
         self.of: dict[int, list[Holding]] = {}  # by the node that is owned
         self.other_dates: list[OwnershipLink] = []
         self.restated: list[Holding] = []  # indirect holdings whose chain is known, and so counted already
         frontier = {company}
         while frontier:
             by_company: dict[int, list[OwnershipLink]] = {node: [] for node in sorted(frontier)}
-            for each in ownership_links(db, frontier):
+            for owner, owned, link in ownership_links(db, frontier | {it for it in twins if twins[it] in frontier}):
+                each = OwnershipLink(twins.get(owner, owner), twins.get(owned, owned), link)
                 by_company[each.owned].append(each)
             self.of |= {node: self._current(links) for node, links in by_company.items()}
             frontier = {each.owner for node in frontier for each in self.of[node]} - self.of.keys()

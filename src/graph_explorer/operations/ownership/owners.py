@@ -9,17 +9,19 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from graph_explorer.messages import message
+from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.operations.candidate_views import candidate_view
-from graph_explorer.operations.graph.nodes import NodeId, node_row
+from graph_explorer.operations.graph.naming import NodeOrName, named_node
 from graph_explorer.operations.graph.reasoning import SourcedLink
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.ownership.caveats import caveat, date_caveats, named, share_caveats
 from graph_explorer.operations.ownership.chains import CHAINS_KEPT, PartialChain, Stake, stakes_in
-from graph_explorer.operations.ownership.holdings import Holding, Holdings
+from graph_explorer.operations.ownership.holdings import Holding
+from graph_explorer.operations.ownership.twins import holdings_counted_once
 from graph_explorer.operations.ownership.views import ListStatus, Owner, Owners, OwnershipChain, OwnershipStep
+from graph_explorer.operations.screening.freshness import Freshness
 from graph_explorer.operations.views import link_view, node_view, source_views
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.resolution.periods import dates_in
@@ -37,20 +39,30 @@ OnDate = Annotated[str | date | None, Field(description="2019, 2019-03 or 2019-0
 
 
 @operation(Effect.READ)
-def find_owners(workspace: Workspace, /, id: NodeId, on: OnDate = None) -> Owners:
+def find_owners(workspace: Workspace, /, id: NodeOrName, on: OnDate = None) -> Owners:
     """Who owns a company, directly or through others: each owner's effective share, chains and watchlist hits."""
-    return owners_of(workspace.store, node_row(workspace, id), on, with_chains=True)
+    return owners_of(
+        workspace.store, Freshness(workspace), named_node(workspace, id, "Organization"), on, with_chains=True
+    )
 
 
-def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_chains: bool) -> Owners:
-    holdings = Holdings(store.db, company.id, _checked_date(str(on)) if on else date.today().isoformat())  # noqa: DTZ011
-    nodes = store.graph.nodes({*holdings.of, *(each.owner for each in holdings.other_dates)})
+def owners_of(
+    store: Store, freshness: Freshness, company: NodeRow, on: str | date | None, *, with_chains: bool
+) -> Owners:
+    day = _checked_date(str(on)) if on else date.today().isoformat()  # noqa: DTZ011
+    holdings = holdings_counted_once(store, company.id, day)
+    nodes = store.graph.nodes({*holdings.of, *holdings.twins, *(each.owner for each in holdings.other_dates)})
     stakes = stakes_in(company.id, holdings.of)
     order = sorted(stakes, key=lambda node: (-round(stakes[node].low, 9), -stakes[node].high, node))
     chains = _chain_views(store, _listed_trails(order, stakes) if with_chains else {node: [] for node in order}, nodes)
     shortened = [named(nodes[node]) for node in order if with_chains and len(chains[node]) < stakes[node].chains]
     everyone = [company.id, *order]
-    hits, screened = store.candidates.list_hits(everyone), last_screenings(store.db, everyone)
+    hits, screened = store.candidates.list_hits([*everyone, *holdings.twins]), last_screenings(store.db, everyone)
+    for twin, kept in holdings.twins.items():
+        if twin in hits:
+            hits.setdefault(kept, []).extend(hits.pop(twin))
+    cleared = {node: store.runs.task(task) for node, task in screened.items() if node not in hits}
+    changes = {node: freshness.warnings(task) for node, task in cleared.items()}
 
     def list_fields(node: int) -> dict[str, Any]:
         return {
@@ -66,7 +78,7 @@ def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_cha
             direct=node in direct,
             ultimate=all(each.owner == node for each in holdings.of[node]),
             **list_fields(node),
-            screening=_screening(store.runs.task(screened[node])) if node in screened and node not in hits else "",
+            screening=joined(_screening(cleared[node]), *changes[node]) if node in cleared else "",
             chains=chains[node],
             chain_count=min(stakes[node].chains, _MOST_COUNTED),
         )
@@ -78,6 +90,7 @@ def owners_of(store: Store, company: NodeRow, on: str | date | None, *, with_cha
         *share_caveats(store, company.id, holdings, nodes),
         *date_caveats(holdings, nodes, is_asked=bool(on)),
         *caveat("owners.chains_left_out", shortened),
+        *caveat("owners.screening_outdated", [named(nodes[node]) for node, found in changes.items() if found]),
     ]
     if unscreened := sum(each.list_status == "not_screened" for each in owners):
         warnings.append(message("owners.not_screened", count=unscreened))

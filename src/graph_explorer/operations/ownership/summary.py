@@ -4,11 +4,13 @@ from typing import Annotated
 
 from pydantic import Field
 
+from graph_explorer.operations.graph.naming import NodeOrName, named_node
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.ownership.owners import OnDate, owners_of
 from graph_explorer.operations.ownership.views import Owners, OwnerSummary
 from graph_explorer.operations.running import enriching as shared
 from graph_explorer.operations.running.targets import Selection, resolve_targets
+from graph_explorer.operations.screening.freshness import Freshness
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.queries.graph import NodeRow
 
@@ -17,7 +19,7 @@ from graph_explorer.store.queries.graph import NodeRow
 def summarise_owners(
     workspace: Workspace,
     /,
-    ids: Annotated[list[Annotated[str, Field(pattern=r"^n[0-9]+$")]] | None, Field(description="The companies")] = None,
+    ids: Annotated[list[NodeOrName] | None, Field(description="The companies")] = None,
     *,
     all: shared.AllOfType = None,
     found_by: shared.FoundBy = None,
@@ -25,10 +27,13 @@ def summarise_owners(
     on: OnDate = None,
 ) -> OwnerSummary:
     """For each company, the last known owners and any owner with a watchlist hit. Companies with hits come first."""
-    selection = Selection(targets=ids or (), all=all, found_by=found_by, tag=tag)
+    named = [f"n{named_node(workspace, each, 'Organization').id}" for each in ids or ()]
+    selection, freshness = Selection(targets=named, all=all, found_by=found_by, tag=tag), Freshness(workspace)
     picked = resolve_targets(workspace, selection, "owners", ["Organization"]).items
     companies = {each.id: each for each in picked if isinstance(each, NodeRow)}
-    found = [_shortened(owners_of(workspace.store, each, on, with_chains=False)) for each in companies.values()]
+    found = [
+        _shortened(owners_of(workspace.store, freshness, each, on, with_chains=False)) for each in companies.values()
+    ]
     return OwnerSummary(
         companies=sorted(found, key=lambda each: (not _has(each, "listed"), not _has(each, "candidate")))
     )

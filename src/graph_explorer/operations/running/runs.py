@@ -10,6 +10,7 @@ from graph_explorer.model.outcomes import Outcome
 from graph_explorer.operations.graph.nodes import Limit, Offset
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.screening.freshness import Freshness
 from graph_explorer.operations.teaching.type_runs import restoring_types
 from graph_explorer.operations.views import CaptureView, Node, View, capture_view, node_view
 from graph_explorer.operations.workspace import Workspace
@@ -78,7 +79,14 @@ def get_run(
     store = workspace.store
     run = store.runs.run(parse_id("r", id))
     tasks = store.runs.tasks(run.id, -1 if limit is None else limit, offset, unfinished=unfinished, or_incomplete=True)
-    return Run(**dict(_summary(workspace, run)), tasks=[_task(store, task) for task in tasks])
+    result = Run(**dict(_summary(workspace, run)), tasks=[_task(store, task) for task in tasks])
+    freshness = Freshness(workspace)
+    for task, shown in zip(tasks, result.tasks, strict=True):
+        if task.enricher == "screen_lists":
+            # What is wrong with a list is said once for the run, and not by every task that searched it.
+            result.notices += [each for each in shown.warnings if each not in result.notices]
+            shown.warnings = freshness.warnings(task) if task.outcome is Outcome.EMPTY else []
+    return result
 
 
 @operation(Effect.READ)

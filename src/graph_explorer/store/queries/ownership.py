@@ -56,6 +56,11 @@ def with_officers(db: Database, nodes: list[int]) -> list[int]:
     return list(dict.fromkeys([*nodes, *(row[0] for row in db.rows(sql, encode(nodes)))]))
 
 
+def screening_topics(db: Database, task: int) -> list[str]:
+    sql = "SELECT looked_for FROM observations WHERE node = (SELECT node FROM tasks WHERE id = ?1) AND task = ?1"
+    return [topic for (topics,) in db.rows(sql, task) for topic in json.loads(topics)]
+
+
 def last_screenings(db: Database, nodes: Iterable[int]) -> dict[int, int]:
     """Returns the latest task that screened each node, unless the node was given another name since."""
     sql = f"""SELECT node, max(tasks.id) FROM tasks JOIN runs ON runs.id = run

@@ -1,18 +1,25 @@
 """Queries that follow links: paths, and neighbours that nodes have in common."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import encode
 from graph_explorer.store.sql import IN_FIRST
 
-_ENDS = f"""SELECT from_node AS own, to_node AS other, id FROM visible_links WHERE from_node {IN_FIRST} UNION ALL
-            SELECT to_node, from_node, id FROM visible_links WHERE to_node {IN_FIRST}"""
+_ENDS = f"""SELECT from_node AS own, to_node AS other, id, fields FROM visible_links WHERE from_node {IN_FIRST}
+            UNION ALL SELECT to_node, from_node, id, fields FROM visible_links WHERE to_node {IN_FIRST}"""
 _Trail = dict[int, tuple[int, int] | None]  # how each node was reached: the node before it, and the link
 
 
-def shortest_path(db: Database, start: int, end: int, max_links: int) -> list[int] | None:
-    """Returns the ids of the path's links, in either direction. The search grows from the end with fewer nodes."""
+def shortest_path(
+    db: Database, start: int, end: int, max_links: int, is_usable: Callable[[dict[str, Any]], bool] | None = None
+) -> list[int] | None:
+    """Returns the ids of the path's links, in either direction. `is_usable` judges a link by its fields.
+
+    The search grows from the end with fewer nodes.
+    """
     trails: tuple[_Trail, _Trail] = {start: None}, {end: None}
     frontiers = [[start], [end]]
     if start == end:
@@ -20,8 +27,8 @@ def shortest_path(db: Database, start: int, end: int, max_links: int) -> list[in
     for _ in range(max_links):
         side = int(len(frontiers[1]) < len(frontiers[0]))
         reached = []
-        for own, other, link in db.rows(_ENDS, encode(frontiers[side])):
-            if other not in trails[side]:
+        for own, other, link, fields in db.rows(_ENDS, encode(frontiers[side])):
+            if other not in trails[side] and (is_usable is None or is_usable(json.loads(fields))):
                 trails[side][other] = own, link
                 reached.append(other)
                 if other in trails[1 - side]:

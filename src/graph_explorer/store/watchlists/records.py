@@ -1,5 +1,6 @@
 """What a watchlist's file says about the list and about each entry."""
 
+import hashlib
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from typing import Any, Literal
@@ -8,6 +9,8 @@ from graph_explorer.messages import Message, message
 from graph_explorer.resolution.matching.entity import Entity, Family
 
 OLD_AFTER_DAYS = 30
+# A screening records these topics, each with a digest: of a list that it searched, and of what it knew of the node.
+EDITION_TOPIC, SCREENED_TOPIC = "edition:", "screened:"
 DateOrigin = Literal["list", "server", "file", "given"]
 
 
@@ -45,6 +48,11 @@ class Edition:
     entries: int
     files: list[SourceFile]
     gaps: list[str] = field(default_factory=list)  # what could not be read, which every screening repeats
+
+    @property
+    def digest(self) -> str:
+        """The same whenever the same files are loaded."""
+        return hashlib.sha256("".join(sorted(each.sha256 for each in self.files)).encode()).hexdigest()[:16]
 
     @property
     def age_days(self) -> int:
