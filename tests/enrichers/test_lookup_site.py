@@ -32,7 +32,8 @@ NONE = "<p class=no-results>No results</p>"
 
 def details(number):
     return f"""<h1>{escape(COMPANIES[number])}</h1><p id=number>{number}</p><p id=status>Active</p>
-        <ul><li class=director>Ines Varga</li></ul>"""
+        <ul><li class=director>Ines Varga</li></ul>
+        <table><tr class=shareholder><td class=name>Ann Roe<td class=share>60%</table>"""
 
 
 def listing(query):
@@ -94,6 +95,8 @@ def test_the_manuals_form_reports_one_several_or_none_for_each_row(project, regi
     found = project.show(tasks["Tern & Gull Trading Ltd"].target.id)
     assert {"registry_number": "1001", "aliases": [COMPANIES["1001"]]}.items() <= found.metadata.items()
     assert register.url("/company/1001") in found.model_dump_json() and "Ines Varga" in found.model_dump_json()
+    [owner] = project.owners(found.id).owners
+    assert (owner.node.label, owner.share, owner.chains[0].steps[0].links[0].relation) == ("Ann Roe", 60, "owns")
     assert not any("status" in tasks[name].target.metadata for name in ("Kestrel Marine", "Osprey Mining"))
 
     waiting = {each.entry.id: each for each in project.review().candidates if each.source == "HarbourRegister"}
@@ -101,6 +104,25 @@ def test_the_manuals_form_reports_one_several_or_none_for_each_row(project, regi
     project.review_accept([waiting["1003"].id])
     [again] = look_up(project, waiting["1003"].node.id).values()
     assert {"registry_number": "1003", "status": "Active"}.items() <= again.target.metadata.items()
+
+
+def test_further_pages_of_results_are_read_or_reported(project, register):
+    row = '<li class=result><a href="/company/{}">{}</a></li>'.format
+    pages = {
+        "Kestrel Marine": row(1002, "Kestrel Marine Ltd") + '<a href="?q=second">Next &raquo;</a>',
+        "second": row(1003, "Kestrel Marine Ltd"),
+        "Borealis Foods": row(1004, "Borealis Foods Ltd") + '<li class=disabled><a href="#">Next</a></li>',
+        "Osprey Mining Holdings": row(1005, "Osprey Mining Holdings Ltd") + "<button>Siguiente</button>",
+        "Nobody": NONE + '<button aria-label="Next page">…</button>',
+    }
+    register.serve("/find", lambda request: page(pages[request.query["q"]]))
+    prepare(project, register, BY_ADDRESS, "name\n" + "\n".join(pages.keys() - {"second"}))
+    assert verdicts(look_up(project)) == {
+        "Kestrel Marine": ("ok", "site.several"),
+        "Borealis Foods": ("ok", "site.one"),
+        "Osprey Mining Holdings": ("ok", "site.more_pages"),
+        "Nobody": ("failed", "site.none_but_more"),
+    }
 
 
 def test_an_address_escapes_its_values_and_a_mistyped_number_does_not_land(project, register):

@@ -153,8 +153,15 @@ def test_icij_is_asked_once_for_each_type_and_an_accepted_record_is_linked(regis
     asked = [json.loads(each.body)["queries"]["q0"] for each in site.requests]
     assert [each["type"].rpartition("/")[2] for each in asked] == ["officer", "intermediary"]
     assert "no wrongdoing" in registers.accept("2").entry.fields["credits"][0]
+    site.serve("/rest/nodes/*", Reply({"error": "not found"}, 404))
+    stated = {"name": "ADA VOSS", "data_source": "A leak", "addresses": [{"id": 7, "properties": {"name": "1 Quay"}}]}
+    site.serve("/rest/nodes/2", {"id": 2, "properties": stated})
     registers.again("icij", registers.node)
-    assert ("mentioned_in", "https://offshoreleaks.icij.org/nodes/2") in [each[1:3] for each in registers.links()]
+    [(_, _, page_url, fields)] = [each for each in registers.links() if each[1] == "mentioned_in"]
+    assert page_url == "https://offshoreleaks.icij.org/nodes/2"
+    assert (fields["data_source"], fields["addresses"]) == ("A leak", ["1 Quay"])
+    by_number = [registers.look_up("icij", each, icij_ids=[each]).outcome for each in ("2", "3", "../4")]
+    assert by_number == ["ok", "empty", "failed"]
 
 
 def test_accounts_keep_their_own_posts_only(registers, site):

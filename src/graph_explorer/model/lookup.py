@@ -42,6 +42,7 @@ class Lookup:
     submit: str | None = None  # the button; None presses Enter
     wait_for: str | None = None
     results: "Field | None" = None  # None: the answer is the entry's own page
+    next_page: "Field | None" = None  # the control that leads to more results
     opens_result: bool = True  # False: the type's selectors read the list itself
     open_by_click: str | None = None  # for a result that has no address
     none: "Field | None" = None  # what the site shows when it has no entry

@@ -43,6 +43,7 @@ class Rule:
     auto_key: bool = False
     node: str | None = None
     relation: str | None = None
+    reverse: bool = False  # the link runs from the record's node, as from a shareholder to the company
     platform: str | None = None
     follow: str | None = None  # a type's name, or FOLLOW_FILE
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from graph_explorer import Claim, Click, Context, Outcome, Step, Subject, TaskError, Visit, joined, message
 from graph_explorer.enrichers._page.capture import PageParams
@@ -24,7 +25,11 @@ from graph_explorer.parsers import (
     reading_warnings,
 )
 
+if TYPE_CHECKING:
+    from graph_explorer.parsers import SiteAnswer
+
 MAX_CANDIDATES = 20
+MAX_RESULT_PAGES = 5
 
 
 class SiteLookup:
@@ -38,8 +43,10 @@ class SiteLookup:
         # A site may keep the last search in its session, which the tasks of a run share.
         async with self._ctx.alone(f"form of {self._site.name}") if self._lookup.form else nullcontext():
             visit = await self._search()
-            answer = await asyncio.to_thread(read_site_answer, CapturedPage(visit, self._ctx.read), self._lookup)
+            answer = await self._whole_answer(visit)
             if answer.says_none and not answer.entries:
+                if answer.has_more:
+                    raise TaskError(Outcome.FAILED, message("site.none_but_more", site=self._site.name))
                 return self._none(visit)
             if visit.status in GONE_STATUSES:
                 text = message("site.status_unexplained", url=visit.final_url, status=visit.status)
@@ -48,10 +55,26 @@ class SiteLookup:
                 return await self._read_direct_answer(visit)
             if accepted := next(filter(self._matcher.is_accepted, answer.entries), None):
                 return await self._open(accepted, visit, is_alone=len(answer.entries) == 1)
+            if answer.has_more:
+                text = message("site.more_pages", site=self._site.name, count=len(answer.entries))
+                return self._for_review(answer.entries, text)
             if answer.says_none or len(answer.entries) > 1:
                 code = "site.only_suggestions" if answer.says_none else "site.several"
                 return self._for_review(answer.entries, message(code, site=self._site.name, count=len(answer.entries)))
             return await self._open(answer.entries[0], visit, is_alone=True)
+
+    async def _whole_answer(self, visit: Visit) -> "SiteAnswer":
+        """Reads further pages of results, up to a limit, or until the entry that a person chose turns up."""
+        answer = await self._answer(visit)
+        for _ in range(MAX_RESULT_PAGES - 1):
+            if not answer.more.url or any(map(self._matcher.is_accepted, answer.entries)):
+                break
+            later = await self._ctx.render(self._query.later_page(self._visits.linked(answer.more.url)))
+            answer = answer.followed_by(await self._answer(later))
+        return answer
+
+    async def _answer(self, visit: Visit) -> "SiteAnswer":
+        return await asyncio.to_thread(read_site_answer, CapturedPage(visit, self._ctx.read), self._lookup)
 
     async def _search(self, *then: Step) -> Visit:
         request = self._query.request(self._visits.request, *then)

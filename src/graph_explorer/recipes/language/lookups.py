@@ -14,10 +14,22 @@ from graph_explorer.recipes.language import expressions
 from graph_explorer.recipes.language.entries import YamlEntry
 from graph_explorer.recipes.language.rules import RuleReader, named_type
 
-_KEYS = ("for", "url", "steps", "form", "submit", "wait_for", "results", "open", "none")
+_KEYS = ("for", "url", "steps", "form", "submit", "wait_for", "results", "next_page", "open", "none")
 _LINK = "(@href | .//a/@href)[. != '#' and not(starts-with(., 'javascript:'))]"
 _RESULT_NAME = Field("name", (Rule(css="a"), Rule(xpath="self::*[td or not(th)]")))  # a heading row is no result
 _RESULT_URL = Field("url", (Rule(xpath=_LINK),))
+# A look-up that names no `next_page` still must not take the first page of results for all of them.
+_NEXT_WORDS = "next|next page|more results|siguiente|suivant|suivante|weiter|nächste|successiva|próxima|volgende"
+_WORDING = (
+    "concat('|', normalize-space(translate({}, 'ABCDEFGHIJKLMNOPQRSTUVWXYZ»›>→', 'abcdefghijklmnopqrstuvwxyz')), '|')"
+)
+_SAYS_NEXT = " or ".join(
+    f"contains('|{_NEXT_WORDS}|', {_WORDING.format(each)})" for each in (".", "@aria-label", "@title")
+)
+_USUAL_NEXT = (
+    Rule(xpath="(//a | //link)[contains(concat(' ', @rel, ' '), ' next ')]", convert="url"),
+    Rule(xpath=f"(//a | //button)[{_SAYS_NEXT} or normalize-space() = '›' or normalize-space() = '»']", convert="url"),
+)
 
 
 def read_lookup(entry: YamlEntry, recipe: Recipe, reader: RuleReader, read_step: Callable[[YamlEntry], Step]) -> Lookup:
@@ -28,7 +40,7 @@ def read_lookup(entry: YamlEntry, recipe: Recipe, reader: RuleReader, read_step:
         entry.fail(message("site.needs_url"))
     if "for" not in given and recipe.about is None:
         entry.fail(message("site.needs_for"))
-    for key, needed in (("submit", "form"), ("open", "results")):
+    for key, needed in (("submit", "form"), ("open", "results"), ("next_page", "results")):
         if key in given and needed not in given:
             given[key].fail(message("types.needs_other_key", key=key, needed=needed))
     named = tuple(named_type(each, reader.types).name for each in given["for"].items()) if "for" in given else ()
@@ -40,6 +52,7 @@ def read_lookup(entry: YamlEntry, recipe: Recipe, reader: RuleReader, read_step:
         submit=expressions.selector(given["submit"]) if "submit" in given else None,
         wait_for=expressions.selector(given["wait_for"]) if "wait_for" in given else None,
         results=_results(given["results"], reader) if "results" in given else None,
+        next_page=_next_page(given.get("next_page"), reader) if "results" in given else None,
     )
     if not lookup.fields:
         entry.fail(message("site.sends_nothing"))
@@ -101,6 +114,17 @@ def _results(entry: YamlEntry, reader: RuleReader) -> Field:
             fields["url"] = Field("url", tuple(replace(each, convert="url") for each in url.rules))
         rules.append(replace(rule, many=True, visible=is_element, fields=tuple(fields.values())))
     return Field(field.name, tuple(rules))
+
+
+def _next_page(entry: YamlEntry | None, reader: RuleReader) -> Field | None:
+    if entry is None:
+        return Field("next_page", _USUAL_NEXT)
+    if str(entry.data()).lower() in ("false", "no"):
+        return None
+    field = reader.field(entry)
+    if any(rule.many or rule.fields or rule.node or rule.follow for rule in field.rules):
+        entry.fail(message("types.next_page_is_one_link"))
+    return Field(field.name, tuple(replace(rule, convert="url") for rule in field.rules))
 
 
 def _with_none(lookup: Lookup, entry: YamlEntry, reader: RuleReader) -> Lookup:

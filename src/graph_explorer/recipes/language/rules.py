@@ -32,6 +32,7 @@ _PLAIN_KEYS: dict[str, Callable[[YamlEntry], Any]] = {
     "volatile": YamlEntry.flag,
     "node": YamlEntry.text,
     "relation": YamlEntry.text,
+    "reverse": YamlEntry.flag,
     "platform": YamlEntry.text,
     "follow": YamlEntry.text,
 }
@@ -43,7 +44,13 @@ _PLACES: dict[str, Callable[[YamlEntry], str]] = {
 }
 _KEYS = (*_PLACES, *_PLAIN_KEYS, "template", "as", "key", "fields")
 _EXCLUSIVE = ("css", "xpath", "structured", "response")
-_NEEDS = {"relation": ("node", "follow"), "platform": ("node",), "key": ("fields",), "template": ("regex",)}
+_NEEDS = {
+    "relation": ("node", "follow"),
+    "reverse": ("node",),
+    "platform": ("node",),
+    "key": ("fields",),
+    "template": ("regex",),
+}
 _KEYS_OF_ELEMENTS = ("css", "xpath", "attr", "visible", "without")
 
 

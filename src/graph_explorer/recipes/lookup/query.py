@@ -36,6 +36,11 @@ class SiteQuery:
         responses = tuple(dict.fromkeys((*planned.responses, *plan_request(base, signs).responses)))
         return replace(planned, steps=(*lookup.steps, *form, *wait, *then), responses=responses, may_be_missing=True)
 
+    def later_page(self, linked: PageRequest) -> PageRequest:
+        """A further page of results, for which the form is not filled in again."""
+        wait = (WaitFor(selector=self.lookup.wait_for),) if self.lookup.wait_for else ()
+        return replace(self.request(linked), url=linked.url, steps=wait)
+
 
 def lookup_sites(types: Types, name: str | None = None) -> list[NodeType]:
     """The types that have a `lookup`, or the one of them that is named."""

@@ -82,7 +82,10 @@ class _ClaimBuilder:
         stable = {name: each.data for name, each in rest.items() if not each.volatile}
         key = json.dumps(stable, sort_keys=True, ensure_ascii=False) if len(stable) < len(rest) else None
         on_link = {name: each.data for name, each in rest.items()}
-        if source is None and self.entity not in (None, node):
+        is_of_entity = source is None and self.entity not in (None, node)
+        if item.rule.reverse:
+            yield Link(node, relation, self.entity if is_of_entity else source, item.citation, on_link, key, self.topic)
+        elif is_of_entity:
             yield MovedLink(self.entity, relation, node, item.citation, on_link, key, self.topic)
         else:
             yield Link(source, relation, node, item.citation, on_link, key, self.topic)
