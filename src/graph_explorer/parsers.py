@@ -86,6 +86,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.recipe import Recipe as Recipe
     from graph_explorer.model.recipe import all_rules as all_rules
     from graph_explorer.model.social import account_at as account_at
+    from graph_explorer.recipes.lookup.answer import SiteAnswer as SiteAnswer
     from graph_explorer.recipes.lookup.answer import read_site_answer as read_site_answer
     from graph_explorer.recipes.lookup.entries import EntryMatcher as EntryMatcher
     from graph_explorer.recipes.lookup.entries import SiteEntry as SiteEntry

@@ -3,7 +3,6 @@
 import asyncio
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from graph_explorer import Claim, Click, Context, Outcome, Step, Subject, TaskError, Visit, joined, message
 from graph_explorer.enrichers._page.capture import PageParams
@@ -15,6 +14,7 @@ from graph_explorer.parsers import (
     CapturedPage,
     EntryMatcher,
     FieldResults,
+    SiteAnswer,
     SiteEntry,
     SiteQuery,
     effort_covers,
@@ -24,9 +24,6 @@ from graph_explorer.parsers import (
     read_site_answer,
     reading_warnings,
 )
-
-if TYPE_CHECKING:
-    from graph_explorer.parsers import SiteAnswer
 
 MAX_CANDIDATES = 20
 MAX_RESULT_PAGES = 5
@@ -63,7 +60,7 @@ class SiteLookup:
                 return self._for_review(answer.entries, message(code, site=self._site.name, count=len(answer.entries)))
             return await self._open(answer.entries[0], visit, is_alone=True)
 
-    async def _whole_answer(self, visit: Visit) -> "SiteAnswer":
+    async def _whole_answer(self, visit: Visit) -> SiteAnswer:
         """Reads further pages of results, up to a limit, or until the entry that a person chose turns up."""
         answer = await self._answer(visit)
         for _ in range(MAX_RESULT_PAGES - 1):
@@ -73,7 +70,7 @@ class SiteLookup:
             answer = answer.followed_by(await self._answer(later))
         return answer
 
-    async def _answer(self, visit: Visit) -> "SiteAnswer":
+    async def _answer(self, visit: Visit) -> SiteAnswer:
         return await asyncio.to_thread(read_site_answer, CapturedPage(visit, self._ctx.read), self._lookup)
 
     async def _search(self, *then: Step) -> Visit:
