@@ -56,6 +56,7 @@ def parse_hocr(hocr: bytes, usual_language: str) -> Recognition:
         if words and _UNSPACED_SCRIPTS.search(words[-1].text[-1] + separator + text[0]):
             separator = ""
         language = span.get("lang") or paragraph.get("lang") or usual_language
+        text = text.replace("\N{MICRO SIGN}", "\N{GREEK SMALL LETTER MU}") if language == "ell" else text
         words.append(RecognisedWord(text, int(confidence[1]) / 100, language, separator))
         last_line = line
     return Recognition(words)

@@ -27,9 +27,9 @@ class SpacyProcess:
     def call(self, name: str, *arguments: Any) -> Any:
         with self._lock:
             try:
-                process = self._process = (
-                    self._process if self._process and self._process.poll() is None else self._start()
-                )
+                if self._process is None or self._process.poll() is not None:
+                    self._process = self._start()
+                process = self._process
                 assert process.stdin and process.stdout
                 process.stdin.write(json.dumps([name, *arguments]).encode() + b"\n")
                 process.stdin.flush()
