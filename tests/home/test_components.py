@@ -50,8 +50,8 @@ def test_scans_that_are_read_together_download_the_ocr_program_once(site, monkey
     with ReaderPool(None, size=1, notify=notices.append) as pool, ThreadPoolExecutor() as threads:
         assert pool.read(pdf(PdfPage(text("Typed")))).text == "Typed" and not site.requests
         results = list(threads.map(pool.read, [scan] * 3))
-    assert {(each.problem, each.text, each.pages[1].ocr_language) for each in results} == {
-        (None, "Typed\n\nFactura", "es")
+    assert {(each.problem, each.text, each.pages[1].ocr_confidence) for each in results} == {
+        (None, "Typed\n\nFactura", 0.91)
     }
     [notice] = [each for each in notices if each.code == "component.downloading"]
     assert "Tesseract" in notice and "about 3 MB" in notice

@@ -21,7 +21,7 @@ needs_tesseract = pytest.mark.skipif(
     reason="Tesseract is not installed with English and Spanish",
 )
 ENGLISH = "The council paid Harbour Holdings in March\nand nobody has checked the accounts."
-SPANISH = "El ayuntamiento adjudicó la obra a Muñoz\ny nadie revisó después las cuentas."
+SPANISH = "El ayuntamiento adjudicó la obra a Muñoz\ny nadie escribió después a info@acme.com"
 
 
 def read(data, **options):

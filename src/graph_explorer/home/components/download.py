@@ -1,6 +1,6 @@
 """The process that downloads conda packages. It prints their size first, and what went wrong last.
 
-The library checks each package against the channel's SHA-256. No package's install script is run.
+Each package is checked against the channel's SHA-256. No package's install script is run.
 """
 
 import asyncio
@@ -32,7 +32,9 @@ async def download(channel: str, folder: Path, packages: list[str], is_data: boo
     print("size", sum(each.size or 0 for each in records), flush=True)
     if is_data:
         for each in records:
-            await download_and_extract(client, each.url, folder / each.name.normalized, each.sha256)
+            sha256, _ = await download_and_extract(client, each.url, folder / each.name.normalized)
+            if each.sha256 and sha256 != each.sha256:
+                raise ValueError(f"{each.file_name} does not have the SHA-256 that the channel gives")
     else:
         await rattler.install(records, folder, cache, execute_link_scripts=False, show_progress=False, client=client)
 

@@ -34,5 +34,5 @@ def _install(options: OcrOptions, notify: Callable[[str], None]) -> str | None:
     if find_tesseract(options):
         return None
     if (own := own_tesseract(options.home)) and own.languages:
-        return message("ocr.missing_languages", languages=sorted(set(options.first_languages) - own.languages))
+        return message("ocr.missing_languages", languages=sorted(set(options.needed_languages) - own.languages))
     return message("ocr.does_not_start", folder=folder)

@@ -27,7 +27,7 @@ class OcrOptions:
         return cls(home.path, tuple(dict.fromkeys(map(_known_code, names))), home.settings.ocr)
 
     @property
-    def first_languages(self) -> tuple[str, ...]:
+    def needed_languages(self) -> tuple[str, ...]:
         return self.languages or DEFAULT_LANGUAGES
 
 

@@ -71,7 +71,7 @@ class OcrPages:
         from graph_explorer.ingest.ocr.recognising import recognise
 
         with self._free_core():
-            return recognise(image, tesseract, self._options)
+            return recognise(image, tesseract, self._options.languages)
 
     @contextmanager
     def _free_core(self) -> Iterator[None]:

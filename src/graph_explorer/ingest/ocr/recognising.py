@@ -2,90 +2,76 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
 
 from PIL.Image import Image
 
 from graph_explorer.ingest.ocr.hocr import Recognition
-from graph_explorer.ingest.ocr.options import OcrOptions, tesseract_code
+from graph_explorer.ingest.ocr.languages import LANGUAGES_OF_SCRIPT, combined, language_by_words
 from graph_explorer.ingest.ocr.preparing import is_blank, prepared
 from graph_explorer.ingest.ocr.tesseract import Tesseract
 
-SURE = 0.8  # clean print scores about 0.95, and the same page upside down about 0.5
+_SURE = 0.8  # clean print scores about 0.95, and the same page upside down about 0.5
 _FEW_WORDS = 60
-_LANGUAGES_OF_SCRIPT = {
-    "Arabic": ("ara", "fas"),
-    "Cyrillic": ("rus", "ukr"),
-    "Devanagari": ("hin",),
-    "Greek": ("ell",),
-    "Han": ("chi_sim", "chi_tra"),
-    "Hangul": ("kor",),
-    "Hebrew": ("heb",),
-    "Japanese": ("jpn",),
-    "Korean": ("kor",),
-    "Thai": ("tha",),
-}
-_LATIN_LANGUAGES = (
-    *("English", "Spanish", "Portuguese", "French", "German", "Italian", "Dutch", "Catalan", "Polish", "Czech"),
-    *("Romanian", "Hungarian", "Turkish", "Swedish", "Danish", "Finnish", "Croatian", "Indonesian", "Vietnamese"),
-)
+_ENGLISH = ("eng",)
 
 
-def recognise(image: Image, tesseract: Tesseract, options: OcrOptions) -> Recognition | None:
-    """Returns None for a blank image, and no words for one in which none can be made out."""
+def recognise(image: Image, tesseract: Tesseract, languages: tuple[str, ...]) -> Recognition | None:
+    """With no `languages`, the page's is worked out. Returns None for a blank image."""
     image = prepared(image)
     if is_blank(image):
         return None
-    best = tesseract.read(image, options.first_languages)
-    if not best.words:
-        scattered = tesseract.read(image, options.first_languages, sparse=True)
-        best = Recognition([word for word in scattered.words if word.confidence >= SURE])
-    elif best.confidence < SURE:
-        turn, script = tesseract.orientation_and_script(image) or (0, "")
-        # The detector often errs on a few lines of text, where trying every turn costs little.
-        turns = [turn] if script and len(best.words) > _FEW_WORDS else [turn, 180, 90, 270]
-        if script in _LANGUAGES_OF_SCRIPT and not options.languages:
-            likely = _LANGUAGES_OF_SCRIPT[script]
-            if tesseract.languages.issuperset(likely):
-                image, best = _best_turn(image, best, [turn], tesseract, (*likely, "eng"))
-            elif len(best.words) > _FEW_WORDS / 3:
-                return Recognition(best.words, likely)
-        image, best = _best_turn(image, best, filter(None, turns), tesseract, options.first_languages)
-    if not options.languages and (other := _other_latin_language(best.text)):
-        if other not in tesseract.languages:
-            return Recognition(best.words, (other,))
-        if (again := tesseract.read(image, (other,))).score > 0.95 * best.score:
-            best = again
+    found = _ImageReading(image, tesseract, languages).result()
     # The leaves and bricks of a photo give stray letters, but hardly a whole word that Tesseract is sure of.
-    has_word = any(word.confidence >= SURE and re.search(r"\w{3}", word.text) for word in best.words)
-    return best if has_word or (best.confidence >= SURE and len(best.words) > 3) else Recognition()
+    has_word = any(word.confidence >= _SURE and re.search(r"\w{3}", word.text) for word in found.words)
+    is_text = has_word or found.missing_languages or (found.confidence >= _SURE and len(found.words) > 3)
+    return found if is_text else Recognition()
 
 
-def _other_latin_language(text: str) -> str | None:
-    """The code of a language, other than English and Spanish, whose common words clearly lead in the text."""
-    words = set(re.findall(r"[^\W\d_]{2,}", text.lower()))
-    counts = {name: len(words & _common_words(name)) for name in _LATIN_LANGUAGES}
-    leader = max(counts, key=counts.__getitem__)
-    if counts[leader] < max(5, 1.5 * counts["English"], 1.5 * counts["Spanish"]):
-        return None
-    return tesseract_code(leader)
+class _ImageReading:
+    """Keeps the best reading so far, and the image turned as it was for that reading."""
 
+    def __init__(self, image: Image, tesseract: Tesseract, languages: tuple[str, ...]) -> None:
+        self._image, self._tesseract, self._is_chosen = image, tesseract, bool(languages)
+        self._languages = tuple(each for each in languages if each != "eng") or _ENGLISH
+        self._best = tesseract.read(image, self._languages)
 
-def _best_turn(
-    image: Image, first: Recognition, turns: Iterable[int], tesseract: Tesseract, languages: tuple[str, ...]
-) -> tuple[Image, Recognition]:
-    best = image, first
-    for turn in dict.fromkeys(turns):
-        if best[1].confidence >= SURE:
-            break
-        turned = image.rotate(-turn, expand=True)
-        if (reading := tesseract.read(turned, languages)).score > best[1].score:
-            best = turned, reading
-    return best
+    def result(self) -> Recognition:
+        if not self._best.words:
+            scattered = self._tesseract.read(self._image, self._languages, sparse=True)
+            return Recognition([word for word in scattered.words if word.confidence >= _SURE])
+        if self._best.confidence < _SURE:
+            turn, script = self._tesseract.orientation_and_script(self._image) or (0, "")
+            of_script = () if self._is_chosen else LANGUAGES_OF_SCRIPT.get(script, ())
+            # The detector often errs on a few lines of text, where trying every turn costs little.
+            is_reliable = script and len(self._best.words) > _FEW_WORDS
+            has_script = self._tesseract.languages.issuperset(of_script)
+            if of_script and has_script:
+                self._try([turn], (*of_script, "eng"))
+            if has_script or not is_reliable:
+                self._try(filter(None, [turn] if is_reliable else [turn, 180, 90, 270]), self._languages)
+            if not has_script and self._best.confidence < _SURE and len(self._best.words) > _FEW_WORDS / 4:
+                return Recognition(self._best.words, of_script)
+        return self._with_second_model()
 
+    def _try(self, turns: Iterable[int], languages: tuple[str, ...]) -> None:
+        image = self._image
+        for turn in dict.fromkeys(turns):
+            if self._best.confidence >= _SURE:
+                return
+            turned = image.rotate(-turn, expand=True)
+            if (reading := self._tesseract.read(turned, languages)).score > self._best.score:
+                self._image, self._best, self._languages = turned, reading, languages
 
-@cache
-def _common_words(language: str) -> frozenset[str]:
-    from justext import get_stoplist
-
-    return frozenset(get_stoplist(language))
+    def _with_second_model(self) -> Recognition:
+        best, available = self._best, self._tesseract.languages
+        if "eng" not in self._languages and "eng" in available:
+            return combined(self._tesseract.read(self._image, _ENGLISH), best)
+        if self._is_chosen or self._languages != _ENGLISH:
+            return best
+        language = language_by_words(best.text)
+        # An English page can hold Spanish names, which show as capitalised words that were hard to read.
+        if language == "eng" and all(word.confidence >= 0.9 for word in best.words if word.text.istitle()):
+            return best
+        wanted = language if language and language != "eng" else "spa"
+        both = combined(best, self._tesseract.read(self._image, (wanted if wanted in available else "spa",)))
+        return both if wanted in available else Recognition(both.words, (wanted,))

@@ -88,7 +88,7 @@ def find_tesseract(options: OcrOptions) -> Tesseract | None:
     places = os.pathsep.join([*os.get_exec_path(), *_USUAL_FOLDERS.get(sys.platform, [])])
     of_system = shutil.which("tesseract", path=places)
     candidates = [own_tesseract(options.home), Tesseract(of_system) if of_system else None]
-    return next((each for each in candidates if each and each.languages.issuperset(options.first_languages)), None)
+    return next((each for each in candidates if each and each.languages.issuperset(options.needed_languages)), None)
 
 
 def own_tesseract(home: Path) -> Tesseract | None:
