@@ -20,9 +20,24 @@ LANGUAGES_OF_SCRIPT = {
     "Thai": ("tha",),
 }
 _WORD_LISTS = {
-    **{"eng": "English", "spa": "Spanish", "por": "Portuguese", "fra": "French", "deu": "German", "ita": "Italian"},
-    **{"nld": "Dutch", "cat": "Catalan", "pol": "Polish", "ces": "Czech", "ron": "Romanian", "hun": "Hungarian"},
-    **{"tur": "Turkish", "swe": "Swedish", "dan": "Danish", "fin": "Finnish", "hrv": "Croatian", "ind": "Indonesian"},
+    "eng": "English",
+    "spa": "Spanish",
+    "por": "Portuguese",
+    "fra": "French",
+    "deu": "German",
+    "ita": "Italian",
+    "nld": "Dutch",
+    "cat": "Catalan",
+    "pol": "Polish",
+    "ces": "Czech",
+    "ron": "Romanian",
+    "hun": "Hungarian",
+    "tur": "Turkish",
+    "swe": "Swedish",
+    "dan": "Danish",
+    "fin": "Finnish",
+    "hrv": "Croatian",
+    "ind": "Indonesian",
 }
 _EMAIL = re.compile(r"\w@[\w-]+\.\w")
 _SIGNS = re.compile(r"@|^&$|£")  # the Spanish model and others do not know them
