@@ -15,6 +15,12 @@ from graph_explorer.store.watchlists.records import ListEntry
 
 MAIN, ADDRESSES, ALIASES, COMMENTS = 12, 6, 5, 2
 _NO_VALUE = "-0-"
+_MOST_ROWS_ABOVE = 10
+_ROW_START = re.compile(r'\s*"?[0-9]+(?:\.0+)?"? *([,;\t])')
+_FAMILIES: dict[str, Family] = {
+    "individual": "Person",
+    **dict.fromkeys(("", "entity", "vessel", "aircraft"), "Organization"),
+}
 _ALIAS = re.compile(r"[afn]\.k\.a\.,? '(.+)'")
 _NUMBER = re.compile(
     r"(?P<label>.+?) #?(?P<number>(?:(?!ID )[A-Z]{1,3} )?[\w./-]*\d[\w ./-]*?)(?: \(.*| issued .*| expires .*)?"
@@ -37,9 +43,11 @@ def ofac_part(file: InputFile) -> int | None:
         rows = [cells for _, cells in islice(_raw_rows(file), 20)]
     except InputError:
         return None
-    if not rows or not rows[0][0].isdecimal():
+    if not (rows := [row for row in rows if row[0].isdecimal() or _NO_VALUE in row]):
         return None
     width = len(rows[0])
+    if _NO_VALUE in (cell for row in rows for cell in row):  # OFAC leaves no cell blank, so a spreadsheet added those
+        width = max(at for row in rows for at, cell in enumerate(row, 1) if cell)
     if width == COMMENTS:
         return width if "comments" in file.name.lower() else None
     is_marked = any(_NO_VALUE in row for row in rows) or (width == ALIASES and rows[0][2] in ("aka", "fka", "nka"))
@@ -64,13 +72,13 @@ def ofac_entries(files: list[InputFile], reading: ListReading) -> Iterator[ListE
         for line, cells in _rows(file, MAIN):
             aliases, addresses, comments = (each.pop(cells[0], []) for each in related.values())
             details = _details(cells[11] + "".join(each[1] for each in comments))
-            is_person = cells[2].lower() == "individual"
+            family = _FAMILIES.get(cells[2].lower())  # an entry of an unknown kind is searched as both
+            is_person = family == "Person"
             names = [cells[1], *(each[3] for each in aliases), *details.pop("aliases", ())]
             details["address"] = [", ".join(filter(None, each[2:5])) for each in addresses]
             details["country"] = [] if is_person else [cells[9], *(each[4] for each in addresses)]
             details |= {"kind": [] if is_person else [cells[2]], "program": cells[3].split("] [")}
             fields = entry_fields(names, details)
-            family: Family = "Person" if is_person else "Organization"
             locator = f"line {line}, entry {cells[0]}"
             yield ListEntry(id=cells[0], family=family, fields=fields, file=file.sha256, locator=locator)
     if orphans := len(related[ALIASES].keys() | related[ADDRESSES].keys()):
@@ -98,18 +106,22 @@ def _details(remarks: str) -> dict[str, list[str]]:
 
 def _rows(file: InputFile, width: int) -> Iterator[tuple[int, list[str]]]:
     for line, cells in _raw_rows(file):
-        if len(cells) != width or not cells[0].isdecimal():
+        if len(cells) < width or any(cells[width:]) or not cells[0].isdecimal():
             raise InputError(message("lists.broken_row", file=file.name, line=line))
-        yield line, ["" if each == _NO_VALUE else each for each in cells]
+        yield line, ["" if each == _NO_VALUE else each for each in cells[:width]]
 
 
 def _raw_rows(file: InputFile) -> Iterator[tuple[int, list[str]]]:
-    """A header that someone added is passed over, and so is the end-of-file character."""
-    reader = csv.reader((line.replace("\x1a", "") for line in file.lines()), strict=True)
+    """Reads the file also as a spreadsheet saves it: with another separator, and a title or headings above the rows."""
+    starts = (found[1] for line in islice(file.lines(), _MOST_ROWS_ABOVE) if (found := _ROW_START.match(line)))
+    lines = (line.replace("\x1a", "") for line in file.lines())  # the end-of-file character
+    reader, has_begun = csv.reader(lines, delimiter=next(starts, ","), strict=True), False
     try:
         for raw in reader:
-            cells = [each.strip() for each in raw]
-            if any(cells) and cells[0].lower() != "ent_num":
-                yield reader.line_num, cells
+            if any(cells := [each.strip() for each in raw]):
+                cells[0] = re.sub(r"\.0+$", "", cells[0])
+                has_begun |= cells[0].isdecimal() or _NO_VALUE in cells or reader.line_num > _MOST_ROWS_ABOVE
+                if has_begun:
+                    yield reader.line_num, cells
     except csv.Error as error:
         raise InputError(message("lists.broken_row", file=file.name, line=reader.line_num)) from error
