@@ -1,4 +1,4 @@
-"""OFAC's main file as people save it again."""
+"""Watchlists as people save them again."""
 
 import pytest
 
@@ -30,4 +30,15 @@ def test_it_gives_the_same_entries_or_names_the_broken_line(project, tmp_path):
         assert (hit.source, hit.entry.id, hit.entry.fields["birth_date"]) == ("ofac", "8", "1948-12-10")
     file.write_text(written().replace("7,", "#N/A,"))
     with pytest.raises(InputError, match="Line 1 of"):
+        project.lists_add(file)
+
+
+def test_followthemoney_drops_no_listed_entity_silently(project, tmp_path):
+    entity = '{"id": "%s", "schema": "%s", "target": true, "properties": {"name": ["Ann Roe"]}}'
+    text = f"[\n{entity % (1, ' person ')},\n{entity % (2, 'CryptoWallet')}\n]"
+    (file := tmp_path / "list.json").write_text(text)
+    assert "not searched: CryptoWallet" in project.lists_add(file).model_dump_json()
+    assert [each.entries for each in project.lists().lists] == [1]
+    file.write_text(f"// exported\n{text}")
+    with pytest.raises(InputError, match="JSON"):
         project.lists_add(file)

@@ -1,5 +1,6 @@
 """FollowTheMoney entities, in which OpenSanctions publishes its lists."""
 
+import re
 from collections.abc import Iterator
 
 from graph_explorer.exchange.imports.ftm import entity_properties, entity_records
@@ -7,6 +8,7 @@ from graph_explorer.exchange.imports.input_file import InputFile
 from graph_explorer.exchange.watchlists.reading import ListReading, entry_fields
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.model.folding import fold
 from graph_explorer.resolution.matching.entity import Family
 from graph_explorer.resolution.periods import dates_in
 from graph_explorer.store.watchlists.records import ListEntry
@@ -38,12 +40,14 @@ _FIELDS = {
 
 def ftm_entries(file: InputFile, reading: ListReading) -> Iterator[ListEntry]:
     """OpenSanctions marks with `target: false` the relatives and companies that it only mentions."""
-    latest, unlisted = "", 0
+    latest, unlisted, other_kinds = "", 0, set[str]()
     for line, record in entity_records(file):
         if not isinstance(record, dict) or not record.get("schema") or record.get("id") in (None, ""):
             raise InputError(message("lists.not_an_entity", file=file.name, line=line))
         latest = max(latest, str(record.get("last_seen") or "")[:10])
-        if (schema := str(record["schema"]).lower()) not in SCHEMA_FAMILIES:
+        if (schema := re.sub(r"\W", "", fold(str(record["schema"])))) not in SCHEMA_FAMILIES:
+            if record.get("target") is True:
+                other_kinds.add(str(record["schema"])[:40])
             continue
         if record.get("target") is False:
             unlisted += 1
@@ -64,5 +68,7 @@ def ftm_entries(file: InputFile, reading: ListReading) -> Iterator[ListEntry]:
             locator=f"line {line}, entity {record['id']}",
         )
     reading.dates += dates_in(latest)
+    if other_kinds:
+        reading.notices.append(message("lists.other_kinds", file=file.name, kinds=sorted(other_kinds)[:20]))
     if unlisted:
         reading.notices.append(message("lists.not_targets", file=file.name, count=unlisted))

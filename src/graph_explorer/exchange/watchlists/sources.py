@@ -89,7 +89,7 @@ def _format(file: InputFile) -> Format:
         if b"CONSOLIDATED_LIST" not in start:
             raise InputError(message("lists.unknown_markup", file=file.name))
         return "un"
-    if re.match(rb"[\[\s]*\{", start):
+    if re.match(rb"[\[\s]*\{", start) or file.name.lower().endswith((".json", ".jsonl", ".ndjson", ".ijson")):
         return "ftm"
     return "ofac" if ofac_part(file) else "table"
 
