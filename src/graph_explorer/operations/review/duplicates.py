@@ -1,7 +1,9 @@
 """Finding the pairs of nodes that may be one."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
+from importlib.metadata import version
 from math import prod
 
 from graph_explorer.messages import message
@@ -11,8 +13,9 @@ from graph_explorer.resolution.matching.blocking import pairs_in, pairs_to_compa
 from graph_explorer.resolution.matching.entity import Entity
 from graph_explorer.resolution.matching.matcher import Match, compare
 from graph_explorer.resolution.register_numbers import are_different_companies
-from graph_explorer.store.candidates import Proposal, entity_of, node_entry
+from graph_explorer.store.candidates import NO_RUN, Proposal, entity_of, node_entry
 from graph_explorer.store.queries.contacts import shared_contacts
+from graph_explorer.store.queries.duplicate_scan import graph_state, queue_state
 from graph_explorer.store.queries.graph import NodeRow
 
 LISTING_TYPE = "WatchlistEntry"
@@ -40,6 +43,23 @@ def duplicate_pairs(workspace: Workspace, type_names: list[str] | None = None) -
             if match.is_match or (a, b) in marks:
                 found.append(_proposal(nodes[a], nodes[b], match, marks.get((a, b), {})))
     return sorted(store.candidates.without_rejected(found), key=lambda pair: -pair.score)
+
+
+def queue_duplicates(workspace: Workspace) -> None:
+    """Brings the review queue's duplicates up to date. A file notes what the last search saw, which spares the next."""
+    store, note = workspace.store, workspace.folder / ".locks" / "duplicates"
+    types = [(each.name, each.family, each.natural_key) for each in workspace.types]
+    seen = f"{version('graph-explorer')} {types} {graph_state(store.db)}"
+    with suppress(OSError):
+        if note.read_bytes() == f"{seen} {queue_state(store.db)}".encode():
+            return
+    pairs = duplicate_pairs(workspace)
+    with store.db.transaction():
+        store.candidates.withdraw("duplicate")
+        store.candidates.propose(NO_RUN, pairs)
+        with suppress(OSError):  # without the note, the next call only takes longer
+            note.parent.mkdir(exist_ok=True)
+            note.write_bytes(f"{seen} {queue_state(store.db)}".encode())
 
 
 def comparable_entity(node: NodeRow) -> Entity:

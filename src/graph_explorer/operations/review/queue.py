@@ -12,11 +12,11 @@ from graph_explorer.operations.candidate_views import Candidate, candidate_view
 from graph_explorer.operations.graph.edits import Edit, edit_result, editing
 from graph_explorer.operations.graph.nodes import Limit, Offset
 from graph_explorer.operations.operation import Effect, operation
-from graph_explorer.operations.review.duplicates import LISTING_TYPE, duplicate_pairs
+from graph_explorer.operations.review.duplicates import LISTING_TYPE, queue_duplicates
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.resolution.matching.entity import as_family
-from graph_explorer.store.candidates import NO_RUN, CandidateRow, Kind, Status
+from graph_explorer.store.candidates import CandidateRow, Kind, Status
 from graph_explorer.store.facts import SAME_AS
 from graph_explorer.store.writing.claims import ClaimWriter
 from graph_explorer.store.writing.observation import FactSource, Observation, Observer
@@ -43,10 +43,7 @@ def list_candidates(
     """The duplicates, list hits and register hits that wait for a decision, likeliest first. None is a finding."""
     store = workspace.store
     if rescan and kind in (None, "duplicate"):
-        pairs = duplicate_pairs(workspace)
-        with store.db.transaction():
-            store.candidates.withdraw("duplicate")
-            store.candidates.propose(NO_RUN, pairs)
+        queue_duplicates(workspace)
     rows = store.candidates.select(status, kind)
     return Review(candidates=[candidate_view(store, row) for row in rows[offset:][:limit]], total=len(rows))
 
