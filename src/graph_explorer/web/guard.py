@@ -13,6 +13,7 @@ from graph_explorer.web.wording import error_reply
 MAX_JSON_BYTES = 20 * 2**20
 MAX_UPLOAD_BYTES = 500 * 2**20
 UPLOADS = "/api/upload/"
+_OWN_LIMITS = {f"{UPLOADS}document": 100_000 * 2**20}  # it is never held in memory, and a mailbox can be this large
 
 _LOCAL_HOSTS = ("127.0.0.1", "localhost")
 _HEADERS = {
@@ -62,6 +63,7 @@ class TokenGuard:
         if "transfer-encoding" in headers:
             return 411, message("explorer.length_required")
         limit = MAX_UPLOAD_BYTES if request.scope["path"].startswith(UPLOADS) else MAX_JSON_BYTES
+        limit = _OWN_LIMITS.get(request.scope["path"], limit)
         if int(headers.get("content-length", 0)) > limit:
             return 413, message("explorer.too_large", megabytes=limit >> 20)
         return None

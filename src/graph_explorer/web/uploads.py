@@ -16,6 +16,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.operations.files.importing import Import, import_file
 from graph_explorer.operations.logins.profile_files import ImportedCookies, import_cookies
 from graph_explorer.operations.screening.lists import Watchlists, add_watchlist
+from graph_explorer.operations.views import View
 from graph_explorer.web.guard import UPLOADS
 from graph_explorer.web.open_projects import RequestWorkspace
 from graph_explorer.web.wording import RequestAudience, json_reply
@@ -36,6 +37,10 @@ async def _saved_body(request: Request, workspace: RequestWorkspace) -> AsyncIte
 Upload = Annotated[Path, Depends(_saved_body, scope="function")]
 _Timestamp = Annotated[float, Field(ge=0, le=2**32)]
 FileName = Annotated[str, Query(max_length=255, description="The file's own name")]
+
+
+class KeptFile(View):
+    sha256: str
 
 
 def upload_routes() -> APIRouter:
@@ -76,6 +81,12 @@ def upload_routes() -> APIRouter:
         parts: Annotated[str, Query(description="JSON: the name, size and modification time of each file in the body")],
     ) -> Response:
         return json_reply(add_watchlist(workspace, list(_split_files(file, parts))), audience)
+
+    @router.post("/document", openapi_extra=_BINARY_BODY)
+    def upload_document(workspace: RequestWorkspace, file: Upload) -> KeptFile:
+        """Keeps a file as evidence. Give its hash to `ingest_uploads`, which reads it."""
+        with file.open("rb") as source:
+            return KeptFile(sha256=workspace.store.evidence.put_stream(source))
 
     return router
 

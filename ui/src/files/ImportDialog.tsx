@@ -3,8 +3,8 @@
 import { useState } from "preact/hooks";
 import { upload } from "../api/client";
 import type { View } from "../api/types";
-import { Check, Choice, Input, Notice, Spinner, Warnings } from "../parts/controls";
-import { FormDialog } from "../parts/Dialog";
+import { Button, Check, Choice, Input, Notice, Spinner, Warnings } from "../parts/controls";
+import { FormDialog, useClose } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { TypeBadge } from "../parts/Icon";
 import { types } from "../state/catalogue";
@@ -13,6 +13,8 @@ import { refresh } from "../state/live";
 import { openDialog, showToast } from "../state/overlays";
 import { typeName } from "../words/names";
 import { count, spaced, t } from "../words/words";
+import { type ChosenFile, chosen } from "./chosenFiles";
+import { previewIngest } from "./IngestDialog";
 
 type Import = View<"Import">;
 
@@ -23,6 +25,15 @@ export function chooseFile(then: (file: File) => unknown) {
 }
 
 export const previewImport = (file: File) => openDialog(<ImportDialog file={file} />);
+
+const IMPORTED = /^[^/]+\.(csv|tsv|tab|txt|text|lst|list|xls[xmb]?|ods|graphml|gexf|ftm|(i|nd)?json|jsonl)$/i;
+
+/** One table or graph is most likely meant to be imported. Anything else is read as documents. */
+export function previewFiles(files: ChosenFile[]) {
+  const [only] = files;
+  if (files.length === 1 && only?.file && IMPORTED.test(only.path)) previewImport(only.file);
+  else previewIngest(files);
+}
 
 function ImportDialog({ file }: { file: File }) {
   const [mapping, setMapping] = useState<Record<string, string>>({});
@@ -43,6 +54,12 @@ function ImportDialog({ file }: { file: File }) {
     if (done.id) record({ run: done.id });
     await refresh();
     showToast(t("Imported. New nodes: {nodes}. New links: {links}.", { nodes: done.new_nodes, links: done.new_links }));
+  }
+
+  const close = useClose();
+  function readAsDocument() {
+    close();
+    previewIngest([chosen(file)]);
   }
 
   const option = (name: keyof typeof typed, label: string) => (
@@ -105,6 +122,11 @@ function ImportDialog({ file }: { file: File }) {
           <Check label={t("Within this file, one name is one node")} value={mergeNames} onChange={setMergeNames} />
         </div>
       </details>
+      <div class="row">
+        <Button look="small" onClick={readAsDocument}>
+          {t("Keep it as a document instead")}
+        </Button>
+      </div>
     </FormDialog>
   );
 }

@@ -20,9 +20,11 @@ import { UpdateStarter } from "./UpdateStarter";
 export function TaskRow({ run, task }: { run: Run; task: Task }) {
   const fine = task.outcome === "ok" || task.outcome === "empty";
   const [seen] = task.captures;
+  const isFile = run.kind === "ingest";
   return (
     <div class="task">
-      <NodeButton node={task.target} />
+      {(!isFile || seen) && <NodeButton node={task.target} />}
+      {isFile && !(seen && fine) && <small class="value">{String(task.params.path)}</small>}
       <div class="row wrap">
         {task.outcome !== "ok" && (
           <span class={`chip ${fine || task.outcome === "pending" ? "" : "bad"}`}>{t(OUTCOMES[task.outcome])}</span>
@@ -45,7 +47,7 @@ export function TaskRow({ run, task }: { run: Run; task: Task }) {
           {seen && !fine && (
             <Button
               icon={FileSearch}
-              label={t("See what the site answered")}
+              label={t(isFile ? "Evidence" : "See what the site answered")}
               look="small"
               onClick={() => openVisit(task.target, task, task.id)}
             />

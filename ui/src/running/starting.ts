@@ -13,7 +13,7 @@ export async function start(started: Promise<Run>) {
 export const startEnricher = (enricher: string, targets: string[], params: Fields = {}, type?: string) =>
   start(call("start_run", { enricher, targets, params, type }));
 
-export async function resume(id: string) {
-  await call("resume_run", { id });
+export async function resume(id: string, password?: string) {
+  await call("resume_run", { id, password });
   await refresh();
 }

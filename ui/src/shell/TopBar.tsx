@@ -3,6 +3,7 @@ import {
   ChevronDown,
   Download,
   FileUp,
+  FolderOpen,
   FolderPlus,
   Keyboard,
   KeyRound,
@@ -22,6 +23,7 @@ import { AddDialog } from "../details/editDialogs";
 import { VerifyDialog } from "../evidence/VerifyDialog";
 import { ExportDialog } from "../files/ExportDialog";
 import { chooseFile, previewImport } from "../files/ImportDialog";
+import { previewIngest } from "../files/IngestDialog";
 import { Button, Input, Segments } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
@@ -82,6 +84,7 @@ export function TopBar() {
         <Button icon={FileUp} look="quiet" onClick={() => chooseFile(previewImport)}>
           <span>{t("Import")}</span>
         </Button>
+        <Button icon={FolderOpen} label={t("Read documents")} look="quiet" onClick={() => previewIngest()} />
         <Button
           icon={ListChecks}
           label={t("Review candidates")}

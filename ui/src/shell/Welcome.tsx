@@ -1,7 +1,8 @@
 // What an empty project shows.
-import { Camera, Crosshair, FileSearch, FileUp } from "lucide";
+import { Camera, Crosshair, FileSearch, FileUp, FolderOpen } from "lucide";
 import { useState } from "preact/hooks";
 import { chooseFile, previewImport } from "../files/ImportDialog";
+import { previewIngest } from "../files/IngestDialog";
 import { Button, Notice } from "../parts/controls";
 import { useAttempt } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
@@ -42,6 +43,9 @@ export function Welcome() {
       <Notice tone="error">{error}</Notice>
       <Button icon={FileUp} look="quiet" onClick={() => chooseFile(previewImport)}>
         {t("Or drop a spreadsheet anywhere")}
+      </Button>
+      <Button icon={FolderOpen} look="quiet" onClick={() => previewIngest()}>
+        {t("Or drop a folder of documents")}
       </Button>
       <ol>
         {steps.map(([icon, title, how]) => (

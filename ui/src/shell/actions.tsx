@@ -2,6 +2,7 @@
 import { call } from "../api/client";
 import type { Fields } from "../api/types";
 import { VerifyDialog } from "../evidence/VerifyDialog";
+import { PasswordDialog } from "../files/IngestDialog";
 import { LoginDialog } from "../profiles/LoginDialog";
 import { resume, startEnricher } from "../running/starting";
 import { actionHandlers } from "../state/actions";
@@ -29,6 +30,12 @@ export function registerActions() {
       ({ url }) =>
         () =>
           startEnricher("fetch_webpage_browser", [String(url)]),
+    )
+    .set(
+      "give_password",
+      ({ run }) =>
+        () =>
+          openDialog(<PasswordDialog run={String(run)} />),
     )
     .set("verify", () => () => openDialog(<VerifyDialog />));
 }

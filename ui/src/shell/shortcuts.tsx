@@ -3,7 +3,8 @@ import { signal } from "@preact/signals";
 import { board } from "../canvas/Board";
 import { AddDialog, MergeDialog, NoteDialog, TagDialog } from "../details/editDialogs";
 import { showPath } from "../details/reasoning";
-import { previewImport } from "../files/ImportDialog";
+import { droppedFiles } from "../files/chosenFiles";
+import { previewFiles, previewImport } from "../files/ImportDialog";
 import { Dialog } from "../parts/Dialog";
 import { ReviewDialog } from "../review/ReviewDialog";
 import { askToUndo } from "../running/Activity";
@@ -89,7 +90,7 @@ export function addGlobalListeners() {
     event.preventDefault(); // or the browser pastes the text again, into the dialog that opens
     if (text?.includes("\t") && text.includes("\n")) previewImport(new File([text], "pasted.tsv"));
     else if (text) addOrAsk(text).catch(showError);
-    else if (file) previewImport(file);
+    else if (file) previewFiles([{ path: file.name, file }]);
   });
   addEventListener("dragover", (event) => {
     event.preventDefault();
@@ -103,7 +104,8 @@ export function addGlobalListeners() {
     draggingFile.value = false;
     if (!files.length && isTaken(event)) return;
     event.preventDefault();
-    if (!dialogs.value.length) files.forEach(previewImport);
+    if (files.length && event.dataTransfer && !dialogs.value.length)
+      droppedFiles(event.dataTransfer).then(previewFiles, showError);
     // A page can make a dragged link differ from what it shows, so the address is shown before it counts as given.
     if (!files.length && text) openDialog(<AddDialog text={text} />);
   });

@@ -287,7 +287,8 @@ const CHOICES = new Map<string, Both>([
   ["leave", ["Do not answer", "No responder"]],
 ]);
 
-export const enricherName = (id: string) => either(ENRICHERS.get(id)?.name) ?? spaced(id);
+export const enricherName = (id: string) =>
+  either(id === "ingest" ? ["Read documents", "Leer documentos"] : ENRICHERS.get(id)?.name) ?? spaced(id);
 export const enricherDoes = ({ id, description }: Enricher) => either(ENRICHERS.get(id)?.does) ?? description;
 export const playbookName = (name: string) => either(PLAYBOOKS.get(name)) ?? spaced(name);
 /** A project's own playbook can take the name of a shipped one, and keeps its own description. */

@@ -542,6 +542,22 @@ export const spanish = {
   "A web address, a name, an e-mail, a phone number or a domain.":
     "Una dirección web, un nombre, un correo, un teléfono o un dominio.",
   "Your first lead": "Tu primera pista",
+  "Or drop a folder of documents": "O suelta una carpeta de documentos",
+  "Read documents": "Leer documentos",
+  Read: "Leer",
+  "{n} file": "{n} archivo",
+  "{n} files": "{n} archivos",
+  "Choose a folder": "Elegir una carpeta",
+  "Choose files": "Elegir archivos",
+  "That folder has no files.": "Esa carpeta no tiene archivos.",
+  "Keep it as a document instead": "Guardarlo como documento",
+  "Each file is copied into the project as evidence, and its text becomes searchable. Nothing leaves this computer.":
+    "Cada archivo se copia al proyecto como evidencia, y su texto se puede buscar. Nada sale de este equipo.",
+  Password: "Contraseña",
+  "Give a password": "Dar una contraseña",
+  "Password, if any file needs one": "Contraseña, si algún archivo la necesita",
+  "It is tried on every encrypted file, and is not stored. What it unlocks is stored without encryption.":
+    "Se prueba en cada archivo cifrado y no se guarda. Lo que abre se guarda sin cifrar.",
   "Or drop a spreadsheet anywhere": "O suelta una hoja de cálculo en cualquier parte",
   "Use this value": "Usar este valor",
   "Value chosen": "Valor elegido",
