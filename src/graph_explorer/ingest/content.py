@@ -20,6 +20,16 @@ class MailParty:
 
 
 @dataclass(kw_only=True)
+class ContactCard:
+    name: str = ""
+    emails: list[str] = field(default_factory=list)
+    phones: list[str] = field(default_factory=list)
+    organization: str | None = None
+    job_title: str | None = None
+    birth_date: str | None = None
+
+
+@dataclass(kw_only=True)
 class FileMetadata:
     """Times are in ISO 8601, with an offset where the file gives one."""
 
@@ -28,6 +38,7 @@ class FileMetadata:
     created: str | None = None  # also when a mail was sent, or a photo taken
     modified: str | None = None
     parties: list[MailParty] = field(default_factory=list)
+    contacts: list[ContactCard] = field(default_factory=list)
     message_id: str | None = None
     camera: str | None = None
     coordinates: tuple[float, float] | None = None  # latitude and longitude

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from statistics import fmean
 
-from graph_explorer.ingest.content import FileContent, FileMetadata
+from graph_explorer.ingest.content import ContactCard, FileContent, FileMetadata
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation, Claim, Link, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import NORMALISERS
+from graph_explorer.model.types import NaturalKey
 
 
 def property_claims(content: FileContent, file: Capture) -> Iterator[Claim]:
@@ -41,6 +42,8 @@ def property_claims(content: FileContent, file: Capture) -> Iterator[Claim]:
 
 def link_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
     yield from _mail_claims(metadata, file)
+    for number, card in enumerate(metadata.contacts, 1):
+        yield from _contact_claims(card, number, Citation(file, f"card {number}"))
     if metadata.coordinates:
         latitude, longitude = (round(each, 6) for each in metadata.coordinates)
         name, citation = f"{latitude:.6f}, {longitude:.6f}", Citation(file, "GPS position")
@@ -52,7 +55,7 @@ def link_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
 def _mail_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
     """The name beside an address is whatever the sender typed, so it stays on the link and makes no Person."""
     for party in metadata.parties:
-        if party.address and _is_address(party.address):
+        if party.address and _is_valid("email", party.address):
             other = Ref("Email", party.address)
         elif name := party.name or party.address:
             other = Ref("Person", name)
@@ -64,9 +67,26 @@ def _mail_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
         yield Link(None, relation, other, Citation(file, f"{party.role.title()} header"), fields)
 
 
-def _is_address(text: str) -> bool:
+def _contact_claims(card: ContactCard, number: int, citation: Citation) -> Iterator[Claim]:
+    """A card with no name but its company's is that company's card. One with no name at all gives only contacts."""
+    company = Ref("Organization", card.organization) if card.organization else None
+    holder = company if card.name in ("", card.organization) else Ref("Person", card.name, local_key=str(number))
+    if holder:
+        yield Link(None, "mentions", holder, citation)
+        stated = {"job_title": card.job_title, "birth_date": card.birth_date}
+        stated |= {"email": next(iter(card.emails), None), "phone": next(iter(card.phones), None)}
+        yield from (Value(name, value, citation, holder) for name, value in stated.items() if value)
+    if company and holder != company:
+        yield Link(holder, "works_at", company, citation)
+    kinds: dict[NaturalKey, list[str]] = {"email": card.emails, "phone": card.phones}
+    for kind, values in kinds.items():
+        for value in (each for each in values if _is_valid(kind, each)):
+            yield Link(holder, f"has_{kind}" if holder else "mentions", Ref(kind.title(), value), citation)
+
+
+def _is_valid(kind: NaturalKey, text: str) -> bool:
     try:
-        NORMALISERS["email"](text)
+        NORMALISERS[kind](text)
     except InputError:
         return False
     return True

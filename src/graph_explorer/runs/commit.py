@@ -8,6 +8,7 @@ from graph_explorer.model.claims import PossibleMatch, Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
 from graph_explorer.resolution.matching.matcher import compare
+from graph_explorer.runs.ingesting.downloads import downloaded_files, join_copies
 from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.candidates import Entry, Proposal, entity_of
 from graph_explorer.store.queries.graph import NodeRow
@@ -52,6 +53,8 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
                     writer.write(claims)
                 found += [node for node in writer.found if node != task.node]
                 warnings += writer.warnings
+            for _, file in downloaded_files(result.claims):
+                join_copies(store, task.run, task.id, file)
             hits = [_scored(target, each) for each in result.claims if isinstance(each, PossibleMatch)]
             _withdraw_lapsed_hits(store, target, result, hits)
             if hits:

@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from uuid import uuid4
 
 from filelock import BaseFileLock
@@ -29,6 +29,9 @@ from graph_explorer.runs.fetching.throttle import Pace
 from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.store import Store
+
+if TYPE_CHECKING:
+    from graph_explorer.runs.ingesting.execution import IngestExecution
 
 T = TypeVar("T")
 
@@ -71,10 +74,7 @@ class Runner:
     ) -> None:
         """Works on the run's waiting tasks in the background, and releases its lock at the end."""
         notices: list[str] = []
-
-        def notify(notice: str) -> None:
-            notices.append(notice)
-            self._notify(notice)
+        notify = self._noting(notices)
 
         async def work() -> None:
             try:
@@ -102,25 +102,43 @@ class Runner:
 
     def start_ingest(self, run: int, lock: BaseFileLock, types: Types, passwords: Sequence[str]) -> None:
         """As `start`, for a run that reads files. The passwords stay in memory, and only while it runs."""
-        stop = threading.Event()
+        stop, notices = threading.Event(), list[str]()
 
         def work() -> None:
-            from graph_explorer.runs.ingesting.execution import IngestExecution, own_paths
-
             try:
-                IngestExecution(
-                    run=run,
-                    store=self._store,
-                    types=types,
-                    folder=self._folder,
-                    excluded=own_paths(self._home, self._folder),
-                    passwords=passwords,
-                    stop=stop,
-                ).work()
+                self._ingestion(run, types, self._noting(notices), stop, passwords).work()
             finally:
                 lock.release()
 
-        self._active[run] = _ActiveRun(stop, self._background.submit(asyncio.to_thread(work)))
+        self._active[run] = _ActiveRun(stop, self._background.submit(asyncio.to_thread(work)), notices)
+
+    def _ingestion(
+        self,
+        run: int,
+        types: Types,
+        notify: Callable[[str], None],
+        stop: threading.Event,
+        passwords: Sequence[str] = (),
+    ) -> "IngestExecution":
+        from graph_explorer.runs.ingesting.execution import IngestExecution
+
+        return IngestExecution(
+            run=run,
+            store=self._store,
+            types=types,
+            folder=self._folder,
+            home=self._home,
+            notify=notify,
+            passwords=passwords,
+            stop=stop,
+        )
+
+    def _noting(self, notices: list[str]) -> Callable[[str], None]:
+        def notify(notice: str) -> None:
+            notices.append(notice)
+            self._notify(notice)
+
+        return notify
 
     def _executor(
         self, cluster: str | None, policy: AddressPolicy, pace: Pace, notify: Callable[[str], None]

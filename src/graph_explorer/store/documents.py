@@ -6,7 +6,7 @@ The other holds what was read from it. It is written once, and is complete if th
 
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from graph_explorer.home.database import Database
 from graph_explorer.model.identity import Identity, shorten_label
@@ -24,6 +24,16 @@ class StoredMember:
     sha256: str
     name: str
     modified: str | None
+
+
+class Download(NamedTuple):
+    """An address whose current capture has certain bytes, and the observation that says so."""
+
+    node: int
+    target: int
+    enricher: str
+    profile: str
+    topic: str
 
 
 def document_identity(sha256: str, name: str) -> Identity:
@@ -65,17 +75,35 @@ class Documents:
     def last_observation(self) -> int:
         return int(self._db.value("SELECT coalesce(max(id), 0) FROM observations"))
 
-    def is_read(self, sha256: str, tried_after: int) -> bool:
-        """Whether these bytes were read whole, or tried since the observation `tried_after`."""
+    def is_read(self, sha256: str, read_after: int, tried_after: int) -> bool:
+        """Whether these bytes were read whole since the observation `read_after`, or tried since `tried_after`."""
         sql = f"""SELECT 1 FROM nodes CROSS JOIN observations ON node = nodes.id
-                  WHERE family = 'Url' AND key = ? AND {_READINGS} AND (complete OR observations.id > ?) LIMIT 1"""
-        return bool(self._db.value(sql, KEY_PREFIX + sha256, tried_after))
+                  WHERE family = 'Url' AND key = ? AND {_READINGS} AND observations.id > iif(complete, ?, ?) LIMIT 1"""
+        return bool(self._db.value(sql, KEY_PREFIX + sha256, read_after, tried_after))
 
     def members(self, node: int) -> list[StoredMember]:
         sql = f"""SELECT nodes.key, links.key, fields ->> 'modified' FROM links CROSS JOIN nodes ON nodes.id = target
                   WHERE source = ? AND relation = '{CONTAINS}' AND standing AND links.key != ''
                   AND nodes.key GLOB '{KEY_PREFIX}*' ORDER BY links.id"""
         return [StoredMember(key.removeprefix(KEY_PREFIX), *rest) for key, *rest in self._db.rows(sql, node)]
+
+    def downloads(self, sha256: str) -> list[Download]:
+        """A visit's fact cites only one of its captures, so it is reached through their moment and address."""
+        sql = f"""SELECT facts.node, observations.node, enricher, observations.profile, topic FROM captures AS file
+                  CROSS JOIN captures AS cited ON cited.captured_at = file.captured_at AND cited.url = file.url
+                  CROSS JOIN facts ON capture = cited.id AND field = '@visit' AND standing
+                  CROSS JOIN observations ON observations.id = observation AND enricher != '{INGEST}'
+                  CROSS JOIN nodes ON nodes.id = facts.node AND visible
+                  WHERE file.sha256 = ? AND file.kind = 'file' AND file.url GLOB 'http*'
+                      AND observations.node IS NOT NULL GROUP BY facts.node ORDER BY facts.node"""
+        return list(map(Download._make, self._db.rows(sql, sha256)))
+
+    def is_shown_alone(self, node: int) -> bool:
+        return bool(self._db.value("SELECT visible AND merged_into IS NULL FROM nodes WHERE id = ?", node))
+
+    def are_linked(self, ends: tuple[int, int], relation: str) -> bool:
+        sql = "SELECT 1 FROM links WHERE source = ? AND target = ? AND relation = ? AND standing"
+        return bool(self._db.value(sql, *ends, relation))
 
     def fields(self, node: int) -> dict[str, Any]:
         sql = "SELECT metadata FROM nodes WHERE id = (SELECT coalesce(merged_into, id) FROM nodes WHERE id = ?)"

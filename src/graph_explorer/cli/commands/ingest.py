@@ -18,6 +18,10 @@ def ingest(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
     password: Password = None,
     ask_password: AskPassword = False,
+    ocr_language: Annotated[
+        list[str] | None, typer.Option(metavar="CODE", help="A language of the scans, such as de. Default: detect it.")
+    ] = None,
+    reread: Annotated[bool, typer.Option("--reread", help="Also read the files that were read before.")] = False,
 ) -> int:
     """Read files and folders as documents.
 
@@ -27,4 +31,5 @@ def ingest(
     from graph_explorer.operations.files.ingesting import ingest_files
 
     chosen = [Path(each) for each in paths if each]  # an empty argument would mean the current folder
-    return follow(cli, ingest_files(cli.workspace, chosen, passwords(password, ask_password)))
+    given = passwords(password, ask_password)
+    return follow(cli, ingest_files(cli.workspace, chosen, given, ocr_languages=ocr_language, reread=reread))

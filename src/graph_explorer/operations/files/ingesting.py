@@ -33,8 +33,12 @@ def ingest_files(
     /,
     paths: Annotated[list[Path] | Path, Field(description="Files and folders on this machine")],
     password: Passwords = None,
+    *,
+    ocr_languages: Annotated[list[str] | None, Field(description="Instead of the setting `ocr_languages`")] = None,
+    reread: Annotated[bool, Field(description="Also read the files that were read before")] = False,
 ) -> RunSummary:
     """Reads files and folders as documents, with one task for each file. Known bytes are not read again."""
+    from graph_explorer.ingest.ocr.options import OcrOptions
     from graph_explorer.runs.ingesting.execution import own_paths
     from graph_explorer.runs.ingesting.jobs import params_for
 
@@ -46,7 +50,12 @@ def ingest_files(
     if not files:
         raise InputError(message("ingest.no_files", paths=shown))
     names = sorted(shown_path(Path(each).name) for each in left_out)
-    spec = {"paths": shown, "notices": [message("ingest.own_files_left_out", names=names)] if names else []}
+    spec: dict[str, Any] = {
+        "paths": shown,
+        "notices": [message("ingest.own_files_left_out", names=names)] if names else [],
+    }
+    spec["ocr_languages"] = OcrOptions.from_settings(workspace.home, ocr_languages or ()).languages
+    spec["reread_until"] = Documents(workspace.store.db).last_observation() if reread else 0
     return _start(workspace, [shown_path(root.name or root) for root in roots], spec, map(params_for, files), password)
 
 

@@ -2,19 +2,23 @@
 
 import shutil
 import threading
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 from graph_explorer.home.folder import Home
+from graph_explorer.ingest.ocr.options import OcrOptions
 from graph_explorer.ingest.pool import ReaderPool
 from graph_explorer.ingest.source import ReadOptions
+from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.types import Types
-from graph_explorer.runs.ingesting.jobs import FileJob, FileTask, job_for
+from graph_explorer.runs.ingesting.jobs import FileJob, FileTask, file_name, job_for
 from graph_explorer.runs.ingesting.pipeline import Pipeline
 from graph_explorer.runs.ingesting.reading import JobReader
 from graph_explorer.runs.ingesting.writing import DocumentWriter
+from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 
 _SCRATCH = ".unpacking"
@@ -35,7 +39,8 @@ class IngestExecution:
     store: Store
     types: Types
     folder: Path
-    excluded: Collection[str] = ()
+    home: Home
+    notify: Callable[[str], None]
     passwords: Sequence[str] = field(default=(), repr=False)
     stop: threading.Event = field(default_factory=threading.Event)
 
@@ -43,16 +48,27 @@ class IngestExecution:
         ended = False
         try:
             writer = DocumentWriter(self.store, self.types)
-            ended = self.read(self._waiting_jobs(), writer, writer.end_task)
+            ended = self._read(self._waiting_jobs(), writer, writer.end_task)
         finally:
             self.store.runs.set_status(self.run, "finished" if ended else "interrupted")
 
-    def read(self, jobs: Iterator[FileJob], writer: DocumentWriter, end_task: Callable[[FileTask], None]) -> bool:
+    def unpack(self, task: TaskRow, visit: Visit, file: Capture) -> FileTask:
+        """Reads a downloaded file as one from a disk is read, and returns what its task should report."""
+        name = visit.filename or file_name(unquote(urlsplit(file.url).path))
+        job = FileJob(task=FileTask(task, is_download=True), path=file.url, url=file.url, name=name, sha256=file.sha256)
+        ended = self._read(iter([job]), DocumentWriter(self.store, self.types), lambda _: None)
+        job.task.complete &= ended
+        return job.task
+
+    def _read(self, jobs: Iterator[FileJob], writer: DocumentWriter, end_task: Callable[[FileTask], None]) -> bool:
         """Returns False if the run was stopped first."""
-        roots = self.store.runs.run(self.run).spec.get("paths", ())
+        spec = self.store.runs.run(self.run).spec
+        ocr = OcrOptions.from_settings(self.home, spec.get("ocr_languages", ()))
+        options = ReadOptions(passwords=tuple(self.passwords), ocr=ocr)
         self._remove_leftovers()
-        pool = ReaderPool(self.folder / _SCRATCH / str(self.run), ReadOptions(passwords=tuple(self.passwords)))
-        reader = JobReader(self.store, pool, roots, self.excluded)
+        pool = ReaderPool(self.folder / _SCRATCH / str(self.run), options, notify=self.notify)
+        excluded = own_paths(self.home, self.folder)
+        reader = JobReader(self.store, pool, spec.get("paths", ()), excluded, spec.get("reread_until", 0))
         with closing(Pipeline(self.store, reader, writer, pool.size)) as pipeline, pool:
             return pipeline.drain(jobs, end_task, self._stopping)
 

@@ -17,6 +17,7 @@ class FileTask:
     """A task ends when its file and all the files inside it are written."""
 
     row: TaskRow
+    is_download: bool = False  # then the task's target is an address, and an enricher ends the task
     outcome: Outcome = Outcome.OK
     message: str = ""
     warnings: list[str] = field(default_factory=list)

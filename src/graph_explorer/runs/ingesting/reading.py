@@ -62,7 +62,11 @@ JobResult = NewReading | AlreadyRead | BeingRead | NotKept
 
 
 class JobReader:
-    def __init__(self, store: Store, pool: ReaderPool, roots: Sequence[str], excluded: Collection[str]) -> None:
+    def __init__(
+        self, store: Store, pool: ReaderPool, roots: Sequence[str], excluded: Collection[str], reread_until: int
+    ) -> None:
+        """What was read up to the observation `reread_until` is read again."""
+        self._reread_until = reread_until
         self._store, self._pool, self._roots, self._excluded = store, pool, roots, excluded
         self._documents = Documents(store.db)
         self._began_after = self._documents.last_observation()
@@ -79,7 +83,7 @@ class JobReader:
         with self._lock:
             if job.sha256 in self.being_read:
                 return BeingRead()
-            if self._documents.is_read(job.sha256, self._began_after):
+            if self._documents.is_read(job.sha256, self._reread_until, self._began_after):
                 return AlreadyRead()
             self.being_read.add(job.sha256)
         return self._read(job)

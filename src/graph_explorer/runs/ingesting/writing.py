@@ -10,6 +10,7 @@ from graph_explorer.model.identity import Identity, shorten_label
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
 from graph_explorer.runs.commit import limited_warnings
+from graph_explorer.runs.ingesting.downloads import join_copies
 from graph_explorer.runs.ingesting.jobs import FileJob, FileTask
 from graph_explorer.runs.ingesting.reading import NewReading, NotKept
 from graph_explorer.store.documents import CONTAINS, INGEST, READING_PROFILE, Documents, document_identity
@@ -30,7 +31,9 @@ class DocumentWriter:
     def write_document(self, job: FileJob, reading: NewReading | None) -> list[FileJob]:
         """Without a `reading`, the bytes were read before. Returns the jobs of the files inside this one."""
         identity, task = document_identity(job.sha256, job.name), job.task
-        if not job.inner_path:
+        if task.is_download and not job.inner_path:
+            self._documents.placeholder(identity.key, job.name)
+        elif not job.inner_path:
             self._documents.give_to_task(task.row.id, identity)
             self._clear_failure_to_open(job)
         node = self._documents.with_hash(job.sha256)
@@ -42,6 +45,7 @@ class DocumentWriter:
         if file.url != job.url:
             file = replace(file, url=job.url, captured_at=now())
         self._write_occurrence(job, node, identity, file)
+        join_copies(self._store, task.row.run, task.row.id, file)
         if reading:
             members = [each.job for each in reading.members]
         else:
@@ -122,7 +126,7 @@ class DocumentWriter:
         else:
             task.captures = [self._store.captures.record(each) for each in visit.captures]
             task.message = "" if is_new else message("ingest.known")
-        if kind == "encrypted":
+        if kind == "encrypted" and not task.is_download:
             remarks[0] = joined(remarks[0], message("ingest.give_password", run=f"r{task.row.run}"))
         if cause and not (job.inner_path or has_members or visit.capture("text")):
             task.outcome, task.message = Outcome.TIMEOUT if kind == "timed_out" else Outcome.FAILED, remarks.pop(0)
