@@ -13,8 +13,8 @@ from graph_explorer.parsers import held_domain, normalise_host, normalise_url
 )
 async def extract_domain(node: Subject, params: Params, ctx: Context) -> AsyncIterator[Claim]:
     """Link an address to its registrable domain, by the public suffix list."""
-    value = str(node.metadata[ctx.types[node.type].value_field])
     is_url = ctx.types.is_a(node.type, "Url")
+    value = node.url if is_url else str(node.metadata[ctx.types[node.type].value_field])
     host = normalise_host((urlsplit(normalise_url(value)).hostname or "") if is_url else value.rpartition("@")[2])
     if ":" in host or host.rpartition(".")[2].isdigit():
         yield Link(None, "hosted_at", Ref("IPAddress", host), None)

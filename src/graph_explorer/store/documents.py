@@ -16,6 +16,7 @@ INGEST = "ingest"  # in place of an enricher's id
 READING_PROFILE = "default"
 CONTAINS = "contains"
 KEY_PREFIX = "urn:sha256:"
+PATH_PREFIX = "urn:gx:path:"  # names a file whose bytes are not known
 _READINGS = f"enricher = '{INGEST}' AND profile = '{READING_PROFILE}' AND NOT withdrawn"
 
 
@@ -44,9 +45,9 @@ class Documents:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def placeholder(self, url: str, name: str) -> int:
+    def placeholder(self, key: str, name: str) -> int:
         """Returns a hidden node that stands for a file until its bytes are known."""
-        return self._with_key(url) or self._db.insert(INSERT_NODE, "Url", url, "Document", shorten_label(name))
+        return self._with_key(key) or self._db.insert(INSERT_NODE, "Url", key, "Document", shorten_label(name))
 
     def give_to_task(self, task: int, identity: Identity) -> None:
         """Makes the document the task's target. An unused placeholder becomes that document, or is removed."""
@@ -64,9 +65,9 @@ class Documents:
             if is_unused:
                 db.execute("DELETE FROM nodes WHERE id = ?", earlier)
 
-    def shown_at(self, url: str) -> int | None:
+    def shown_with(self, key: str) -> int | None:
         """Returns the node that stands for a file that could not be opened."""
-        node: int | None = self._db.value("SELECT id FROM nodes WHERE family = 'Url' AND key = ? AND visible", url)
+        node: int | None = self._db.value("SELECT id FROM nodes WHERE family = 'Url' AND key = ? AND visible", key)
         return node
 
     def with_hash(self, sha256: str) -> int | None:

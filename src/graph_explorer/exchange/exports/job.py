@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from graph_explorer.exchange import flat
+from graph_explorer.exchange.local_paths import PathShortener
 from graph_explorer.store.queries.exporting import last_problems, link_ends, link_origins, node_origins
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.parts import GraphPart
@@ -28,6 +30,10 @@ class ExportJob:
     link_count: int = 0
     warnings: list[str] = field(default_factory=list)
 
+    @cached_property
+    def shorten_paths(self) -> PathShortener:
+        return PathShortener(self.part.store)
+
     def masked(self, value: Any, name: str | None = None) -> Any:
         return value if self.redaction is None else self.redaction.value(value, name)
 
@@ -45,7 +51,8 @@ class ExportJob:
             problems = last_problems(store, ids) if for_table else {}
             for node in batch:
                 values: Values = {"label": node.label}
-                values |= {flat.column_of(name, flat.NODE_COLUMNS): each for name, each in node.metadata.items()}
+                metadata = self.shorten_paths.fields(node.metadata)
+                values |= {flat.column_of(name, flat.NODE_COLUMNS): each for name, each in metadata.items()}
                 values |= {name: each for name, each in (("tags", node.tags), ("notes", node.notes)) if each}
                 if node.id in ends:
                     lines = [

@@ -10,6 +10,7 @@ from urllib.parse import unquote
 
 from graph_explorer.exchange.exports.job import ExportJob
 from graph_explorer.exchange.formats import JSON_FORMAT, JSON_VERSION
+from graph_explorer.exchange.local_paths import PATHS
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.clock import now
@@ -56,6 +57,7 @@ def _section(file: TextIO, name: str, records: Iterable[Record]) -> int:
 
 
 def _masked(job: ExportJob, records: Iterable[Record]) -> Iterable[Record]:
+    records = (_with_short_paths(job, record) for record in records)
     if job.redaction is None:
         return records
     return (
@@ -65,6 +67,12 @@ def _masked(job: ExportJob, records: Iterable[Record]) -> Iterable[Record]:
         }
         for record in records
     )
+
+
+def _with_short_paths(job: ExportJob, record: Record) -> Record:
+    if record.get("field") == PATHS:
+        return record | {"value": job.shorten_paths(record["value"], PATHS)}
+    return record | {"metadata": job.shorten_paths.fields(record["metadata"])} if "metadata" in record else record
 
 
 class _Evidence:

@@ -26,7 +26,7 @@ class ReportSource:
 
     @property
     def is_import(self) -> bool:
-        return self.visit is not None and self.visit.url.startswith("file:")
+        return self.visit is not None and self.visit.url.startswith("file:") and not self.visit.filename
 
 
 @dataclass(frozen=True)

@@ -180,7 +180,9 @@ class _FindingBuilder:
         )
 
     def _display_text(self, value: Any, name: str | None = None) -> str:
-        masked = self._material.outgoing.value(value, name)  # before it is shortened, which could cut a secret in two
+        masked = self._material.outgoing.value(
+            self._material.shorten_paths(value, name), name
+        )  # before it is shortened, which could cut a secret in two
         return display_text(masked, _BRIEF_CHARACTERS) if self._brief else display_text(masked)
 
 

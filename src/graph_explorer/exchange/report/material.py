@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+from graph_explorer.exchange.local_paths import PathShortener
 from graph_explorer.exchange.outgoing import Outgoing
 from graph_explorer.exchange.report.citations import Bibliography, Cited
 from graph_explorer.messages import message
@@ -26,6 +27,7 @@ class Material:
 
     def __init__(self, part: GraphPart, types: Types, outgoing: Outgoing) -> None:
         self.part, self.store, self.types, self.outgoing = part, part.store, types, outgoing
+        self.shorten_paths = PathShortener(part.store)
         self.nodes = {node.id: node for node in part.nodes()}
         self.links = list(part.links())
         self.bibliography = Bibliography(visits_behind(part))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -45,7 +46,7 @@ def ingest_files(
     workspace.store  # noqa: B018 - a new project's files must exist before they can be left out
     excluded, left_out = own_paths(workspace.home, workspace.folder), set[str]()
     roots = _checked_paths(workspace, paths if isinstance(paths, list) else [paths])
-    files = [path for root in roots for path in list_files(root, excluded, left_out)]
+    files = [(path, root) for root in roots for path in list_files(root, excluded, left_out)]
     shown = list(map(shown_path, roots))
     if not files:
         raise InputError(message("ingest.no_files", paths=shown))
@@ -56,7 +57,9 @@ def ingest_files(
     }
     spec["ocr_languages"] = OcrOptions.from_settings(workspace.home, ocr_languages or ()).languages
     spec["reread_until"] = Documents(workspace.store.db).last_observation() if reread else 0
-    return _start(workspace, [shown_path(root.name or root) for root in roots], spec, map(params_for, files), password)
+    return _start(
+        workspace, [shown_path(root.name or root) for root in roots], spec, starmap(params_for, files), password
+    )
 
 
 @operation(Effect.WRITE)
@@ -97,7 +100,7 @@ def _checked_paths(workspace: Workspace, given: Sequence[Path]) -> list[Path]:
 def _start(
     workspace: Workspace, names: list[str], spec: dict[str, Any], tasks: Iterable[dict[str, Any]], password: Passwords
 ) -> RunSummary:
-    from graph_explorer.runs.ingesting.jobs import url_and_name
+    from graph_explorer.runs.ingesting.jobs import file_name, path_key
 
     store, types = workspace.store, workspace.types
     title = message("ingest.title", names=shorten_label(", ".join(names)))
@@ -105,7 +108,8 @@ def _start(
         run = store.runs.add_run("ingest", title, workspace.actor)
         store.runs.set_spec(run, spec)
         for params in tasks:
-            store.runs.add_tasks(run, INGEST, params, [Documents(store.db).placeholder(*url_and_name(params))])
+            node = Documents(store.db).placeholder(path_key(params["path"]), file_name(params["path"]))
+            store.runs.add_tasks(run, INGEST, params, [node])
         lock = store.runs.take(run)
     workspace.runner.start_ingest(run, lock, types, password_list(password))
     return wait_for_run(workspace, f"r{run}")

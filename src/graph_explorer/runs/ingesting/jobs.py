@@ -2,14 +2,16 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from graph_explorer.ingest.limits import Nesting
 from graph_explorer.ingest.listing import shown_path
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.store.documents import PATH_PREFIX
 from graph_explorer.store.runs import TaskRow
+from graph_explorer.store.writing.observation import digest
 
 
 @dataclass
@@ -46,7 +48,7 @@ class FileJob:
             task=self.task,
             path=f"{self.path}/{name}",
             url=f"{self.url}{'/' if self.inner_path else '#'}{quote(name)}",
-            name=file_name(name),
+            name=file_name(name.replace("\\", "/")),
             sha256=sha256,
             modified=modified,
             inner_path=f"{self.inner_path}/{name}" if self.inner_path else name,
@@ -55,29 +57,27 @@ class FileJob:
 
 
 def file_name(path: str) -> str:
-    return PurePosixPath(path.replace("\\", "/")).name.strip() or path.strip() or "?"
+    return path.rstrip("/").rpartition("/")[2].strip() or "?"
 
 
-def params_for(path: str) -> dict[str, Any]:
-    """The params of a task. A name that JSON cannot hold is also kept as bytes."""
-    shown = shown_path(path)
-    return {"path": shown} | ({} if shown == path else {"path_bytes": os.fsencode(path).hex()})
+def params_for(path: str, root: Path) -> dict[str, Any]:
+    """The params of a task. A path that JSON cannot hold is also kept as bytes."""
+    shown, relative = shown_path(path), path.removeprefix(str(root.parent)).lstrip(os.sep).replace(os.sep, "/")
+    params = {"path": shown, "relative_path": shown_path(relative)}
+    return params if shown == path else params | {"path_bytes": os.fsencode(path).hex()}
 
 
 def job_for(task: FileTask) -> FileJob:
     params = task.row.params
-    path, url, name = params["path"], *url_and_name(params)
-    if "sha256" in params:
-        return FileJob(task=task, path=path, url=url, name=name, sha256=params["sha256"], modified=params["modified"])
-    return FileJob(task=task, path=path, url=url, name=name, on_disk=_on_disk(params))
+    # The address leaves out the person's own folders, because it travels with every export.
+    path, relative = params["path"], params.get("relative_path", params["path"])
+    job = FileJob(task=task, path=path, url=f"file:{quote(relative)}", name=file_name(relative))
+    if "sha256" in params:  # an upload
+        job.sha256, job.modified = params["sha256"], params["modified"]
+    else:
+        job.on_disk = Path(os.fsdecode(bytes.fromhex(params["path_bytes"])) if "path_bytes" in params else path)
+    return job
 
 
-def url_and_name(params: dict[str, Any]) -> tuple[str, str]:
-    if "sha256" in params:  # a browser does not tell where a dropped file lies
-        return f"file:{quote(params['path'])}", file_name(params["path"])
-    path = _on_disk(params)
-    return path.absolute().as_uri(), shown_path(path.name).strip() or "?"
-
-
-def _on_disk(params: dict[str, Any]) -> Path:
-    return Path(os.fsdecode(bytes.fromhex(params["path_bytes"])) if "path_bytes" in params else params["path"])
+def path_key(path: str) -> str:
+    return PATH_PREFIX + digest(path)

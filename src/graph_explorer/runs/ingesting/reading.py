@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -71,6 +72,7 @@ class JobReader:
         self._documents = Documents(store.db)
         self._began_after = self._documents.last_observation()
         self._lock = threading.Lock()
+        self._moment, self._urls_of_moment = "", set[str]()
         self.being_read: set[str] = set()
 
     def process(self, job: FileJob) -> JobResult:
@@ -102,7 +104,7 @@ class JobReader:
         job.task.warnings += evidence.alteration_warnings([job.sha256])
 
     def _read(self, job: FileJob) -> NewReading:
-        evidence, at = self._store.evidence, now()
+        evidence, at = self._store.evidence, self._own_moment(job.url)
         path = evidence.path(job.sha256)
         content = self._pool.read(path, job.name, job.nesting)
         members = self._keep_members(job, content)
@@ -127,6 +129,16 @@ class JobReader:
         label = content.metadata.title if job.inner_path and content.metadata.parties else None
         claims = [*property_claims(content, file), *link_claims(content.metadata, file)]
         return NewReading(visit=visit, claims=claims, label=label, members=members)
+
+    def _own_moment(self, url: str) -> str:
+        """A moment and an address name one visit, yet two files can have one address."""
+        with self._lock:
+            while (moment := now()) == self._moment and url in self._urls_of_moment:
+                time.sleep(0.001)
+            if moment != self._moment:
+                self._moment, self._urls_of_moment = moment, set()
+            self._urls_of_moment.add(url)
+            return moment
 
     def _keep_members(self, job: FileJob, content: FileContent) -> list[KeptMember]:
         """A member that could not be unpacked has no bytes to keep, so it becomes a problem of its container."""

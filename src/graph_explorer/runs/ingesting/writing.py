@@ -11,7 +11,7 @@ from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
 from graph_explorer.runs.commit import limited_warnings
 from graph_explorer.runs.ingesting.downloads import join_copies
-from graph_explorer.runs.ingesting.jobs import FileJob, FileTask
+from graph_explorer.runs.ingesting.jobs import FileJob, FileTask, path_key
 from graph_explorer.runs.ingesting.reading import NewReading, NotKept
 from graph_explorer.store.documents import CONTAINS, INGEST, READING_PROFILE, Documents, document_identity
 from graph_explorer.store.store import Store
@@ -64,9 +64,9 @@ class DocumentWriter:
             return
         task.outcome, task.message = failure.outcome, failure.cause
         if failure.is_document:  # it has a node, so that a search counts it among what could not be read
-            identity = Identity("Url", job.url, "Document", shorten_label(job.name), {"filename": job.name})
+            identity = Identity("Url", path_key(job.path), "Document", shorten_label(job.name), {"filename": job.name})
             self._documents.give_to_task(task.row.id, identity)
-            node = self._documents.placeholder(job.url, job.name)
+            node = self._documents.placeholder(identity.key, job.name)
             visit = Visit(url=job.url, final_url=job.url, status=None, captured_at=now(), unread=failure.cause)
             with self._store.observe(self._observer(task, node, READING_PROFILE, complete=True)) as observation:
                 observation.mention(identity)
@@ -102,16 +102,16 @@ class DocumentWriter:
         job.task.warnings += writer.warnings
 
     def _write_occurrence(self, job: FileJob, node: int, identity: Identity, file: Capture) -> None:
-        with self._store.observe(self._observer(job.task, node, None)) as observation:
+        with self._store.observe(self._observer(job.task, node, None, complete=True)) as observation:
             if len(self._documents.fields(node).get("paths", ())) < MOST_PATHS:
-                source = FactSource(Citation(file, "path"))
+                source = FactSource(Citation(file, "path"), topic=digest(job.path))
                 observation.mention(identity, source)
-                observation.add_item(node, "paths", job.path, source, key=digest(job.path))
+                observation.add_item(node, "paths", job.path, source)
                 if job.modified:  # copies differ in this, and that is no conflict
                     observation.set(node, "file_modified", job.modified, source, volatile=("*",))
 
     def _clear_failure_to_open(self, job: FileJob) -> None:
-        if node := self._documents.shown_at(job.url):
+        if node := self._documents.shown_with(path_key(job.path)):
             with self._store.observe(self._observer(job.task, node, READING_PROFILE, complete=True)):
                 pass  # a complete observation that states nothing replaces the earlier one
 

@@ -13,6 +13,7 @@ from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.model.types import Types
+from graph_explorer.store.documents import KEY_PREFIX, PATH_PREFIX
 from graph_explorer.store.facts import LINK, MENTION, VISIT, encode
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.observation import Observer
@@ -65,7 +66,7 @@ class LosslessImport:
                 with self._sections.at(line):
                     if node["type"] in self._types and self._types[node["type"]].family != family:
                         raise ValueError(message("import.type_family_differs", type=node["type"], family=family))
-                    if family == "Url" and not _WEB_ADDRESS.match(key):
+                    if family == "Url" and not (_WEB_ADDRESS.match(key) or key.startswith((KEY_PREFIX, PATH_PREFIX))):
                         raise ValueError(message("import.record_not_url", value=key))
                 self._restorer.add_node(node["id"], family, key, node["type"], node["label"], node.get("position"))
 
