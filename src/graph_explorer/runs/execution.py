@@ -111,12 +111,18 @@ class Execution:
         task_input = TaskInput(
             enricher=task.enricher,
             params=task.params,
-            subject=subject_of(self.store, node, self._row.started_at if self._row.kind == "playbook" else ""),
+            subject=subject_of(self.store, node, self._row.started_at if self._needs_fresh(task, node) else ""),
             types=self.types,
             configuration=self.configuration,
             by_hand=self.by_hand,
         )
         return await executor.perform(self._enricher(task.enricher), task_input)
+
+    def _needs_fresh(self, task: TaskRow, node: NodeRow) -> bool:
+        """A task with `refresh` fetches again by itself, and uses the earlier visits to tell what it did not reach."""
+        if "watch" in self._row.spec and self._row.kind != "playbook":
+            return node.family == "Url" and not task.params.get("refresh")
+        return self._row.kind == "playbook"
 
     def _in_writer(self, work: Callable[[], T]) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._writer, work)

@@ -1,4 +1,4 @@
-"""Erasing a node for good. This is the only code that deletes facts or evidence."""
+"""Erasing a node for good. Only this and `discarding` delete facts or evidence."""
 
 import json
 import re
@@ -101,9 +101,9 @@ def _erase_nodes(store: Store, erasure: Erasure, touched: Touched) -> None:
     erasure.links = len(links)
     erasure.tasks = len(db.rows(f"DELETE FROM tasks WHERE node {IN_FIRST} RETURNING id", ids))
     candidates = db.rows(f"DELETE FROM candidates WHERE node {IN_FIRST} OR other {IN_FIRST} RETURNING id", ids)
-    for table in ("proposals", "decisions"):
+    for table in ("proposals", "decisions", "watch_hits"):
         db.execute(f"DELETE FROM {table} WHERE candidate {IN_FIRST}", encode([row[0] for row in candidates]))
-    for table, column in (("node_words", "rowid"), ("positions", "node"), ("nodes", "id")):
+    for table, column in (("node_words", "rowid"), ("positions", "node"), ("alert_changes", "node"), ("nodes", "id")):
         db.execute(f"DELETE FROM {table} WHERE {column} {IN_FIRST}", ids)
     refresh(db, touched)
 
@@ -117,7 +117,11 @@ def _scrub_text(store: Store, pattern: re.Pattern[str], observations: set[int]) 
         db.execute(f"UPDATE {table} SET coded = NULL WHERE coded != scrub(coded)")
     db.execute("UPDATE runs SET title = scrub(title) WHERE kind != 'enricher' AND title != scrub(title)")
     db.execute("UPDATE tasks SET message = scrub(message) WHERE message != scrub(message)")
-    for table, column in (("tasks", "warnings"), ("tasks", "params"), ("runs", "spec")):
+    db.execute("DELETE FROM alert_changes WHERE change != scrub(change)")
+    db.execute("UPDATE alerts SET message = ?1 WHERE message != scrub(message)", encode(ERASED))
+    db.execute("UPDATE alerts SET watch = scrub(watch) WHERE watch != scrub(watch)")
+    db.execute("UPDATE watches SET name = scrub(name) || ' ' || id WHERE name != scrub(name)")
+    for table, column in (("tasks", "warnings"), ("tasks", "params"), ("runs", "spec"), ("watches", "options")):
         for row, text in db.rows(f"SELECT id, {column} FROM {table} WHERE {column} != scrub({column})"):
             db.execute(
                 f"UPDATE {table} SET {column} = ? WHERE id = ?", encode(_scrub_json(json.loads(text), pattern)), row

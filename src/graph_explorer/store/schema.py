@@ -196,4 +196,47 @@ CREATE TABLE IF NOT EXISTS decisions (
 ) WITHOUT ROWID
 """
 
-MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE)
+# Watches and their alerts. Where to send notifications is a secret, so the app folder holds that.
+_WATCHES = """
+CREATE TABLE IF NOT EXISTS watches (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    uid TEXT NOT NULL,
+    run INTEGER NOT NULL,
+    every_s INTEGER NOT NULL,
+    checked_at TEXT NOT NULL,
+    checks INTEGER NOT NULL DEFAULT 0,
+    options TEXT NOT NULL,
+    problems TEXT NOT NULL DEFAULT '{}',
+    rotating TEXT NOT NULL DEFAULT '[]'
+);
+CREATE TABLE IF NOT EXISTS watch_runs (
+    watch INTEGER NOT NULL,
+    run INTEGER NOT NULL,
+    last_observation INTEGER NOT NULL,
+    spare TEXT,  -- of a run that found nothing new, its problems: the next such run with the same ones replaces it
+    PRIMARY KEY (watch, run)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS watch_hits (
+    watch INTEGER NOT NULL, candidate INTEGER NOT NULL, fields TEXT NOT NULL, capture INTEGER,
+    PRIMARY KEY (watch, candidate)
+) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS alerts (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    watch TEXT NOT NULL,
+    uid TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    run INTEGER,
+    raised_at TEXT NOT NULL,
+    waiting INTEGER NOT NULL,
+    delivered TEXT NOT NULL DEFAULT '[]',
+    totals TEXT NOT NULL,
+    causes TEXT NOT NULL,
+    message TEXT NOT NULL  -- JSON: a coded message
+);
+CREATE TABLE IF NOT EXISTS alert_changes (alert INTEGER NOT NULL, node INTEGER NOT NULL, change TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS alert_changes_by_alert ON alert_changes (alert);
+CREATE TABLE IF NOT EXISTS discarded_files (sha256 TEXT PRIMARY KEY) WITHOUT ROWID
+"""
+
+MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE, _WATCHES)

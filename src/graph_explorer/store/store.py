@@ -7,6 +7,7 @@ from pathlib import Path
 from graph_explorer.home.database import Database
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.store.alerts import Alerts
 from graph_explorer.store.candidates import Candidates
 from graph_explorer.store.captures import Captures
 from graph_explorer.store.evidence import Evidence
@@ -15,6 +16,7 @@ from graph_explorer.store.queries.sources import Sources
 from graph_explorer.store.runs import RunStore
 from graph_explorer.store.schema import MIGRATIONS
 from graph_explorer.store.search.indexing import index_backlog
+from graph_explorer.store.watches import Watches
 from graph_explorer.store.writing.current import refresh
 from graph_explorer.store.writing.observation import Observation, Observer
 from graph_explorer.store.writing.supersession import Touched, withdraw
@@ -30,6 +32,8 @@ class Store:
         self.sources = Sources(self.db, self.captures)
         self.candidates = Candidates(self.db, self.captures, self.graph)
         self.runs = RunStore(self.db, folder / ".locks")
+        self.watches = Watches(self.db, folder / ".locks")
+        self.alerts = Alerts(self.db)
 
     @property
     def revision(self) -> int:

@@ -47,12 +47,12 @@ def _is_unlike_the_training_pages(lines: list[Line], prose: list[Line], kinds: s
 def outside_landmarks(lines: list[Line]) -> set[Line]:
     """Returns all but the page's navigation, banner, sidebars and footer, unless those hold nearly all of its text."""
     title_headers = {line.box.roles.get("header") for line in lines if "h1" in line.box.roles}
-    content = {line for line in lines if not _in_landmark(line, title_headers)}
+    content = {line for line in lines if not in_landmark(line, title_headers)}
     own_size = {line: line.size * (1 - line.link_share) for line in lines}
     return content if content and sum(map(own_size.__getitem__, content)) * 4 >= sum(own_size.values()) else set(lines)
 
 
-def _in_landmark(line: Line, title_headers: set[LayoutBox | None]) -> bool:
+def in_landmark(line: Line, title_headers: set[LayoutBox | None]) -> bool:
     for name in ("nav", "header", "footer", "aside"):
         if box := line.box.roles.get(name):
             # The header, footer or aside of a post or a frame belongs to that, and not to the page.

@@ -34,6 +34,7 @@ class Scope:
     def __init__(self, workspace: Workspace, type: str | None, run: str | None, around: str | None, depth: int) -> None:
         self._workspace = workspace
         self._redaction: Redaction | None = None
+        workspace.store.watches.keep_spare_runs()  # what leaves the project may cite their captures
         self.part = select_graph(workspace.store, workspace.types, type=type, run=run, around=around, depth=depth)
 
     def redacted(self, redact: bool, selectors: list[str] | None, texts: list[str] | None) -> "Outgoing":

@@ -10,6 +10,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from graph_explorer.model.page_fields import PAGE_TOPIC, STALE_FIELDS
+from graph_explorer.operations.provenance.pairing import pair_edits
 from graph_explorer.operations.views import CaptureView, View, capture_view
 from graph_explorer.store.facts import VISIT
 from graph_explorer.store.queries.graph import NodeRow
@@ -43,13 +44,13 @@ def differences(
     stated = [(key, each) for key, pair in pairs.items() for each in pair if each is not None and key.field != VISIT]
     listed = {each.topic for key, each in stated if key.item is not None and isinstance(each.value, dict)} - {""}
     has_counters = any(each.volatile and each.topic not in (PAGE_TOPIC, STALE_FIELDS) for _, each in stated)
-    for key, (before, after) in _realigned(pairs).items():
+    for key, (before, after) in with_edits_paired(realigned(pairs)).items():
         either = after or before
         if either is None or "*" in either.volatile or (key.link is not None and either.topic in listed):
             continue
         if key.field != VISIT:
-            if _stable_value(before, either.volatile) != _stable_value(after, either.volatile):
-                yield verb_for(before, after), partial(_value_change, store, node, key, before, after)
+            if stable_value(before, either.volatile) != stable_value(after, either.volatile):
+                yield verb_for(before, after), partial(value_change, store, node, key, before, after)
         elif before and after:
             is_noise = bool(listed) or has_counters
             for change in _visit_changes(store, node, key, before, after, complete=complete, text_is_noise=is_noise):
@@ -60,7 +61,26 @@ def verb_for(before: object, after: object) -> Verb:
     return "added" if before is None else "removed" if after is None else "edited"
 
 
-def _realigned(pairs: Pairs) -> Pairs:
+def with_edits_paired(pairs: Pairs) -> Pairs:
+    """A record with no key is known by its content, so editing it looks like removing it and adding another."""
+    lists: dict[str, Pairs] = {}
+    for key, (before, after) in pairs.items():
+        if (either := after or before) and isinstance(either.value, dict) and (key.item or "").startswith("#"):
+            lists.setdefault(key.field, {})[key] = before, after
+    paired = dict(pairs)
+    for records in lists.values():
+        removed = [(key, before) for key, (before, after) in records.items() if before and not after]
+        added = [(key, after) for key, (before, after) in records.items() if after and not before]
+        if removed and added:
+            kept = [stable_value(after, after.volatile) for before, after in records.values() if before and after]
+            old, new = ([stable_value(each, each.volatile) for _, each in side] for side in (removed, added))
+            for i, j in pair_edits(old, new, kept).items():
+                paired[added[j][0]] = removed[i][1], added[j][1]
+                del paired[removed[i][0]]
+    return paired
+
+
+def realigned(pairs: Pairs) -> Pairs:
     """Records about one node are numbered `KEY #2` and so on. One that only moved among them has not changed."""
     groups: dict[tuple[str, str], list[Key]] = {}
     for key in pairs:
@@ -70,21 +90,21 @@ def _realigned(pairs: Pairs) -> Pairs:
     for keys in (each for each in groups.values() if each[1:]):
         old, new = ([stated for key in keys if (stated := pairs[key][side])] for side in (0, 1))
         for stated in list(new):
-            content = _stable_value(stated, stated.volatile)
-            if same := next((each for each in old if _stable_value(each, stated.volatile) == content), None):
+            content = stable_value(stated, stated.volatile)
+            if same := next((each for each in old if stable_value(each, stated.volatile) == content), None):
                 old.remove(same)
                 new.remove(stated)
         aligned |= {key: (before, after) for key, before, after in zip_longest(keys, old, new) if key}
     return aligned
 
 
-def _stable_value(stated: StatedValue | None, volatile: tuple[str, ...]) -> Any:
+def stable_value(stated: StatedValue | None, volatile: tuple[str, ...]) -> Any:
     if stated is None or not isinstance(stated.value, dict):
         return stated and stated.value
     return {name: value for name, value in stated.value.items() if name not in volatile}
 
 
-def _value_change(
+def value_change(
     store: Store, node: NodeRow, key: Key, before: StatedValue | None, after: StatedValue | None
 ) -> Change:
     change = _change(store, node, before, after)

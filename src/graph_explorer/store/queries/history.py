@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -47,8 +47,11 @@ class HistoryStep:
     unchecked: list[Key] = field(default_factory=list)  # items that a partial reading did not reach
 
 
-def replay(db: Database, group: Sequence[int]) -> Iterator[HistoryStep]:
-    """Yields a step for each observation, which also lists unchanged values. Undone runs are left out."""
+def replay(db: Database, group: Sequence[int], only: Mapping[int, bool] | None = None) -> Iterator[HistoryStep]:
+    """Yields a step for each observation, which also lists unchanged values. Undone runs are left out.
+
+    With `only`, just these observations count, and those that it maps to False count as partial.
+    """
     facts = _facts_by_observation(db, group)
     held = _ValuesSoFar()
     for observation, node, enricher, profile, run, origin, at, complete, topics, looked_for in db.rows(
@@ -59,7 +62,9 @@ def replay(db: Database, group: Sequence[int]) -> Iterator[HistoryStep]:
             ORDER BY observed_at, id""",
         encode(list(facts)),
     ):
-        step = HistoryStep(run, origin, enricher, at, bool(complete))
+        if only is not None and observation not in only:
+            continue
+        step = HistoryStep(run, origin, enricher, at, bool(complete) and (only is None or only[observation]))
         covered = Coverage()
         covered.add(json.loads(topics), json.loads(looked_for))
         stream = (observation,) if node is None else (node, enricher, profile)
@@ -80,6 +85,18 @@ def observed_nodes(db: Database, first_run: int, last_run: int) -> list[int]:
         *(first_run, last_run),
     )
     return [row[0] for row in rows]
+
+
+def described_nodes(db: Database, observations: Sequence[int]) -> dict[int, bool]:
+    """The targets of these observations and the nodes that they gave values, each with whether it was itself read."""
+    rows = db.rows(
+        f"""SELECT coalesce(merged_into, id), max(was_read) FROM (
+                SELECT node, 1 AS was_read FROM observations WHERE id {IN_FIRST} UNION
+                SELECT node, field = '{VISIT}' FROM facts WHERE observation {IN_FIRST} AND field != '{MENTION}')
+            CROSS JOIN nodes ON id = node GROUP BY 1 ORDER BY 2 DESC, 1""",
+        encode(observations),
+    )
+    return {node: bool(was_read) for node, was_read in rows}
 
 
 def latest_reading_run(db: Database) -> int | None:

@@ -1,0 +1,1 @@
+"""Telling a change of content from the noise that a page makes by itself."""

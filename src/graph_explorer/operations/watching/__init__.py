@@ -1,0 +1,1 @@
+"""Watches: repeating a run, and telling the person what changed."""

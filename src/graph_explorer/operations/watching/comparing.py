@@ -1,0 +1,162 @@
+"""Comparing a watch's latest run with its own earlier runs, whatever else has read the same nodes meanwhile."""
+
+from dataclasses import dataclass, replace
+
+from graph_explorer.extract.changes.noise import stable_address
+from graph_explorer.model.captures import Capture, Visit
+from graph_explorer.model.page_fields import PAGE_TOPIC
+from graph_explorer.operations.provenance.differences import Pairs, realigned, stable_value, with_edits_paired
+from graph_explorer.operations.watching.findings import Finding, Findings, Side
+from graph_explorer.operations.watching.page_changes import Revisit
+from graph_explorer.recipes.reading.claims import FIELD_TOPIC
+from graph_explorer.store.facts import VISIT, encode
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.queries.history import HistoryStep, Key, StatedValue, described_nodes, replay
+from graph_explorer.store.store import Store
+
+_SEARCH_RESULT = "search_result"
+_OWN_PAGE_FIELDS = ("status", "http_status")  # the others repeat the text or the file, or are clocks
+
+
+@dataclass(kw_only=True)
+class Comparison:
+    """`observations` says of each that counts whether it is complete, and `latest` lists those of `run`.
+
+    A task's first reading of its node has nothing to be compared with. Its observations are left out of `latest`.
+    """
+
+    store: Store
+    run: int
+    observations: dict[int, bool]
+    latest: list[int]
+    previous: list[int]
+
+    def __post_init__(self) -> None:
+        self.findings, self.revisits = Findings(), list[Revisit]()
+        self._links: set[int] = set()
+        self._captures: dict[int, Capture] = {}
+        nodes = described_nodes(self.store.db, self.latest)
+        for node, was_read in described_nodes(self.store.db, self.previous).items():
+            nodes[node] = nodes.get(node, False) or was_read  # a page that a crawl no longer finds
+        for node in self.store.graph.nodes(nodes).values():
+            self._compare(node, was_read=nodes[node.id])
+
+    def _compare(self, node: NodeRow, *, was_read: bool) -> None:
+        steps = list(replay(self.store.db, self.store.graph.group(node.id), self.observations))
+        earlier, latest = ([step for step in steps if (step.run == self.run) is now] for now in (False, True))
+        if not latest:
+            return
+        complete = all(step.complete for step in latest)
+        pairs = _net([*(_unreported_removals(earlier) if complete else ()), *(step.changes for step in latest)])
+        stated = [(key, each) for key, pair in pairs.items() for each in pair if each]
+        has_records = any(_is_record(key, each) for key, each in stated)
+        own = self._revisits(node, earlier, pairs, complete=complete, has_records=has_records)
+        self.revisits += own
+        pages = [(each.earlier[-1], each.visit) for each in own if each.earlier and each.visit][:1]
+        shown = next(((old.capture("dom", "file"), new.capture("dom", "file")) for old, new in pages), (None, None))
+        template = Finding(node=node, kind="field", field="", pages=shown)
+        known_links = {key.link for step in earlier for key in step.changes if key.link}
+        for key, (before, after) in realigned(pairs).items():
+            either = after or before
+            if either is None or key.field == VISIT or "*" in either.volatile:
+                continue
+            if stable_value(before, either.volatile) == stable_value(after, either.volatile):
+                self.findings.unchanged[key.field] += [either.value] if key.item else []
+            elif _is_news(key, either, is_edit=bool(before and after), was_read=was_read):
+                finding = replace(template, field=key.field, is_certain=complete or after is not None)
+                self._add(finding, key, before, after, known_links)
+
+    def _add(
+        self, finding: Finding, key: Key, before: StatedValue | None, after: StatedValue | None, known: set[int]
+    ) -> None:
+        graph, node = self.store.graph, finding.node
+        if key.link is None:
+            name = None if key.item is None or key.item.startswith("#") else key.item
+            old, new = (each and Side.of(key.field, each.value, self._capture(each), each.volatile) for each in (before, after))
+            kind = "field" if key.item is None else "record"
+            self.findings.found.append(replace(finding, kind=kind, key=name, slot=name, before=old, after=new))  # type: ignore[arg-type]
+            return
+        link = graph.any_link(key.link)
+        if link.id in self._links:
+            return
+        self._links.add(link.id)
+        other = graph.nodes([end := link.target if link.source == node.id else link.source])[end]
+        if link.relation == _SEARCH_RESULT:  # ranks and snippets change, and results come and go and come back
+            seen = (graph.any_link(each) for each in known)
+            if before or any(each.relation == _SEARCH_RESULT and each.target == other.id for each in seen):
+                return
+        named = {"node": f"n{other.id}", "label": other.label} | ({"url": other.key} if other.family == "Url" else {})
+        ignored = ("node", "label") if other.family == "Url" else ("node",)
+        old, new = (each and Side.of("", named | each.value, self._capture(each), ignored) for each in (before, after))
+        self.findings.found.append(
+            replace(finding, kind="link", field=link.relation, key=f"l{link.id}", slot=other.id, before=old, after=new)
+        )
+
+    def _revisits(
+        self, node: NodeRow, earlier: list[HistoryStep], pairs: Pairs, *, complete: bool, has_records: bool
+    ) -> list[Revisit]:
+        """An attachment that failed for a night is compared with its last copy when it is back."""
+        history: dict[str | None, list[StatedValue]] = {}
+        for step in earlier:
+            for key, (_, visit) in step.changes.items():
+                address = key.item and stable_address(key.item)
+                if key.field == VISIT and visit:
+                    is_whole = step.complete or not visit.value.get("cut_short")
+                    history[address] = [*([] if is_whole else history.get(address, [])), visit]
+        visits = [(key.item, pair[1]) for key, pair in pairs.items() if key.field == VISIT]
+        latest = {url and stable_address(url): (url, visit) for url, visit in sorted(visits, key=lambda each: bool(each[1]))}
+        was_held = {key.item and stable_address(key.item) for key, pair in pairs.items() if key.field == VISIT and pair[0]}
+        return [
+            Revisit(
+                node=node,
+                key=url,
+                earlier=[self._visit(each) for each in history.get(address, [])],
+                visit=self._visit(visit) if visit else None,
+                complete=complete,
+                has_records=has_records,
+            )
+            for address, (url, visit) in latest.items()
+            if visit or address in was_held
+        ]
+
+    def _visit(self, stated: StatedValue) -> Visit:
+        return self.store.captures.unpack_visit(encode(stated.value))
+
+    def _capture(self, stated: StatedValue) -> Capture | None:
+        if stated.capture is not None and stated.capture not in self._captures:
+            self._captures |= self.store.captures.by_id([stated.capture])
+        return self._captures.get(stated.capture or 0)
+
+
+def _is_record(key: Key, stated: StatedValue) -> bool:
+    return key.item is not None and isinstance(stated.value, dict) and FIELD_TOPIC in stated.topic
+
+
+def _is_news(key: Key, stated: StatedValue, *, is_edit: bool, was_read: bool) -> bool:
+    """Each change is told once: not again as a link of its record, or as a field of a node that the record names."""
+    if key.link is not None:
+        return was_read and FIELD_TOPIC not in stated.topic
+    if stated.topic.partition(":")[0] in (PAGE_TOPIC, "file"):
+        return is_edit and key.field in _OWN_PAGE_FIELDS
+    return was_read or (is_edit and FIELD_TOPIC not in stated.topic and key.field != "title")
+
+
+def _unreported_removals(earlier: list[HistoryStep]) -> list[Pairs]:
+    """What the partial readings since the last complete one found gone, and so what this one has yet to report."""
+    found: list[Pairs] = []
+    for step in earlier:
+        if step.complete:
+            found = []
+        else:
+            pairs = with_edits_paired(realigned(step.changes))
+            found.append({key: pair for key, pair in pairs.items() if pair[0] and not pair[1]})
+            found = [{key: pair for key, pair in each.items() if not pairs.get(key, pair)[1]} for each in found]
+    return found
+
+
+def _net(changes: list[Pairs]) -> Pairs:
+    net: Pairs = {}
+    for each in changes:
+        for key, (before, after) in each.items():
+            net[key] = net[key][0] if key in net else before, after
+    return net

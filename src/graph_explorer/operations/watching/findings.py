@@ -1,0 +1,116 @@
+"""Differences before they are reported: those that only moved are dropped, and the halves of an edit are joined."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from graph_explorer.extract.changes.noise import Content, content_of, labelled_parts
+from graph_explorer.model.captures import Capture
+from graph_explorer.model.clock import now
+from graph_explorer.operations.provenance.differences import Change, verb_for
+from graph_explorer.operations.provenance.pairing import pair_edits
+from graph_explorer.operations.views import capture_view
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.store import Store
+
+
+@dataclass(frozen=True)
+class Side:
+    """A value as one reading had it. `parts` are the labelled texts that are compared."""
+
+    value: Any
+    parts: tuple[tuple[str, str], ...]
+    capture: Capture | None
+
+    @classmethod
+    def of(cls, name: str, value: Any, capture: Capture | None, ignored: Iterable[str] = ()) -> "Side":
+        compared = {k: v for k, v in value.items() if k not in ignored} if isinstance(value, dict) else value
+        return cls(value, tuple(labelled_parts(name, compared)), capture)
+
+    @cached_property
+    def content(self) -> Content:
+        return content_of(self.parts, self.capture.captured_at if self.capture else now())
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Finding:
+    node: NodeRow
+    kind: Literal["field", "record", "text", "link"]
+    field: str
+    key: str | None = None
+    before: Side | None = None
+    after: Side | None = None
+    pages: tuple[Capture | None, Capture | None] = (None, None)  # the evidence for a side that has no value
+    slot: Hashable = None  # a removal and an addition in the same slot are one edit
+    is_certain: bool = True  # False for what a partial reading did not find
+
+    @property
+    def sides(self) -> list[Side]:
+        return [each for each in (self.before, self.after) if each]
+
+    def as_change(self, store: Store) -> Change:
+        old, new = ((side and side.capture) or page for side, page in zip((self.before, self.after), self.pages, strict=True))
+        return Change(
+            node=f"n{self.node.id}",
+            label=self.node.label,
+            kind=self.kind,
+            field=self.field,
+            key=self.key,
+            change=verb_for(self.before, self.after),
+            before=self.before and self.before.value,
+            after=self.after and self.after.value,
+            before_capture=capture_view(store, old) if old else None,
+            after_capture=capture_view(store, new) if new else None,
+        )
+
+
+@dataclass
+class Findings:
+    """All that differs in one run. Rows move between the pages of a list, and these can be different nodes."""
+
+    found: list[Finding] = field(default_factory=list)
+    unchanged: defaultdict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by field
+
+    def reconciled(self, same: Callable[[Side, Side], bool]) -> list[Finding]:
+        lists: defaultdict[Hashable, list[Finding]] = defaultdict(list)
+        for each in self.found:
+            is_listed = each.kind in ("record", "text") and len(each.sides) == 1
+            lists[each.kind, each.field, None if is_listed else each.node.id].append(each)
+        outcome: dict[Finding, Finding | None] = {}
+        for (_, name, _), own in lists.items():  # type: ignore[misc]
+            _drop_moved(own, outcome, same)
+            for removed, added in _edits([each for each in own if each not in outcome], self.unchanged[name]):
+                outcome[removed], outcome[added] = None, replace(added, before=removed.before)
+        return [result for each in self.found if (result := outcome.get(each, each)) and result.is_certain]
+
+
+def _drop_moved(
+    findings: list[Finding], outcome: dict[Finding, Finding | None], same: Callable[[Side, Side], bool]
+) -> None:
+    removed: defaultdict[str, dict[Finding, Side]] = defaultdict(dict)
+    for each in findings:
+        if each.before and not each.after:
+            removed[each.before.content.text][each] = each.before
+    for each in findings:
+        if each.after and not each.before:
+            rivals = removed[each.after.content.text]
+            if twin := next((one for one, side in rivals.items() if same(side, each.after)), None):
+                del rivals[twin]
+                outcome[twin] = outcome[each] = None
+
+
+def _edits(findings: list[Finding], unchanged: list[Any]) -> Iterable[tuple[Finding, Finding]]:
+    removed, added = ([each for each in findings if not getattr(each, side)] for side in ("after", "before"))
+    old, new = ([each for each in side if _has_no_key(each)] for side in (removed, added))
+    values = ([each.sides[0].value for each in side] for side in (old, new))
+    pairs = {old[i]: new[j] for i, j in pair_edits(*values, unchanged).items()} if old and new else {}  # type: ignore[call-arg]
+    taken = set(pairs.values())
+    slots = {each.slot: each for each in reversed(added) if each.slot is not None and each not in taken}
+    pairs |= {each: slots.pop(each.slot) for each in removed if each not in pairs and each.slot in slots}
+    return pairs.items()
+
+
+def _has_no_key(finding: Finding) -> bool:
+    return finding.kind == "text" or (finding.kind == "record" and finding.key is None)

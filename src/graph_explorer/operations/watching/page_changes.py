@@ -1,0 +1,111 @@
+"""How the pages and files that a watch read differ from those that it last read at the same addresses."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+
+from graph_explorer.extract.changes.blocks import Block, PageContent, item_places
+from graph_explorer.model.captures import Capture, Visit
+from graph_explorer.operations.watching.findings import Finding, Findings, Side
+from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.store import Store
+
+
+@dataclass(frozen=True, kw_only=True)
+class Revisit:
+    """One address. `earlier` is its last complete visit and the partial ones since, and `visit` is None if it is gone."""
+
+    node: NodeRow
+    key: str | None  # the address of a later page or an attachment
+    earlier: list[Visit]
+    visit: Visit | None
+    complete: bool
+    has_records: bool  # its type reads it into records, which say all that matters of its text
+
+
+class Pages:
+    def __init__(self, store: Store, muted: list[str], rotating: list[str]) -> None:
+        self._store, self._muted, self._rotating = store, muted, rotating
+        self.content = cache(self._content)
+
+    def compare(self, revisits: list[Revisit], findings: Findings) -> None:
+        pages = []
+        for each in revisits:
+            old, new = (one and one.capture("file", "dom") for one in (next(reversed(each.earlier), None), each.visit))
+            if old and new and old.sha256 == new.sha256 and not each.earlier[1:]:
+                continue
+            if any(capture and capture.kind == "file" for capture in (old, new)):
+                findings.found += self._file_changes(each, old, new)
+            elif not each.has_records:
+                pages.append(each)
+        doms = (visit.capture("dom") for each in pages for visit in (*each.earlier, each.visit) if visit)
+        places = item_places(self.content(dom) for dom in doms if dom)
+        for each in pages:
+            self._text_changes(each, places, findings)
+
+    def blocks(self, visit: Visit | None, places: set[str]) -> list[Block]:
+        dom, text = (visit and visit.capture(kind) for kind in ("dom", "text"))
+        if dom:
+            return [each for each in self.content(dom).blocks(places) if each.place not in self._rotating]
+        written = self._store.evidence.read(text.sha256).decode() if text else ""
+        with suppress(ValueError, RecursionError):  # JSON is often one long line
+            written = json.dumps(json.loads(written), indent=0, ensure_ascii=False).replace(",\n", "\n")
+        return [Block((("", line.strip()),)) for line in written.splitlines() if line.strip(" []{}")]
+
+    def _content(self, dom: Capture) -> PageContent:
+        return PageContent(self._store.evidence.read(dom.sha256), dom.url, self._muted)
+
+    def _file_changes(self, revisit: Revisit, old: Capture | None, new: Capture | None) -> list[Finding]:
+        """Other bytes are another file, unless it is a feed or a text of which only a clock has moved."""
+        before, after = (Side(each.sha256, (), each) if each and each.kind == "file" else None for each in (old, new))
+        address = (new or old).url  # type: ignore[union-attr]
+        file = Finding(node=revisit.node, kind="field", field="file", key=revisit.key or address, pages=(old, new))
+        file = replace(file, before=before, after=after, is_certain=revisit.complete or new is not None)
+        if not (before and after and new):
+            return [file]
+        texts = Findings()
+        self._text_changes(revisit, set(), texts)
+        changed = texts.reconciled(lambda one, other: one.content.matches(other.content))
+        is_text = new.media_type.startswith("text/") or new.media_type.endswith(("json", "/xml", "+xml"))
+        is_noise = is_text and not changed and (texts.found or "json" in new.media_type)
+        return [] if is_noise or (revisit.has_records and revisit.key is None) else [file, *changed]
+
+    def _text_changes(self, revisit: Revisit, places: set[str], findings: Findings) -> None:
+        """Lists the blocks that only one side has. Those that differ by noise alone are dropped later, as moved."""
+        old: list[tuple[Block, Capture | None]] = []
+        for visit in revisit.earlier:
+            known = {block.text for block, _ in old}
+            old += [(each, _shown(visit)) for each in self.blocks(visit, places) if each.text not in known]
+        new = [(each, _shown(revisit.visit)) for each in self.blocks(revisit.visit, places)]
+        shared = Counter(block.text for block, _ in old) & Counter(block.text for block, _ in new)
+        findings.unchanged["text"] += shared
+        pages = _shown(next(reversed(revisit.earlier), None)), _shown(revisit.visit)
+        template = Finding(node=revisit.node, kind="text", field="text", key=revisit.key, pages=pages)
+        for side, slot in _unshared(new, shared):
+            findings.found.append(replace(template, after=side, slot=slot and (revisit.node.id, revisit.key, *slot)))
+        for side, slot in _unshared(old, shared):
+            own_slot = slot and (revisit.node.id, revisit.key, *slot)
+            findings.found.append(replace(template, before=side, slot=own_slot, is_certain=revisit.complete))
+
+
+def _unshared(
+    blocks: list[tuple[Block, Capture | None]], shared: Counter[str]
+) -> Iterator[tuple[Side, tuple[str, str] | None]]:
+    """Each with its slot: its place, and the unchanged block before it. One row of a list never replaces another."""
+    left, anchor = shared.copy(), ""
+    for block, capture in blocks:
+        if left[block.text]:
+            left[block.text] -= 1
+            anchor = block.text
+        elif block.is_item:
+            is_a_field = len(block.parts) == 2  # a label and its value
+            yield Side(block.text, block.parts, capture), (block.place, block.parts[0][1]) if is_a_field else None
+        else:
+            yield Side(block.text, block.parts, capture), (block.place, anchor)
+
+
+def _shown(visit: Visit | None) -> Capture | None:
+    return visit.capture("dom", "file") if visit else None
