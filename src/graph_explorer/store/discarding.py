@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from pathlib import Path
 
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import read_network_log
@@ -24,6 +25,8 @@ _CITED_ELSEWHERE = f"""
     UNION ALL SELECT 1 FROM tasks, json_each(tasks.captures) AS each WHERE run > ?2 AND each.value {IN_FIRST}
     UNION ALL SELECT 1 FROM candidates WHERE capture {IN_FIRST}
     UNION ALL SELECT 1 FROM watch_hits WHERE capture {IN_FIRST} LIMIT 1"""
+_TABLES_OF_RUNS = """SELECT tables.name FROM sqlite_schema AS tables, pragma_table_info(tables.name) AS columns
+                     WHERE tables.type = 'table' AND columns.name = 'run' ORDER BY tables.rowid DESC"""
 _UNUSED_NODES = f"""DELETE FROM nodes WHERE id {IN_FIRST} AND NOT visible
     AND NOT EXISTS (SELECT 1 FROM facts WHERE node = nodes.id)
     AND NOT EXISTS (SELECT 1 FROM tasks WHERE node = nodes.id)
@@ -44,19 +47,20 @@ def discard_run(store: Store, run: int) -> None:
             if db.value(_CITED_ELSEWHERE, made, run):
                 db.execute("UPDATE watch_runs SET spare = NULL WHERE run = ?", run)
                 return
-            _delete_facts(store, run)
-            for table in ("observations", "tasks", "proposals", "watch_runs"):
+            nodes = _delete_facts(store, run)
+            for (table,) in db.rows(_TABLES_OF_RUNS):
                 db.execute(f"DELETE FROM {table} WHERE run = ?", run)
             db.execute("DELETE FROM runs WHERE id = ?", run)
+            db.execute(_UNUSED_NODES, nodes)  # such as an address with a token that was good for one night
             _delete_captures(store, made)
     finally:
         lock.release()
     with suppress(OSError):
-        (db.path.parent / lock.lock_file).unlink()
+        Path(lock.lock_file).unlink()
 
 
 def delete_discarded_files(store: Store) -> None:
-    """Deletes those that no capture needs. It waits for a time with no run, whose files are written before their rows."""
+    """Deletes those that no capture needs. A run writes files before their rows, so none may be running."""
     db = store.db
     with db.transaction():
         if store.runs.running():
@@ -74,7 +78,8 @@ def delete_discarded_files(store: Store) -> None:
                 path.parent.rmdir()
 
 
-def _delete_facts(store: Store, run: int) -> None:
+def _delete_facts(store: Store, run: int) -> str:
+    """Returns the nodes that they were about, as JSON."""
     db, touched = store.db, Touched()
     withdraw(db, run, touched)
     deleted = db.rows(f"DELETE FROM facts WHERE observation IN ({_OWN}) RETURNING node, link", run)
@@ -82,8 +87,7 @@ def _delete_facts(store: Store, run: int) -> None:
     nodes, links = (encode(list({row[side] for row in deleted} - {None})) for side in (0, 1))
     bare = f"DELETE FROM links WHERE id {IN_FIRST} AND NOT EXISTS (SELECT 1 FROM facts WHERE link = links.id)"
     db.execute(bare, links)
-    db.execute("DELETE FROM tasks WHERE run = ?", run)
-    db.execute(_UNUSED_NODES, nodes)  # such as an address with a token that was good for one night
+    return nodes
 
 
 def _delete_captures(store: Store, ids: str) -> None:

@@ -214,6 +214,7 @@ CREATE TABLE IF NOT EXISTS watch_runs (
     watch INTEGER NOT NULL,
     run INTEGER NOT NULL,
     last_observation INTEGER NOT NULL,
+    notices TEXT NOT NULL,  -- JSON: the nodes whose pages showed a notice, and so are not compared with
     spare TEXT,  -- of a run that found nothing new, its problems: the next such run with the same ones replaces it
     PRIMARY KEY (watch, run)
 ) WITHOUT ROWID;

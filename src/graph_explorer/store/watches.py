@@ -32,7 +32,8 @@ class WatchRow:
 
 _COLUMNS = ", ".join(each.name for each in fields(WatchRow))
 _READINGS = """FROM watch_runs CROSS JOIN observations ON observations.run = watch_runs.run
-               AND observations.id <= last_observation AND origin = 'enricher' AND NOT withdrawn"""
+               AND observations.id <= last_observation AND origin = 'enricher' AND NOT withdrawn
+               AND node NOT IN (SELECT value FROM json_each(notices))"""
 
 
 class Watches:
@@ -46,7 +47,7 @@ class Watches:
             sql = "INSERT INTO watches (name, uid, run, every_s, checked_at, options) VALUES (?, ?, ?, ?, ?, ?)"
             watch = self._db.insert(sql, name, secrets.token_hex(16), run, every_s, now(), encode(options))
             self._db.execute("UPDATE watch_runs SET spare = NULL WHERE run = ?", run)
-            self.add_run(watch, run, None)
+            self.add_run(watch, run, None, [])
             next_revision(self._db)
         return self.named(name)
 
@@ -79,10 +80,10 @@ class Watches:
         self._locks.mkdir(exist_ok=True)
         return FileLock(self._locks / f"watch-{watch}.lock", thread_local=False)
 
-    def add_run(self, watch: int, run: int, spare: str | None) -> None:
+    def add_run(self, watch: int, run: int, spare: str | None, notices: list[int]) -> None:
         """Makes the run a part of what the next one is compared with. What resuming it adds later is no part."""
-        sql = "INSERT INTO watch_runs SELECT ?1, ?2, coalesce(max(id), 0), ?3 FROM observations WHERE run = ?2"
-        self._db.execute(sql, watch, run, spare)
+        sql = "INSERT INTO watch_runs SELECT ?1, ?2, coalesce(max(id), 0), ?3, ?4 FROM observations WHERE run = ?2"
+        self._db.execute(sql, watch, run, encode(notices), spare)
 
     def runs(self, watch: int) -> list[int]:
         sql = """SELECT run FROM watch_runs JOIN runs ON runs.id = run
@@ -107,6 +108,13 @@ class Watches:
             with self._db.transaction():
                 self._db.execute("UPDATE watch_runs SET spare = NULL WHERE watch = coalesce(?, watch)", watch)
 
+    def field_names(self, run: int) -> list[str]:
+        """The names of the fields, of the fields of records, and of the relations that a run wrote."""
+        sql = """WITH said AS (SELECT * FROM facts WHERE observation IN (SELECT id FROM observations WHERE run = ?))
+                 SELECT field FROM said UNION SELECT relation FROM links WHERE id IN (SELECT link FROM said)
+                 UNION SELECT each.key FROM said, json_each(said.value) AS each WHERE typeof(each.key) = 'text'"""
+        return [name for (name,) in self._db.rows(sql, run)]
+
     def hits(self, watch: int) -> dict[int, tuple[dict[str, Any], int | None]]:
         """The fields and the capture of each candidate, as the watch last saw them."""
         rows = self._db.rows("SELECT candidate, fields, capture FROM watch_hits WHERE watch = ?", watch)
@@ -124,7 +132,7 @@ class Watches:
         )
 
     def pairs(self, candidates: list[int], run: int) -> list[tuple[int, int, str, dict[str, Any], int | None, bool]]:
-        """Each of these candidates and of the run's: its id, node, entry, fields, capture, and if the run proposed it."""
+        """These candidates and the run's: id, node, entry, fields, capture, and whether the run proposed it."""
         sql = """WITH proposed AS MATERIALIZED (SELECT candidate FROM proposals WHERE run = ?)
                  SELECT id, node, source || ' ' || entry, fields, capture, id IN proposed FROM candidates
                  WHERE id IN (SELECT candidate FROM proposed UNION SELECT value FROM json_each(?)) ORDER BY id"""

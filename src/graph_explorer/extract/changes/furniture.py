@@ -9,7 +9,7 @@ from lxml.html import HtmlElement
 
 from graph_explorer.extract.changes.moments import DEADLINE
 from graph_explorer.extract.changes.noise import words_of_name
-from graph_explorer.extract.content.layout import LayoutBox, Line, total_size
+from graph_explorer.extract.content.layout import LayoutBox, Line
 from graph_explorer.extract.content.selection import in_landmark
 from graph_explorer.extract.documents import element_text
 from graph_explorer.model.folding import fold

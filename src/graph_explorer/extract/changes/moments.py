@@ -61,12 +61,12 @@ class Moment:
             return True
         if DEADLINE.search(later.label):
             return False
-        return bool(_CLOCK.search(later.label)) or (self._is_now and later._is_now) or self._ticks or later._ticks
+        return self.is_clock or later.is_clock or (self._is_now and later._is_now)
 
     @property
-    def _ticks(self) -> bool:
-        """Nobody sets an appointment to the second."""
-        return bool(re.search(r"(?<![+\d-])\d\d?:\d\d:(?!00|59)\d\d", self.text))
+    def is_clock(self) -> bool:
+        """Its label says so, or it gives seconds, which no appointment does."""
+        return bool(_CLOCK.search(self.label) or re.search(r"(?<![+\d-])\d\d?:\d\d:(?!00|59)\d\d", self.text))
 
     @property
     def _is_now(self) -> bool:

@@ -57,6 +57,11 @@ class Content:
     text: str
     moments: tuple[Moment, ...]
 
+    @property
+    def words(self) -> str:
+        dates = (each.text for each in self.moments if not each.is_relative)
+        return " ".join([re.sub("[\ue000\ue001]", "", self.text), *(each.replace(" ", "_") for each in dates)])
+
     def matches(self, later: "Content") -> bool:
         return self.text == later.text and all(map(Moment.matches, self.moments, later.moments))
 

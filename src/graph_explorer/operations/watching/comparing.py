@@ -1,6 +1,6 @@
 """Comparing a watch's latest run with its own earlier runs, whatever else has read the same nodes meanwhile."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from graph_explorer.extract.changes.noise import stable_address
 from graph_explorer.model.captures import Capture, Visit
@@ -8,6 +8,7 @@ from graph_explorer.model.page_fields import PAGE_TOPIC
 from graph_explorer.operations.provenance.differences import Pairs, realigned, stable_value, with_edits_paired
 from graph_explorer.operations.watching.findings import Finding, Findings, Side
 from graph_explorer.operations.watching.page_changes import Revisit
+from graph_explorer.operations.watching.readings import Readings
 from graph_explorer.recipes.reading.claims import FIELD_TOPIC
 from graph_explorer.store.facts import VISIT, encode
 from graph_explorer.store.queries.graph import NodeRow
@@ -18,35 +19,27 @@ _SEARCH_RESULT = "search_result"
 _OWN_PAGE_FIELDS = ("status", "http_status")  # the others repeat the text or the file, or are clocks
 
 
-@dataclass(kw_only=True)
 class Comparison:
-    """`observations` says of each that counts whether it is complete, and `latest` lists those of `run`.
-
-    A task's first reading of its node has nothing to be compared with. Its observations are left out of `latest`.
-    """
-
-    store: Store
-    run: int
-    observations: dict[int, bool]
-    latest: list[int]
-    previous: list[int]
-
-    def __post_init__(self) -> None:
+    def __init__(self, store: Store, readings: Readings) -> None:
+        self.store, self._readings = store, readings
         self.findings, self.revisits = Findings(), list[Revisit]()
         self._links: set[int] = set()
         self._captures: dict[int, Capture] = {}
-        nodes = described_nodes(self.store.db, self.latest)
-        for node, was_read in described_nodes(self.store.db, self.previous).items():
-            nodes[node] = nodes.get(node, False) or was_read  # a page that a crawl no longer finds
-        for node in self.store.graph.nodes(nodes).values():
-            self._compare(node, was_read=nodes[node.id])
+        nodes = described_nodes(store.db, readings.latest) | dict.fromkeys(readings.vanished, True)
+        for id, node in store.graph.nodes(nodes).items():
+            self._compare(node, was_read=nodes[id])
 
     def _compare(self, node: NodeRow, *, was_read: bool) -> None:
-        steps = list(replay(self.store.db, self.store.graph.group(node.id), self.observations))
-        earlier, latest = ([step for step in steps if (step.run == self.run) is now] for now in (False, True))
+        run, only = self._readings.run, self._readings.observations
+        steps = list(replay(self.store.db, self.store.graph.group(node.id), only))
+        earlier, latest = ([step for step in steps if (step.run == run) is now] for now in (False, True))
+        if node.id in self._readings.vanished:
+            held = _net([step.changes for step in earlier])
+            gone: Pairs = {key: (last, None) for key, (_, last) in held.items() if last and not key.link}
+            latest = [HistoryStep(run, "enricher", None, "", complete=True, changes=gone)]
         if not latest:
             return
-        complete = all(step.complete for step in latest)
+        complete = all(step.complete for step in latest if step.changes)
         pairs = _net([*(_unreported_removals(earlier) if complete else ()), *(step.changes for step in latest)])
         stated = [(key, each) for key, pair in pairs.items() for each in pair if each]
         has_records = any(_is_record(key, each) for key, each in stated)
@@ -61,7 +54,7 @@ class Comparison:
             if either is None or key.field == VISIT or "*" in either.volatile:
                 continue
             if stable_value(before, either.volatile) == stable_value(after, either.volatile):
-                self.findings.unchanged[key.field] += [either.value] if key.item else []
+                self.findings.unchanged[key.field] += [Side.of(key.field, either.value, None)] if key.item else []
             elif _is_news(key, either, is_edit=bool(before and after), was_read=was_read):
                 finding = replace(template, field=key.field, is_certain=complete or after is not None)
                 self._add(finding, key, before, after, known_links)
@@ -72,7 +65,9 @@ class Comparison:
         graph, node = self.store.graph, finding.node
         if key.link is None:
             name = None if key.item is None or key.item.startswith("#") else key.item
-            old, new = (each and Side.of(key.field, each.value, self._capture(each), each.volatile) for each in (before, after))
+            old, new = (
+                each and Side.of(key.field, each.value, self._capture(each), each.volatile) for each in (before, after)
+            )
             kind = "field" if key.item is None else "record"
             self.findings.found.append(replace(finding, kind=kind, key=name, slot=name, before=old, after=new))  # type: ignore[arg-type]
             return
@@ -101,11 +96,14 @@ class Comparison:
             for key, (_, visit) in step.changes.items():
                 address = key.item and stable_address(key.item)
                 if key.field == VISIT and visit:
-                    is_whole = step.complete or not visit.value.get("cut_short")
-                    history[address] = [*([] if is_whole else history.get(address, [])), visit]
+                    history[address] = [*([] if step.complete else history.get(address, [])), visit]
         visits = [(key.item, pair[1]) for key, pair in pairs.items() if key.field == VISIT]
-        latest = {url and stable_address(url): (url, visit) for url, visit in sorted(visits, key=lambda each: bool(each[1]))}
-        was_held = {key.item and stable_address(key.item) for key, pair in pairs.items() if key.field == VISIT and pair[0]}
+        latest = {
+            url and stable_address(url): (url, visit) for url, visit in sorted(visits, key=lambda each: bool(each[1]))
+        }
+        was_held = {
+            key.item and stable_address(key.item) for key, pair in pairs.items() if key.field == VISIT and pair[0]
+        }
         return [
             Revisit(
                 node=node,

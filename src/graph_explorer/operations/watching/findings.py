@@ -1,7 +1,7 @@
 """Differences before they are reported: those that only moved are dropped, and the halves of an edit are joined."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -15,6 +15,8 @@ from graph_explorer.operations.views import capture_view
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.store import Store
 
+_MOST_EXAMPLES = 200  # of unchanged rows, which show what all the rows of a list have in common
+
 
 @dataclass(frozen=True)
 class Side:
@@ -23,15 +25,29 @@ class Side:
     value: Any
     parts: tuple[tuple[str, str], ...]
     capture: Capture | None
+    ignored: tuple[str, ...] = ()  # the fields of a record that are not compared
 
     @classmethod
-    def of(cls, name: str, value: Any, capture: Capture | None, ignored: Iterable[str] = ()) -> "Side":
+    def of(cls, name: str, value: Any, capture: Capture | None, ignored: tuple[str, ...] = ()) -> "Side":
         compared = {k: v for k, v in value.items() if k not in ignored} if isinstance(value, dict) else value
-        return cls(value, tuple(labelled_parts(name, compared)), capture)
+        return cls(value, tuple(labelled_parts(name, compared)), capture, ignored)
 
     @cached_property
     def content(self) -> Content:
-        return content_of(self.parts, self.capture.captured_at if self.capture else now())
+        return content_of(self.parts, self.seen_at)
+
+    @property
+    def seen_at(self) -> str:
+        return self.capture.captured_at if self.capture else now()
+
+    @property
+    def steady(self) -> dict[str, str]:
+        """Each field or cell without its noise, by which an edited row is recognised."""
+        names = [name for name, _ in self.parts] if isinstance(self.value, dict) else map(str, range(len(self.parts)))
+        texts: defaultdict[str, str] = defaultdict(str)
+        for name, part in zip(names, self.parts, strict=True):
+            texts[name] += f"{content_of([part], self.seen_at).words} "
+        return texts
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -51,7 +67,9 @@ class Finding:
         return [each for each in (self.before, self.after) if each]
 
     def as_change(self, store: Store) -> Change:
-        old, new = ((side and side.capture) or page for side, page in zip((self.before, self.after), self.pages, strict=True))
+        old, new = (
+            (side and side.capture) or page for side, page in zip((self.before, self.after), self.pages, strict=True)
+        )
         return Change(
             node=f"n{self.node.id}",
             label=self.node.label,
@@ -71,24 +89,23 @@ class Findings:
     """All that differs in one run. Rows move between the pages of a list, and these can be different nodes."""
 
     found: list[Finding] = field(default_factory=list)
-    unchanged: defaultdict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))  # by field
+    unchanged: defaultdict[str, list[Side]] = field(default_factory=lambda: defaultdict(list))  # by field
 
-    def reconciled(self, same: Callable[[Side, Side], bool]) -> list[Finding]:
-        lists: defaultdict[Hashable, list[Finding]] = defaultdict(list)
+    def reconciled(self) -> list[Finding]:
+        lists: defaultdict[tuple[str, str, int | None], list[Finding]] = defaultdict(list)
         for each in self.found:
             is_listed = each.kind in ("record", "text") and len(each.sides) == 1
             lists[each.kind, each.field, None if is_listed else each.node.id].append(each)
         outcome: dict[Finding, Finding | None] = {}
-        for (_, name, _), own in lists.items():  # type: ignore[misc]
-            _drop_moved(own, outcome, same)
-            for removed, added in _edits([each for each in own if each not in outcome], self.unchanged[name]):
+        for (_, name, _), own in lists.items():
+            _drop_moved(own, outcome)
+            kept = [*self.unchanged[name], *(each.after for each in own if each in outcome and each.after)]
+            for removed, added in _edits([each for each in own if each not in outcome], kept):
                 outcome[removed], outcome[added] = None, replace(added, before=removed.before)
         return [result for each in self.found if (result := outcome.get(each, each)) and result.is_certain]
 
 
-def _drop_moved(
-    findings: list[Finding], outcome: dict[Finding, Finding | None], same: Callable[[Side, Side], bool]
-) -> None:
+def _drop_moved(findings: list[Finding], outcome: dict[Finding, Finding | None]) -> None:
     removed: defaultdict[str, dict[Finding, Side]] = defaultdict(dict)
     for each in findings:
         if each.before and not each.after:
@@ -96,16 +113,17 @@ def _drop_moved(
     for each in findings:
         if each.after and not each.before:
             rivals = removed[each.after.content.text]
-            if twin := next((one for one, side in rivals.items() if same(side, each.after)), None):
+            if twin := next((one for one, side in rivals.items() if side.content.matches(each.after.content)), None):
                 del rivals[twin]
                 outcome[twin] = outcome[each] = None
 
 
-def _edits(findings: list[Finding], unchanged: list[Any]) -> Iterable[tuple[Finding, Finding]]:
+def _edits(findings: list[Finding], unchanged: list[Side]) -> Iterable[tuple[Finding, Finding]]:
     removed, added = ([each for each in findings if not getattr(each, side)] for side in ("after", "before"))
     old, new = ([each for each in side if _has_no_key(each)] for side in (removed, added))
-    values = ([each.sides[0].value for each in side] for side in (old, new))
-    pairs = {old[i]: new[j] for i, j in pair_edits(*values, unchanged).items()} if old and new else {}  # type: ignore[call-arg]
+    before, after = ([each.sides[0].steady for each in side] for side in (old, new))
+    kept = [each.steady for each in unchanged[:_MOST_EXAMPLES]] if old and new else []
+    pairs = {old[i]: new[j] for i, j in pair_edits(before, after, kept).items()}
     taken = set(pairs.values())
     slots = {each.slot: each for each in reversed(added) if each.slot is not None and each not in taken}
     pairs |= {each: slots.pop(each.slot) for each in removed if each not in pairs and each.slot in slots}

@@ -13,7 +13,7 @@ from graph_explorer.operations.views import View
 
 _SECONDS = {"w": 604_800, "d": 86_400, "h": 3_600, "m": 60, "s": 1}
 _NAMED = {"hourly": "1h", "daily": "1d", "nightly": "1d", "weekly": "1w"}
-_SPAN = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(w(?:eeks?)?|d(?:ays?)?|h(?:(?:ou)?rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?) ?")
+_SPAN = re.compile(r"(\d{1,9}(?:\.\d{1,9})?) ?(weeks?|days?|hours?|hrs?|minutes?|mins?|seconds?|secs?|[wdhms]) ?")
 _LONGEST_S = 366 * 86_400
 
 Every = Annotated[str, Field(description="How often, such as 30m, 6h, 1d or 1w")]

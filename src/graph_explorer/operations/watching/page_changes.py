@@ -8,15 +8,19 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from graph_explorer.extract.changes.blocks import Block, PageContent, item_places
+from graph_explorer.extract.changes.moments import Moment
+from graph_explorer.extract.changes.noise import content_of
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.operations.watching.findings import Finding, Findings, Side
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.store import Store
 
+Shown = tuple[Block, Capture | None]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Revisit:
-    """One address. `earlier` is its last complete visit and the partial ones since, and `visit` is None if it is gone."""
+    """One address, with its last complete visit and the partial ones since. `visit` is None if it is gone."""
 
     node: NodeRow
     key: str | None  # the address of a later page or an attachment
@@ -28,14 +32,23 @@ class Revisit:
 
 class Pages:
     def __init__(self, store: Store, muted: list[str], rotating: list[str]) -> None:
-        self._store, self._muted, self._rotating = store, muted, rotating
+        self._store, self._muted, self.rotating = store, muted, rotating
         self.content = cache(self._content)
+        self.moments = cache(self._moments)
+
+    def is_emptied(self, revisit: Revisit) -> bool:
+        """A page that keeps little of its text, and has little else, is more likely a notice than a change."""
+        old, new = (each and each.capture("dom") for each in (next(reversed(revisit.earlier), None), revisit.visit))
+        if revisit.has_records or not (old and new) or old.sha256 == new.sha256:
+            return False
+        before, after = ({line.text for line in self.content(each).lines} for each in (old, new))
+        return len(before) >= 5 and before.isdisjoint(after) and len("".join(after)) * 2 < len("".join(before))
 
     def compare(self, revisits: list[Revisit], findings: Findings) -> None:
         pages = []
         for each in revisits:
             old, new = (one and one.capture("file", "dom") for one in (next(reversed(each.earlier), None), each.visit))
-            if old and new and old.sha256 == new.sha256 and not each.earlier[1:]:
+            if old and new and old.sha256 == new.sha256 and (old.kind == "file" or not each.earlier[1:]):
                 continue
             if any(capture and capture.kind == "file" for capture in (old, new)):
                 findings.found += self._file_changes(each, old, new)
@@ -49,7 +62,7 @@ class Pages:
     def blocks(self, visit: Visit | None, places: set[str]) -> list[Block]:
         dom, text = (visit and visit.capture(kind) for kind in ("dom", "text"))
         if dom:
-            return [each for each in self.content(dom).blocks(places) if each.place not in self._rotating]
+            return [each for each in self.content(dom).blocks(places) if each.place not in self.rotating]
         written = self._store.evidence.read(text.sha256).decode() if text else ""
         with suppress(ValueError, RecursionError):  # JSON is often one long line
             written = json.dumps(json.loads(written), indent=0, ensure_ascii=False).replace(",\n", "\n")
@@ -57,6 +70,9 @@ class Pages:
 
     def _content(self, dom: Capture) -> PageContent:
         return PageContent(self._store.evidence.read(dom.sha256), dom.url, self._muted)
+
+    def _moments(self, dom: Capture) -> tuple[Moment, ...]:
+        return content_of((("", line.text) for line in self.content(dom).lines), dom.captured_at).moments
 
     def _file_changes(self, revisit: Revisit, old: Capture | None, new: Capture | None) -> list[Finding]:
         """Other bytes are another file, unless it is a feed or a text of which only a clock has moved."""
@@ -67,21 +83,28 @@ class Pages:
         if not (before and after and new):
             return [file]
         texts = Findings()
-        self._text_changes(revisit, set(), texts)
-        changed = texts.reconciled(lambda one, other: one.content.matches(other.content))
+        self._text_changes(replace(revisit, earlier=revisit.earlier[-1:], complete=True), set(), texts)
+        changed = texts.reconciled()
         is_text = new.media_type.startswith("text/") or new.media_type.endswith(("json", "/xml", "+xml"))
         is_noise = is_text and not changed and (texts.found or "json" in new.media_type)
         return [] if is_noise or (revisit.has_records and revisit.key is None) else [file, *changed]
 
     def _text_changes(self, revisit: Revisit, places: set[str], findings: Findings) -> None:
         """Lists the blocks that only one side has. Those that differ by noise alone are dropped later, as moved."""
-        old: list[tuple[Block, Capture | None]] = []
+        old: list[Shown] = []
         for visit in revisit.earlier:
-            known = {block.text for block, _ in old}
-            old += [(each, _shown(visit)) for each in self.blocks(visit, places) if each.text not in known]
-        new = [(each, _shown(revisit.visit)) for each in self.blocks(revisit.visit, places)]
+            seen, missed = self._shown_blocks(visit, places), Findings()
+            self._list_unshared(replace(revisit, complete=True), old, seen, missed)
+            unread = {each.before.value for each in missed.reconciled() if each.before and not each.after}
+            old = seen + [each for each in old if each[0].text in unread]
+        self._list_unshared(revisit, old, self._shown_blocks(revisit.visit, places), findings)
+
+    def _shown_blocks(self, visit: Visit | None, places: set[str]) -> list[Shown]:
+        return [(each, _shown(visit)) for each in self.blocks(visit, places)]
+
+    def _list_unshared(self, revisit: Revisit, old: list[Shown], new: list[Shown], findings: Findings) -> None:
         shared = Counter(block.text for block, _ in old) & Counter(block.text for block, _ in new)
-        findings.unchanged["text"] += shared
+        findings.unchanged["text"] += (Side(it.text, it.parts, at) for it, at in new if it.is_item and shared[it.text])
         pages = _shown(next(reversed(revisit.earlier), None)), _shown(revisit.visit)
         template = Finding(node=revisit.node, kind="text", field="text", key=revisit.key, pages=pages)
         for side, slot in _unshared(new, shared):
@@ -91,9 +114,7 @@ class Pages:
             findings.found.append(replace(template, before=side, slot=own_slot, is_certain=revisit.complete))
 
 
-def _unshared(
-    blocks: list[tuple[Block, Capture | None]], shared: Counter[str]
-) -> Iterator[tuple[Side, tuple[str, str] | None]]:
+def _unshared(blocks: list[Shown], shared: Counter[str]) -> Iterator[tuple[Side, tuple[str, str] | None]]:
     """Each with its slot: its place, and the unchanged block before it. One row of a list never replaces another."""
     left, anchor = shared.copy(), ""
     for block, capture in blocks:
