@@ -30,6 +30,9 @@ class Settings(BaseSettings):
     challenge_wait_s: float = Field(
         default=120, ge=0, le=86_400, description="How long a search waits for you to answer a challenge; 0 never asks"
     )
+    notify: str = Field(
+        default="", repr=False, description="Apprise addresses that every watch notifies, separated by spaces"
+    )
     entity_model: str = Field(default="", description="The name or folder of another named-entity model")
     ocr: bool = Field(default=True, description="Read scans and images by OCR")
     ocr_languages: str = Field(

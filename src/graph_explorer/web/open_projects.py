@@ -34,6 +34,10 @@ class OpenProjects:
                 self._open[folder] = Workspace(Path(folder), home=self._first.home, notify=self._notify)
             return self._open[folder]
 
+    def all(self) -> list[Workspace]:
+        with self._lock:
+            return list(self._open.values())
+
     def close(self) -> None:
         with ExitStack() as closing:
             for workspace in self._open.values():

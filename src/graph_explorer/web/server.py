@@ -14,6 +14,7 @@ from graph_explorer.home.known_projects import remember_project
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View
+from graph_explorer.operations.watching.scheduler import WatchScheduler
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.web.app import make_app
 from graph_explorer.web.guard import TokenGuard
@@ -59,7 +60,8 @@ def serve(
         # Requests that Ctrl+C cuts off, such as one that waits on a login window, are not errors.
         logging.getLogger("uvicorn.error").addFilter(lambda _: not server.should_exit)
         url = f"http://127.0.0.1:{port}/?token={token}"
-        with suppress(KeyboardInterrupt):  # Ctrl+C is the normal way to stop
+        # Ctrl+C is the normal way to stop.
+        with suppress(KeyboardInterrupt), closing(WatchScheduler(projects.all)):
             announce(Serving(url=url, port=port, token=token, project=str(workspace.folder)))
             if open_browser and has_display():
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

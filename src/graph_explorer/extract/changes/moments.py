@@ -37,7 +37,8 @@ DEADLINE = re.compile(
 _CLOCK = re.compile(
     r"\b(?:generat|render|refresh|printed|retrieved|cached|served|updated|modified|as of|timestamp|clock|now\b"
     r"|(?:server|current|local|system|page) (?:time|date)|it is currently|today is|todays date"
-    r"|last (?:update|visit|seen|activ|login|check|sync)|actualiza|generad|(?:hora|fecha) (?:actual|oficial|del servidor)"
+    r"|last (?:update|visit|seen|activ|login|check|sync)|actualiza|generad|(?:hora|fecha) (?:actual|oficial)"
+    r"|del servidor"
     r"|ultima (?:visita|conexion)|mise? a jour|genere|aktualisiert|stand\b|serverzeit|atualiza|aggiorna)"
 )
 

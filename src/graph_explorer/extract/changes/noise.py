@@ -21,13 +21,15 @@ _COUNTED = (
     r"|en linea|conectados|resultados|vues|visites|visiteurs?|reponses|commentaires|telechargements|en ligne|resultats"
     r"|aufrufe|besucher|zugriffe|antworten|beitrage|kommentare|ergebnisse|visualizacoes|visualizzazioni|visite"
 )
-_NUMBER = r"(?<![\w.,/€$£¥-])\d+(?:[.,\u202f]\d+| \d{3}\b)*(?: ?[km]\b)?\+?(?![.,]?\d| ?(?:[€$£¥%]|eur|usd|gbp))"
+_NUMBER = (
+    r"(?<![\w.,/€$£¥-])\d+(?:[.,\u202f]\d+| \d{3}\b)*(?: ?[km]\b|(?=m?s\b)|\b)\+?(?![.,]?\d| ?(?:[€$£¥%]|eur|usd|gbp))"
+)
 _WHO = r"(?:(?:users?|members?|people|others|usuarios|personas|registered|hidden|new|unique|total|are|is|currently) )"
 _COUNTER = re.compile(
     rf"\b(?:{_COUNTED})(?: (?:count|today|now|total|number|no\.?))?\W{{0,3}}{_NUMBER}(?: (?:times?|veces|vez)\b)?"
     rf"(?= ?$| ?[^\w ]| (?:{_COUNTED})\b)"
     rf"|{_NUMBER} {_WHO}*(?:{_COUNTED})\b(?!:)"
-    rf"|\b(?:generated|rendered|loaded|created|served|generada|took|time:) (?:in |en )?{_NUMBER} ?(?:m?s|sec\w*|seg\w*)\b"
+    rf"|\b(?:generated|rendered|loaded|created|served|generada|took|time:) (?:in |en )?{_NUMBER} ?(?:m?s|se[cg]\w*)\b"
     rf"|\b(?:page|pagina|seite) \d+ ?(?:of|de|sur|von|di|/) ?\d+"
     rf"|\b(?:showing|displaying|mostrando) \d+(?: ?(?:-|–|to|a) ?\d+)?(?: (?:of|de) {_NUMBER})?"
 )

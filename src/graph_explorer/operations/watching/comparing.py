@@ -5,8 +5,9 @@ from dataclasses import replace
 from graph_explorer.extract.changes.noise import stable_address
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.page_fields import PAGE_TOPIC
-from graph_explorer.operations.provenance.differences import Pairs, realigned, stable_value, with_edits_paired
+from graph_explorer.operations.provenance.differences import Pairs, realigned, stable_value
 from graph_explorer.operations.watching.findings import Finding, Findings, Side
+from graph_explorer.operations.watching.held_items import is_item, item_pairs
 from graph_explorer.operations.watching.page_changes import Revisit
 from graph_explorer.operations.watching.readings import Readings
 from graph_explorer.recipes.reading.claims import FIELD_TOPIC
@@ -15,17 +16,18 @@ from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.queries.history import HistoryStep, Key, StatedValue, described_nodes, replay
 from graph_explorer.store.store import Store
 
+_FILE_TOPIC = "file:"  # an attachment is compared as a part of its page, and not again as a node
 _SEARCH_RESULT = "search_result"
 _OWN_PAGE_FIELDS = ("status", "http_status")  # the others repeat the text or the file, or are clocks
 
 
-class Comparison:
+class RunComparison:
     def __init__(self, store: Store, readings: Readings) -> None:
         self.store, self._readings = store, readings
         self.findings, self.revisits = Findings(), list[Revisit]()
         self._links: set[int] = set()
         self._captures: dict[int, Capture] = {}
-        nodes = described_nodes(store.db, readings.latest) | dict.fromkeys(readings.vanished, True)
+        nodes = described_nodes(store.db, readings.latest) | dict.fromkeys(readings.vanished | readings.unread, True)
         for id, node in store.graph.nodes(nodes).items():
             self._compare(node, was_read=nodes[id])
 
@@ -33,14 +35,16 @@ class Comparison:
         run, only = self._readings.run, self._readings.observations
         steps = list(replay(self.store.db, self.store.graph.group(node.id), only))
         earlier, latest = ([step for step in steps if (step.run == run) is now] for now in (False, True))
-        if node.id in self._readings.vanished:
+        if node.id in self._readings.vanished or (node.id in self._readings.unread and not latest):
             held = _net([step.changes for step in earlier])
             gone: Pairs = {key: (last, None) for key, (_, last) in held.items() if last and not key.link}
-            latest = [HistoryStep(run, "enricher", None, "", complete=True, changes=gone)]
+            is_gone = node.id in self._readings.vanished
+            latest = [replace(step, run=run, complete=is_gone, changes=gone) for step in earlier[-1:]]
         if not latest:
             return
         complete = all(step.complete for step in latest if step.changes)
-        pairs = _net([*(_unreported_removals(earlier) if complete else ()), *(step.changes for step in latest)])
+        pairs = {key: pair for key, pair in _net([step.changes for step in latest]).items() if not is_item(key)}
+        pairs |= item_pairs(node, earlier, latest)
         stated = [(key, each) for key, pair in pairs.items() for each in pair if each]
         has_records = any(_is_record(key, each) for key, each in stated)
         own = self._revisits(node, earlier, pairs, complete=complete, has_records=has_records)
@@ -55,6 +59,8 @@ class Comparison:
                 continue
             if stable_value(before, either.volatile) == stable_value(after, either.volatile):
                 self.findings.unchanged[key.field] += [Side.of(key.field, either.value, None)] if key.item else []
+                if key.item and node.id in self._readings.paged:
+                    self._add(replace(template, field=key.field, is_certain=False), key, None, after, known_links)
             elif _is_news(key, either, is_edit=bool(before and after), was_read=was_read):
                 finding = replace(template, field=key.field, is_certain=complete or after is not None)
                 self._add(finding, key, before, after, known_links)
@@ -97,7 +103,11 @@ class Comparison:
                 address = key.item and stable_address(key.item)
                 if key.field == VISIT and visit:
                     history[address] = [*([] if step.complete else history.get(address, [])), visit]
-        visits = [(key.item, pair[1]) for key, pair in pairs.items() if key.field == VISIT]
+        visits = [
+            (key.item, after)
+            for key, (before, after) in pairs.items()
+            if key.field == VISIT and not any(each and each.topic.startswith(_FILE_TOPIC) for each in (before, after))
+        ]
         latest = {
             url and stable_address(url): (url, visit) for url, visit in sorted(visits, key=lambda each: bool(each[1]))
         }
@@ -112,6 +122,7 @@ class Comparison:
                 visit=self._visit(visit) if visit else None,
                 complete=complete,
                 has_records=has_records,
+                is_paged=node.id in self._readings.paged,
             )
             for address, (url, visit) in latest.items()
             if visit or address in was_held
@@ -134,22 +145,9 @@ def _is_news(key: Key, stated: StatedValue, *, is_edit: bool, was_read: bool) ->
     """Each change is told once: not again as a link of its record, or as a field of a node that the record names."""
     if key.link is not None:
         return was_read and FIELD_TOPIC not in stated.topic
-    if stated.topic.partition(":")[0] in (PAGE_TOPIC, "file"):
+    if stated.topic == PAGE_TOPIC or stated.topic.startswith(_FILE_TOPIC):
         return is_edit and key.field in _OWN_PAGE_FIELDS
     return was_read or (is_edit and FIELD_TOPIC not in stated.topic and key.field != "title")
-
-
-def _unreported_removals(earlier: list[HistoryStep]) -> list[Pairs]:
-    """What the partial readings since the last complete one found gone, and so what this one has yet to report."""
-    found: list[Pairs] = []
-    for step in earlier:
-        if step.complete:
-            found = []
-        else:
-            pairs = with_edits_paired(realigned(step.changes))
-            found.append({key: pair for key, pair in pairs.items() if pair[0] and not pair[1]})
-            found = [{key: pair for key, pair in each.items() if not pairs.get(key, pair)[1]} for each in found]
-    return found
 
 
 def _net(changes: list[Pairs]) -> Pairs:

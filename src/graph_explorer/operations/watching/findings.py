@@ -60,7 +60,7 @@ class Finding:
     after: Side | None = None
     pages: tuple[Capture | None, Capture | None] = (None, None)  # the evidence for a side that has no value
     slot: Hashable = None  # a removal and an addition in the same slot are one edit
-    is_certain: bool = True  # False for what a partial reading did not find
+    is_certain: bool = True  # if not, it is never reported, and only shows that another page's row has moved
 
     @property
     def sides(self) -> list[Side]:
@@ -107,6 +107,7 @@ class Findings:
 
 def _drop_moved(findings: list[Finding], outcome: dict[Finding, Finding | None]) -> None:
     removed: defaultdict[str, dict[Finding, Side]] = defaultdict(dict)
+    findings = sorted(findings, key=lambda each: not each.is_certain)
     for each in findings:
         if each.before and not each.after:
             removed[each.before.content.text][each] = each.before
@@ -120,6 +121,7 @@ def _drop_moved(findings: list[Finding], outcome: dict[Finding, Finding | None])
 
 def _edits(findings: list[Finding], unchanged: list[Side]) -> Iterable[tuple[Finding, Finding]]:
     removed, added = ([each for each in findings if not getattr(each, side)] for side in ("after", "before"))
+    added = [each for each in added if each.is_certain]
     old, new = ([each for each in side if _has_no_key(each)] for side in (removed, added))
     before, after = ([each.sides[0].steady for each in side] for side in (old, new))
     kept = [each.steady for each in unchanged[:_MOST_EXAMPLES]] if old and new else []

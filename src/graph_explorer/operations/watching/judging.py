@@ -2,7 +2,7 @@
 
 from graph_explorer.messages import message
 from graph_explorer.operations.watching.alerts import WHOLE_WATCH, report_changes, report_sight
-from graph_explorer.operations.watching.comparing import Comparison
+from graph_explorer.operations.watching.comparing import RunComparison
 from graph_explorer.operations.watching.hits import hit_changes
 from graph_explorer.operations.watching.options import WatchOptions
 from graph_explorer.operations.watching.page_changes import Pages
@@ -19,7 +19,7 @@ def judge(workspace: Workspace, watch: WatchRow, run: int, failure: str | None) 
     """Returns the alerts. They are committed together with the run's place in the watch, so a crash loses no change."""
     store, options = workspace.store, WatchOptions(**watch.options)
     readings, pages = Readings(store, watch, run), Pages(store, options.mute, list(watch.rotating))
-    comparison = Comparison(store, readings)
+    comparison = RunComparison(store, readings)
     emptied = {each.node.id: each.node.key for each in comparison.revisits if pages.is_emptied(each)}
     revisits = [each for each in comparison.revisits if each.node.id not in emptied]
     pages.rotating += rotating_places(workspace, revisits, pages, options.mute)

@@ -27,6 +27,7 @@ class Revisit:
     earlier: list[Visit]
     visit: Visit | None
     complete: bool
+    is_paged: bool  # it is one of several nodes that are the pages of one list
     has_records: bool  # its type reads it into records, which say all that matters of its text
 
 
@@ -48,7 +49,12 @@ class Pages:
         pages = []
         for each in revisits:
             old, new = (one and one.capture("file", "dom") for one in (next(reversed(each.earlier), None), each.visit))
-            if old and new and old.sha256 == new.sha256 and (old.kind == "file" or not each.earlier[1:]):
+            if (
+                old
+                and new
+                and old.sha256 == new.sha256
+                and (old.kind == "file" or not (each.earlier[1:] or each.is_paged))
+            ):
                 continue
             if any(capture and capture.kind == "file" for capture in (old, new)):
                 findings.found += self._file_changes(each, old, new)
@@ -104,9 +110,11 @@ class Pages:
 
     def _list_unshared(self, revisit: Revisit, old: list[Shown], new: list[Shown], findings: Findings) -> None:
         shared = Counter(block.text for block, _ in old) & Counter(block.text for block, _ in new)
-        findings.unchanged["text"] += (Side(it.text, it.parts, at) for it, at in new if it.is_item and shared[it.text])
+        kept = [Side(block.text, block.parts, at) for block, at in new if block.is_item and shared[block.text]]
+        findings.unchanged["text"] += kept
         pages = _shown(next(reversed(revisit.earlier), None)), _shown(revisit.visit)
         template = Finding(node=revisit.node, kind="text", field="text", key=revisit.key, pages=pages)
+        findings.found += [replace(template, after=side, is_certain=False) for side in kept if revisit.is_paged]
         for side, slot in _unshared(new, shared):
             findings.found.append(replace(template, after=side, slot=slot and (revisit.node.id, revisit.key, *slot)))
         for side, slot in _unshared(old, shared):

@@ -1,7 +1,7 @@
 """Which readings of a watch are compared, which of them were complete, and where the watch cannot see."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Literal
 
 from graph_explorer.messages import joined
@@ -40,6 +40,11 @@ class Readings:
                 self._usual.setdefault((task.node, task.enricher), _warnings(task))
         self._causes = {id: cause for id, task in self._tasks.items() if (cause := self._cause(task))}
         self.tasks = [task for task in self._tasks.values() if task.run == run]
+        nodes = store.graph.nodes({task.node for task in self._tasks.values()})
+        self._lists = {id: _PAGE_NUMBER.sub("", node.key).replace("?", "&").rstrip("/") for id, node in nodes.items()}
+        sizes = Counter(self._lists[id] for id, node in nodes.items() if node.family == "Url")
+        self.paged = {id for id in nodes if sizes[self._lists[id]] > 1}  # the pages of lists that have several
+        self.unread = {task.node for task in self.tasks if task.outcome not in SUCCEEDED} & self.paged
         self.vanished, returned = self._comings_and_goings()
         self.observations: dict[int, bool] = {}  # each with whether it may count as complete
         self.latest: list[int] = []  # those of `run`, but for the first reading of a target
@@ -86,10 +91,8 @@ class Readings:
         blind = [
             self._tasks[id] for id, cause in self._causes.items() if cause != "partial" or not self._tasks[id].complete
         ]
-        nodes = self._store.graph.nodes({task.node for task in self._tasks.values()} if blind else ())
-        lists = {id: _PAGE_NUMBER.sub("", node.key).replace("?", "&").rstrip("/") for id, node in nodes.items()}
-        unread = {(task.run, task.enricher, lists[task.node]) for task in blind}
-        return {id for id, task in self._tasks.items() if (task.run, task.enricher, lists.get(task.node)) in unread}
+        unread = {(task.run, task.enricher, self._lists[task.node]) for task in blind}
+        return {id for id, task in self._tasks.items() if (task.run, task.enricher, self._lists[task.node]) in unread}
 
     def _comings_and_goings(self) -> tuple[set[int], set[int]]:
         """The pages that a whole crawl no longer reaches, and those that it reaches again after they were gone."""
