@@ -55,10 +55,13 @@ def test_a_page_with_no_type_reports_its_content_and_not_its_noise(project, site
     portal.rows[:] = [["Tram depot", 70_000, "2031-05-01 12:00"], *portal.rows[:5]]
     assert sorted(told(project)) == [("added", "text"), ("edited", "text"), ("removed", "text")]
 
-    portal.failures[2], portal.notice = BROKEN, "Bids are accepted by hand."
+    portal.notice = "Bids are accepted by hand."
+    assert told(project) == [("edited", "text")]
+
+    portal.failures[2] = BROKEN
     del portal.rows[0]
     gx("watch", "run", expect=1)
-    assert [each.change for each in latest(project)] == ["edited"]  # not the row that came up from page two
+    assert project.alerts().alerts[0].kind == "cannot_see"  # not the row that came up from page two
     portal.failures.clear()
     assert told(project) == [("recovered", "failed"), ("removed", "text")] and "Tram" in latest(project)[0].before
 
@@ -188,7 +191,7 @@ def test_a_playbook_is_planned_again(project, site):
     links = ["one"]
     url = site.serve("/", lambda _: page("".join(f'<p><a href="/p/{each}">Read {each}</a></p>' for each in links)))
     site.serve("/p/*", lambda request: page(f"<p>All about {request.path}</p>"))
-    steps = "steps:\n- enricher: extract_links\n- enricher: fetch_webpage\n"
+    steps = "steps:\n- run: extract_links\n- run: fetch_webpage\n"
     (project.path / "playbooks" / "read.yaml").write_text(steps)
     project.watch_add("p", project.playbook("read", [url]).id)
     assert told(project) == []

@@ -57,10 +57,10 @@ class RunComparison:
             either = after or before
             if either is None or key.field == VISIT or "*" in either.volatile:
                 continue
+            if key.item and after and node.id in self._readings.paged:
+                self._add(replace(template, field=key.field, is_certain=False), key, None, after, known_links)
             if stable_value(before, either.volatile) == stable_value(after, either.volatile):
                 self.findings.unchanged[key.field] += [Side.of(key.field, either.value, None)] if key.item else []
-                if key.item and node.id in self._readings.paged:
-                    self._add(replace(template, field=key.field, is_certain=False), key, None, after, known_links)
             elif _is_news(key, either, is_edit=bool(before and after), was_read=was_read):
                 finding = replace(template, field=key.field, is_certain=complete or after is not None)
                 self._add(finding, key, before, after, known_links)

@@ -26,7 +26,7 @@ def judge(workspace: Workspace, watch: WatchRow, run: int, failure: str | None) 
     pages.compare(revisits, comparison.findings)
     hits, lapsed = hit_changes(store, watch.id, readings)
     comparison.findings.found = [each for each in comparison.findings.found if each.node.id not in emptied] + hits
-    relevance = Relevance(options, pages, comparison.findings)
+    relevance = Relevance(options, pages, comparison.findings, readings.paged)
     changes = [each.as_change(store) for each in relevance.changes if relevance.wanted(each)]
 
     found: dict[str, tuple[str, str]] = {str(node): each for node, each in readings.problems.items()}

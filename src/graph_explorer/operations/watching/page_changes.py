@@ -85,7 +85,9 @@ class Pages:
         before, after = (Side(each.sha256, (), each) if each and each.kind == "file" else None for each in (old, new))
         address = (new or old).url  # type: ignore[union-attr]
         file = Finding(node=revisit.node, kind="field", field="file", key=revisit.key or address, pages=(old, new))
-        file = replace(file, before=before, after=after, is_certain=revisit.complete or new is not None)
+        # An attachment that was not fetched may have failed. If its link is gone, its record says so.
+        is_certain = new is not None or (revisit.complete and revisit.key is None)
+        file = replace(file, before=before, after=after, is_certain=is_certain)
         if not (before and after and new):
             return [file]
         texts = Findings()
@@ -110,11 +112,11 @@ class Pages:
 
     def _list_unshared(self, revisit: Revisit, old: list[Shown], new: list[Shown], findings: Findings) -> None:
         shared = Counter(block.text for block, _ in old) & Counter(block.text for block, _ in new)
-        kept = [Side(block.text, block.parts, at) for block, at in new if block.is_item and shared[block.text]]
-        findings.unchanged["text"] += kept
+        items = [Side(block.text, block.parts, at) for block, at in new if block.is_item]
+        findings.unchanged["text"] += (each for each in items if shared[each.value])
         pages = _shown(next(reversed(revisit.earlier), None)), _shown(revisit.visit)
         template = Finding(node=revisit.node, kind="text", field="text", key=revisit.key, pages=pages)
-        findings.found += [replace(template, after=side, is_certain=False) for side in kept if revisit.is_paged]
+        findings.found += [replace(template, after=side, is_certain=False) for side in items if revisit.is_paged]
         for side, slot in _unshared(new, shared):
             findings.found.append(replace(template, after=side, slot=slot and (revisit.node.id, revisit.key, *slot)))
         for side, slot in _unshared(old, shared):

@@ -16,12 +16,16 @@ _SHORTEST_QUOTE = 3
 
 
 class Relevance:
-    def __init__(self, options: WatchOptions, pages: Pages, findings: Findings) -> None:
+    def __init__(self, options: WatchOptions, pages: Pages, findings: Findings, paged: set[int]) -> None:
         self._options, self._pages = options, pages
         found = findings.reconciled()
         self._blank = _blank_columns(found, findings)
         found = [each for each in found if self._is_content(each)]
-        self.changes = _told_once(found)
+        distinct: dict[object, Finding] = {}
+        for each in _told_once(found):  # what stands above a list is the same on each of its pages
+            values = repr((each.field, each.before and each.before.value, each.after and each.after.value))
+            distinct.setdefault(values if each.node.id in paged else each, each)
+        self.changes = list(distinct.values())
 
     def wanted(self, finding: Finding) -> bool:
         texts = [text for side in finding.sides for _, text in labelled_parts("", side.value)]
