@@ -51,6 +51,7 @@ def export_graph(
     file = checked_destination(file, workspace.folder)
     if format == "wacz":
         return export_archive(workspace, file, type, run, around, depth, redact, redact_selectors, redact_texts)
+    workspace.store.watches.keep_spare_runs()  # `Scope` does so too, but nothing lasts that a snapshot writes
     with snapshot(workspace.store.db):
         scope = Scope(workspace, type, run, around, depth)
         redaction = scope.redacted(redact, redact_selectors, redact_texts).redaction
