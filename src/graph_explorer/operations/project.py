@@ -18,7 +18,6 @@ from graph_explorer.operations.review import comparing, queue
 from graph_explorer.operations.running import browse, engines, enriching, playbooks, runs
 from graph_explorer.operations.screening import lists, screen
 from graph_explorer.operations.teaching import type_trials, types
-from graph_explorer.operations.watching import alerts, notifying, running, schedules, watches
 from graph_explorer.operations.workspace import Workspace
 
 P = ParamSpec("P")
@@ -105,15 +104,6 @@ class Project:
     unmerge = _method(merging.unmerge_node)
     preview_purge = _method(purging.preview_purge)
     purge = _method(purging.purge_node)
-
-    watch_add = _method(watches.add_watch)
-    watch_set = _method(watches.set_watch)
-    watch_run = _method(running.run_watches)
-    watch_remove = _method(watches.remove_watch)
-    watch_test = _method(notifying.send_test_notification)
-    watch_schedule = _method(schedules.get_watch_schedule)
-    watch = _method(watches.list_watches)
-    alerts = _method(alerts.list_alerts)
 
     lists_add = _method(lists.add_watchlist)
     lists_remove = _method(lists.remove_watchlist)
