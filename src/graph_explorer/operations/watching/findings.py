@@ -99,7 +99,10 @@ class Findings:
         outcome: dict[Finding, Finding | None] = {}
         for (_, name, _), own in lists.items():
             _drop_moved(own, outcome)
-            kept = [*self.unchanged[name], *(each.after for each in own if each in outcome and each.after and each.is_certain)]
+            kept = [
+                *self.unchanged[name],
+                *(each.after for each in own if each in outcome and each.after and each.is_certain),
+            ]
             for removed, added in _edits([each for each in own if each not in outcome], kept):
                 outcome[removed], outcome[added] = None, replace(added, before=removed.before)
         return [result for each in self.found if (result := outcome.get(each, each)) and result.is_certain]
