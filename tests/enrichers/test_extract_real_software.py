@@ -1,5 +1,9 @@
 """extract_dom_data on applications that nobody here wrote."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 import pytest
 
 from graph_explorer import open_session
@@ -85,12 +89,23 @@ def test_djangos_admin_as_a_paged_list_behind_a_cookie(project, django_admin):  
     assert [node.label for node in task.nodes] == [f"127.0.0.1:{name}" for name in (USER, *MEMBERS)]
 
 
+def forum_rows(forum):
+    with closing(sqlite3.connect(Path(forum.process.args[-1], "forum.db"))) as database:
+        return list(database.iterdump())
+
+
 def test_a_members_only_thread_and_what_changed_in_it(project, gx):
     gx("types", "add", "machina")
     with machina_forum.serve_forum() as forum:
         with open_session("member") as session:
             session.set_cookies([forum.cookie])
         params = {"browser_profile": "member", "screenshot": False, "resources": False, "wait": "load"}
+        before = forum_rows(forum)
+        crawl = project.run("crawl_site", [forum.base], params | {"depth": 1, "max_pages": 4, "sitemaps": False})
+        assert (crawl.outcomes, crawl.skipped[0].url) == ({"ok": 4}, f"{forum.base}/tracking/mark/forums/")
+        assert forum_rows(forum) == before
+        project.undo(crawl.id)
+
         first = extract(project, forum.thread_url, "MachinaTopic", **params)
         assert (first.outcome, first.complete, first.warnings) == ("ok", True, [])
         posts = first.target.metadata["posts"]

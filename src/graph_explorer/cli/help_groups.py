@@ -13,7 +13,7 @@ COMMAND_GROUPS = {
     "Match and screen names": "duplicates compare merge unmerge lists screen review",
     "Edit the graph": "set tag note link delete purge",
     "Follow changes": "history diff watch alerts",
-    "Manage runs": "runs resume cancel undo",
+    "Manage runs": "runs skipped resume cancel undo",
     "Publish and verify": "report export verify",
     "Work with assistants and other machines": "echo mcp worker",
 }

@@ -61,6 +61,9 @@ def print_run(run: "Run") -> None:
     say(f"{run.id} {run.status}: {tally(run) or run.title}", "bold")
     for notice in run.notices:
         say(notice)
+    if run.skipped_counts:
+        counts = ", ".join(f"{count:,} {reason}" for reason, count in run.skipped_counts.items())
+        say(f"Skipped: {counts}. `gx skipped {run.id}` lists each address with its reason.")
     has_failures = not run.outcomes.keys() <= SUCCEEDED or _has_unread_parts(run)
     if run.status == "interrupted" or (run.status == "finished" and has_failures):
         say(f"`gx resume {run.id}` tries the rest again.")

@@ -16,6 +16,7 @@ from graph_explorer.operations.ownership import owners, summary
 from graph_explorer.operations.provenance import changes, evidence
 from graph_explorer.operations.review import comparing, queue
 from graph_explorer.operations.running import browse, engines, enriching, playbooks, runs
+from graph_explorer.operations.running.skipped import list_skipped
 from graph_explorer.operations.screening import lists, screen
 from graph_explorer.operations.teaching import type_trials, types
 from graph_explorer.operations.workspace import Workspace
@@ -82,6 +83,7 @@ class Project:
     ingest = _to_its_end(ingesting.ingest_files, runs.get_run)
     resume = _to_its_end(enriching.resume_run, runs.get_run)
     show_run = _method(runs.get_run)
+    skipped = _method(list_skipped)
     cancel = _method(runs.cancel_run)
     undo = _method(runs.undo_run)
     runs = _method(runs.list_runs)

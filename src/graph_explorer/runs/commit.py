@@ -60,6 +60,10 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
             if hits:
                 waiting = sum(each.status == "undecided" for each in store.candidates.propose(task.run, hits))
                 result.message = joined(result.message, message("review.queued", count=len(hits), waiting=waiting))
+        if result.leads or result.crawl_site:
+            from graph_explorer.runs.crawling.recording import record_leads
+
+            record_leads(store, task, result)
         store.runs.end_task(
             task.id,
             result.outcome,
@@ -99,7 +103,7 @@ def _observer(task: TaskRow, result: TaskResult, captures: list[Capture]) -> Obs
         origin="enricher",
         task=task.id,
         node=task.node,
-        enricher=task.enricher,
+        enricher=result.stands_in_for or task.enricher,
         profile=profile,
         complete=result.complete,
         looked_for=tuple(result.looked_for),

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import TypeVar
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, TypeVar
 
 from graph_explorer.browser.finishing import to_the_end
 from graph_explorer.messages import message
@@ -25,6 +25,9 @@ from graph_explorer.runs.task_data import TaskInput, TaskResult
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
+
+if TYPE_CHECKING:
+    from graph_explorer.runs.crawling.planner import CrawlPlanner
 
 T = TypeVar("T")
 # The fetcher enforces the per-host limit. These further tasks parse and commit while others have their pages open.
@@ -78,7 +81,15 @@ class Execution:
             finally:
                 self._writer.shutdown(wait=False)
 
+    @cached_property
+    def _crawls(self) -> "CrawlPlanner":
+        from graph_explorer.runs.crawling.planner import CrawlPlanner
+
+        return CrawlPlanner(self.store, self.types, self.run)
+
     def _plan_more(self) -> bool:
+        if self.store.leads.crawls(self.run) and self._crawls.plan():
+            return True
         return self._row.kind == "playbook" and plan_next_step(self.store, self.types, self.run)
 
     def _stopping(self) -> bool:
@@ -115,6 +126,8 @@ class Execution:
             types=self.types,
             configuration=self.configuration,
             by_hand=self.by_hand,
+            crawl_position=self.store.leads.position(task.id),
+            is_found_link=node.family == "Url" and bool(self.store.leads.found_on([node.id])),
         )
         return await executor.perform(self._enricher(task.enricher), task_input)
 

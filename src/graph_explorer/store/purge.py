@@ -16,6 +16,7 @@ from graph_explorer.store.writing.supersession import Touched
 
 ERASED = "[purged]"
 _SHORTEST_NAME = 3
+_NOT_A_TASK = "NOT IN (SELECT id FROM tasks UNION SELECT 0)"
 # These choose among the product's own words. Purging a company called Google must leave `engine: google` resumable.
 _SETTINGS = frozenset({"enricher", "engine", "browser_profile", "wait", "consent", "language", "over", "types", "name"})
 _CITED = """SELECT capture FROM facts WHERE capture IS NOT NULL AND ({0})
@@ -100,6 +101,8 @@ def _erase_nodes(store: Store, erasure: Erasure, touched: Touched) -> None:
     db.execute(f"DELETE FROM facts WHERE link {IN_FIRST}", encode([row[0] for row in links]))
     erasure.links = len(links)
     erasure.tasks = len(db.rows(f"DELETE FROM tasks WHERE node {IN_FIRST} RETURNING id", ids))
+    for table, columns in (("crawls", ["task"]), ("leads", ["task", "source", "crawl"])):
+        db.execute(f"DELETE FROM {table} WHERE {' OR '.join(f'{it} {_NOT_A_TASK}' for it in columns)}")
     candidates = db.rows(f"DELETE FROM candidates WHERE node {IN_FIRST} OR other {IN_FIRST} RETURNING id", ids)
     for table in ("proposals", "decisions", "watch_hits"):
         db.execute(f"DELETE FROM {table} WHERE candidate {IN_FIRST}", encode([row[0] for row in candidates]))
@@ -116,6 +119,8 @@ def _scrub_text(store: Store, pattern: re.Pattern[str], observations: set[int]) 
     for table in ("runs", "tasks"):
         db.execute(f"UPDATE {table} SET coded = NULL WHERE coded != scrub(coded)")
     db.execute("UPDATE runs SET title = scrub(title) WHERE kind != 'enricher' AND title != scrub(title)")
+    db.execute("DELETE FROM leads WHERE task IS NULL AND (url != scrub(url) OR text != scrub(text))")
+    db.execute("UPDATE leads SET text = scrub(text) WHERE text != scrub(text)")
     db.execute("UPDATE tasks SET message = scrub(message) WHERE message != scrub(message)")
     db.execute("DELETE FROM alert_changes WHERE change != scrub(change)")
     db.execute("UPDATE alerts SET message = ?1 WHERE message != scrub(message)", encode(ERASED))

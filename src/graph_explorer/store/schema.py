@@ -240,4 +240,29 @@ CREATE INDEX IF NOT EXISTS alert_changes_by_alert ON alert_changes (alert);
 CREATE TABLE IF NOT EXISTS discarded_files (sha256 TEXT PRIMARY KEY) WITHOUT ROWID
 """
 
-MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE, _WATCHES)
+# What a run has met and what it left unopened. For a crawl this is also the queue.
+_LEADS = """
+CREATE TABLE IF NOT EXISTS crawls (task INTEGER PRIMARY KEY, run INTEGER NOT NULL, site TEXT NOT NULL);
+CREATE INDEX IF NOT EXISTS crawls_by_run ON crawls (run);
+CREATE TABLE IF NOT EXISTS leads (
+    id INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL,
+    crawl INTEGER NOT NULL,  -- the crawl's first task, or 0
+    key TEXT NOT NULL,
+    url TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    text TEXT NOT NULL,
+    reason TEXT,  -- why it was not opened
+    depth INTEGER NOT NULL,
+    source INTEGER,
+    capture INTEGER,
+    locator TEXT NOT NULL,
+    task INTEGER,
+    more_pages INTEGER NOT NULL,
+    is_read INTEGER NOT NULL,
+    UNIQUE (run, crawl, key)
+);
+CREATE INDEX IF NOT EXISTS leads_by_task ON leads (task) WHERE task IS NOT NULL
+"""
+
+MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE, _WATCHES, _LEADS)

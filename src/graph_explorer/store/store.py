@@ -11,6 +11,7 @@ from graph_explorer.store.alerts import Alerts
 from graph_explorer.store.candidates import Candidates
 from graph_explorer.store.captures import Captures
 from graph_explorer.store.evidence import Evidence
+from graph_explorer.store.leads import Leads
 from graph_explorer.store.queries.graph import Graph
 from graph_explorer.store.queries.sources import Sources
 from graph_explorer.store.runs import RunStore
@@ -31,6 +32,7 @@ class Store:
         self.graph = Graph(self.db)
         self.sources = Sources(self.db, self.captures)
         self.candidates = Candidates(self.db, self.captures, self.graph)
+        self.leads = Leads(self.db)
         self.runs = RunStore(self.db, folder / ".locks")
         self.watches = Watches(self.db, folder / ".locks")
         self.alerts = Alerts(self.db)

@@ -27,6 +27,7 @@ class AddressShape:
     filters: frozenset[Pair]  # the parameters that choose neither the page of a list nor its presentation
     template: str  # shared by the addresses that differ only in numbers, values and a last name
     unsorted: str  # the address without its presentation
+    is_plain: bool  # it has no parameter of presentation
     listing: str  # shared by the pages of one list
     sessionless: str  # the address without its opaque values
     opaque_places: tuple[str, ...]  # where those stood
@@ -47,6 +48,8 @@ def shape_of(key: str) -> AddressShape:
     segments = tuple(filter(None, unquote(path).split("/")[1:]))
     pairs = parse_qsl(query, keep_blank_values=True)
     content = [each for each in pairs if not _PRESENTATION.fullmatch("=".join(each))]
+    if re.search(r"\d", "".join(segments)):  # the path names the thread, and the parameter only a place in it
+        content = [each for each in content if each[0] not in ("post", "comment", "msg")]
     filters = {(name, one) for name, value in content if not _PAGING.fullmatch(name) for one in value.split(",")}
     general = ["N" if re.search(r"\d", each) else each for each in segments]
     if len(general) > 1 and not pairs:
@@ -64,6 +67,7 @@ def shape_of(key: str) -> AddressShape:
         filters=frozenset(filters),
         template=f"{'/'.join(general)}?{'&'.join(sorted({name for name, _ in pairs}))}",
         unsorted=f"{path}?{[each for each in content if each not in (('start', '0'), ('offset', '0'))]}",
+        is_plain=len(content) == len(pairs) and not {("start", "0"), ("offset", "0")} & set(pairs),
         listing=f"{_PAGE_IN_PATH.sub('', path).rstrip('/')}?{sorted(filters)}",
         sessionless=str(steady),
         opaque_places=tuple(places),

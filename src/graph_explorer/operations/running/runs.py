@@ -5,11 +5,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from graph_explorer.model.crawling import SkipReason
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.operations.graph.nodes import Limit, Offset
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.running.skipped import SkippedLink, list_skipped
 from graph_explorer.operations.screening.freshness import Freshness
 from graph_explorer.operations.teaching.type_runs import restoring_types
 from graph_explorer.operations.views import CaptureView, Node, View, capture_view, node_view
@@ -19,6 +21,7 @@ from graph_explorer.store.store import Store
 
 RunId = Annotated[str, Field(description="A run's id, such as r3")]
 _POLL_S = 0.2
+_MOST_SKIPPED = 500
 
 
 class RunSummary(ViewWithMessages):
@@ -33,6 +36,9 @@ class RunSummary(ViewWithMessages):
     outcomes: dict[Outcome, int] = Field(description="How many tasks have each outcome")
     incomplete: int = Field(description="How many of the ok and empty tasks read only a part")
     notices: list[Text] = Field(description="What the person should know of the run as a whole")
+    skipped_counts: dict[SkipReason, int] = Field(
+        default_factory=dict, description="The addresses left unopened, by reason"
+    )
 
 
 class Task(ViewWithMessages):
@@ -50,6 +56,7 @@ class Task(ViewWithMessages):
 
 class Run(RunSummary):
     tasks: list[Task]
+    skipped: list[SkippedLink] = Field(default_factory=list, description="The first 500 addresses left unopened")
 
 
 class RunList(View):
@@ -79,7 +86,8 @@ def get_run(
     store = workspace.store
     run = store.runs.run(parse_id("r", id))
     tasks = store.runs.tasks(run.id, -1 if limit is None else limit, offset, unfinished=unfinished, or_incomplete=True)
-    result = Run(**dict(_summary(workspace, run)), tasks=[_task(store, task) for task in tasks])
+    skipped = list_skipped(workspace, id, limit=_MOST_SKIPPED).skipped
+    result = Run(**dict(_summary(workspace, run)), skipped=skipped, tasks=[_task(store, task) for task in tasks])
     freshness = Freshness(workspace)
     for task, shown in zip(tasks, result.tasks, strict=True):
         if task.enricher == "screen_lists":
@@ -144,6 +152,7 @@ def _summary(workspace: Workspace, run: RunRow) -> RunSummary:
         project=str(workspace.folder),
         started_at=run.started_at,
         finished_at=run.finished_at,
+        skipped_counts=workspace.store.leads.count_skipped(run.id),
         outcomes=workspace.store.runs.outcomes(run.id),
         incomplete=workspace.store.runs.count_incomplete(run.id),
         notices=[*(runner.notices(run.id) if runner else ()), *run.spec.get("notices", ())],

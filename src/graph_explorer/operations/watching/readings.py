@@ -112,7 +112,7 @@ class Readings:
 
 
 def is_found_by_crawl(store: Store, task: TaskRow) -> bool:
-    return False
+    return store.leads.position(task.id) is not None
 
 
 def _warnings(task: TaskRow) -> set[tuple[str, str]]:

@@ -10,6 +10,7 @@ from graph_explorer.model.types import Types
 from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.playbooks.playbook import PREVIOUS, START, PlaybookStep
 from graph_explorer.store.facts import encode
+from graph_explorer.store.leads import NO_CRAWL
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.queries.ownership import with_officers, with_owners
 from graph_explorer.store.runs import TaskRow
@@ -19,6 +20,8 @@ from graph_explorer.store.store import Store
 def plan_next_step(store: Store, types: Types, run: int) -> bool:
     """Queues the first step that has nodes left to take. False when there is none, or the budget is spent."""
     spec, tasks = store.runs.run(run).spec, store.runs.tasks(run)
+    crawled = store.leads.crawled_tasks(run)  # a crawl has its own budget, and its first task passes its pages on
+    tasks = [task for task in tasks if task.id not in crawled]
     steps = [PlaybookStep(**each) for each in spec["playbook"]["steps"]]
     budget = spec["playbook"]["budget"]
     by_step: defaultdict[int, list[TaskRow]] = defaultdict(list)
@@ -44,6 +47,8 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
         elif wanted:
             skipped.pop(step.name, None)
         wanted = [node for node in wanted if (step.enricher, encode(step.params), node) not in taken]
+        if wanted and find_enricher(step.enricher).exposure == "target":
+            wanted = _without_acting_links(store, run, wanted, spec["start"])
         room = budget - len(tasks)
         share = room if step.limit is None else step.limit - len(by_step[number])
         if chosen := wanted[: max(0, min(room, share))]:
@@ -56,9 +61,23 @@ def plan_next_step(store: Store, types: Types, run: int) -> bool:
             code, limit = ("playbook.step_limit", step.limit) if at_limit else ("playbook.budget_spent", budget)
             notices.append(message(code, enricher=step.enricher, count=len(wanted), limit=limit))
         passed_on[PREVIOUS] = passed_on[step.name] = [node for task in by_step[number] for node in _passed_on(task)]
+    if not queued and store.leads.count_skipped(run, NO_CRAWL):
+        from graph_explorer.runs.crawling.summary import skipped_summary
+
+        notices += skipped_summary(store, run, NO_CRAWL)
     with store.db.transaction():
         store.runs.set_spec(run, spec | {"notices": [] if queued else [*notices, *skipped.values()]})
     return queued
+
+
+def _without_acting_links(store: Store, run: int, nodes: list[int], start: list[int]) -> list[int]:
+    from graph_explorer.runs.crawling.guard import acting_links
+    from graph_explorer.runs.crawling.recording import record_skipped
+
+    acting = acting_links(store, store.graph.visible(list(set(nodes).difference(start))))
+    with store.db.transaction():
+        record_skipped(store, run, acting.values())
+    return [node for node in nodes if node not in acting]
 
 
 def _offered(store: Store, step: PlaybookStep, nodes: list[int]) -> list[NodeRow]:
