@@ -1,0 +1,18 @@
+export const echo = {
+  Conversation: "Conversación",
+  "New conversation": "Nueva conversación",
+  "Ask Echo": "Pregunta a Echo",
+  "It can search, capture and read for you, and asks before it logs in, deletes or does anything large.":
+    "Puede buscar, capturar y leer por ti, y pregunta antes de iniciar sesión, borrar o hacer algo grande.",
+  Stop: "Detener",
+  Send: "Enviar",
+  "no such node": "ese nodo no existe",
+  "Echo asks for your approval": "Echo pide tu aprobación",
+  Approve: "Aprobar",
+  Decline: "Rechazar",
+  approved: "aprobado",
+  "not approved": "no aprobado",
+  "The answer was cut off. What Echo did so far is kept.": "La respuesta se cortó. Lo que Echo ya hizo se conserva.",
+  "Stopped. What Echo did so far is kept.": "Detenido. Lo que Echo ya hizo se conserva.",
+
+};
