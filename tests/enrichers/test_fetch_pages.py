@@ -4,7 +4,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from graph_explorer.ingest.limits import ReadLimits
 from tests.support.extracting import declare
+from graph_explorer.ingest.limits import ReadLimits
 from tests.support.site import Reply, page, redirect
 
 PDF = b"""%PDF-1.4
@@ -92,7 +94,7 @@ def test_a_text_file_is_read_in_the_charset_that_its_server_names(project, site)
 
 
 def test_a_file_whose_text_was_not_read_says_so(project, site, monkeypatch):
-    monkeypatch.setattr("graph_explorer.ingest.files.MAX_TEXT_CHARS", 50)
+    monkeypatch.setattr("graph_explorer.ingest.files.LIMITS", ReadLimits(text_characters=50))
     noise = random.Random(1).randbytes(3000)
     files = {
         "cut.pdf": b"%PDF-1.7" + noise,
@@ -112,5 +114,6 @@ def test_a_file_whose_text_was_not_read_says_so(project, site, monkeypatch):
     assert [(task.outcome, task.complete, ["is kept, but" in each for each in task.warnings]) for task in tasks] == [
         *[("ok", True, [True])] * 5,
         ("ok", False, [True]),
-        *[("ok", True, [])] * 2,
+        ("ok", True, []),
+        ("ok", True, [True]),
     ]

@@ -26,22 +26,14 @@ def test_a_spreadsheet_shows_its_number_formats():
     assert read_file(data.getvalue(), "application/vnd.ms-excel").text == "Release 2.0\t00445791\t60%"
 
 
-def test_an_email_is_decoded_and_names_what_was_not_read():
+def test_an_email_is_read_with_its_attachments_and_names_what_was_not_read():
     mail = EmailMessage()
     mail["From"] = "Ana Muñoz <ana@example.org>"
     mail.set_content("Søren signed.", cte="base64")
     mail.add_alternative("<p>Ask <b>José</b>", subtype="html", charset="cp1252", cte="quoted-printable")
     mail.add_attachment(b"%PDF-", "application", "pdf", filename="deed.pdf")
+    mail.add_attachment(zipped({"minutes.txt": "Ada attended."}), "application", "zip", filename="board.zip")
     content = read_file(mail.as_bytes(), "application/octet-stream", "leak.eml")
-    assert {"From: Ana Muñoz <ana@example.org>", "Søren signed.", "Ask José"} <= set(content.text.splitlines())
-    assert "deed.pdf" in content.warning
-
-
-def test_a_word_file_gives_its_footnotes_after_its_body():
-    parts = {"word/header1.xml": "Draft", "word/footnotes.xml": "Says Ada", "word/document.xml": "Body"}
-    data = zipped({name: f"<a><p>{text}</p></a>" for name, text in parts.items()})
-    assert read_file(data, "application/msword").text == "Body\nDraft\nSays Ada"
-
-
-def test_an_archive_says_that_its_files_were_not_read():
-    assert "not read" in read_file(zipped({"minutes.txt": "Ada"}), "application/zip").problem
+    expected = {"From: Ana Muñoz <ana@example.org>", "Søren signed.", "Ask José", "minutes.txt", "Ada attended."}
+    assert expected <= set(content.text.splitlines())
+    assert "1 file inside it could not be read. The first is deed.pdf" in content.problem.message

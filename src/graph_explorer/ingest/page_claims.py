@@ -7,7 +7,7 @@ from lxml.html import HtmlElement
 
 from graph_explorer.extract.byline import byline
 from graph_explorer.extract.documents import FRAME, element_text, parse_html
-from graph_explorer.ingest.files import read_file
+from graph_explorer.ingest.files import file_metadata
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.claims import Citation, Claim, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
@@ -69,15 +69,15 @@ def matching_type(url: str, types: Types) -> str | None:
 
 def _file_facts(visit: Visit, file: Capture, data: bytes) -> Facts:
     filename = visit.filename or unquote(urlsplit(visit.final_url).path.rpartition("/")[2])
-    content = read_file(data, file.media_type, filename, with_text=False)
+    metadata = file_metadata(data, file.media_type, filename)
     served, properties = Citation(file, "HTTP response"), Citation(file, "document properties")
     return {
         "filename": (filename, served),
         "media_type": (file.media_type, served),
         "size": (file.size, served),
-        "title": (content.title, properties),
-        "author": (content.author, properties),
-        "date": (content.date, properties),
+        "title": (metadata.title, properties),
+        "author": (metadata.author, properties),
+        "date": (metadata.created and metadata.created[:10], properties),
     }
 
 

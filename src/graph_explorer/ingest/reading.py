@@ -19,6 +19,8 @@ def read_source(source: SourceFile) -> FileContent:
         _run_reader(source, content)
     except UnreadableError as error:
         content.add_problem(error.problem.kind, error.problem.message)
+    except (FileNotFoundError, PermissionError) as error:
+        content.add_problem("unavailable", message("file.unreadable", file=source.name, reason=error.strerror))
     except MemoryError:
         content.add_problem("too_large", message("content.too_large"))
     except (KeyboardInterrupt, SystemExit):

@@ -10,6 +10,7 @@ from graph_explorer.model.decoding import encoding_of, is_wide_or_binary
 
 HEAD_BYTES = 16_384
 UNKNOWN_TYPE = "application/octet-stream"
+TEXT_READER = "text.read_text"
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def recognise(source: SourceFile) -> FileFormat:
         return FileFormat(UNKNOWN_TYPE, None)
     if claimed == _HTML.media_type:
         return _HTML
-    return FileFormat(claimed if _TEXT_TYPES.fullmatch(claimed) else "text/plain", "text.read_text")
+    return FileFormat(claimed if _TEXT_TYPES.fullmatch(claimed) else "text/plain", TEXT_READER)
 
 
 def claims_readable_format(source: SourceFile) -> bool:

@@ -164,10 +164,10 @@ class Redaction:
             if (parts := _zipped_texts(data)) is None:
                 return True
             texts += parts
-            content = read_file(data, original.content_type.partition(";")[0], original.url)
-            if content.problem or not content.text:  # a scan or a zip file could hold anything
+            content = read_file(data, original.content_type.partition(";")[0], original.url, with_ocr=False)
+            if content.problem or not content.text:  # a scan or a locked file could hold anything
                 return original.visit.logged_in or any(self._mask(text) != text for text in texts)
-            texts += [content.text, content.title or "", content.author or ""]
+            texts += [content.text, content.metadata.title or "", content.metadata.author or ""]
         return any(self._mask(text) != text for text in texts)
 
 

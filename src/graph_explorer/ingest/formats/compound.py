@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import olefile
@@ -37,12 +38,13 @@ def _read_office_file(source: SourceFile, content: FileContent, ole: Any) -> Non
     if reader is None:
         raise UnreadableError("unknown", message("reading.unknown"))
     content.media_type = reader.MEDIA_TYPE
+    read = reader.read
     if reader.is_encrypted(ole):
-        source = _decrypted(source)
+        source, read = _decrypted(source), partial(ppt.read, encrypted=ole) if reader is ppt else read
         ole = olefile.OleFileIO(io.BytesIO(source.data))
     _read_properties(content, ole)
     if source.options.with_text:
-        reader.read(source, content, ole)
+        read(source, content, ole)
         embedded.unpack_objects(source, content, ole)
 
 

@@ -8,7 +8,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from graph_explorer.extract.links import Anchor
-from graph_explorer.ingest.files import PDFIUM_LOCK
+from graph_explorer.ingest.pdf.lock import PDFIUM_LOCK
 
 
 def pdf_anchors(data: bytes) -> list[Anchor]:

@@ -151,7 +151,7 @@ def open_xls(file: Path | bytes) -> Any:
         return xlrd.open_workbook(
             **source, logfile=io.StringIO(), formatting_info=True, ragged_rows=True, use_mmap=False
         )
-    except (xlrd.XLRDError, xlrd.compdoc.CompDocError, AssertionError, struct.error, LookupError, ValueError) as error:
+    except Exception as error:  # the library has no common class of error
         raise FormatsError(error) from error
 
 

@@ -1,6 +1,7 @@
 """The rows of a sheet, with each cell's number format applied."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from python_calamine import CalamineSheet
 
@@ -14,6 +15,9 @@ def shown_rows(sheet: CalamineSheet, formats: Formats) -> Iterator[list[str]]:
         return
     left = sheet.start[1]
     for index, values in enumerate(sheet.iter_rows()):
+        if values.count("") == len(values):  # one stray cell can make a sheet of millions
+            yield cast(list[str], values)
+            continue
         cells = [value if isinstance(value, str) else plain_text(value) for value in values]
         for column, codes in formats.items():
             if index in codes and 0 <= column - left < len(cells):

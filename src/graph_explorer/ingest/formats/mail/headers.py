@@ -12,6 +12,7 @@ from graph_explorer.model.decoding import decode
 
 _ROLES: tuple[PartyRole, ...] = ("from", "to", "cc", "bcc")
 _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
+_ADDRESS = re.compile(r'("[^"]+"|[^\s"@]+)@[^\s"@]+')
 _FOR_MACHINES = re.compile(
     r"(?i)content-|mime-|x-(?!originating-ip)|received|dkim|domainkey|arc-|authentication|references|in-reply-to"
     r"|message-id|thread-|list-|autocrypt"
@@ -69,13 +70,12 @@ def _parties(role: PartyRole, value: str) -> list[MailParty]:
         return [MailParty(role, name, None) for each in names if (name := each.strip(" \"'"))]
     parties, surname = [], ""
     for name, address in utils.getaddresses([re.sub(r"(?<=[>\w]);(?= ?\S)", ",", value)], **_LENIENT):
-        if "@" not in address and f'"{address}"' in value:  # a name alone
-            name = address
-        if "@" not in address and not name:
+        is_address = bool(_ADDRESS.fullmatch(address))
+        if not is_address and not name and not address.startswith('"'):
             surname = address and f"{address}, "  # of `Ruiz, Ana <ana@example.org>`, whose quotes are missing
             continue
-        name, surname = decoded_words(surname + name).strip(" \"',"), ""
-        parties.append(MailParty(role, name if name and name != address else None, address if "@" in address else None))
+        name, surname = decoded_words(surname + (name or address)).strip(" \"',"), ""
+        parties.append(MailParty(role, None if is_address and name == address else name or None, address if is_address else None))
     return parties
 
 

@@ -105,7 +105,8 @@ class OutlookItem:
             text = rtf_text(decompress(own.data(RTF_BODY)))
         if own.text(CLASS).startswith(("IPM.Contact", "IPM.Appointment", "IPM.Task", "IPM.Schedule")):
             keys = [key for key, (kind, _) in own.values.items() if kind in (_NARROW, _WIDE) and key >= 0x3A00]
-            text = "\n".join([*dict.fromkeys(filter(None, map(own.text, keys))), text])  # such as phones and places
+            fields = [each for each in map(own.text, keys) if each and not each.startswith(("{", "[", "/"))]
+            text = "\n".join([text, *dict.fromkeys(fields)])  # such as phones and places, but not Outlook's own data
         return _part("text/plain; charset=utf-8", text.encode(errors="replace"))
 
 

@@ -19,20 +19,19 @@ _FIXED_PROPERTIES = "__properties_version1.0"
 
 def read_msg(source: SourceFile, content: FileContent, ole: Any) -> None:
     if source.options.with_text:
-        read_message(source, content, _item(content, ole, ole.root, []).as_eml())
+        read_message(source, content, _item(content, ole, ole.root).as_eml())
 
 
-def _item(content: FileContent, ole: Any, storage: Any, path: list[str]) -> OutlookItem:
-    item = OutlookItem(_properties(ole, storage, path, header_bytes=24 if path else 32))
+def _item(content: FileContent, ole: Any, storage: Any) -> OutlookItem:
+    item = OutlookItem(_properties(ole, storage, header_bytes=32 if storage is ole.root else 24))
     for child in storage.kids:
-        inside = [*path, child.name]
         if child.name.startswith("__recip_"):
-            item.recipients.append(_properties(ole, child, inside))
+            item.recipients.append(_properties(ole, child))
         elif child.name.startswith("__attach_"):
-            properties = _properties(ole, child, inside)
+            properties = _properties(ole, child)
             attached = child.kids_dict.get(_ATTACHED_OBJECT.lower())
             if attached and _FIXED_PROPERTIES in attached.kids_dict:
-                item.attachments.append((properties, _item(content, ole, attached, [*inside, attached.name])))
+                item.attachments.append((properties, _item(content, ole, attached)))
             elif data := properties.data(_ATTACHED_DATA):
                 item.attachments.append((properties, data))
             else:
@@ -40,14 +39,19 @@ def _item(content: FileContent, ole: Any, storage: Any, path: list[str]) -> Outl
     return item
 
 
-def _properties(ole: Any, storage: Any, path: list[str], header_bytes: int = 8) -> Properties:
+def _properties(ole: Any, storage: Any, header_bytes: int = 8) -> Properties:
     values = {}
     if _FIXED_PROPERTIES in storage.kids_dict:
-        table = ole.openstream([*path, _FIXED_PROPERTIES]).read()[header_bytes:]
+        table = _stream(ole, storage.kids_dict[_FIXED_PROPERTIES])[header_bytes:]
         for kind, key, data in struct.iter_unpack("<HH4x8s", table[: len(table) // 16 * 16]):
             if kind in (0x3, 0x40):  # a number or a time; of other types the table has only the size
                 values[key] = kind, data
     for child in storage.kids:
         if (named := _STREAM.fullmatch(child.name)) and child.entry_type == olefile.STGTY_STREAM:
-            values[int(named[1], 16)] = int(named[2], 16), ole.openstream([*path, child.name]).read()
+            values[int(named[1], 16)] = int(named[2], 16), _stream(ole, child)
     return Properties(values)
+
+
+def _stream(ole: Any, entry: Any) -> bytes:
+    """Opening it by its path would search the whole folder, for each property of each recipient."""
+    return bytes(ole._open(entry.isectStart, entry.size).read())

@@ -17,7 +17,7 @@ from graph_explorer.model.decoding import decode
 
 MEDIA_TYPE = "application/msword"
 _WORD_97 = 106  # the lowest version number of the newer layout
-_FAST_SAVED, _ENCRYPTED, _SECOND_TABLE = 0x4, 0x100, 0x200
+_FAST_SAVED, _ENCRYPTED, _SECOND_TABLE, _WIDE_TEXT = 0x4, 0x100, 0x200, 0x1000
 _CHARACTER_PAGES, _PIECES, _PIECES_OF_WORD_6 = 0xFA, 0x1A2, 0x160  # where the header says that these tables are
 _ONE_BYTE_TEXT = 0x40000000
 _DELETED = 0x0800
@@ -35,9 +35,12 @@ def read(source: SourceFile, content: FileContent, ole: Any) -> None:
     stream = ole.openstream("WordDocument").read()
     version, flags, start, end = struct.unpack_from("<2xH6xH12xII", stream)
     if version < _WORD_97:
-        pieces = _pieces(_table(stream, stream, _PIECES_OF_WORD_6)) if flags & _FAST_SAVED else [(start, end - start)]
-        data = b"".join(stream[offset : offset + length] for offset, length in pieces)
-        decoded = decode(_shown(data.decode("latin-1")).encode("latin-1"))  # the file does not name its encoding
+        width = 2 if flags & _WIDE_TEXT else 1
+        whole = [(start, (end - start) // width)]
+        pieces = _pieces(_table(stream, stream, _PIECES_OF_WORD_6)) if flags & _FAST_SAVED else whole
+        data = b"".join(stream[offset : offset + length * width] for offset, length in pieces)
+        text = _shown(data.decode("utf-16-le" if width == 2 else "latin-1", "replace"))
+        decoded = decode(text.encode("utf-8" if width == 2 else "latin-1"))  # the file does not name its encoding
         content.add_text(decoded.text)
         content.warning = decoded.doubt
         return

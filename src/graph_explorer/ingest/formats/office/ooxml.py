@@ -43,6 +43,9 @@ def read_ooxml(source: SourceFile, content: FileContent, archive: ZipFile) -> No
         for number, (_, name) in enumerate(package.listed(main, "sldId"), 1):
             content.add_text(package.text(name), number=number)
             source.report_progress()
+        masters = package.related(main, "slideMaster")
+        layouts = [each for master in masters for each in package.related(master, "slideLayout")]
+        content.add_text(*dict.fromkeys(map(package.text, masters + layouts)))
     else:
         content.add_text(package.text(main))
     unpack_parts(source, content, archive, r".*/embeddings/.+|word/a(lt|f)chunk[^/]*", r".*/media/.+")

@@ -21,6 +21,10 @@ def part_text(root: Any, authors: dict[str, str]) -> str:
             element.text = character
     authors = authors | {str(number): each.text for number, each in enumerate(root.iterfind("{*}authors/*"))}
     remarks = _take_deletions(root)
+    remarks += dict.fromkeys(each.text for each in root.iterfind(".//{*}strCache/{*}pt/{*}v"))  # a chart's labels
+    if etree.QName(root).localname in ("sldLayout", "sldMaster"):
+        for shape in root.xpath("//*[local-name() = 'sp'][.//*[local-name() = 'ph'][not(@type = 'ftr')]]"):
+            shape.clear()  # a prompt such as "Click to edit the title"
     for comment in list(root.iter("{*}comment", "{*}cm")):
         author = _attribute(comment, "author") or authors.get(comment.get("authorId"))
         remarks.append(remark("Comment", author, take_paragraphs(comment, _paragraph_text, _PARAGRAPHS)))

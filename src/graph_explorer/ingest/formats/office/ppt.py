@@ -11,7 +11,8 @@ from graph_explorer.messages import message
 MEDIA_TYPE = "application/vnd.ms-powerpoint"
 _NOTES_ATOM, _SLIDE_REFERENCE, _WIDE_TEXT, _NARROW_TEXT, _STRING = 1009, 1011, 4000, 4008, 4026
 _EMBEDDED, _HEADERS, _SLIDE_LIST, _USER_EDIT, _TAG_DATA, _COMMENT = 4044, 4057, 4080, 4085, 5003, 12000
-_SLIDES, _NOTES = 0, 2  # the instances of the slide list
+_SLIDES, _MASTERS, _NOTES = 0, 1, 2  # the instances of the slide list
+_TEXT_HEADER, _OTHER_TEXT = 3999, 4
 _ENCRYPTED = b"\xdf\xc4\xd1\xf3"
 
 
@@ -26,26 +27,39 @@ def is_encrypted(ole: Any) -> bool:
     return bool(ole.exists("Current User") and ole.openstream("Current User").read(16)[12:] == _ENCRYPTED)
 
 
-def read(source: SourceFile, content: FileContent, ole: Any) -> None:
-    stream = memoryview(ole.openstream("PowerPoint Document").read())
-    user = ole.openstream("Current User").read() if ole.exists("Current User") else b""
-    edit = int.from_bytes(user[16:20], "little")
-    if stream[edit + 2 : edit + 4] != _USER_EDIT.to_bytes(2, "little"):
+def read(source: SourceFile, content: FileContent, ole: Any, encrypted: Any = None) -> None:
+    """The directory of objects is never encrypted. It is read from the original, since decrypting can spoil it."""
+    stream = _stream(ole, "PowerPoint Document")
+    edits = _stream(encrypted, "PowerPoint Document") if encrypted else stream
+    edit = int.from_bytes(_stream(encrypted or ole, "Current User")[16:20], "little")
+    if edits[edit + 2 : edit + 4] != _USER_EDIT.to_bytes(2, "little"):
         raise UnreadableError("unknown", message("reading.old_powerpoint"))
-    objects = _current_objects(stream, edit)
-    document = list(_records(objects[struct.unpack_from("<I", stream, edit + 24)[0]].data))
-    slides = {slide_id: texts for slide_id, _, texts in _listed(document, _SLIDES, objects)}
+    offsets = _current_offsets(edits, edit)
+    objects = {key: next(_records(stream[offset:])) for key, offset in offsets.items() if offset + 8 <= len(stream)}
+    document = list(_records(objects[struct.unpack_from("<I", edits, edit + 24)[0]].data))
+    listed = _listed(document, _SLIDES, objects)
+    slides = {slide_id: texts for slide_id, _, texts in listed}
     for _, notes, texts in _listed(document, _NOTES, objects):
-        atom = next(each for each in _records(notes.data) if each.kind == _NOTES_ATOM)
-        slides.get(struct.unpack_from("<I", atom.data)[0], []).extend(texts)
-    footers = [text for each in document if each.kind == _HEADERS for text in _texts(each)]
+        for atom in (each for each in _records(notes.data) if each.kind == _NOTES_ATOM):
+            slides.get(struct.unpack_from("<I", atom.data)[0], []).extend(texts)
     for number, texts in enumerate(slides.values(), 1):
-        content.add_text(*texts, *(footers if number == 1 else ()), number=number)
+        content.add_text(*texts, number=number)
+    footers = [text for each in document if each.kind == _HEADERS for text in _texts(each)]
+    masters = [text for _, _, texts in _listed(document, _MASTERS, objects) for text in texts]
+    content.add_text(*dict.fromkeys([*footers, *masters]))
+    if any(slide.kind == _SLIDE_REFERENCE for _, slide, _ in listed):
+        content.add_problem("damaged", message("reading.missing_slides"))
     if any(inner.kind == _EMBEDDED for each in document if each.is_container for inner in _records(each.data)):
         content.warning = message("reading.embedded_objects")
 
 
-def _current_objects(stream: memoryview, edit: int) -> dict[int, _Record]:
+def _stream(ole: Any, name: str) -> memoryview:
+    """A file that was saved for both PowerPoint 95 and 97 has the newer streams in a folder."""
+    path = next(filter(ole.exists, (f"PP97_DUALSTORAGE/{name}", name)), None)
+    return memoryview(ole.openstream(path).read() if path else b"")
+
+
+def _current_offsets(stream: memoryview, edit: int) -> dict[int, int]:
     """Each save appends the objects that changed, and a directory of them. The newest version of each counts."""
     offsets: dict[int, int] = {}
     seen = {0}
@@ -56,7 +70,7 @@ def _current_objects(stream: memoryview, edit: int) -> dict[int, _Record]:
         for entry in numbers:
             for index, offset in zip(range(entry >> 20), numbers, strict=False):
                 offsets.setdefault((entry & 0xFFFFF) + index, offset)
-    return {key: next(_records(stream[offset:])) for key, offset in offsets.items() if offset + 8 <= len(stream)}
+    return offsets
 
 
 def _listed(document: list[_Record], which: int, objects: dict[int, _Record]) -> list[tuple[int, _Record, list[str]]]:
@@ -66,13 +80,13 @@ def _listed(document: list[_Record], which: int, objects: dict[int, _Record]) ->
     for record in (inner for each in lists for inner in _records(each.data)):
         if record.kind == _SLIDE_REFERENCE:
             key, slide_id = struct.unpack_from("<I8xI", record.data)
-            found.append((slide_id, objects[key], []))
+            found.append((slide_id, objects.get(key, record), []))
         elif found:
             found[-1][2].extend(_texts(record))
-    return [(slide_id, slide, [*outline, *_texts(slide)]) for slide_id, slide, outline in found]
+    return [(slide_id, slide, [*outline, *_texts(slide, which == _MASTERS)]) for slide_id, slide, outline in found]
 
 
-def _texts(record: _Record) -> Iterator[str]:
+def _texts(record: _Record, on_master: bool = False) -> Iterator[str]:
     if record.kind in (_WIDE_TEXT, _NARROW_TEXT):
         if (text := _decoded(record)) != "*":  # which stands for the slide's number or the date
             yield text
@@ -82,7 +96,9 @@ def _texts(record: _Record) -> Iterator[str]:
         yield from [remark("Comment", strings.get(0), strings.get(1, ""))] if is_comment else strings.values()
     elif record.is_container or record.kind == _TAG_DATA:
         for inner in _records(record.data):
-            yield from _texts(inner)
+            if on_master and inner.kind == _TEXT_HEADER and inner.data[0] != _OTHER_TEXT:
+                return  # a prompt such as "Click to edit the title"
+            yield from _texts(inner, on_master)
 
 
 def _decoded(record: _Record) -> str:
