@@ -6,7 +6,6 @@ from PIL import Image
 
 from graph_explorer.ingest.limits import ReadLimits
 from tests.support.extracting import declare
-from graph_explorer.ingest.limits import ReadLimits
 from tests.support.site import Reply, page, redirect
 
 PDF = b"""%PDF-1.4

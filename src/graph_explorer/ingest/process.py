@@ -23,6 +23,7 @@ class ReaderProcess:
     def __init__(self) -> None:
         self._limits = ReadLimits()
         self._deadline: float | None = None
+        self._has_answered = False
         self._ended_for: ReadProblem | None = None
         self._process = psutil.Popen(
             [sys.executable, "-P", "-m", "graph_explorer.ingest.worker"],
@@ -41,7 +42,7 @@ class ReaderProcess:
 
     def read(self, source: SourceFile) -> FileContent:
         self._limits = source.options.limits
-        self._deadline = time.monotonic() + self._limits.seconds + _START_SECONDS
+        self._deadline = time.monotonic() + self._limits.seconds + (0 if self._has_answered else _START_SECONDS)
         try:
             pickle.dump(source, self._process.stdin)
             self._process.stdin.flush()
@@ -52,6 +53,7 @@ class ReaderProcess:
             return FileContent(problem=self._ended_for)
         finally:
             self._deadline = None
+        self._has_answered = True
         return reply
 
     def enforce_limits(self) -> None:

@@ -70,12 +70,15 @@ def _parties(role: PartyRole, value: str) -> list[MailParty]:
         return [MailParty(role, name, None) for each in names if (name := each.strip(" \"'"))]
     parties, surname = [], ""
     for name, address in utils.getaddresses([re.sub(r"(?<=[>\w]);(?= ?\S)", ",", value)], **_LENIENT):
-        is_address = bool(_ADDRESS.fullmatch(address))
-        if not is_address and not name and not address.startswith('"'):
+        is_name = not name and f'"{address}"' in value and not re.search(r"@.+\.", address)
+        is_address = bool(_ADDRESS.fullmatch(address)) and not is_name
+        if not (is_address or is_name or name):
             surname = address and f"{address}, "  # of `Ruiz, Ana <ana@example.org>`, whose quotes are missing
             continue
         name, surname = decoded_words(surname + (name or address)).strip(" \"',"), ""
-        parties.append(MailParty(role, None if is_address and name == address else name or None, address if is_address else None))
+        parties.append(
+            MailParty(role, None if is_address and name == address else name or None, address if is_address else None)
+        )
     return parties
 
 
