@@ -2,9 +2,11 @@
 
 from dataclasses import fields
 
+from graph_explorer.ingest.content import FileContent, ReadProblem
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture, Part, RawVisit, Visit, VisitSummary
 from graph_explorer.model.network_log import LoggedResponse, write_network_log
+from graph_explorer.model.pages import join_pages, ocr_facts
 from graph_explorer.store.evidence import Evidence
 
 
@@ -26,13 +28,15 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
     summary = {each.name: getattr(raw, each.name) for each in fields(VisitSummary)}
     parts = list(raw.parts)
     if with_text and (content := raw.part("dom", "file")):
-        texts, problem, warnings = _text_of(content, raw.headers.get("content-type", ""))
-        parts += texts
-        summary["warnings"] = (*raw.warnings, *warnings)
-        if problem and texts:
+        read, warnings = _text_of(content, raw.headers.get("content-type", ""))
+        problem = read.problem.message if read.problem else None
+        if read.text.strip() or (content.kind == "dom" and not problem):
+            text = join_pages(read.pages).encode(errors="replace")
+            parts.append(Part(kind="text", url=content.url, data=text, media_type="text/plain"))
             summary["cut_short"] = raw.cut_short or problem
         elif problem:
-            summary["warnings"] = (*summary["warnings"], problem)
+            warnings.append(problem)
+        summary |= {"warnings": (*raw.warnings, *warnings), "unread": problem, "ocr": ocr_facts(read.pages)}
     captures = [keep_part(evidence, part, raw.captured_at, raw.profile, raw.logged_in) for part in parts]
     if responses := _keep_responses(evidence, raw):
         log = Part(kind="network", url=raw.final_url, data=write_network_log(responses), media_type="application/json")
@@ -42,8 +46,8 @@ def keep_visit(evidence: Evidence, raw: RawVisit, *, with_text: bool) -> Visit:
     return Visit(**summary, captures=tuple(captures))
 
 
-def _text_of(content: Part, content_type: str) -> tuple[list[Part], str | None, list[str]]:
-    """Returns the text, the reason why all or part of it is missing, and warnings about its accuracy."""
+def _text_of(content: Part, content_type: str) -> tuple[FileContent, list[str]]:
+    """Returns what was read, and warnings about its accuracy."""
     from graph_explorer.extract.embedded_files import embedded_file_warnings
     from graph_explorer.ingest.main_text import main_text
 
@@ -51,10 +55,8 @@ def _text_of(content: Part, content_type: str) -> tuple[list[Part], str | None, 
         read = main_text(content, content_type)
         warnings = embedded_file_warnings(content.data, content.url) if content.kind == "dom" else []
     except Exception as error:  # the page is evidence even when a parser chokes on it
-        return [], message("task.text_unreadable", cause=error), []
-    text = Part(kind="text", url=content.url, data=read.text.encode(errors="replace"), media_type="text/plain")
-    warnings += [read.warning] if read.warning else []
-    return [text] if read.text or content.kind == "dom" else [], read.problem, warnings
+        return FileContent(problem=ReadProblem("crashed", message("task.text_unreadable", cause=error))), []
+    return read, [*warnings, read.warning] if read.warning else warnings
 
 
 def _keep_responses(evidence: Evidence, raw: RawVisit) -> list[LoggedResponse]:
