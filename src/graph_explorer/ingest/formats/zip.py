@@ -1,5 +1,6 @@
 """ZIP archives, and the office formats that are ZIP archives inside."""
 
+import re
 import zipfile
 import zlib
 from datetime import datetime
@@ -13,6 +14,7 @@ from graph_explorer.messages import message
 from graph_explorer.model.decoding import decode
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
+_OFFICE_PART = re.compile(r"(word.document|xl.workbook|ppt.presentation|ppt.slides.slide)\d*\.(xml|bin)")
 _METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA)
 
 
@@ -23,12 +25,12 @@ def read_zip(source: SourceFile, content: FileContent) -> None:
         except zipfile.BadZipFile:
             raise UnreadableError("damaged", message("reading.zip_cut_short")) from None
         names = set(archive.namelist())
-        if "_rels/.rels" in names and any(name.startswith(("word/", "xl/", "ppt/")) for name in names):
+        if any(map(_OFFICE_PART.fullmatch, names)):
             from graph_explorer.ingest.formats.office.ooxml import read_ooxml
 
             _check_markup_size(source, content, archive)
             read_ooxml(source, content, archive)
-        elif "META-INF/manifest.xml" in names and names & {"content.xml", "encrypted-package"}:
+        elif names & {"mimetype", "META-INF/manifest.xml"} and names & {"content.xml", "encrypted-package"}:
             from graph_explorer.ingest.formats.office.opendocument import read_opendocument
 
             _check_markup_size(source, content, archive)

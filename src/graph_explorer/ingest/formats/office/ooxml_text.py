@@ -44,7 +44,7 @@ def _take_deletions(root: Any) -> list[str]:
 
 
 def _paragraph_text(paragraph: Any) -> str:
-    return "".join(each.text or "" for each in paragraph.iter(*_TEXT))
+    return "".join(each.text or "" for each in paragraph.iter("{*}p", *_TEXT))
 
 
 def _attribute(element: Any, name: str) -> str | None:

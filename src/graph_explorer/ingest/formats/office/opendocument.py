@@ -22,7 +22,8 @@ def read_opendocument(source: SourceFile, content: FileContent, archive: ZipFile
     names = archive.namelist()
     if "mimetype" in names:
         content.media_type = archive.read("mimetype").decode("ascii", "ignore").strip()[:100]
-    if "encrypted-package" in names or b"encryption-data" in archive.read("META-INF/manifest.xml"):
+    manifest = archive.read("META-INF/manifest.xml") if "META-INF/manifest.xml" in names else b""
+    if "encrypted-package" in names or b"encryption-data" in manifest:
         raise UnreadableError("encrypted", message("reading.unknown_encryption"))
     if "meta.xml" in names:
         _read_properties(content, parse_xml(archive.read("meta.xml")))
@@ -59,7 +60,7 @@ def _add_body(content: FileContent, root: Any, margins: str) -> None:
     for number, page in enumerate(root.findall("{*}body/*/{*}page"), 1):
         content.add_text(_text(page), number=number)
     declared = [each.text for each in root.iter("{*}header-decl", "{*}footer-decl")]
-    content.add_text(*map(_text, root.findall("{*}body")), margins, *declared)
+    content.add_text(*map(_text, root.findall("{*}body") or [root]), margins, *declared)
 
 
 def _margin_text(root: Any) -> str:
