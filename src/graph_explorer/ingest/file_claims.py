@@ -10,6 +10,8 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.normalise import NORMALISERS
 from graph_explorer.model.types import NaturalKey
 
+_ALSO_SERVED = ("date", "media_type")
+
 
 def property_claims(content: FileContent, file: Capture) -> Iterator[Claim]:
     metadata, scanned = content.metadata, [page for page in content.pages if page.ocr_language]
@@ -37,7 +39,11 @@ def property_claims(content: FileContent, file: Capture) -> Iterator[Claim]:
     }
     for locator, fields in values.items():
         citation = Citation(file, locator)
-        yield from (Value(name, value, citation) for name, value in fields.items() if value not in (None, "", []))
+        # The same bytes always say the same, so a download that words one of these otherwise is no rival.
+        stated = ((name, value) for name, value in fields.items() if value not in (None, "", []))
+        yield from (
+            Value(name, value, citation, volatile=("*",) if name in _ALSO_SERVED else ()) for name, value in stated
+        )
 
 
 def link_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:

@@ -15,13 +15,14 @@ from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
 
 _START_SECONDS = 60
+_QUICK_SECONDS = 0.5  # measuring memory walks through all processes, which costs more than reading a small file
 
 
 class ReaderProcess:
     """It is started as a module, because `multiprocessing` would run the user's own script again in each process."""
 
     def __init__(self) -> None:
-        self._limits = ReadLimits()
+        self._limits, self._began = ReadLimits(), 0.0
         self._deadline: float | None = None
         self._has_answered = False
         self._ended_for: ReadProblem | None = None
@@ -41,8 +42,8 @@ class ReaderProcess:
         return self._ended_for is None and self._process.poll() is None
 
     def read(self, source: SourceFile) -> FileContent:
-        self._limits = source.options.limits
-        self._deadline = time.monotonic() + self._limits.seconds + (0 if self._has_answered else _START_SECONDS)
+        self._limits, self._began = source.options.limits, time.monotonic()
+        self._deadline = self._began + self._limits.seconds + (0 if self._has_answered else _START_SECONDS)
         try:
             pickle.dump(source, self._process.stdin)
             self._process.stdin.flush()
@@ -61,7 +62,7 @@ class ReaderProcess:
             return
         if time.monotonic() > deadline:
             self.kill(ReadProblem("timed_out", message("reading.timed_out", seconds=self._limits.seconds)))
-        elif self._memory_bytes() > self._limits.memory_bytes:
+        elif time.monotonic() - self._began > _QUICK_SECONDS and self._memory_bytes() > self._limits.memory_bytes:
             cause = message("reading.too_much_memory", megabytes=self._limits.memory_bytes // 1_000_000)
             self.kill(ReadProblem("too_large", cause))
 

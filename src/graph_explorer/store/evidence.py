@@ -28,11 +28,7 @@ class Evidence:
 
     def path(self, sha256: str, media_type: str = "") -> Path:
         """Where the file is or, if there is none, where one of `media_type` would be."""
-        if not re.fullmatch(r"[0-9a-f]{64}", sha256):
-            raise InputError(message("value.not_hash", value=sha256))
-        bare = self.folder / sha256[:2] / sha256
-        candidates = [bare.with_suffix(suffix) for suffix in (_SUFFIXES.get(media_type, ""), "", *_SUFFIXES.values())]
-        return next(filter(Path.exists, candidates), candidates[0])
+        return Path(self._existing(sha256, media_type) or self._bare(sha256) + _SUFFIXES.get(media_type, ""))
 
     def put(self, data: bytes, media_type: str = "") -> str:
         """The bytes are on disk when this returns their hash."""
@@ -79,16 +75,25 @@ class Evidence:
         return data
 
     def problem_with(self, sha256: str) -> Literal["missing", "changed"] | None:
-        path = self.path(sha256)
-        if not path.is_file():
+        if (path := self._existing(sha256)) is None or not os.path.isfile(path):  # noqa: PTH113
             return "missing"
-        with path.open("rb") as file:
+        with open(path, "rb") as file:  # noqa: PTH123
             return None if hashlib.file_digest(file, "sha256").hexdigest() == sha256 else "changed"
+
+    def _bare(self, sha256: str) -> str:
+        if not re.fullmatch(r"[0-9a-f]{64}", sha256):
+            raise InputError(message("value.not_hash", value=sha256))
+        return f"{self.folder}{os.sep}{sha256[:2]}{os.sep}{sha256}"
+
+    def _existing(self, sha256: str, media_type: str = "") -> str | None:
+        """It works on text, because making a Path for each suffix costs more than storing a small file."""
+        bare, suffixes = self._bare(sha256), dict.fromkeys((_SUFFIXES.get(media_type, ""), "", *_SUFFIXES.values()))
+        return next((bare + suffix for suffix in suffixes if os.access(bare + suffix, os.F_OK)), None)
 
     def _write(self, sha256: str, media_type: str, source: BinaryIO, *, check: bool = False) -> None:
         if (problem := self.problem_with(sha256)) is None:
             return
-        path = self.path(sha256, media_type)
+        path = self.path(sha256) if problem == "changed" else Path(self._bare(sha256) + _SUFFIXES.get(media_type, ""))
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with replacing_file(path) as partial, partial.open("w+b") as file:
@@ -104,4 +109,4 @@ class Evidence:
             raise GxError(message("store.evidence_unwritable", folder=self.folder, reason=error.strerror)) from error
 
     def _altered_names(self, sha256: str) -> Iterator[Path]:
-        return (self.folder / sha256[:2] / f"{sha256}.altered-{number}" for number in count(1))
+        return (Path(f"{self._bare(sha256)}.altered-{number}") for number in count(1))

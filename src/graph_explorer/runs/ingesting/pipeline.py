@@ -11,7 +11,7 @@ from graph_explorer.store.store import Store
 
 _JOBS_PER_READER = 48
 _THREADS_PER_READER = 3  # some wait for the disk while one waits for the reader
-_COMMIT_EVERY_S = 0.1
+_COMMIT_EVERY_S = 0.2
 
 
 class Pipeline:
@@ -58,6 +58,7 @@ class Pipeline:
                 job.task.open_jobs -= 1
                 if not job.task.open_jobs:
                     end_task(job.task)
+            self._writer.finish()
         self._reader.being_read -= {job.sha256 for job, result in finished if isinstance(result, NewReading)}
         for sha256 in [each for each in self._parked if each not in self._reader.being_read]:
             self._next += reversed(self._parked.pop(sha256))

@@ -25,13 +25,13 @@ from graph_explorer.store.documents import Documents
 from graph_explorer.store.store import Store
 
 _MOST_NAMED = 50  # members that could not be unpacked
+_MOST_CAUSES = 5
 
 
 @dataclass(frozen=True)
 class KeptMember:
     name: str
     job: FileJob
-    size: int
 
 
 @dataclass(kw_only=True)
@@ -39,6 +39,7 @@ class NewReading:
     visit: Visit
     claims: list[Claim]
     label: str | None
+    problem_kind: str | None
     members: list[KeptMember] = field(default_factory=list)
 
 
@@ -128,7 +129,13 @@ class JobReader:
         # The messages of a mailbox have no file names of their own.
         label = content.metadata.title if job.inner_path and content.metadata.parties else None
         claims = [*property_claims(content, file), *link_claims(content.metadata, file)]
-        return NewReading(visit=visit, claims=claims, label=label, members=members)
+        return NewReading(
+            visit=visit,
+            claims=claims,
+            label=label,
+            problem_kind=content.problem and content.problem.kind,
+            members=members,
+        )
 
     def _own_moment(self, url: str) -> str:
         """A moment and an address name one visit, yet two files can have one address."""
@@ -142,16 +149,17 @@ class JobReader:
 
     def _keep_members(self, job: FileJob, content: FileContent) -> list[KeptMember]:
         """A member that could not be unpacked has no bytes to keep, so it becomes a problem of its container."""
-        kept, failed = [], [(each.name, each.problem) for each in content.members if each.problem]
-        for name, problem in failed[:_MOST_NAMED]:
-            content.add_problem(problem.kind, message("ingest.inside", path=shown_path(name), cause=problem.message))
-        if len(failed) > _MOST_NAMED:
-            content.add_problem("damaged", message("ingest.more_not_unpacked", count=len(failed) - _MOST_NAMED))
+        kept, failed = [], [each for each in content.members if each.problem]
+        for problem in list(dict.fromkeys(each.problem for each in failed if each.problem))[:_MOST_CAUSES]:
+            content.add_problem(problem.kind, problem.message)
+        if content.problem and failed:
+            names = [shown_path(each.name) for each in failed[:_MOST_NAMED]] + ["…"] * (len(failed) > _MOST_NAMED)
+            content.add_problem(content.problem.kind, message("ingest.not_unpacked", count=len(failed), names=names))
         for member in content.members:
             if member.path is not None:
                 with member.path.open("rb") as file:
-                    sha256, size = self._store.evidence.put_stream(file), os.fstat(file.fileno()).st_size
+                    sha256 = self._store.evidence.put_stream(file)
                 member.path.unlink()
                 name = shown_path(member.name) or "?"
-                kept.append(KeptMember(name, job.member(name, sha256, member.modified, member.nesting), size))
+                kept.append(KeptMember(name, job.member(name, sha256, member.modified, member.nesting)))
         return kept

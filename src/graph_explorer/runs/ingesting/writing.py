@@ -14,8 +14,10 @@ from graph_explorer.runs.ingesting.downloads import join_copies
 from graph_explorer.runs.ingesting.jobs import FileJob, FileTask, path_key
 from graph_explorer.runs.ingesting.reading import NewReading, NotKept
 from graph_explorer.store.documents import CONTAINS, INGEST, READING_PROFILE, Documents, document_identity
+from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.claims import ClaimWriter
+from graph_explorer.store.writing.deferred import DeferredWrites
 from graph_explorer.store.writing.observation import FactSource, Observer, digest
 
 # Each path makes the next one slower to add. Past this many, a path is kept only in its task or its container's link.
@@ -23,10 +25,18 @@ MOST_PATHS = 1_000
 
 
 class DocumentWriter:
-    """Call its methods inside a transaction."""
+    """Call its methods inside a transaction, and `finish` at the end of each."""
 
     def __init__(self, store: Store, types: Types) -> None:
         self._store, self._types, self._documents = store, types, Documents(store.db)
+        self._writes = DeferredWrites(store)
+        self._written: list[tuple[TaskRow, Capture]] = []
+
+    def finish(self) -> None:
+        self._writes.refresh()
+        for task, file in self._written:
+            join_copies(self._store, task.run, task.id, file)
+        self._written.clear()
 
     def write_document(self, job: FileJob, reading: NewReading | None) -> list[FileJob]:
         """Without a `reading`, the bytes were read before. Returns the jobs of the files inside this one."""
@@ -45,12 +55,12 @@ class DocumentWriter:
         if file.url != job.url:
             file = replace(file, url=job.url, captured_at=now())
         self._write_occurrence(job, node, identity, file)
-        join_copies(self._store, task.row.run, task.row.id, file)
+        self._written.append((task.row, file))
         if reading:
             members = [each.job for each in reading.members]
         else:
             members = [job.member(each.name, each.sha256, each.modified) for each in self._documents.members(node)]
-        self._tally(job, node, visit, is_new=reading is not None, has_members=bool(members))
+        self._tally(job, node, visit, reading, has_members=bool(members))
         if not members or job.sha256 in task.unpacked:
             return []
         task.unpacked.add(job.sha256)
@@ -68,7 +78,7 @@ class DocumentWriter:
             self._documents.give_to_task(task.row.id, identity)
             node = self._documents.placeholder(identity.key, job.name)
             visit = Visit(url=job.url, final_url=job.url, status=None, captured_at=now(), unread=failure.cause)
-            with self._store.observe(self._observer(task, node, READING_PROFILE, complete=True)) as observation:
+            with self._writes.observe(self._observer(task, node, READING_PROFILE, complete=True)) as observation:
                 observation.mention(identity)
                 observation.add_item(node, "paths", job.path)
                 observation.set(node, "unread", "not_opened")
@@ -89,7 +99,7 @@ class DocumentWriter:
     def _write_reading(self, job: FileJob, node: int, identity: Identity, reading: NewReading) -> None:
         file = reading.visit.captures[0]
         observer = self._observer(job.task, node, READING_PROFILE, complete=not reading.visit.unread)
-        with self._store.observe(observer) as observation:
+        with self._writes.observe(observer) as observation:
             observation.mention(identity, FactSource(Citation(file, "file name")))
             writer = ClaimWriter(observation, self._types, scope=digest(f"Url {identity.key}"))
             writer.write([Reading(reading.visit, None, "Document", reading.label), *reading.claims])
@@ -102,7 +112,7 @@ class DocumentWriter:
         job.task.warnings += writer.warnings
 
     def _write_occurrence(self, job: FileJob, node: int, identity: Identity, file: Capture) -> None:
-        with self._store.observe(self._observer(job.task, node, None, complete=True)) as observation:
+        with self._writes.observe(self._observer(job.task, node, None, complete=True)) as observation:
             if len(self._documents.fields(node).get("paths", ())) < MOST_PATHS:
                 source = FactSource(Citation(file, "path"), topic=digest(job.path))
                 observation.mention(identity, source)
@@ -112,12 +122,12 @@ class DocumentWriter:
 
     def _clear_failure_to_open(self, job: FileJob) -> None:
         if node := self._documents.shown_with(path_key(job.path)):
-            with self._store.observe(self._observer(job.task, node, READING_PROFILE, complete=True)):
+            with self._writes.observe(self._observer(job.task, node, READING_PROFILE, complete=True)):
                 pass  # a complete observation that states nothing replaces the earlier one
 
-    def _tally(self, job: FileJob, node: int, visit: Visit, *, is_new: bool, has_members: bool) -> None:
+    def _tally(self, job: FileJob, node: int, visit: Visit, reading: NewReading | None, *, has_members: bool) -> None:
         task, cause = job.task, visit.unread
-        kind = self._documents.fields(node).get("unread") if cause else None
+        kind = cause and (reading.problem_kind if reading else self._documents.fields(node).get("unread"))
         remarks = [each for each in (cause, *visit.warnings) if each]
         if job.inner_path:
             task.members += 1
@@ -125,7 +135,7 @@ class DocumentWriter:
             remarks = [message("ingest.inside", path=job.inner_path, cause=each) for each in remarks]
         else:
             task.captures = [self._store.captures.record(each) for each in visit.captures]
-            task.message = "" if is_new else message("ingest.known")
+            task.message = "" if reading else message("ingest.known")
         if kind == "encrypted" and not task.is_download:
             remarks[0] = joined(remarks[0], message("ingest.give_password", run=f"r{task.row.run}"))
         if cause and not (job.inner_path or has_members or visit.capture("text")):
