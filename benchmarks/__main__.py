@@ -22,6 +22,7 @@ ALL = (
     "commits",
     "profile_size",
     "exchange",
+    "ingest",
     "main_text",
     "explorer",
     "table",

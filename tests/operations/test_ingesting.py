@@ -176,3 +176,8 @@ def test_a_download_and_a_file_with_its_bytes_are_one_document_while_they_agree(
     project.run("fetch_webpage", [serve("/before.csv", second)])
     assert sorted(documents(project)) == ["after.csv", "before.csv", "first.csv"]
     assert ("same_bytes_as", "before.csv") in links(project, documents(project)["after.csv"])
+    packed = site.serve("/mail.zip", Reply(zipped({"m.eml": mail()}), headers={"Content-Type": "application/zip"}))
+    [task] = project.run("fetch_webpage", [packed]).tasks
+    assert {"Berths", "attached.txt", "ines@alder.example"} < {node.label for node in task.nodes}
+    assert ("contains", "Berths") in links(project, task.target) and project.nodes(type="Document").total == 6
+    assert not project.show(task.target.id).conflicts

@@ -1,5 +1,6 @@
 """Stores one task's claims and its outcome in one transaction."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from graph_explorer.messages import joined, message
@@ -21,9 +22,10 @@ MAX_WARNINGS = 50
 LIST_TOPIC = "watchlist:"  # and the name of a list that a task searched
 
 
-def commit_task(store: Store, types: Types, task: TaskRow, result: TaskResult) -> None:
+def commit_task(store: Store, types: Types, task: TaskRow, result: TaskResult, inside: Sequence[int] = ()) -> None:
+    """`inside` are the nodes that the task's downloads have already given."""
     try:
-        _commit(store, types, task, result)
+        _commit(store, types, task, result, inside)
     except (TypeError, ValueError, AttributeError, RecursionError) as error:
         store.runs.end_task(task.id, Outcome.FAILED, message("task.bad_claim", enricher=task.enricher, cause=error))
 
@@ -33,7 +35,7 @@ def limited_warnings(warnings: list[str]) -> list[str]:
     return warnings if left_out <= 0 else [*warnings[:MAX_WARNINGS], message("task.more_warnings", count=left_out)]
 
 
-def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> None:
+def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult, inside: Sequence[int]) -> None:
     captures = _captures_of(result)
     found: list[int] = []
     warnings = list(result.warnings)
@@ -53,7 +55,7 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
                     writer.write(claims)
                 found += [node for node in writer.found if node != task.node]
                 warnings += writer.warnings
-            for _, file in downloaded_files(result.claims):
+            for file, _ in downloaded_files(result.claims):
                 join_copies(store, task.run, task.id, file)
             hits = [_scored(target, each) for each in result.claims if isinstance(each, PossibleMatch)]
             _withdraw_lapsed_hits(store, target, result, hits)
@@ -70,7 +72,7 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult) -> No
             result.message,
             complete=result.complete,
             warnings=limited_warnings(warnings),
-            found=found,
+            found=[*found, *inside],
             captures=[store.captures.record(capture) for capture in captures],
         )
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from graph_explorer.browser.finishing import to_the_end
 from graph_explorer.messages import message
-from graph_explorer.model.captures import RawVisit
+from graph_explorer.model.captures import Capture, RawVisit
 from graph_explorer.model.context import Configuration
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.subject import Subject
@@ -19,6 +19,7 @@ from graph_explorer.runs.catalogue import find_enricher
 from graph_explorer.runs.commit import commit_task
 from graph_explorer.runs.executor import Executor
 from graph_explorer.runs.fetching.throttle import host_key
+from graph_explorer.runs.ingesting.downloads import downloaded_files, has_parts
 from graph_explorer.runs.playbooks.planner import plan_next_step
 from graph_explorer.runs.queue import HostQueue
 from graph_explorer.runs.task_data import TaskInput, TaskResult
@@ -61,6 +62,7 @@ class Execution:
     def __post_init__(self) -> None:
         self._row = self.store.runs.run(self.run)
         self._enricher = cache(find_enricher)
+        self._unpacking = asyncio.Lock()
         self._writer = ThreadPoolExecutor(1, thread_name_prefix="gx-commit")
 
     async def work(self, executor: Executor) -> None:
@@ -110,11 +112,29 @@ class Execution:
         node = self.store.graph.nodes([task.node]).get(task.node)
         if node is not None:  # after a merge it is the kept node that is read, so the facts are its own
             task = replace(task, node=node.id)
+        inside: list[int] = []
         try:
             result = await self._perform(task, node, executor)
+            for file, name in downloaded_files(result.claims):
+                inside += await self._unpack(task, file, name, result)
         except asyncio.CancelledError:
             result = TaskResult.failed(Outcome.CANCELLED, message("task.stopped", run=f"r{self.run}"))
-        await to_the_end(self._in_writer(lambda: commit_task(self.store, self.types, task, result)))
+        await to_the_end(self._in_writer(lambda: commit_task(self.store, self.types, task, result, inside)))
+
+    async def _unpack(self, task: TaskRow, file: Capture, name: str, result: TaskResult) -> list[int]:
+        """Makes nodes of a download's members, mail parties and place, and returns them."""
+        if not await asyncio.to_thread(has_parts, self.store.evidence.path(file.sha256), name):
+            return []
+        from graph_explorer.runs.ingesting.execution import IngestExecution
+
+        folder = self.store.evidence.folder.parent
+        ingestion = IngestExecution(run=self.run, store=self.store, types=self.types, folder=folder, stop=self.stop)
+        async with self._unpacking:  # each uses every core
+            unpacked = await to_the_end(asyncio.ensure_future(asyncio.to_thread(ingestion.unpack, task, file, name)))
+        if unpacked.outcome is Outcome.CANCELLED:
+            raise asyncio.CancelledError
+        result.warnings += [each for each in unpacked.warnings if each not in result.warnings]
+        return list(unpacked.found)
 
     async def _perform(self, task: TaskRow, node: NodeRow | None, executor: Executor) -> TaskResult:
         if node is None or not node.visible:

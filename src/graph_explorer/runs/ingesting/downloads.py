@@ -1,8 +1,11 @@
 """Downloaded files: what lies inside them, and making them one document with the same bytes on a disk."""
 
+import re
 from collections.abc import Iterable
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
-from graph_explorer.model.captures import Capture, Visit
+from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation, Claim, Reading
 from graph_explorer.store.documents import Documents
 from graph_explorer.store.facts import SAME_AS
@@ -10,11 +13,34 @@ from graph_explorer.store.store import Store
 from graph_explorer.store.writing.observation import FactSource, Observer
 
 SAME_BYTES = "same_bytes_as"
+_OFFICE_PACKAGE = re.compile(rb"\[Content_Types\]\.xml|mimetype|_rels/|docProps/|word/|xl/|ppt/")
+_FIRST_NAME_AT = 30  # in a ZIP file
 
 
-def downloaded_files(claims: Iterable[Claim]) -> list[tuple[Visit, Capture]]:
+def downloaded_files(claims: Iterable[Claim]) -> list[tuple[Capture, str]]:
+    """Returns each file with its name."""
     visits = (each.visit for each in claims if isinstance(each, Reading) and not each.visit.capture("dom"))
-    return [(visit, file) for visit in visits if (file := visit.capture("file"))]
+    files = ((file, visit.filename) for visit in visits if (file := visit.capture("file")))
+    return [(file, name or unquote(urlsplit(file.url).path).rpartition("/")[2] or "download") for file, name in files]
+
+
+def has_parts(path: Path, name: str) -> bool:
+    """Whether a file is of a kind that gives nodes of its own: an archive, mail, contacts, or a photo with Exif."""
+    from graph_explorer.ingest.recognition import HEAD_BYTES, recognise
+    from graph_explorer.ingest.source import SourceFile
+
+    reader = recognise(SourceFile(path, name)).reader or ""
+    with path.open("rb") as file:
+        head = file.read(HEAD_BYTES)
+    match reader.partition(".")[0]:
+        case "zip":
+            return not _OFFICE_PACKAGE.match(head, _FIRST_NAME_AT)
+        case "compound":
+            return name.lower().endswith(".msg") or "__substg1.0_".encode("utf-16-le") in head
+        case "image":
+            return b"Exif" in head
+        case kind:
+            return kind in ("mail", "cards", "tar", "seven_zip")
 
 
 def join_copies(store: Store, run: int, task: int, file: Capture) -> None:

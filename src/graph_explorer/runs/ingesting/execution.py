@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from graph_explorer.home.folder import Home
 from graph_explorer.ingest.ocr.options import OcrOptions
 from graph_explorer.ingest.pool import ReaderPool
 from graph_explorer.ingest.source import ReadOptions
-from graph_explorer.model.captures import Capture, Visit
+from graph_explorer.model.captures import Capture
+from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.types import Types
-from graph_explorer.runs.ingesting.jobs import FileJob, FileTask, file_name, job_for
+from graph_explorer.runs.ingesting.jobs import FileJob, FileTask, job_for
 from graph_explorer.runs.ingesting.pipeline import Pipeline
 from graph_explorer.runs.ingesting.reading import JobReader
 from graph_explorer.runs.ingesting.writing import DocumentWriter
@@ -39,8 +39,8 @@ class IngestExecution:
     store: Store
     types: Types
     folder: Path
-    home: Home
-    notify: Callable[[str], None]
+    home: Home = field(default_factory=Home)
+    notify: Callable[[str], None] = lambda _: None
     passwords: Sequence[str] = field(default=(), repr=False)
     stop: threading.Event = field(default_factory=threading.Event)
 
@@ -52,12 +52,11 @@ class IngestExecution:
         finally:
             self.store.runs.set_status(self.run, "finished" if ended else "interrupted")
 
-    def unpack(self, task: TaskRow, visit: Visit, file: Capture) -> FileTask:
+    def unpack(self, task: TaskRow, file: Capture, name: str) -> FileTask:
         """Reads a downloaded file as one from a disk is read, and returns what its task should report."""
-        name = visit.filename or file_name(unquote(urlsplit(file.url).path))
         job = FileJob(task=FileTask(task, is_download=True), path=file.url, url=file.url, name=name, sha256=file.sha256)
         ended = self._read(iter([job]), DocumentWriter(self.store, self.types), lambda _: None)
-        job.task.complete &= ended
+        job.task.outcome = job.task.outcome if ended else Outcome.CANCELLED
         return job.task
 
     def _read(self, jobs: Iterator[FileJob], writer: DocumentWriter, end_task: Callable[[FileTask], None]) -> bool:
