@@ -56,7 +56,7 @@ def test_the_type_is_the_choice_else_a_match_else_the_content(project, site, enr
     }
     assert (short.target.metadata["url"], short.target.metadata["final_url"]) == (urls[2], urls[1])
     assert stored(plain, "text")[0].read_text() == "The team\nAda and Bo run the harbour office."
-    assert (stored(pdf, "file")[0].read_bytes(), stored(pdf, "text")[0].read_text()) == (PDF, "Dredging budget")
+    assert (stored(pdf, "file")[0].read_bytes(), stored(pdf, "text")[0].read_text()) == (PDF, "Dredging budget\f")
     assert (pdf.target.label, pdf.target.metadata["author"], pdf.target.metadata["date"]) == (
         "Accounts",
         "Ada King",

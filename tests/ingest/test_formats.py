@@ -16,7 +16,12 @@ from graph_explorer.ingest.ocr.options import OcrOptions
 from graph_explorer.ingest.reading import read_source
 from graph_explorer.ingest.source import ReadOptions, SourceFile
 
-# Three flat OpenDocument files that were written for this test, and what `soffice --convert-to` made of them.
+# w.fodt, s.fods and p.fodp were written for this test, and LibreOffice made the others from them. To make them again:
+#   tar xf office_samples.tar.xz
+#   for to in doc docx odt rtf; do soffice --headless --convert-to $to w.fodt; done
+#   for to in xls xlsx ods; do soffice --headless --convert-to $to s.fods; done
+#   for to in ppt pptx odp; do soffice --headless --convert-to $to p.fodp; done
+#   tar cJf office_samples.tar.xz [wsp].*
 with tarfile.open(Path(__file__).with_name("office_samples.tar.xz")) as archive:
     OFFICE = {each.name: archive.extractfile(each).read() for each in archive}
 

@@ -22,7 +22,7 @@ async def quietly(closing: Awaitable[object], seconds: float = 15) -> bool:
     return False
 
 
-async def to_the_end(work: Awaitable[None]) -> None:
+async def to_the_end(work: Awaitable[T]) -> T:
     """Puts off a cancellation until `work` is done. `asyncio.shield` would leave its error to be printed."""
     task, cancelled = asyncio.ensure_future(work), False
     while not task.done():
@@ -30,6 +30,7 @@ async def to_the_end(work: Awaitable[None]) -> None:
             await asyncio.wait([task])
         except asyncio.CancelledError:
             cancelled = True
-    task.result()
+    result = task.result()
     if cancelled:
         raise asyncio.CancelledError
+    return result

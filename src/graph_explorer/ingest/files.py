@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 from graph_explorer.ingest.content import FileContent, FileMetadata
 from graph_explorer.ingest.limits import ReadLimits
 from graph_explorer.ingest.ocr.options import OcrOptions
+from graph_explorer.ingest.pdf.lock import PDFIUM_LOCK as PDFIUM_LOCK
 from graph_explorer.ingest.pool import ReaderPool
 from graph_explorer.ingest.reading import read_source
 from graph_explorer.ingest.recognition import COMPOUND, PDF, TEXT_READER, ZIP, recognise

@@ -130,7 +130,7 @@ class Execution:
         folder = self.store.evidence.folder.parent
         ingestion = IngestExecution(run=self.run, store=self.store, types=self.types, folder=folder, stop=self.stop)
         async with self._unpacking:  # each uses every core
-            unpacked = await to_the_end(asyncio.ensure_future(asyncio.to_thread(ingestion.unpack, task, file, name)))
+            unpacked = await to_the_end(asyncio.to_thread(ingestion.unpack, task, file, name))
         if unpacked.outcome is Outcome.CANCELLED:
             raise asyncio.CancelledError
         result.warnings += [each for each in unpacked.warnings if each not in result.warnings]

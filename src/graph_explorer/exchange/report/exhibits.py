@@ -13,7 +13,7 @@ from graph_explorer.exchange.report.citations import ReportSource
 from graph_explorer.exchange.report.wording import moment
 from graph_explorer.exchange.snapshots import SnapshotRenderer
 from graph_explorer.extract.documents import parse_html
-from graph_explorer.ingest.pdf.lock import PDFIUM_LOCK
+from graph_explorer.ingest.files import PDFIUM_LOCK
 from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture, Visit
 from graph_explorer.model.errors import GxError
