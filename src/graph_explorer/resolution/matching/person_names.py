@@ -11,7 +11,6 @@ from graph_explorer.resolution.matching.vocabulary import standard_forms
 from graph_explorer.resolution.matching.word_pairs import (
     Alignment,
     Similarity,
-    WordPair,
     align,
     forms_of_given_name,
     misspelling,
@@ -41,7 +40,7 @@ def _alike(one: Word, other: Word) -> Similarity | None:
         return ("initial", -0.18) if short.text == long.text[0] or short.key == long.key[0] else None
     found = misspelling(one, other)
     if found and _is_other_gender(short, long):
-        return "gendered_ending", -0.32
+        return "gendered_ending", -0.42
     if found and found[1] > -0.13:
         return found
     if not forms_of_given_name(one).isdisjoint(forms_of_given_name(other)):
@@ -76,16 +75,36 @@ def _too_little_in_common(one: Name, other: Name, aligned: Alignment) -> Iterato
     is_partial = bool(aligned.only_in_one or aligned.only_in_other)
     if not shared or (is_partial and all(word.text in standard_forms("particles") for word in shared)):
         yield Feature("nothing_shared", -1)
-    elif min(required) == 1 and is_partial:
+    elif is_partial and (min(required) == 1 or _is_one_name(one, other, aligned)):
         yield Feature("one_word_only", -0.3, shared[0].text)
     elif len(shared) < 4 and all(word.key in _common_keys() for word in shared):
-        yield Feature("common_name", -0.15 if len(shared) < 3 else -0.08, [word.text for word in shared])
-    elif is_partial and len(aligned.pairs) < 3 and any(map(_is_weak, aligned.pairs)):
+        weight = -0.08 if len(shared) > 2 else -0.2 if is_partial else -0.15
+        yield Feature("common_name", weight, [word.text for word in shared])
+    elif is_partial and len(aligned.pairs) < 3 and _is_rough(aligned):
         yield Feature("little_in_common", -0.12)
 
 
-def _is_weak(pair: WordPair) -> bool:
-    return pair.feature.name in ("similar_sound", "several_letters", "short_form")
+def _is_one_name(one: Name, other: Name, aligned: Alignment) -> bool:
+    """Whether the shorter side is a single name in several words, as Abdul Karim, Nur Ullah and al-Halabi are."""
+    if aligned.only_in_one and aligned.only_in_other:
+        return False
+    pairs = [pair for pair in aligned.pairs if pair.feature.one not in standard_forms("particles")]
+    if len(pairs) == 2 and one.words[pairs[0].one.start].key == "abd":
+        return _follows(pairs[0].one, pairs[1].one, one) and _follows(pairs[0].other, pairs[1].other, other)
+    return len(pairs) == 1
+
+
+def _follows(first: range, second: range, name: Name) -> bool:
+    between = name.words[first.stop : second.start]
+    return first.stop <= second.start and all(word.text in standard_forms("particles") for word in between)
+
+
+def _is_rough(aligned: Alignment) -> bool:
+    """The more words a name has to choose from, the more often two of them are alike by chance."""
+    rough = {"similar_sound", "several_letters", "short_form"}
+    if len(aligned.only_in_one) + len(aligned.only_in_other) > 1:
+        rough |= {"one_letter", "one_letter_of_few", "given_name"}
+    return any(pair.feature.name in rough for pair in aligned.pairs)
 
 
 @cache
