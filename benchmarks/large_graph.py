@@ -13,7 +13,8 @@ from pathlib import Path
 
 from benchmarks.big_project import make_big_project
 from graph_explorer.home.folder import Home
-from graph_explorer.operations.graph.nodes import find_nodes, neighbours
+from graph_explorer.operations.finding.search import find_nodes
+from graph_explorer.operations.graph.nodes import neighbours
 from graph_explorer.operations.workspace import Workspace
 
 NODES = 1_000_000

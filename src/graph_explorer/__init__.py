@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from graph_explorer.model.claims import Claim as Claim
     from graph_explorer.model.claims import Found as Found
     from graph_explorer.model.claims import Link as Link
+    from graph_explorer.model.claims import Mention as Mention
     from graph_explorer.model.claims import NoValue as NoValue
     from graph_explorer.model.claims import PossibleMatch as PossibleMatch
     from graph_explorer.model.claims import Reading as Reading

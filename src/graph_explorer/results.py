@@ -18,6 +18,13 @@ if TYPE_CHECKING:
     from graph_explorer.operations.files.importing import Import as Import
     from graph_explorer.operations.files.reporting import Report as Report
     from graph_explorer.operations.files.scope import RedactedCopy as RedactedCopy
+    from graph_explorer.operations.finding.pages import DrawnPage as DrawnPage
+    from graph_explorer.operations.finding.pages import OpenedPage as OpenedPage
+    from graph_explorer.operations.finding.search import Hit as Hit
+    from graph_explorer.operations.finding.search import OcrFacts as OcrFacts
+    from graph_explorer.operations.finding.search import Searched as Searched
+    from graph_explorer.operations.finding.search import SearchResult as SearchResult
+    from graph_explorer.operations.finding.search import UnreadDocument as UnreadDocument
     from graph_explorer.operations.graph.edits import Edit as Edit
     from graph_explorer.operations.graph.merging import Pair as Pair
     from graph_explorer.operations.graph.merging import Pairs as Pairs

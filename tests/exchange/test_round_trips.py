@@ -13,9 +13,10 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import LoggedResponse, write_network_log
 from graph_explorer.operations.files.exporting import export_graph
 from graph_explorer.operations.files.importing import import_file
+from graph_explorer.operations.finding.search import find_nodes
 from graph_explorer.operations.graph import edits
 from graph_explorer.operations.graph.merging import merge_nodes
-from graph_explorer.operations.graph.nodes import find_nodes, get_node
+from graph_explorer.operations.graph.nodes import get_node
 from graph_explorer.operations.provenance.evidence import verify_project
 from graph_explorer.operations.running.runs import undo_run
 from graph_explorer.store.writing.claims import ClaimWriter

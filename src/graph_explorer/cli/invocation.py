@@ -48,11 +48,11 @@ class Invocation:
             self.workspace.close()
 
 
-def command(app: typer.Typer, name: str | None) -> Callable[[Callable[..., int | None]], None]:
+def command(app: typer.Typer, name: str | None, **settings: Any) -> Callable[[Callable[..., int | None]], None]:
     """Registers `def run(cli: Invocation, ...)`, which may return an exit code.
 
     Import operations inside the function, since `gx --help` loads every command module. With no name, it is what
-    the group `app` does when no subcommand follows.
+    the group `app` does when no subcommand follows. `settings` are those of Click's context.
     """
 
     def register(function: Callable[..., int | None]) -> None:
@@ -70,7 +70,7 @@ def command(app: typer.Typer, name: str | None) -> Callable[[Callable[..., int |
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
         add = partial(app.callback, invoke_without_command=True) if name is None else partial(app.command, name)
-        add(help=inspect.getdoc(function))(run)
+        add(help=inspect.getdoc(function), **({"context_settings": settings} if settings else {}))(run)
 
     return register
 

@@ -72,6 +72,12 @@ class Database:
         except _UNUSABLE as error:
             raise GxError(message("database.not_written", path=self.path, cause=error)) from error
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """The queries inside the block all see the same commit. They must not write."""
+        with self.connection:
+            yield
+
     def rewrite(self) -> bool:
         """Rewrites the file without its free pages. Returns False if a reader kept the log from being emptied."""
         try:

@@ -128,4 +128,19 @@ class PossibleMatch:
     topic: str = ""
 
 
-Claim = Found | Value | Link | Reading | Revision | PossibleMatch
+@dataclass(frozen=True, kw_only=True)
+class Mention:
+    """A document names a node that the project already has. It becomes a link or, with a `doubt`, waits for review."""
+
+    document: str  # a node's id
+    entity: str
+    text: str  # as the document writes it
+    page: int | None
+    snippet: str
+    citation: Citation
+    doubt: str | None = None
+    score: float = 1
+    topic: str = ""
+
+
+Claim = Mention | Found | Value | Link | Reading | Revision | PossibleMatch

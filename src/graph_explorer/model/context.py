@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from graph_explorer.model.captures import Capture, CaptureKind, Visit
-from graph_explorer.model.claims import PossibleMatch
+from graph_explorer.model.claims import Mention, PossibleMatch
 from graph_explorer.model.crawling import CrawlPosition, CrawlSite, Lead
 from graph_explorer.model.names_models import NamesModels
 from graph_explorer.model.requests import HttpRequest, PageRequest, WindowRequest
@@ -99,6 +99,9 @@ class Context(Protocol):
 
     def names_models(self) -> NamesModels:
         """The models for `parsers.find_names`, which are downloaded at first need."""
+
+    async def find_mentions(self, node: Subject) -> list[Mention]:
+        """Where a document mentions the project's entities, or where the project's documents mention an entity."""
 
     def read(self, stored: Capture | str) -> bytes:
         """The bytes of a capture, or of a body that a `network` capture names by its hash."""

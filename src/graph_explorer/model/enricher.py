@@ -36,6 +36,7 @@ class Enricher:
     check: Callable[[Any, Configuration], None] | None = None
     settings: tuple[Setting, ...] = ()
     applies_in: Callable[[Types, Any], Sequence[str]] | None = None
+    default_targets: tuple[str, ...] = ()
 
     def target_types(self, types: Types, params: dict[str, Any] | None = None) -> tuple[str, ...]:
         """The types that it applies to in one project. With `params`, those that such a run can take."""
@@ -61,6 +62,7 @@ def enricher(
     check: Callable[[Any, Configuration], None] | None = None,
     settings: Sequence[Setting | DeclaresSettings] = (),
     applies_in: Callable[[Types, Any], Sequence[str]] | None = None,
+    default_targets: Sequence[str] = (),
 ) -> Callable[[EnricherFunction[Any]], Enricher]:
     """Declares `async def name(node, params, ctx)`, which yields claims. Its docstring is its help text.
 
@@ -69,6 +71,7 @@ def enricher(
     `settings` lists each `Service` that it asks, and each other `Setting` that it reads.
     `applies_in(types, params)` is for an enricher whose targets depend on types.yaml. It returns the types that a run
     with these params takes, or raises `InputError`. `params` is None when enrichers are only being listed.
+    `default_targets` names the types whose nodes a run takes when it is given no target.
     """
 
     def declare(function: EnricherFunction[Any]) -> Enricher:
@@ -84,6 +87,7 @@ def enricher(
             function=function,
             check=check,
             applies_in=applies_in,
+            default_targets=tuple(default_targets),
             settings=tuple(
                 one for each in settings for one in ((each,) if isinstance(each, Setting) else each.settings)
             ),

@@ -5,6 +5,8 @@ import unicodedata
 from typing import Literal
 
 APOSTROPHES = "'`\u00b4\u02b9\u02bb\u02bc\u02bd\u02be\u02bf\u2018\u2019\u201b\u2032\ua78b\ua78c\uff07"
+# Thai, Lao, Burmese, Khmer, kana and Han put no space between words.
+UNSPACED_SCRIPTS = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 # Accents, the optional vowel points of Hebrew and Arabic, Arabic's stretching stroke, and invisible hints for layout.
 # The marks of other scripts, such as Devanagari's vowels, are part of the spelling and stay.
 _IGNORED = re.compile(

@@ -8,7 +8,7 @@ from typing import cast
 
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture, CaptureKind, Part, RawVisit, Visit
-from graph_explorer.model.claims import PossibleMatch
+from graph_explorer.model.claims import Mention, PossibleMatch
 from graph_explorer.model.clock import now
 from graph_explorer.model.context import Configuration, CoolDown, DnsAnswer, SavedLogin
 from graph_explorer.model.crawling import CrawlPosition, CrawlSite, Lead, RedirectCheck, SkipReason
@@ -21,6 +21,7 @@ from graph_explorer.model.subject import Subject
 from graph_explorer.model.types import Types
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
+from graph_explorer.runs.mentions import MentionSearch
 from graph_explorer.runs.storing import keep_part, keep_visit
 from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
@@ -48,6 +49,7 @@ class TaskContext:
     result: TaskResult
     locks: dict[str, asyncio.Lock]  # shared by the tasks of a run
     by_hand: RawVisit | None = None
+    mentions: MentionSearch | None = None  # None on a cluster, where the project is out of reach
     crawl_position: CrawlPosition | None = None
     is_found_link: bool = False
 
@@ -105,6 +107,11 @@ class TaskContext:
         from graph_explorer.runs.names.models import SpacyModels
 
         return SpacyModels(self.configuration.entity_model, self.fetcher.home, self.fetcher.notify)
+
+    async def find_mentions(self, node: Subject) -> list[Mention]:
+        if self.mentions is None:
+            raise TaskError(Outcome.REFUSED, message("mentions.not_here"))
+        return await self.mentions.find(node, self.result)
 
     def read(self, stored: Capture | str) -> bytes:
         return self.evidence.read(stored if isinstance(stored, str) else stored.sha256)

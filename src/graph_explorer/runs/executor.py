@@ -15,6 +15,7 @@ from graph_explorer.runs.catalogue import checked_params
 from graph_explorer.runs.context import TaskContext
 from graph_explorer.runs.fetching.errors import FetchError
 from graph_explorer.runs.fetching.fetcher import Fetcher
+from graph_explorer.runs.mentions import MentionSearch
 from graph_explorer.runs.task_data import TaskInput, TaskResult
 from graph_explorer.store.evidence import Evidence
 
@@ -33,7 +34,8 @@ class Executor(Protocol):
 
 
 class LocalExecutor:
-    def __init__(self, fetcher: Fetcher, evidence: Evidence, slots: int) -> None:
+    def __init__(self, fetcher: Fetcher, evidence: Evidence, slots: int, mentions: MentionSearch) -> None:
+        self._mentions = mentions
         self._fetcher, self._evidence, self._slots = fetcher, evidence, slots
         self._locks: dict[str, asyncio.Lock] = {}
 
@@ -41,14 +43,19 @@ class LocalExecutor:
         return self._slots
 
     async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult:
-        return await perform(enricher, job, self._fetcher, self._evidence, self._locks)
+        return await perform(enricher, job, self._fetcher, self._evidence, self._locks, self._mentions)
 
     async def aclose(self) -> None:
         await self._fetcher.aclose()
 
 
 async def perform(
-    enricher: Enricher, job: TaskInput, fetcher: Fetcher, evidence: Evidence, locks: dict[str, asyncio.Lock]
+    enricher: Enricher,
+    job: TaskInput,
+    fetcher: Fetcher,
+    evidence: Evidence,
+    locks: dict[str, asyncio.Lock],
+    mentions: MentionSearch | None = None,
 ) -> TaskResult:
     result = TaskResult()
     context = TaskContext(
@@ -60,6 +67,7 @@ async def perform(
         browser=BrowserParams(),
         result=result,
         by_hand=job.by_hand,
+        mentions=mentions,
         crawl_position=job.crawl_position,
         is_found_link=job.is_found_link,
     )

@@ -20,14 +20,14 @@ from graph_explorer.store.queries.graph import Graph, NodeRow
 from graph_explorer.store.sql import IN_LIST, MEMBERS
 from graph_explorer.store.writing.current import next_revision
 
-Kind = Literal["list", "register", "duplicate"]
+Kind = Literal["list", "register", "duplicate", "mention"]
 Status = Literal["undecided", "accepted", "rejected"]
 NO_RUN = 0  # proposes the duplicates, which follow from the graph itself
 _PRECEDENCE = ("accepted", "undecided", "rejected")
 
 _STATUS = """coalesce((SELECT decisions.status FROM decisions CROSS JOIN runs ON runs.id = run
     WHERE candidate = candidates.id AND runs.status != 'undone'
-        AND iif(decisions.status = 'accepted', other IS NULL OR twin.id = head.id,
+        AND iif(decisions.status = 'accepted', candidates.kind != 'duplicate' OR twin.id = head.id,
             decisions.fingerprint = candidates.fingerprint)
     ORDER BY run DESC LIMIT 1), 'undecided')"""
 _IS_PROPOSED = """EXISTS (SELECT 1 FROM proposals LEFT JOIN runs ON runs.id = run
@@ -69,11 +69,12 @@ class Proposal:
     entry: Entry
     score: float
     reasons: Sequence[str]
-    other: NodeRow | None = None  # the second node of a duplicate
+    other: NodeRow | None = None  # the second node of a duplicate, or the document of a mention
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint(entity_of(self.node), entity_of(self.other) if self.other else self.entry.entity)
+        twin = self.other if self.kind == "duplicate" else None
+        return fingerprint(entity_of(self.node), entity_of(twin) if twin else self.entry.entity)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -174,7 +175,13 @@ class Candidates:
         db.execute(
             """UPDATE candidates SET entry_type = ?, entry_key = ?, fields = ?, capture = ?, locator = ?, score = ?,
                reasons = ?, fingerprint = ? WHERE id = ?""",
-            *(entry.type, entry.key, encode({} if other else entry.fields), *cited, proposal.score),
+            *(
+                entry.type,
+                entry.key,
+                encode({} if proposal.kind == "duplicate" else entry.fields),
+                *cited,
+                proposal.score,
+            ),
             *(encode(to_json(proposal.reasons)), proposal.fingerprint, candidate),
         )
         return candidate
@@ -193,7 +200,7 @@ class Candidates:
                     status=status,
                     kind=kind,
                     node=nodes[node],
-                    entry=node_entry(nodes[twin]) if twin else entry,
+                    entry=node_entry(nodes[twin]) if kind == "duplicate" else entry,
                     other=nodes.get(twin),
                     score=score,
                     reasons=from_json(json.loads(reasons)),

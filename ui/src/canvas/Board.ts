@@ -3,7 +3,7 @@ import { effect, signal, untracked } from "@preact/signals";
 import cytoscape, { type Core, type ElementDefinition, type NodeCollection } from "cytoscape";
 import { call } from "../api/client";
 import { record } from "../state/editing";
-import { nodesToFit, selectedLink, selection } from "../state/graph";
+import { nodesToFit, nodeToCentre, selectedLink, selection } from "../state/graph";
 import { showError } from "../state/overlays";
 import { language } from "../state/preferences";
 import { plainName } from "../words/names";
@@ -43,6 +43,10 @@ export class Board {
       effect(() => {
         const ids = nodesToFit.value;
         untracked(() => this.camera.show(this.holding(ids)));
+      }),
+      effect(() => {
+        const wanted = nodeToCentre.value;
+        if (wanted) untracked(() => this.camera.centre(this.holding([wanted.id])));
       }),
     ];
   }

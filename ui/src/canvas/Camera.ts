@@ -33,6 +33,11 @@ export class Camera {
   show(nodes: NodeCollection) {
     if (nodes.empty() || (this.sees(nodes) && this.cy.zoom() >= READABLE)) return;
     if (this.following && this.framing(boxOf(this.cy.nodes())).zoom >= READABLE) return this.fit();
+    this.centre(nodes);
+  }
+
+  centre(nodes: NodeCollection) {
+    if (nodes.empty()) return;
     this.following = false;
     this.frame(nodes, Math.max(this.cy.zoom(), 0.75));
   }

@@ -4,12 +4,14 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Fields, View } from "../api/types";
 import { openVisit } from "../evidence/Evidence";
+import { HitLine } from "../finding/HitLine";
+import { PageViewer } from "../finding/PageViewer";
 import { Blank, Button, Notice, Spinner } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useAttempt, useLoaded } from "../parts/hooks";
 import { NodeButton, Value } from "../parts/values";
 import { edit, undoRun } from "../state/editing";
-import { dialogs } from "../state/overlays";
+import { dialogs, openDialog } from "../state/overlays";
 import { plainName } from "../words/names";
 import { type Phrase, t } from "../words/words";
 import { Reasons } from "./CompareDialog";
@@ -21,6 +23,7 @@ const KINDS: Record<Candidate["kind"], [title: Phrase, accepting: Phrase]> = {
   duplicate: ["Possible duplicate", "Accepting merges the two nodes."],
   list: ["Possible hit on a list", "Accepting links the node to the list's entry."],
   register: ["Possible entry in a register", "Accepting adds the entry's facts to the node."],
+  mention: ["Possible mention", "Accepting links the document to the node."],
 };
 
 export function ReviewDialog() {
@@ -52,8 +55,10 @@ export function ReviewDialog() {
       setDecisions(decisions.slice(0, -1));
       go(last.offset);
     });
-  const openEvidence = () =>
-    candidate?.entry.capture && openVisit(candidate.node, { captures: [candidate.entry.capture] });
+  const openEvidence = () => {
+    if (candidate?.kind === "mention") openMention(candidate.entry);
+    else if (candidate?.entry.capture) openVisit(candidate.node, { captures: [candidate.entry.capture] });
+  };
   const keys: Record<string, () => unknown> = {
     a: () => decide("accept_candidates"),
     r: () => decide("reject_candidates"),
@@ -102,6 +107,37 @@ export function ReviewDialog() {
   );
 }
 
+function openMention({ fields, name, capture, locator }: Candidate["entry"]) {
+  const start = Number(/\d+/.exec(locator)?.[0] ?? 0);
+  const text = `"${name.replace(/["“”„«»]/g, " ")}"`;
+  openDialog(
+    <Dialog title={String(fields.document)} size="full">
+      <div class="split-main page-alone">
+        <PageViewer place={{ id: String(fields.document_id), sha256: capture?.sha256, start, text }} />
+      </div>
+    </Dialog>,
+  );
+}
+
+/** A mention's other side is a place in a document, and has no fields to compare. */
+function MentionPlaces({ candidate: { node, entry } }: { candidate: Candidate }) {
+  const { document_id, document, other_pages = [] } = entry.fields;
+  return (
+    <>
+      <div class="row">
+        <NodeButton node={{ id: String(document_id), type: "Document", label: String(document) }} />
+        →
+        <NodeButton node={node} />
+      </div>
+      {[entry.fields, ...(other_pages as Fields[])].map(({ page, snippet }) => {
+        const at = [...(String(snippet).split(entry.name)[0] ?? "")].length;
+        const marks: [number, number][] = [[at, at + [...entry.name].length]];
+        return <HitLine key={page} hit={{ page: page as number | null, snippet: String(snippet), marks, ocr: null }} />;
+      })}
+    </>
+  );
+}
+
 function BothSides({ candidate, onEvidence }: { candidate: Candidate; onEvidence: () => unknown }) {
   const { node, entry, kind } = candidate;
   const sides = [node.metadata, entry.fields] as Fields[];
@@ -119,7 +155,7 @@ function BothSides({ candidate, onEvidence }: { candidate: Candidate; onEvidence
         )}
       </div>
       <Reasons of={candidate.reasons} />
-      <table class="grid">
+      {kind === "mention" ? <MentionPlaces candidate={candidate} /> : <table class="grid">
         <thead>
           <tr>
             <td />
@@ -147,7 +183,7 @@ function BothSides({ candidate, onEvidence }: { candidate: Candidate; onEvidence
             </tr>
           ))}
         </tbody>
-      </table>
+      </table>}
     </>
   );
 }

@@ -1,12 +1,15 @@
 // One box that finds what is in the project, and adds what is not.
-import { ListChecks, Plus, Search as SearchIcon } from "lucide";
+import { FileSearch, ListChecks, Plus, Search as SearchIcon } from "lucide";
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
 import { AddDialog } from "../details/editDialogs";
+import { HitLine } from "../finding/HitLine";
+import { HitsDialog } from "../finding/HitsDialog";
 import { useLoaded } from "../parts/hooks";
 import { Icon, TypeBadge } from "../parts/Icon";
 import { addText } from "../state/editing";
-import { reveal } from "../state/graph";
+import { goTo, reveal } from "../state/graph";
 import { openDialog, showError } from "../state/overlays";
 import { typeName } from "../words/names";
 import { t } from "../words/words";
@@ -14,7 +17,14 @@ import { t } from "../words/words";
 const LISTED = 8;
 const MOST_SELECTED = 500;
 
-const find = (text: string, limit: number) => call("find_nodes", { text, limit });
+interface Option {
+  mark: ComponentChildren;
+  label: ComponentChildren;
+  aside: string;
+  run: () => Promise<unknown>;
+}
+
+const find = (text: string, limit: number) => call("find_nodes", { text, limit, max_hits: LISTED, max_unread: 0 });
 /** Whether each line is an address, an e-mail or a phone. Other text could be a person, a company or a phrase. */
 export const isRecognisable = (text: string) =>
   text
@@ -35,12 +45,20 @@ export function Search() {
     120,
   );
   const found = value?.text === text ? value : undefined;
-  const options = (found?.nodes ?? []).map((node) => ({
-    mark: <TypeBadge type={node.type} />,
-    label: node.label,
-    aside: typeName(node.type),
-    run: () => reveal([node.id]),
-  }));
+  const options = (found?.nodes ?? []).flatMap((node): Option[] => [
+    { mark: <TypeBadge type={node.type} />, label: node.label, aside: typeName(node.type), run: () => goTo(node.id) },
+    ...(found?.hits ?? [])
+      .filter((hit) => hit.node === node.id)
+      .map((hit) => ({
+        mark: <span class="indent" />,
+        label: <HitLine hit={hit} lead={20} />,
+        aside: "",
+        run: async () => {
+          await goTo(node.id);
+          openDialog(<HitsDialog text={text} hit={hit} />);
+        },
+      })),
+  ]);
   if (found && found.total > 1) {
     const label =
       found.total > MOST_SELECTED
@@ -61,8 +79,18 @@ export function Search() {
   };
   if (/^https?:\/\/\S+$/i.test(text)) options.unshift(adding);
   else if (/^n\d+$/.test(text))
-    options.unshift({ ...adding, mark: <Icon of={SearchIcon} />, label: text, run: () => reveal([text]) });
+    options.unshift({ ...adding, mark: <Icon of={SearchIcon} />, label: text, run: () => goTo(text) });
   else if (found || error) options.push(adding);
+  const hasDocuments = !!found && found.searched.documents + found.searched.unread_total > 0;
+  if (hasDocuments) {
+    const near = found.total === 0;
+    options.push({
+      mark: <Icon of={FileSearch} />,
+      label: near ? t("Try near spellings") : t("List all the hits in documents"),
+      aside: "",
+      run: async () => openDialog(<HitsDialog text={text} near={near} />),
+    });
+  }
 
   function leave() {
     setTyped("");
@@ -75,7 +103,7 @@ export function Search() {
   /** For an Enter that comes before the results do. */
   async function bestGuess() {
     const [first] = (await find(text, 1)).nodes;
-    await (first ? reveal([first.id]) : addOrAsk(text));
+    await (first ? goTo(first.id) : addOrAsk(text));
   }
   function onKeyDown(event: KeyboardEvent) {
     const move = { ArrowDown: 1, ArrowUp: options.length - 1 }[event.key];
@@ -120,6 +148,7 @@ export function Search() {
       {open && (
         <div id="found" class="menu" role="listbox">
           {(error || found?.total === 0) && <small>{error ?? t("Nothing in the project matches.")}</small>}
+          {hasDocuments && <small class="searched">{found.message}</small>}
           {options.map(({ mark, label, aside, run }, index) => (
             <button
               key={index}

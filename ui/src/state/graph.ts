@@ -25,6 +25,9 @@ export const linkingFrom = signal<string | null>(null);
 /** The nodes that the canvas should bring into view. */
 export const nodesToFit = signal<string[]>([]);
 
+/** The node that the canvas should put in its middle. Each request is a new object. */
+export const nodeToCentre = signal<{ id: string } | null>(null);
+
 export const inView = computed(() =>
   [...nodes.value.values()].filter(
     (node) =>
@@ -143,6 +146,12 @@ export async function reveal(ids: string[]) {
       else if (ids.length && !found.length) showToast(t("That node was deleted, or its run was undone."), "warning");
     },
   );
+}
+
+/** Reveals a node and moves the view to it, also when it is already somewhere in a crowded view. */
+export async function goTo(id: string) {
+  await reveal([id]);
+  nodeToCentre.value = { id: selection.value[0] ?? id };
 }
 
 export async function expand(ids: string[]) {

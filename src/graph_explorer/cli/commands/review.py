@@ -33,11 +33,11 @@ def review(
     cli: Invocation,
     decision: Annotated[str | None, typer.Argument(metavar="[accept|reject]")] = None,
     ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None,
-    kind: Annotated[str | None, typer.Option(metavar="K", help="Only duplicate, list or register.")] = None,
+    kind: Annotated[str | None, typer.Option(metavar="K", help="Only duplicate, list, register or mention.")] = None,
     status: Annotated[str, typer.Option(metavar="S", help="undecided, accepted or rejected.")] = "undecided",
     limit: Annotated[int | None, typer.Option(metavar="N", help="At most this many.")] = None,
 ) -> None:
-    """List the duplicates, list hits and register hits that wait, or decide on some."""
+    """List the duplicates, list hits, register hits and mentions that wait, or decide on some."""
     from graph_explorer.operations.review.queue import accept_candidates, list_candidates, reject_candidates
 
     if decision is None:
@@ -66,9 +66,17 @@ def _print_review(result: "Review", status: str) -> None:
                 each.entry.fields,
             ),
         ]
+        if each.kind == "mention":
+            sides.pop()
         for id, name, fields in sides:
             details = "; ".join(f"{field}: {brief(value, 60)}" for field, value in fields.items() if value != name)
             say(f"  {id}  {brief(name)}  {brief(details, 240)}".rstrip())
+        if each.kind == "mention":
+            place = each.entry.fields
+            pages = [str(one["page"]) for one in (place, *place.get("other_pages", ())) if one["page"]]
+            where = f", page {brief(', '.join(pages))}" if pages else ""
+            say(f"  {place['document_id']}  {brief(place['document'])}{where}")
+            say(f"    {place['snippet']}")
         for reason in each.reasons:
             say(f"    {reason}", "dim")
     shown = f"{len(result.candidates):,} of " if len(result.candidates) < result.total else ""

@@ -146,7 +146,10 @@ def _setting_fields(node: NodeRow, fields: Arguments) -> Concern:
 
 def _deciding(row: CandidateRow, decision: str) -> Concern:
     sides = {"node": f"n{row.node.id}", "label": row.node.label, "entry": row.entry.name, "source": row.entry.source}
-    text = message(f"review.approve_{decision}", candidate=f"c{row.id}", **sides)
+    topic = "review"
+    if row.kind == "mention" and row.other:
+        topic, sides["source"] = "mentions", row.other.label
+    text = message(f"{topic}.approve_{decision}", candidate=f"c{row.id}", **sides)
     return Concern(kind="destructive", subject=f"{decision} c{row.id}", message=text)
 
 

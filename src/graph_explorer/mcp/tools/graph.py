@@ -21,24 +21,27 @@ from graph_explorer.mcp.replies import (
 from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.messages import joined
 from graph_explorer.model.errors import InputError, suggestion
+from graph_explorer.operations.finding import pages, search
 from graph_explorer.operations.graph import edits, nodes, reasoning
 from graph_explorer.operations.views import CaptureView, Node, Source
 
 _AT_ONCE = 100
+_HITS_SHOWN = 24
 _LINKS_SHOWN = 12
 _FIELD_CHARS = 1_200
 _NO_MATCH = (
-    "No node has all these words. Try fewer: OR is no operator here, and ids are for get_node. "
+    "No node has all these words. Try fewer, or word~ for near spellings. "
+    "OR is no operator here, and ids are for get_node. "
     "Only what the project holds was searched; run_enricher fetches pages and searches the web."
 )
 Values = Annotated[list[str], Field(min_length=1, max_length=100, description="Addresses, e-mails, domains, names...")]
 
 
-@tool(nodes.find_nodes)
+@tool(search.find_nodes)
 def find_nodes(
     call: ToolCall,
     /,
-    text: Annotated[str, Field(max_length=2000, description="Words that must all occur; quotes make a phrase")] = "",
+    text: search.QueryText = "",
     type: str | None = None,
     cursor: Cursor = None,
     tag: str | None = None,
@@ -50,11 +53,44 @@ def find_nodes(
     if is_search and (tag or sort or descending):
         raise InputError("`tag`, `sort` and `descending` are for listing nodes. Leave out `text`, or leave out those.")
     if is_search:
-        found = nodes.find_nodes(call.workspace, text, type, _AT_ONCE, start)
-    else:
-        found = nodes.list_nodes(call.workspace, type, tag, _AT_ONCE, start, sort, descending)
-    advice = "get_node shows one." if found.total else _NO_MATCH if is_search else "There is none. add_nodes adds one."
+        return _search(call, text, type, start)
+    found = nodes.list_nodes(call.workspace, type, tag, _AT_ONCE, start, sort, descending)
+    advice = "get_node shows one." if found.total else "There is none. add_nodes adds one."
     return page_of("nodes", map(brief, found.nodes), start, found.total) | {"next": advice}
+
+
+def _search(call: ToolCall, text: str, type: str | None, start: int) -> Reply:
+    found = search.find_nodes(call.workspace, text, type, _AT_ONCE, start, max_hits=500, max_unread=10)
+    hits: dict[str, list[Reply]] = {node.id: [] for node in found.nodes}
+    for hit in found.hits:
+        shown = {"node": hit.node, "page": hit.page, "snippet": hit.snippet[:600]}
+        hits[hit.node].append(call.secrets.hidden_in(shown | ({"ocr": hit.ocr.model_dump()} if hit.ocr else {})))
+    most = max(_HITS_SHOWN // (len(hits) or 1), 2)
+    kept = first_that_fit(((within(brief(node), 1_000), hits[node.id][:most]) for node in found.nodes), room=9_000)
+    advice = "get_node shows one, and read_page reads the page of a hit." if found.total else _NO_MATCH
+    cut = [node["id"] for node, own in kept if len(own) < len(hits[node["id"]])]
+    unread = [{"node": each.node, "label": each.label, "reason": each.reason} for each in found.searched.unread]
+    return {
+        "nodes": [node for node, _ in kept],
+        "total": found.total,
+        **next_cursor(start, len(kept), found.total),
+        "hits": within([hit for _, own in kept for hit in own], 9_500),
+        **({"with_more_hits": cut} if cut else {}),
+        "message": found.message,
+        **({"unread": within(unread, 2_500)} if unread else {}),
+        "next": advice,
+    }
+
+
+@tool(pages.read_page)
+def read_page(call: ToolCall, /, id: str, page: int | None = None, text: str = "", cursor: Cursor = None) -> Reply:
+    """One page of a document's text. With the `text` of a search, it also lists all the pages that match."""
+    found = pages.read_page(call.workspace, id, page, text)
+    about = found.model_dump(include={"page", "page_count", "ocr"}, exclude_none=True)
+    matching = {"matching_pages": within(found.matching_pages, 1_500)} if found.matching_pages else {}
+    shown = call.secrets.hidden_in("".join(each.text for each in found.passages))
+    cut = {"next": "This is a part of a long text. read_capture reads all of it."} if found.shortened else {}
+    return about | matching | page_of_text("text", shown, cursor_offset(cursor)) | cut
 
 
 @tool(nodes.get_node)

@@ -42,7 +42,8 @@ def _pin_targets(workspace: Workspace, arguments: Arguments) -> Arguments:
     selection = Selection(targets=given, **{name: arguments[name] for name in ("type", "all", "found_by")})
     targets = []
     takes = enricher.target_types(workspace.types, params)
-    for number, item in enumerate(resolve_targets(workspace, selection, enricher.id, takes).items):
+    resolved = resolve_targets(workspace, selection, enricher.id, takes, enricher.default_targets)
+    for number, item in enumerate(resolved.items):
         node = existing_node(workspace, item) if isinstance(item, Identity) else item
         targets.append(given[number] if node is None else f"n{node.id}")
     return arguments | {"targets": list(dict.fromkeys(targets)), "all": None, "found_by": None}

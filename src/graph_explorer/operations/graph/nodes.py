@@ -98,20 +98,6 @@ def list_nodes(
 
 
 @operation(Effect.READ)
-def find_nodes(
-    workspace: Workspace,
-    /,
-    text: Annotated[str, Field(max_length=2000, description="Words that must all occur; quotes make a phrase")],
-    type: TypeFilter = None,
-    limit: Limit = 100,
-    offset: Offset = 0,
-) -> NodeList:
-    """Searches labels, metadata and captured text, best match first. Case and accents are ignored."""
-    rows, total = workspace.store.graph.search(text, type_names(workspace, type), limit, offset)
-    return NodeList(nodes=list(map(node_view, rows)), total=total)
-
-
-@operation(Effect.READ)
 def get_node(workspace: Workspace, /, id: NodeId, max_links: Limit = 10_000) -> NodeDetail:
     """One node with its links, the source of each value and link, and its captures."""
     store = workspace.store

@@ -1,5 +1,6 @@
 """The review queue, and a person's decisions on it."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
@@ -19,6 +20,7 @@ from graph_explorer.resolution.matching.entity import as_family
 from graph_explorer.store.candidates import CandidateRow, Kind, Status
 from graph_explorer.store.facts import SAME_AS
 from graph_explorer.store.writing.claims import ClaimWriter
+from graph_explorer.store.writing.mentions import link_mention
 from graph_explorer.store.writing.observation import FactSource, Observation, Observer
 
 LISTED_AS = "listed_as"
@@ -40,7 +42,7 @@ def list_candidates(
     offset: Offset = 0,
     rescan: Annotated[bool, Field(description="Look for duplicates again first")] = True,
 ) -> Review:
-    """The duplicates, list hits and register hits that wait for a decision, likeliest first. None is a finding."""
+    """The duplicates, list hits, register hits and mentions that wait, likeliest first. None is a finding."""
     store = workspace.store
     if rescan and kind in (None, "duplicate"):
         queue_duplicates(workspace)
@@ -51,7 +53,7 @@ def list_candidates(
 # It can be undone, but MCP clients ask the person only before a destructive tool, and only a person may decide.
 @operation(Effect.DESTRUCTIVE)
 def accept_candidates(workspace: Workspace, /, ids: CandidateIds) -> Edit:
-    """Says that both sides are the same. A list hit is linked; a duplicate or a register's entry is merged."""
+    """Says that both sides are the same. A list hit or a mention is linked; a duplicate or an entry is merged."""
     return _decide(workspace, ids, "accepted")
 
 
@@ -78,6 +80,9 @@ def _decide(workspace: Workspace, ids: list[str], status: Status) -> Edit:
                 raise InputError(message(f"review.already_{row.status}", candidate=f"c{row.id}"))
             workspace.store.candidates.decide(edit.observer.run, row, status)
         for row in rows if status == "accepted" else ():
+            if row.kind == "mention":
+                links += _link_mentions(edit, row)
+                continue
             edit.support(row.node.id)
             other = row.other.id if row.other else _add_entry(workspace, edit, row)
             source = FactSource(row.entry.citation)
@@ -89,6 +94,16 @@ def _decide(workspace: Workspace, ids: list[str], status: Status) -> Edit:
             elif other != row.node.id:
                 edit.link((other, row.node.id), SAME_AS, {}, source)
     return edit_result(workspace, edit, [row.node.id for row in rows], links)
+
+
+def _link_mentions(edit: Observation, row: CandidateRow) -> list[int]:
+    fields, cited = row.entry.fields, row.entry.citation
+    assert row.other  # the document
+    links = []
+    for place in (fields, *fields.get("other_pages", ())):
+        citation = cited and replace(cited, locator=place.get("locator", cited.locator))
+        links.append(link_mention(edit, row.other.id, row.node.id, place | {"text": row.entry.name}, citation))
+    return links
 
 
 def _add_entry(workspace: Workspace, edit: Observation, row: CandidateRow) -> int:

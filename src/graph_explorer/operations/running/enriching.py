@@ -207,7 +207,8 @@ def _start_enricher(
     if pace.get("cluster") and enricher.id == "browser_login":
         raise InputError(message("target.login_on_cluster"))
     params = stored_params(workspace, enricher, given)
-    targets = resolve_targets(workspace, selection, enricher.id, enricher.target_types(workspace.types, params))
+    takes = enricher.target_types(workspace.types, params)
+    targets = resolve_targets(workspace, selection, enricher.id, takes, enricher.default_targets)
     if isinstance(params.get("url"), str):
         workspace.grant(addresses_in([], params))
 

@@ -61,8 +61,13 @@ class Targets:
         return list(dict.fromkeys(heads[node].id for node in nodes if heads[node].visible))
 
 
-def resolve_targets(workspace: Workspace, selection: Selection, consumer: str, applies_to: Sequence[str]) -> Targets:
-    """`consumer` names the enricher or playbook that will take them, which must apply to each."""
+def resolve_targets(
+    workspace: Workspace, selection: Selection, consumer: str, applies_to: Sequence[str], default: Sequence[str] = ()
+) -> Targets:
+    """`consumer` names the enricher or playbook that will take them, which must apply to each.
+
+    An empty selection gives all the nodes of the types in `default`.
+    """
     types, chosen = workspace.types, selection.type
     accepted = message("target.applies_to", name=consumer, types=applies_to)
     if chosen is not None and not types.is_a(types[chosen].name, *applies_to):
@@ -86,7 +91,7 @@ def resolve_targets(workspace: Workspace, selection: Selection, consumer: str, a
         if not types.is_a(chosen or types[node.type].name, *applies_to):
             raise InputError(message("target.wrong_node", accepted=accepted, node=f"n{node.id}", type=node.type))
         targets.items.append(node)
-    picked = _picked(workspace, selection)
+    picked = _picked(workspace, selection) if any(vars(selection).values()) else _all_of(workspace, default, consumer)
     fitting = [node for node in picked if types.is_a(node.type, *applies_to)]
     targets.items += fitting
     if targets.items and len(fitting) < len(picked):
@@ -124,3 +129,11 @@ def _picked(workspace: Workspace, selection: Selection) -> list[NodeRow]:
         return list(store.graph.select(types, selection.tag)) if types or selection.tag else []
     found = store.graph.visible(store.runs.found_by(parse_id("r", selection.found_by)))
     return [node for node in found if (not types or node.type in types) and selection.tag in (None, *node.tags)]
+
+
+def _all_of(workspace: Workspace, types: Sequence[str], consumer: str) -> list[NodeRow]:
+    names = [name for each in types for name in workspace.types.descendants(each)]
+    nodes = list(workspace.store.graph.select(names)) if names else []
+    if names and not nodes:
+        raise InputError(message("find.no_default_targets", name=consumer, types=types))
+    return nodes

@@ -11,7 +11,7 @@ from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.resolution.periods import Period, period_of
 from graph_explorer.store.facts import encode
-from graph_explorer.store.search import full_text
+from graph_explorer.store.search.full_text import Search, read_query
 from graph_explorer.store.sql import IN_LIST
 from graph_explorer.store.writing.stored_keys import StoredKeys
 
@@ -97,7 +97,8 @@ class Graph:
         return dict(self._db.rows("SELECT type, count(*) FROM nodes WHERE visible GROUP BY type"))
 
     def search(self, text: str, types: Sequence[str] | None, limit: int, offset: int) -> tuple[list[NodeRow], int]:
-        ids, total = full_text.search(self._db, text, None if types is None else encode(types), limit, offset)
+        search = Search(self._db, read_query(self._db, text), None if types is None else encode(types))
+        ids, total = search.nodes(limit, offset)
         return self.visible(ids), total
 
     def link(self, link: int) -> LinkRow:

@@ -1,116 +1,102 @@
-"""Full-text search over labels, metadata and captured text."""
+"""Searching: which nodes match a query, and in what order. Labels come first, then fields, then captured text."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from typing import Any
+import json
+from collections.abc import Iterable
+from functools import cache, partial
 
 from graph_explorer.home.database import Database
-from graph_explorer.messages import message
-from graph_explorer.model.errors import InputError
-from graph_explorer.model.folding import fold
-
-# Thai, Lao, Burmese, Khmer, kana and Han put no space between words, so each character is indexed as one.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
-_INNER_APOSTROPHE = re.compile(r"'(?<=\w')(?=\w)")
-_NOT_POSSESSIVE = re.compile(rf"{_INNER_APOSTROPHE.pattern}(?!s\b)")
+from graph_explorer.store.facts import encode
+from graph_explorer.store.search.documents import OF_TYPES
+from graph_explorer.store.search.node_index import matching_nodes
+from graph_explorer.store.search.passages import BITS, matching_passages, near_words
+from graph_explorer.store.search.query import Query, Term, parse_query
 
 MOST_SCORED = 20_000  # scoring takes a microsecond a hit, and says little about a word this common
 
 # node_words holds the visible nodes and no others.
-_OWN_HITS = """node_words MATCH ?1 AND
+_OWN_HITS = """node_words MATCH ?1 AND (?3 IS NULL OR +node_words.rowid NOT IN (SELECT value FROM json_each(?3))) AND
     (?2 IS NULL OR (SELECT type FROM nodes WHERE nodes.id = node_words.rowid) IN (SELECT value FROM json_each(?2)))"""
-_BY_SCORE = f"SELECT rowid FROM node_words WHERE {_OWN_HITS} ORDER BY bm25(node_words, 10, 1), rowid LIMIT ?3"
-_BY_AGE = f"SELECT rowid FROM node_words WHERE {_OWN_HITS} ORDER BY rowid LIMIT ?3"
+_BY_SCORE = f"SELECT rowid FROM node_words WHERE {_OWN_HITS} ORDER BY bm25(node_words, 10, 1), rowid LIMIT ?4"
+_BY_AGE = f"SELECT rowid FROM node_words WHERE {_OWN_HITS} ORDER BY rowid LIMIT ?4"
 # FTS5 keeps the number of words of each column in `sz`, the label's first.
 _BY_LENGTH = f"""SELECT sizes.id FROM node_words CROSS JOIN node_words_docsize AS sizes ON sizes.id = node_words.rowid
-    WHERE {_OWN_HITS} ORDER BY sz, sizes.id LIMIT ?3"""
-# A page has two entries: its main text, and all that its `dom` capture shows. A visit's fact cites only one of its
-# captures, so the others are reached through their moment and address. A hit in a main text comes first.
-_ONLY_IN_CAPTURES = """
-SELECT head.id, count(*) OVER () FROM (SELECT rowid, rank FROM capture_words WHERE capture_words MATCH ?1) AS hits
-    CROSS JOIN captures AS hit ON hit.id = hits.rowid
-    CROSS JOIN captures AS cited ON cited.captured_at = hit.captured_at AND cited.url = hit.url
-    CROSS JOIN facts ON facts.capture = cited.id AND facts.field = '@visit'
-    CROSS JOIN observations ON observations.id = facts.observation AND NOT observations.withdrawn
-    CROSS JOIN nodes ON nodes.id = facts.node
-    CROSS JOIN nodes AS head ON head.id = coalesce(nodes.merged_into, nodes.id)
-    WHERE head.visible AND (?2 IS NULL OR head.type IN (SELECT value FROM json_each(?2)))
-        AND +head.id NOT IN (SELECT rowid FROM node_words WHERE node_words MATCH ?1)
-    GROUP BY head.id
-    ORDER BY min(hits.rank) FILTER (WHERE hit.kind = 'text') NULLS LAST, min(hits.rank), head.id LIMIT ?3
-"""
+    WHERE {_OWN_HITS} ORDER BY sz, sizes.id LIMIT ?4"""
+# A web page has two texts: its main text, and all that its `dom` capture shows. A hit in a main text comes first.
+_TEXTS_BY_SCORE = f"""SELECT json_group_array(node) FROM (SELECT node
+    FROM (SELECT rowid, rank FROM passage_words WHERE passage_words MATCH ?) AS hits
+    CROSS JOIN node_texts ON capture = hits.rowid >> {BITS} ORDER BY is_main DESC, hits.rank, node)"""
+_OWNERS = f"""SELECT json_group_array(node) FROM json_each(?1) AS wanted
+    CROSS JOIN (SELECT capture, node FROM node_texts WHERE {OF_TYPES}) ON capture = wanted.value"""
 
 
-def index_capture(db: Database, capture: int, text: str) -> None:
-    db.execute("INSERT OR REPLACE INTO capture_words (rowid, text) VALUES (?, ?)", capture, _indexed(text))
+def read_query(db: Database, text: str, *, near: bool = False) -> Query:
+    return parse_query(text, cache(partial(near_words, db)), near=near)
 
 
-def index_nodes(db: Database, nodes: Iterable[tuple[int, str, list[Any]]]) -> None:
-    """Each node is given as its id, its label and its other values."""
-    sql = "INSERT OR REPLACE INTO node_words (rowid, label, metadata) VALUES (?, ?, ?)"
-    db.connection.executemany(sql, ((node, *node_entry(label, values)) for node, label, values in nodes))
+class Search:
+    """A node matches when its own values, or one of its texts, have every wanted term, and neither has an excluded one.
+
+    The terms may be on different pages. `types` is a JSON list of names.
+    """
+
+    def __init__(self, db: Database, query: Query, types: str | None) -> None:
+        self._db, self.query, self._types = db, query, types
+        self.passages: dict[Term, list[int]] = {}  # the ids of those that have each wanted term, in order
+        self.captures: set[int] = set()  # those that have all the wanted terms
+        for term in query.wanted:
+            found = self.passages[term] = matching_passages(db, _in_text(term))
+            captures = {passage >> BITS for passage in found}
+            self.captures = self.captures & captures if len(self.passages) > 1 else captures
+            if not self.captures:
+                break
+
+    def nodes(self, limit: int, offset: int) -> tuple[list[int], int]:
+        """Returns the ids of the best matches, and how many there are."""
+        db, match, wanted = self._db, _in_names(self.query), offset + limit
+        excluded = self._excluded_nodes()
+        filters = self._types, encode(list(excluded)) if excluded else None
+        own = db.value(f"SELECT count(*) FROM node_words WHERE {_OWN_HITS}", match, *filters)
+        in_label = f"label : ({match})"
+        tiers = [(_BY_LENGTH, in_label), (_BY_AGE, f"({match}) NOT {in_label}")]
+        found: list[int] = []
+        for sql, expression in tiers if own > MOST_SCORED else [(_BY_SCORE, match)]:
+            if len(found) < min(own, wanted):
+                found += (row[0] for row in db.rows(sql, expression, *filters, wanted - len(found)))
+        only_in_text = self._owners(self.captures) - excluded
+        if own and only_in_text:
+            only_in_text -= matching_nodes(db, match)
+        if only_in_text and len(found) < wanted:
+            found += self._best_first(only_in_text)
+        return found[offset:wanted], own + len(only_in_text)
+
+    def _best_first(self, nodes: set[int]) -> list[int]:
+        """Those with the rarer terms together on one page are scored. The others follow, oldest first."""
+        rare = [_in_text(term) for term, found in self.passages.items() if len(found) <= MOST_SCORED // 2]
+        ranked = json.loads(self._db.value(_TEXTS_BY_SCORE, " AND ".join(rare))) if rare else []
+        scored = dict.fromkeys(node for node in ranked if node in nodes)
+        return [*scored, *sorted(nodes.difference(scored))]
+
+    def _excluded_nodes(self) -> set[int]:
+        if not (expression := " OR ".join(map(_in_text, self.query.excluded))):
+            return set()
+        captures = {passage >> BITS for passage in matching_passages(self._db, expression)}
+        return self._owners(captures) | matching_nodes(self._db, expression)
+
+    def _owners(self, captures: Iterable[int]) -> set[int]:
+        return set(json.loads(self._db.value(_OWNERS, encode(sorted(captures)), self._types)))
 
 
-def node_entry(label: str, values: dict[str, Any] | list[Any]) -> tuple[str, str]:
-    return _indexed(label), _indexed("\n".join(_scalars(values)))
+def _in_text(term: Term) -> str:
+    return term.expression(as_prefix=term.is_prefix)
 
 
-def search(db: Database, text: str, types: str | None, limit: int, offset: int) -> tuple[list[int], int]:
-    """The ids of the best matches, and how many there are. `types` is a JSON list of names."""
-    match, wanted = _match_expression(text), offset + limit
-    own = db.value(f"SELECT count(*) FROM node_words WHERE {_OWN_HITS}", match, types)
-    in_label = f"label : ({match})"
-    tiers = [(_BY_LENGTH, in_label), (_BY_AGE, f"({match}) NOT {in_label}")]
-    found: list[int] = []
-    for sql, expression in tiers if own > MOST_SCORED else [(_BY_SCORE, match)]:
-        if len(found) < min(own, wanted):
-            found += (row[0] for row in db.rows(sql, expression, types, wanted - len(found)))
-    captured = db.rows(_ONLY_IN_CAPTURES, match, types, max(wanted - len(found), 1))
-    found += (row[0] for row in captured)
-    return found[offset:wanted], own + (captured[0][1] if captured else 0)
-
-
-def _match_expression(text: str) -> str:
-    """Every word must occur and the last may be unfinished. Quotes make a phrase; nothing else is syntax."""
-    terms = [
-        (phrase or word.replace('"', " "), bool(phrase))
-        for phrase, word in re.findall(r'"([^"]+)"|(\S+)', text.replace("\0", " "))
-        if any(map(str.isalnum, fold(phrase or word)))
+def _in_names(query: Query) -> str:
+    """Each word may be the start of one, so "Aleks K" finds Aleksandra Kowalczyk. A whole word scores twice."""
+    *earlier, last = query.wanted
+    expressions = [
+        f"({term.expression(as_prefix=False)} OR {term.expression(as_prefix=True)})"
+        if term.is_bare and term.spellings[0][-1].isalpha()
+        else _in_text(term)
+        for term in earlier
     ]
-    if not terms:
-        raise InputError(message("value.nothing_to_find"))
-    endings = [""] * (len(terms) - 1) + ["" if terms[-1][1] else "*"]
-    return " AND ".join(_either_spelling(term, ending) for (term, _), ending in zip(terms, endings, strict=True))
-
-
-def _either_spelling(term: str, ending: str) -> str:
-    folded = _folded(term)
-    spellings = dict.fromkeys([folded, folded.replace("'", "")])
-    return "(" + " OR ".join(f'"{each}"{ending}' for each in spellings) + ")"
-
-
-def _indexed(text: str) -> str:
-    """An apostrophe divides words. A line that has one is repeated without it, so O'Neill is both Neill and ONeill."""
-    folded = _folded(text)
-    if "'" not in folded:
-        return folded
-    lines = [folded]
-    for line in folded.splitlines():
-        lines += sorted({_INNER_APOSTROPHE.sub("", line), _NOT_POSSESSIVE.sub("", line)} - {line})
-    return "\n".join(lines)
-
-
-def _folded(text: str) -> str:
-    folded = fold(text, apostrophe="'")
-    return folded if folded.isascii() else _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFC", folded))
-
-
-def _scalars(values: dict[str, Any] | list[Any]) -> Iterator[str]:
-    for each in values.values() if isinstance(values, dict) else values:
-        if isinstance(each, str):
-            yield each
-        elif isinstance(each, dict | list):
-            yield from _scalars(each)
-        elif each is not None:
-            yield str(each)
+    return " AND ".join([*expressions, last.expression(as_prefix=last.is_bare or last.is_prefix)])

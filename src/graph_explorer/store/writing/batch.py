@@ -7,7 +7,7 @@ from graph_explorer.home.database import Database
 from graph_explorer.model.identity import Identity
 from graph_explorer.store.captures import Captures
 from graph_explorer.store.facts import LINK, MENTION, TypeRank, encode
-from graph_explorer.store.search.full_text import node_entry
+from graph_explorer.store.search.node_index import node_entry
 from graph_explorer.store.writing.bulk import insert_rows
 from graph_explorer.store.writing.current import next_revision
 from graph_explorer.store.writing.observation import NO_SOURCE, FactSource, Observation, Observer, link_key, rank_of

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from graph_explorer.messages import message
-from graph_explorer.model.claims import Citation, Claim, Found, Link, MovedLink, NoValue, Reading, Ref, Value
+from graph_explorer.model.claims import Citation, Claim, Found, Link, Mention, MovedLink, NoValue, Reading, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import identify
+from graph_explorer.model.ids import parse_id
 from graph_explorer.model.types import Types
 from graph_explorer.resolution.field_values import (
     ALIASES,
@@ -17,6 +18,7 @@ from graph_explorer.resolution.field_values import (
 )
 from graph_explorer.resolution.register_numbers import JURISDICTION, registered
 from graph_explorer.store.facts import SAME_AS, TypeRank, encode
+from graph_explorer.store.writing.mentions import link_mention
 from graph_explorer.store.writing.observation import FactSource, Observation
 
 
@@ -49,6 +51,10 @@ class ClaimWriter:
                 self._node(claim.node, source, again=True)
             case Value():
                 self._write_value(claim, source)
+            case Mention(doubt=None):
+                document, entity = parse_id("n", claim.document), parse_id("n", claim.entity)
+                link_mention(self._observation, document, entity, vars(claim), claim.citation)
+                self.found |= {document: None, entity: None}
             case Link():
                 ends = self._node(claim.source, source), self._node(claim.target, source)
                 # Only a person merges nodes.

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import SAME_AS, encode
-from graph_explorer.store.search.full_text import index_nodes
+from graph_explorer.store.search.documents import refresh_documents
+from graph_explorer.store.search.node_index import index_nodes
 from graph_explorer.store.sql import MEMBERS, batched
 from graph_explorer.store.writing.resolve import CurrentValues, Fact, deciding_fact, resolve_node
 from graph_explorer.store.writing.supersession import Touched
@@ -77,6 +78,7 @@ def _refresh_nodes(db: Database, nodes: list[int], revision: int) -> None:
         ),
     )
     index_nodes(db, ((node, now.label, list(now[3:])) for node, now in shown.items()))
+    refresh_documents(db, {*nodes, *heads}, {node: now.type for node, now in shown.items()})
 
 
 def _listed(values: list[str]) -> str:

@@ -134,6 +134,7 @@ class Observation:
         cited = visit.capture("text", "dom", "file", "response")
         source = FactSource(Citation(cited) if cited else None, topic)
         self._add(node, None, VISIT, f"{visit.captured_at} {visit.url}", self._captures.pack_visit(visit), source)
+        self._touched.nodes.add(node)
 
     def link(
         self,

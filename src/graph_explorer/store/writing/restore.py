@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from graph_explorer.store.facts import LINK, MENTION, encode
 from graph_explorer.store.queries.portable import local_key
+from graph_explorer.store.search.documents import refresh_owners
 from graph_explorer.store.search.indexing import index_evidence
 from graph_explorer.store.sql import INSERT_LINK, INSERT_NODE, batched
 from graph_explorer.store.store import Store
@@ -105,6 +106,7 @@ class Restorer:
         """Indexes the captures whose bytes arrived after their rows."""
         for capture, kind in self._db.rows("SELECT id, kind FROM captures WHERE sha256 = ?", sha256):
             index_evidence(self._db, self._store.evidence, capture, kind, sha256)
+            refresh_owners(self._db, capture)
 
     def _name(self, name: str, here: int, was_shown: Any) -> None:
         self._db.execute("INSERT OR IGNORE INTO restored VALUES (?, ?)", name, here)

@@ -56,6 +56,9 @@ def withdraw(db: Database, run: int, touched: Touched) -> None:
         "UPDATE observations SET withdrawn = 1 WHERE run = ? RETURNING id, topics, node, enricher, profile", run
     )
     for observation, topics, *_ in withdrawn:
+        # A visit that a later one replaced is still searched, until its run is undone.
+        visited = db.rows("SELECT node FROM facts WHERE observation = ? AND field = '@visit'", observation)
+        touched.nodes.update(row[0] for row in visited)
         _set_superseded_topics(db, observation, topics, touched)
     for node, enricher, profile in {row[2:] for row in withdrawn if row[2] is not None}:
         apply_supersession(db, node, enricher, profile, touched)

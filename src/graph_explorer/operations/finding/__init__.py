@@ -1,0 +1,1 @@
+"""Searching the project, and opening what a search found."""

@@ -1,0 +1,1 @@
+"""Finding the names and identifiers of known entities in a text, in one pass however many there are."""
