@@ -26,6 +26,7 @@ from graph_explorer.runs.execution import Execution
 from graph_explorer.runs.executor import Executor, LocalExecutor
 from graph_explorer.runs.fetching.fetcher import Fetcher
 from graph_explorer.runs.fetching.throttle import Pace
+from graph_explorer.runs.mentions import MentionSearch
 from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.evidence import Evidence
 from graph_explorer.store.store import Store
@@ -78,7 +79,7 @@ class Runner:
 
         async def work() -> None:
             try:
-                await execution.work(self._executor(spec.get("cluster"), policy, pace, notify))
+                await execution.work(self._executor(execution, spec.get("cluster"), policy, pace, notify))
             finally:
                 lock.release()
 
@@ -141,12 +142,13 @@ class Runner:
         return notify
 
     def _executor(
-        self, cluster: str | None, policy: AddressPolicy, pace: Pace, notify: Callable[[str], None]
+        self, execution: Execution, cluster: str | None, policy: AddressPolicy, pace: Pace, notify: Callable[[str], None]
     ) -> Executor:
         settings, evidence = self._home.settings, self._store.evidence
         if cluster is None:
             fetcher = Fetcher(self._home, self._background.browsers, policy, pace, notify)
-            return LocalExecutor(fetcher, evidence, settings.concurrency)
+            mentions = MentionSearch(self._store, execution.types, execution.run)
+            return LocalExecutor(fetcher, evidence, settings.concurrency, mentions)
         from graph_explorer.runs.cluster.coordinator import Coordinator
         from graph_explorer.runs.cluster.worker import RunOptions
 

@@ -9,7 +9,7 @@ export function Coverage({ found }: { found: Result<"find_nodes"> }) {
   if (!total) return <small role="status">{found.message}</small>;
   return (
     <details class="coverage" open={!found.total}>
-      <summary role="status">{found.message}</summary>
+      <summary>{found.message}</summary>
       {unread.map(({ node, label, reason }) => (
         <div key={node}>
           <NodeButton node={{ id: node, label, type: "Document" }} />

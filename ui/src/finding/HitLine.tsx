@@ -5,7 +5,13 @@ import "./finding.css";
 export type Hit = View<"Hit">;
 
 /** A hit's page, whether it came from OCR, and its snippet with the matches marked. */
-export function HitLine({ hit, lead = Infinity }: { hit: Pick<Hit, "page" | "snippet" | "marks" | "ocr">; lead?: number }) {
+export function HitLine({
+  hit,
+  lead = Infinity,
+}: {
+  hit: Pick<Hit, "page" | "snippet" | "marks" | "ocr">;
+  lead?: number;
+}) {
   const letters = [...hit.snippet]; // the server counts code points
   const start = Math.max(0, (hit.marks[0]?.[0] ?? 0) - lead);
   const edges = [start, ...hit.marks.flat(), letters.length];

@@ -51,7 +51,12 @@ export function HitsDialog(props: { text: string; near?: boolean; hit?: Hit }) {
               {found.hits
                 .filter((each) => each.node === node.id)
                 .map((each) => (
-                  <button key={keyOf(each)} type="button" aria-current={each === hit} onClick={() => setPicked(keyOf(each))}>
+                  <button
+                    key={keyOf(each)}
+                    type="button"
+                    aria-current={each === hit}
+                    onClick={() => setPicked(keyOf(each))}
+                  >
                     <HitLine hit={each} />
                   </button>
                 ))}

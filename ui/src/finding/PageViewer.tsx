@@ -72,7 +72,7 @@ export function PageViewer({ place }: { place: Place }) {
         {file && (
           <a class="button small" title={file.sha256} href={address(`api/evidence/${file.sha256}`)} download>
             <Icon of={Download} size={14} />
-{t("Download")}
+            {t("Download")}
           </a>
         )}
       </div>

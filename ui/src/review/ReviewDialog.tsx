@@ -155,35 +155,39 @@ function BothSides({ candidate, onEvidence }: { candidate: Candidate; onEvidence
         )}
       </div>
       <Reasons of={candidate.reasons} />
-      {kind === "mention" ? <MentionPlaces candidate={candidate} /> : <table class="grid">
-        <thead>
-          <tr>
-            <td />
-            <th>
-              <NodeButton node={node} />
-            </th>
-            <th>
-              {kind === "duplicate" ? (
-                <NodeButton node={{ id: entry.id, type: entry.type ?? node.type, label: entry.name }} />
-              ) : (
-                `${candidate.source} · ${entry.id}`
-              )}
-            </th>
-          </tr>
-        </thead>
-        <tbody>
-          {[...new Set(sides.flatMap(Object.keys))].map((name) => (
-            <tr key={name}>
-              <th>{plainName(name)}</th>
-              {sides.map((fields, side) => (
-                <td key={side}>
-                  <Value of={fields[name] ?? "–"} />
-                </td>
-              ))}
+      {kind === "mention" ? (
+        <MentionPlaces candidate={candidate} />
+      ) : (
+        <table class="grid">
+          <thead>
+            <tr>
+              <td />
+              <th>
+                <NodeButton node={node} />
+              </th>
+              <th>
+                {kind === "duplicate" ? (
+                  <NodeButton node={{ id: entry.id, type: entry.type ?? node.type, label: entry.name }} />
+                ) : (
+                  `${candidate.source} · ${entry.id}`
+                )}
+              </th>
             </tr>
-          ))}
-        </tbody>
-      </table>}
+          </thead>
+          <tbody>
+            {[...new Set(sides.flatMap(Object.keys))].map((name) => (
+              <tr key={name}>
+                <th>{plainName(name)}</th>
+                {sides.map((fields, side) => (
+                  <td key={side}>
+                    <Value of={fields[name] ?? "–"} />
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
     </>
   );
 }
