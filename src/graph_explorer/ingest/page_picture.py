@@ -76,9 +76,16 @@ def _pdf_page(file: Path, number: int) -> tuple["Image", list[Piece]]:
 def _image_page(file: Path, number: int) -> tuple["Image", list[Piece]]:
     from PIL import Image, ImageOps
 
+    from graph_explorer.ingest.ocr.preparing import prepared
+
+    with suppress(ImportError):  # the library has no build for some systems
+        from pi_heif import register_heif_opener
+
+        register_heif_opener()
     image = Image.open(file)
     image.seek(number - 1)
-    upright = ImageOps.exif_transpose(image).convert("RGBA")
+    upright = ImageOps.exif_transpose(image)
+    upright = (prepared(upright) if upright.mode[0] in "IF" else upright).convert("RGBA")  # 16 bits would turn white
     upright.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     return Image.alpha_composite(Image.new("RGBA", upright.size, "white"), upright), []
 
@@ -91,7 +98,7 @@ def _recognised(image: "Image", options: "OcrOptions") -> list[Piece]:
     pieces: list[Piece] = []
     with suppress(TesseractError):  # the viewer then says that the hit is marked only in the text
         if tesseract := find_tesseract(options):
-            languages = "+".join(options.first_languages)
+            languages = "+".join(options.needed_languages)
             hocr = tesseract.run("-", "-", "-l", languages, "-c", "tessedit_create_hocr=1", image=image.convert("L"))
             for word in etree.fromstring(hocr, etree.HTMLParser(encoding="utf-8")).iterfind(".//*[@class='ocrx_word']"):
                 left, top, right, bottom = map(int, re.findall(r"\d+", word.get("title", ""))[:4])

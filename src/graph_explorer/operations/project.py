@@ -9,6 +9,7 @@ from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from graph_explorer.operations import doctor, settings, starter_updates
 from graph_explorer.operations.files import archiving, exporting, importing, ingesting, reporting
+from graph_explorer.operations.finding import pages, search
 from graph_explorer.operations.graph import edits, merging, nodes, purging, reasoning
 from graph_explorer.operations.logins import profile_files, profiles
 from graph_explorer.operations.operation import Operation
@@ -74,7 +75,9 @@ class Project:
     note = _method(edits.add_note)
     link = _method(edits.link_nodes)
     delete = _method(edits.delete)
-    find = _method(nodes.find_nodes)
+    find = _method(search.find_nodes)
+    read_page = _method(pages.read_page)
+    draw_page = _method(pages.draw_page)
     show = _method(nodes.get_node)
     nodes = _method(nodes.list_nodes)
 

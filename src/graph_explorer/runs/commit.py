@@ -5,17 +5,19 @@ from dataclasses import replace
 
 from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture
-from graph_explorer.model.claims import PossibleMatch, Reading, Revision
+from graph_explorer.model.claims import Mention, PossibleMatch, Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
 from graph_explorer.resolution.matching.matcher import compare
 from graph_explorer.runs.ingesting.downloads import downloaded_files, join_copies
+from graph_explorer.runs.mention_review import mention_proposals
 from graph_explorer.runs.task_data import TaskResult
 from graph_explorer.store.candidates import Entry, Proposal, entity_of
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.claims import ClaimWriter
+from graph_explorer.store.writing.mentions import MENTIONS
 from graph_explorer.store.writing.observation import Observer, digest
 
 MAX_WARNINGS = 50
@@ -59,6 +61,9 @@ def _commit(store: Store, types: Types, task: TaskRow, result: TaskResult, insid
                 join_copies(store, task.run, task.id, file)
             hits = [_scored(target, each) for each in result.claims if isinstance(each, PossibleMatch)]
             _withdraw_lapsed_hits(store, target, result, hits)
+            if MENTIONS in result.looked_for:
+                store.candidates.withdraw("mention", [target.id])
+            hits += mention_proposals(store, [each for each in result.claims if isinstance(each, Mention)])
             if hits:
                 waiting = sum(each.status == "undecided" for each in store.candidates.propose(task.run, hits))
                 result.message = joined(result.message, message("review.queued", count=len(hits), waiting=waiting))
@@ -113,6 +118,7 @@ def _observer(task: TaskRow, result: TaskResult, captures: list[Capture]) -> Obs
 
 
 def _captures_of(result: TaskResult) -> list[Capture]:
-    """The captures that the task made, then earlier ones that it cites."""
-    cited = (claim.citation.capture for claim in result.claims if not isinstance(claim, Reading) and claim.citation)
+    """The captures that the task made, then earlier ones that it cites. A text with a mention stays its own node's."""
+    claims = (each for each in result.claims if not isinstance(each, Reading | Mention))
+    cited = (claim.citation.capture for claim in claims if claim.citation)
     return list(dict.fromkeys([*result.captures, *cited]))

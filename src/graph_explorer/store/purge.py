@@ -9,6 +9,8 @@ from typing import Any
 from graph_explorer.model.captures import Capture
 from graph_explorer.store.facts import MENTION, encode
 from graph_explorer.store.queries.sources import stated_values
+from graph_explorer.store.search.documents import refresh_documents
+from graph_explorer.store.search.passages import remove_texts
 from graph_explorer.store.sql import IN_FIRST
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.current import refresh
@@ -69,8 +71,7 @@ def erase_rows(store: Store, group: list[int], *, with_findings: bool) -> Erasur
     erasure.facts = len(deleted)
     _erase_nodes(store, erasure, touched)
     _scrub_text(store, pattern, {row[2] for row in deleted})
-    for (capture,) in db.rows(f"DELETE FROM captures WHERE id IN ({_UNCITED}) RETURNING id"):
-        db.execute("DELETE FROM capture_words WHERE rowid = ?", capture)
+    remove_texts(db, [row[0] for row in db.rows(f"DELETE FROM captures WHERE id IN ({_UNCITED}) RETURNING id")])
     erasure.kept = list(store.captures.by_id(cited).values())
     return erasure
 
@@ -108,6 +109,7 @@ def _erase_nodes(store: Store, erasure: Erasure, touched: Touched) -> None:
         db.execute(f"DELETE FROM {table} WHERE candidate {IN_FIRST}", encode([row[0] for row in candidates]))
     for table, column in (("node_words", "rowid"), ("positions", "node"), ("alert_changes", "node"), ("nodes", "id")):
         db.execute(f"DELETE FROM {table} WHERE {column} {IN_FIRST}", ids)
+    refresh_documents(db, erasure.nodes, {})
     refresh(db, touched)
 
 

@@ -265,4 +265,28 @@ CREATE TABLE IF NOT EXISTS leads (
 CREATE INDEX IF NOT EXISTS leads_by_task ON leads (task) WHERE task IS NOT NULL
 """
 
-MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE, _WATCHES, _LEADS)
+# Text is indexed by page. These tables follow from the facts and the evidence, and `search.indexing` fills them.
+_PAGED_SEARCH = """
+DROP TABLE IF EXISTS capture_words;
+CREATE TABLE IF NOT EXISTS passages (id INTEGER PRIMARY KEY, page INTEGER, start INTEGER NOT NULL, text TEXT NOT NULL);
+CREATE VIRTUAL TABLE IF NOT EXISTS passage_words USING fts5 (
+    text, content='', contentless_delete=1, tokenize='unicode61 remove_diacritics 2'
+);
+CREATE VIRTUAL TABLE IF NOT EXISTS passage_terms USING fts5vocab (passage_words, row);
+CREATE VIRTUAL TABLE IF NOT EXISTS node_terms USING fts5vocab (node_words, row);
+-- The words of all passages, for near spellings. Listing them from `passage_terms` would read the whole index.
+CREATE TABLE IF NOT EXISTS vocabulary (size INTEGER, word TEXT, PRIMARY KEY (size, word)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS node_texts (
+    capture INTEGER, node INTEGER, type TEXT NOT NULL, is_main INTEGER NOT NULL, visit INTEGER NOT NULL,
+    PRIMARY KEY (capture, node)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS node_texts_by_node ON node_texts (node);
+CREATE TABLE IF NOT EXISTS documents (node INTEGER PRIMARY KEY, type TEXT NOT NULL, pages INTEGER NOT NULL, unread TEXT);
+CREATE INDEX IF NOT EXISTS unread_documents ON documents (node) WHERE unread IS NOT NULL;
+CREATE INDEX IF NOT EXISTS visits_by_node ON facts (node) WHERE field = '@visit';
+INSERT OR IGNORE INTO unindexed_captures SELECT id FROM captures WHERE kind IN ('text', 'dom');
+INSERT OR IGNORE INTO unindexed_nodes SELECT id FROM nodes WHERE visible AND type = 'Document'
+    UNION SELECT coalesce(merged_into, nodes.id) FROM facts JOIN nodes ON nodes.id = node WHERE field = '@visit'
+"""
+
+MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE, _WATCHES, _LEADS, _PAGED_SEARCH)
