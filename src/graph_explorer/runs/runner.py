@@ -142,7 +142,12 @@ class Runner:
         return notify
 
     def _executor(
-        self, execution: Execution, cluster: str | None, policy: AddressPolicy, pace: Pace, notify: Callable[[str], None]
+        self,
+        execution: Execution,
+        cluster: str | None,
+        policy: AddressPolicy,
+        pace: Pace,
+        notify: Callable[[str], None],
     ) -> Executor:
         settings, evidence = self._home.settings, self._store.evidence
         if cluster is None:

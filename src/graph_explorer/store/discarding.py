@@ -7,6 +7,7 @@ from pathlib import Path
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.store.facts import encode
+from graph_explorer.store.search.passages import remove_texts
 from graph_explorer.store.sql import IN_FIRST
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.current import refresh
@@ -97,5 +98,5 @@ def _delete_captures(store: Store, ids: str) -> None:
         if capture.kind == "network" and store.evidence.problem_with(capture.sha256) is None:
             files.update(each.sha256 for each in read_network_log(store.evidence.read(capture.sha256)) if each.sha256)
     db.execute("INSERT OR IGNORE INTO discarded_files SELECT value FROM json_each(?)", encode(list(files)))
-    db.execute(f"DELETE FROM capture_words WHERE rowid {IN_FIRST}", ids)
+    remove_texts(db, json.loads(ids))
     db.execute(f"DELETE FROM captures WHERE id {IN_FIRST}", ids)

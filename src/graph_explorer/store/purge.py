@@ -10,7 +10,7 @@ from graph_explorer.model.captures import Capture
 from graph_explorer.store.facts import MENTION, encode
 from graph_explorer.store.queries.sources import stated_values
 from graph_explorer.store.search.documents import refresh_documents
-from graph_explorer.store.search.passages import remove_texts
+from graph_explorer.store.search.passages import rebuild_vocabulary, remove_texts
 from graph_explorer.store.sql import IN_FIRST
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.current import refresh
@@ -72,6 +72,7 @@ def erase_rows(store: Store, group: list[int], *, with_findings: bool) -> Erasur
     _erase_nodes(store, erasure, touched)
     _scrub_text(store, pattern, {row[2] for row in deleted})
     remove_texts(db, [row[0] for row in db.rows(f"DELETE FROM captures WHERE id IN ({_UNCITED}) RETURNING id")])
+    rebuild_vocabulary(db)
     erasure.kept = list(store.captures.by_id(cited).values())
     return erasure
 

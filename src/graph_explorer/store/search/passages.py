@@ -46,16 +46,15 @@ def index_text(db: Database, capture: int, text: str) -> None:
 
 
 def remove_texts(db: Database, captures: Iterable[int]) -> None:
-    """Takes these captures out of the index, with the words that only they had."""
-    removed = [
-        passage
-        for capture in captures
-        for passage in db.rows("DELETE FROM passages WHERE id >= ? AND id < ? RETURNING id", *id_range(capture))
-    ]
-    if removed:
+    for capture in captures:
+        removed = db.rows("DELETE FROM passages WHERE id >= ? AND id < ? RETURNING id", *id_range(capture))
         db.connection.executemany("DELETE FROM passage_words WHERE rowid = ?", removed)
-        db.execute("DELETE FROM vocabulary")
-        db.execute(_ADD_WORDS.format("SELECT term AS word FROM passage_terms"))
+
+
+def rebuild_vocabulary(db: Database) -> None:
+    """Drops the words that only removed texts had. It reads the whole index."""
+    db.execute("DELETE FROM vocabulary")
+    db.execute(_ADD_WORDS.format("SELECT term AS word FROM passage_terms"))
 
 
 def id_range(capture: int) -> tuple[int, int]:
