@@ -58,6 +58,13 @@ const ENRICHERS = new Map<string, { name: Both; does: Both }>(
         "Busca en el texto direcciones, teléfonos, alias, IBAN, números fiscales y monederos; con el modelo opcional, también nombres. Solo visita la página si no tiene captura.",
       ],
     },
+    find_mentions: {
+      name: ["Find mentions", "Buscar menciones"],
+      does: [
+        "Links documents and pages to the known people, companies and identifiers that they mention. Uncertain mentions wait for review.",
+        "Vincula documentos y páginas con las personas, empresas e identificadores conocidos que mencionan. Las menciones dudosas esperan revisión.",
+      ],
+    },
     extract_trackers: {
       name: ["Find analytics and ad ids", "Buscar ids de analítica y anuncios"],
       does: [
