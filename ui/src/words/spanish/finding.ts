@@ -1,7 +1,6 @@
 export const finding = {
   "Accepting links the document to the node.": "Al aceptar, el documento se vincula con el nodo.",
   "Allow near spellings, for OCR errors": "Admitir grafías parecidas, por errores de OCR",
-  Download: "Descargar",
   "Go back one page": "Retroceder una página",
   "Go forward one page": "Avanzar una página",
   "List all the hits in documents": "Ver todas las coincidencias en documentos",
@@ -15,7 +14,6 @@ export const finding = {
   "Quotes make a phrase, and -word excludes.": "Las comillas forman una frase, y -palabra excluye.",
   "Read by OCR": "Leído por OCR",
   "Search the documents": "Buscar en los documentos",
-  Text: "Texto",
   "The hit is marked only in the text.": "La coincidencia solo está marcada en el texto.",
   "Try near spellings": "Probar con grafías parecidas",
   "Words to find": "Palabras que buscar",
