@@ -281,7 +281,9 @@ CREATE TABLE IF NOT EXISTS node_texts (
     PRIMARY KEY (capture, node)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS node_texts_by_node ON node_texts (node);
-CREATE TABLE IF NOT EXISTS documents (node INTEGER PRIMARY KEY, type TEXT NOT NULL, pages INTEGER NOT NULL, unread TEXT);
+CREATE TABLE IF NOT EXISTS documents (
+    node INTEGER PRIMARY KEY, type TEXT NOT NULL, pages INTEGER NOT NULL, unread TEXT
+);
 CREATE INDEX IF NOT EXISTS unread_documents ON documents (node) WHERE unread IS NOT NULL;
 CREATE INDEX IF NOT EXISTS visits_by_node ON facts (node) WHERE field = '@visit';
 INSERT OR IGNORE INTO unindexed_captures SELECT id FROM captures WHERE kind IN ('text', 'dom');
