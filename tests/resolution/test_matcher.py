@@ -39,7 +39,7 @@ M. L. | Marta Lisk
 김정은 | Kang Mun-kil
 عبد يونس | Abdul Nunez
 Maria Garcia | Mario Garcia
-Marta Berow | Marta Ines Berrow Lisk
+Marta Bertow | Marta Ines Berrow Lisk
 Abdul Karim | Abd al-Karim Halabi
 Nur Ullah | Nurullah Halabi
 Daniel Lisk | Daniela Lisk
