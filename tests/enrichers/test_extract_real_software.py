@@ -102,7 +102,8 @@ def test_a_members_only_thread_and_what_changed_in_it(project, gx):
         params = {"browser_profile": "member", "screenshot": False, "resources": False, "wait": "load"}
         before = forum_rows(forum)
         crawl = project.run("crawl_site", [forum.base], params | {"depth": 1, "max_pages": 4, "sitemaps": False})
-        assert (crawl.outcomes, crawl.skipped[0].url) == ({"ok": 4}, f"{forum.base}/tracking/mark/forums/")
+        acting = {each.url.removeprefix(forum.base) for each in crawl.skipped if each.reason.startswith("action")}
+        assert (crawl.outcomes, acting) == ({"ok": 4}, {"/accounts/logout/", "/tracking/mark/forums/"})
         assert forum_rows(forum) == before
         project.undo(crawl.id)
 

@@ -6,10 +6,14 @@ import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 PAGES, PER_PAGE = 30, 3
 AUTHORS = ("ada", "grace", "linus")
 ATTACHMENTS = {2: "minutes.txt", 77: "accounts.txt"}  # by the number of the post
+# Machina leaves logging in and out to the site that uses it.
+_MENU = """{% extends "board_base.html" %}
+{% block header_collapse %}<a href="/accounts/logout/">Log out</a>{{ block.super }}{% endblock %}"""
 urlpatterns = []
 
 
@@ -59,6 +63,7 @@ def _configure(folder):
         "machina.core.context_processors.metadata",
     ]
     memory = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
+    Path(folder, "board_base.html").write_text(_MENU)
     settings.configure(
         SECRET_KEY="for tests only",
         ALLOWED_HOSTS=["*"],
@@ -90,7 +95,7 @@ def _configure(folder):
         TEMPLATES=[
             {
                 "BACKEND": "django.template.backends.django.DjangoTemplates",
-                "DIRS": [machina.MACHINA_MAIN_TEMPLATE_DIR],
+                "DIRS": [folder, machina.MACHINA_MAIN_TEMPLATE_DIR],
                 "APP_DIRS": True,
                 "OPTIONS": {"context_processors": processors},
             }
@@ -123,6 +128,7 @@ def _serve():
     import logging
     import threading
 
+    from django.contrib.auth import logout
     from django.contrib.staticfiles.handlers import StaticFilesHandler
     from django.core.management import call_command
     from django.core.servers.basehttp import ThreadedWSGIServer, WSGIRequestHandler
@@ -134,6 +140,7 @@ def _serve():
     logging.disable(logging.WARNING)
     form = '<title>Log in</title><form method="post"><input name="user"><input type="password" name="password"></form>'
     urlpatterns.extend([path("accounts/login/", lambda _: HttpResponse(form)), path("", include("machina.urls"))])
+    urlpatterns.append(path("accounts/logout/", lambda request: logout(request) or HttpResponse("Goodbye")))
     call_command("migrate", verbosity=0)
     topic, posts = _write_thread()
     client = Client()

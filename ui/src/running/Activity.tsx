@@ -15,6 +15,7 @@ import { openDialog } from "../state/overlays";
 import { runName } from "../words/enrichers";
 import { outcomeCounts } from "../words/names";
 import { t, when } from "../words/words";
+import { Skipped } from "./Skipped";
 import { resume } from "./starting";
 import { TaskRow } from "./TaskRow";
 
@@ -79,6 +80,7 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
         <div class="run-body stack">
           <Warnings of={run.notices} />
           <ActionButtons of={run.messages} />
+          <Skipped run={run} />
           {all > 0 && !undone && <Tasks run={run} all={all} hasProblems={hasProblems} />}
           <small>
             {when(run.started_at)}

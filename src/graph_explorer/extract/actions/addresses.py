@@ -70,7 +70,7 @@ def _path_acts(path: str, is_aimed: bool) -> bool:
         before, after = segments[:number], segments[number + 1 :]
         is_special_page = ":" in segment  # MediaWiki's Special:UserLogout
         words = _words(segment.rpartition(":")[2])
-        is_subject = before and re.fullmatch(any_of("addresses", "subjects"), before[-1].lower())
+        is_subject = bool(re.fullmatch(any_of("addresses", "subjects"), "".join(before[-1:]).lower()))
         is_subject = is_subject or any(re.fullmatch(any_of("addresses", "manuals"), each.lower()) for each in before)
         has_item = any(map(_IDENTIFIER.fullmatch, [*before[-1:], *after[:2]]))
         is_dated = re.fullmatch(r".*\b(?:19|20)\d\d/\d\d(?:/\d\d)?", "/".join(before))

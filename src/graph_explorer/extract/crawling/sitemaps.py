@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, field
+from typing import cast
 
 from lxml import etree
 
@@ -43,6 +44,6 @@ def read_sitemap(data: bytes, url: str) -> Sitemap | None:
     kind = "" if root is None else str(root.tag).rpartition("}")[2]
     if kind not in ("urlset", "sitemapindex", "rss", "feed"):
         return None
-    found = [resolve_url(url, str(each).strip()) for each in root.xpath(_ENTRIES) if each.strip()]
+    found = [resolve_url(url, each.strip()) for each in cast("list[str]", root.xpath(_ENTRIES)) if each.strip()]
     is_whole = is_whole and not parser.error_log.filter_from_fatals()
     return Sitemap([], found, is_whole) if kind == "sitemapindex" else Sitemap(found, [], is_whole)

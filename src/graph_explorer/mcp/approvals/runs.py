@@ -42,6 +42,8 @@ class PlannedTask:
 
     @property
     def pages(self) -> int:
+        if self.enricher.id == "crawl_site":
+            return int(self.params["max_pages"] + self.params["max_files"])
         return math.ceil(self.params.get("limit", 1) / _RESULTS_A_PAGE) if "query" in self.params else 1
 
     @property

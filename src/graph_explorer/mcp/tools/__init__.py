@@ -12,11 +12,12 @@ from graph_explorer.mcp.tools import (
     runs,
     screening,
     selectors,
+    skipped,
 )
 
 TOOLS = {
     each.name: each
-    for module in (graph, owners, review, captures, catalogue, runs, ingesting, screening, selectors, browser)
+    for module in (graph, owners, review, captures, catalogue, runs, ingesting, skipped, screening, selectors, browser)
     for each in vars(module).values()
     if isinstance(each, Tool)
 }

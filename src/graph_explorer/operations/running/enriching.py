@@ -208,7 +208,8 @@ def _start_enricher(
         raise InputError(message("target.login_on_cluster"))
     params = stored_params(workspace, enricher, given)
     takes = enricher.target_types(workspace.types, params)
-    targets = resolve_targets(workspace, selection, enricher.id, takes, enricher.default_targets)
+    opens = enricher.exposure == "target"
+    targets = resolve_targets(workspace, selection, enricher.id, takes, enricher.default_targets, opens=opens)
     if isinstance(params.get("url"), str):
         workspace.grant(addresses_in([], params))
 

@@ -98,7 +98,10 @@ def start_playbook(
     if book.imports and from_file is not None:
         targets, from_file = [*(targets or ()), *_imported(workspace, book, from_file, type)], None
     selection = Selection(targets=targets or (), type=type, from_file=from_file, all=all, found_by=found_by, tag=tag)
-    chosen = resolve_targets(workspace, selection, message("target.playbook", name=book.name), book.applies_to)
+    opens = any(find_enricher(step.enricher).exposure == "target" for step in book.steps)
+    chosen = resolve_targets(
+        workspace, selection, message("target.playbook", name=book.name), book.applies_to, opens=opens
+    )
     pace = {"concurrency": concurrency, "per_host": per_host, "delay_s": delay_s, "cluster": cluster}
     spec: dict[str, Any] = {"playbook": asdict(book), "left_out": [step.name for step in left_out], **pace}
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from graph_explorer.messages import joined, message
+from graph_explorer.model.crawling import Lead
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.identity import Identity
 from graph_explorer.model.ids import is_id, parse_id
@@ -38,6 +39,7 @@ class Targets:
     workspace: Workspace
     chosen_type: str | None
     items: list[NodeRow | Identity] = field(default_factory=list)
+    skipped: list[Lead] = field(default_factory=list)  # the picked links that would act
 
     @property
     def addresses(self) -> list[str]:
@@ -54,6 +56,10 @@ class Targets:
                 nodes.append(item.id)
                 if self.chosen_type not in (None, item.family):
                     choose_type(edit, item, self.workspace.types[str(self.chosen_type)])
+        if self.skipped:
+            from graph_explorer.runs.crawling.recording import record_skipped
+
+            record_skipped(store, run, self.skipped)
         heads = store.graph.nodes(nodes)
         for node in nodes:
             if (head := heads[node]).id != node:
@@ -62,11 +68,18 @@ class Targets:
 
 
 def resolve_targets(
-    workspace: Workspace, selection: Selection, consumer: str, applies_to: Sequence[str], default: Sequence[str] = ()
+    workspace: Workspace,
+    selection: Selection,
+    consumer: str,
+    applies_to: Sequence[str],
+    default: Sequence[str] = (),
+    *,
+    opens: bool = False,
 ) -> Targets:
     """`consumer` names the enricher or playbook that will take them, which must apply to each.
 
     An empty selection gives all the nodes of the types in `default`.
+    If it `opens` its targets, the links that act are left out of those that were picked and not named.
     """
     types, chosen = workspace.types, selection.type
     accepted = message("target.applies_to", name=consumer, types=applies_to)
@@ -93,7 +106,10 @@ def resolve_targets(
         targets.items.append(node)
     picked = _picked(workspace, selection) if any(vars(selection).values()) else _all_of(workspace, default, consumer)
     fitting = [node for node in picked if types.is_a(node.type, *applies_to)]
-    targets.items += fitting
+    if opens and fitting:
+        _add_unless_acting(targets, fitting)
+    else:
+        targets.items += fitting
     if targets.items and len(fitting) < len(picked):
         workspace.notify(
             message("target.some_left_out", accepted=accepted, count=len(picked) - len(fitting), total=len(picked))
@@ -106,6 +122,19 @@ def resolve_targets(
             raise InputError(message("target.none_fits", accepted=accepted, count=len(picked)))
         raise InputError(message("target.missing"))
     return targets
+
+
+def _add_unless_acting(targets: Targets, picked: list[NodeRow]) -> None:
+    from graph_explorer.runs.crawling.guard import acting_links
+
+    named = {item.id for item in targets.items if isinstance(item, NodeRow)}
+    acting = acting_links(targets.workspace.store, [node for node in picked if node.id not in named])
+    targets.items += [node for node in picked if node.id not in acting]
+    targets.skipped += acting.values()
+    if not targets.items:
+        raise InputError(message("crawl.only_acting_links", count=len(acting)))
+    if acting:
+        targets.workspace.notify(message("crawl.acting_links_left_out", count=len(acting)))
 
 
 def _type_for(workspace: Workspace, value: str, applies_to: Sequence[str], accepted: str) -> str:

@@ -11,6 +11,8 @@ export const runs = {
   Progress: "Progreso",
   "by an assistant": "por un asistente",
   Resume: "Reanudar",
+  "Skipped addresses ({count})": "Direcciones omitidas ({count})",
+  "Skipped by {run}": "Omitidas por {run}",
   "Select its nodes": "Ver sus nodos",
   Yes: "Sí",
   No: "No",
