@@ -56,6 +56,22 @@ def test_sheets_and_slides_are_pages_with_their_own_comments_and_notes(read, nam
         assert pages[1] == {"Muñoz", "Привет"} and {"SECOND", "NOTEWORD", "COMMENTWORD"} <= pages[2]
 
 
+def test_a_picture_beside_text_is_unpacked_unless_it_is_as_small_as_a_logo(read):
+    for name, data in OFFICE.items():
+        assert [Image.open(io.BytesIO(each.path.read_bytes())).size for each in read(data).members] == [(800, 300)], (
+            name
+        )
+
+
+def test_a_workbook_is_read_though_its_two_lists_of_entries_differ_in_a_time(read):
+    content = read(OFFICE["s.xlsx"][:10] + b"\1\1" + OFFICE["s.xlsx"][12:])
+    assert content.problem is None and "Muñoz\t12" in content.text
+
+
+def test_a_document_that_gives_nothing_says_so(read):
+    assert read(b"{\\rtf1 }").warning == read(b"<html><body></body></html>").warning == "The file has no text."
+
+
 def test_a_file_that_is_cut_short_is_named_as_damaged(read):
     for name, data in OFFICE.items():
         assert read(data[: len(data) // 2], name).problem.kind == "damaged", name

@@ -61,8 +61,9 @@ def link_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
 def _mail_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
     """The name beside an address is whatever the sender typed, so it stays on the link and makes no Person."""
     for party in metadata.parties:
-        if party.address and _is_valid("email", party.address):
-            other = Ref("Email", party.address)
+        address = (party.address or party.name or "").strip("'")  # Outlook quotes one, and may keep it as a name
+        if _is_valid("email", address):
+            other = Ref("Email", address)
         elif name := party.name or party.address:
             other = Ref("Person", name)
         else:

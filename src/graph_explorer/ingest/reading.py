@@ -27,6 +27,8 @@ def read_source(source: SourceFile) -> FileContent:
         raise
     except BaseException as error:  # parsers raise anything at a damaged file, and a Rust panic is no Exception
         content.add_damage(error)
+    if source.options.with_text and _gave_nothing(content):
+        content.warning = message("reading.no_text")
     _limit_text(content, source.options.limits.text_characters)
     _clean_metadata(content)
     return content
@@ -47,6 +49,13 @@ def _run_reader(source: SourceFile, content: FileContent) -> None:
         content.add_problem("damaged", message("reading.not_as_named"))
     else:
         content.add_problem("unknown", message("reading.unknown"))
+
+
+def _gave_nothing(content: FileContent) -> bool:
+    """Most photos have no text, so that is not worth a warning."""
+    has_text = any(page.text.strip() for page in content.pages)
+    is_photo = content.media_type.startswith("image/")
+    return not (has_text or is_photo or content.members or content.problem or content.warning)
 
 
 def _limit_text(content: FileContent, limit: int) -> None:

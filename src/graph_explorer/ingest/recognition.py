@@ -11,6 +11,8 @@ from graph_explorer.model.decoding import encoding_of, is_wide_or_binary
 HEAD_BYTES = 16_384
 UNKNOWN_TYPE = "application/octet-stream"
 TEXT_READER = "text.read_text"
+# The oldest kind has no signature. Its header has a name, and then numbers in octal at fixed places.
+TAR_START = rb".{257}ustar(\x0000|  \0)|[^\0].{98}\0[0-7 \0]{48}[0-7 ]{6}\0 "
 
 
 @dataclass(frozen=True)
@@ -32,12 +34,13 @@ _IMAGES = {
     rb"II[*+]\0|MM\0[*+]": "tiff",
     rb"RIFF....WEBP": "webp",
     rb"BM.{12}[\x0c\x28\x34\x38\x40\x6c\x7c]\0\0\0": "bmp",
+    rb"P[4-6]\s+(#[^\n]*\n\s*)*\d+\s+\d+\s": "x-portable-anymap",
     rb"\0\0\0\x0cjP  ": "jp2",
     rb"....ftypavi[fs]": "avif",
     rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)": "heic",
 }
 _BINARY_SIGNATURES = {
-    rb".{257}ustar(\x0000|  \0)": FileFormat("application/x-tar", "tar.read_tar"),
+    TAR_START: FileFormat("application/x-tar", "tar.read_tar"),
     rb"\s*%PDF-": PDF,
     rb"(PK00|PK\x07\x08)?PK(\x03\x04|\x05\x06)": ZIP,
     rb"\xd0\xcf\x11\xe0": COMPOUND,

@@ -2,7 +2,9 @@
 
 import codecs
 
-_NAMES = {1200: "utf-16-le", 10000: "mac-roman", 20127: "cp1252", 20866: "koi8-r", 51932: "euc-jp", 54936: "gb18030"}
+_NAMES = {1200: "utf-16-le", 20127: "cp1252", 20866: "koi8-r", 51932: "euc-jp", 54936: "gb18030"}
+_NAMES |= {10000: "mac-roman", 10001: "cp932", 10002: "big5", 10003: "cp949", 10004: "mac-arabic", 10006: "mac-greek"}
+_NAMES |= {10007: "mac-cyrillic", 10008: "gb18030", 10029: "mac-latin2", 10079: "mac-iceland", 10081: "mac-turkish"}
 
 
 def codec_of(code_page: object) -> str:

@@ -31,7 +31,7 @@ def read_compound_file(source: SourceFile, content: FileContent) -> None:
 
 
 def _read_office_file(source: SourceFile, content: FileContent, ole: Any) -> None:
-    from graph_explorer.ingest.formats.office import doc, embedded, ppt, xls
+    from graph_explorer.ingest.formats.office import doc, embedded, pictures, ppt, xls
 
     kinds = {"WordDocument": doc, "PowerPoint Document": ppt, "Workbook": xls, "Book": xls}
     reader = next((module for stream, module in kinds.items() if ole.exists(stream)), None)
@@ -45,6 +45,7 @@ def _read_office_file(source: SourceFile, content: FileContent, ole: Any) -> Non
     _read_properties(content, ole)
     if source.options.with_text:
         read(source, content, ole)
+        pictures.unpack_pictures(source, content, pictures.numbered(pictures.compound_pictures(ole)))
         embedded.unpack_objects(source, content, ole)
 
 

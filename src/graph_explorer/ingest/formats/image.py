@@ -14,7 +14,7 @@ from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
 
 # Pillow knows more formats, and would run Ghostscript for one of them.
-_FORMATS = ["JPEG", "PNG", "GIF", "TIFF", "WEBP", "BMP", "JPEG2000", "AVIF"]
+_FORMATS = ["JPEG", "PNG", "GIF", "TIFF", "WEBP", "BMP", "JPEG2000", "AVIF", "PPM"]
 _CAPTIONS = (Base.ImageDescription, Base.XPTitle, Base.XPComment)
 
 

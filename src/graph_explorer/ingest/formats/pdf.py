@@ -32,8 +32,6 @@ def read_pdf(source: SourceFile, content: FileContent) -> None:
         for attachment in _attachments(document, source.data):
             with suppress(pypdfium2.PdfiumError):  # it is empty, or only names a file elsewhere
                 Unpacker(source, content).add_bytes(attachment.get_name(), bytes(attachment.get_data()))
-        if not (content.text.strip() or content.problem or content.warning):
-            content.warning = message("reading.no_text")
 
 
 def _opened(source: SourceFile) -> Any:

@@ -11,6 +11,7 @@ from functools import partial
 from typing import IO, Any
 
 from graph_explorer.ingest.content import FileContent, UnreadableError
+from graph_explorer.ingest.recognition import TAR_START
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.ingest.unpacking import Unpacker
 from graph_explorer.messages import message
@@ -29,7 +30,7 @@ def read_tar(source: SourceFile, content: FileContent) -> None:
 
 def read_compressed(source: SourceFile, content: FileContent) -> None:
     with source.open() as file, _DECOMPRESSORS[content.media_type](file) as stream:
-        is_tar = stream.read(262)[257:] == b"ustar"
+        is_tar = re.match(TAR_START, stream.read(tarfile.BLOCKSIZE), re.DOTALL)
         stream.seek(0)
         if is_tar:
             _unpack(source, content, stream)

@@ -84,5 +84,5 @@ class IngestExecution:
         """A process that was killed leaves what it had unpacked."""
         folders, running = list((self.folder / _SCRATCH).glob("*")), set(map(str, self.store.runs.running()))
         for folder in folders:
-            if folder.name not in running:
+            if folder.name not in running - {str(self.run)}:
                 shutil.rmtree(folder, ignore_errors=True)

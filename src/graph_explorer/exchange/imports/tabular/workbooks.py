@@ -15,6 +15,7 @@ from graph_explorer.exchange.imports.tabular.sheets import Row, Sheet
 from graph_explorer.exchange.imports.tabular.unread import sheet_chunks, unread_parts
 from graph_explorer.ingest.spreadsheets.cell_formats import Formats, FormatsError, cell_formats, column_number
 from graph_explorer.ingest.spreadsheets.number_formats import currency_of
+from graph_explorer.ingest.spreadsheets.opening import open_workbook
 from graph_explorer.ingest.spreadsheets.shown_rows import shown_rows
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError, suggestion
@@ -29,7 +30,7 @@ def workbook_sheets(file: InputFile, only: str | None, remarks: ImportNotes) -> 
         if file.head.startswith(b"PK"):
             _check_size(file)
         with file.path.open("rb") as opened:
-            book = CalamineWorkbook.from_filelike(opened)
+            book = open_workbook(opened)
         loaded = {name: book.get_sheet_by_name(name) for name in _wanted(book, only, file.name, remarks)}
         formats, sheets = _formats(file, remarks), []
         for name, each in loaded.items():

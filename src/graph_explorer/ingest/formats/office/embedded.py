@@ -3,12 +3,14 @@
 import io
 import re
 import struct
+from collections.abc import Iterator
 from typing import Any
 from zipfile import ZipFile
 
 import olefile
 
 from graph_explorer.ingest.content import FileContent
+from graph_explorer.ingest.formats.office.pictures import unpack_pictures
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.ingest.unpacking import Unpacker
 from graph_explorer.messages import message
@@ -18,16 +20,20 @@ _PACKAGED = re.compile(rb"....\x02\0([^\0]*)\0[^\0]*\0....", re.DOTALL)  # a siz
 
 
 def unpack_parts(source: SourceFile, content: FileContent, archive: ZipFile, objects: str, pictures: str) -> None:
-    """Takes patterns of names. Pictures count only in a document with no text, which is most likely a scan."""
-    wanted = re.compile(objects if content.text.strip() else f"{objects}|{pictures}", re.IGNORECASE)
+    """Takes patterns of names."""
+    unpack_pictures(source, content, _parts(archive, pictures))
+    for name, data in _parts(archive, objects):
+        ole = olefile.OleFileIO(io.BytesIO(data)) if data.startswith(olefile.MAGIC) else None
+        if ole is None or any(map(ole.exists, _DOCUMENT_STREAMS)):
+            Unpacker(source, content).add_bytes(name, data)
+        else:
+            unpack_objects(source, content, ole)
+
+
+def _parts(archive: ZipFile, pattern: str) -> Iterator[tuple[str, bytes]]:
     for name in archive.namelist():
-        if wanted.fullmatch(name) and not name.endswith((".rels", "/")):
-            data = archive.read(name)
-            ole = olefile.OleFileIO(io.BytesIO(data)) if data.startswith(olefile.MAGIC) else None
-            if ole is None or any(map(ole.exists, _DOCUMENT_STREAMS)):
-                Unpacker(source, content).add_bytes(name.rpartition("/")[2], data)
-            else:
-                unpack_objects(source, content, ole)
+        if re.fullmatch(pattern, name, re.IGNORECASE) and not name.endswith((".rels", "/")):
+            yield name.rpartition("/")[2], archive.read(name)
 
 
 def unpack_objects(source: SourceFile, content: FileContent, ole: Any) -> None:

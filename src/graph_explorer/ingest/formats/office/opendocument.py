@@ -1,5 +1,6 @@
 """OpenDocument texts, spreadsheets, presentations and drawings."""
 
+from base64 import b64decode
 from typing import Any
 from zipfile import ZipFile
 
@@ -8,6 +9,7 @@ from lxml import etree
 from graph_explorer.ingest.content import FileContent, UnreadableError, remark
 from graph_explorer.ingest.formats.office.embedded import unpack_parts
 from graph_explorer.ingest.formats.office.markup import parse_xml, take_paragraphs
+from graph_explorer.ingest.formats.office.pictures import numbered, unpack_pictures
 from graph_explorer.ingest.formats.office.sheets import add_sheets
 from graph_explorer.ingest.formats.times import iso_time
 from graph_explorer.ingest.source import SourceFile
@@ -46,7 +48,9 @@ def read_flat_opendocument(source: SourceFile, content: FileContent) -> None:
     root = parse_xml(source.data)
     content.media_type = root.get(_NAMESPACE % "office" + "mimetype", content.media_type)
     _read_properties(content, root)
+    files = [b64decode(each.text or "") for each in root.iterfind(".//{*}image/{*}binary-data")]
     _add_body(content, root, _margin_text(root))
+    unpack_pictures(source, content, numbered(files))
 
 
 def _read_properties(content: FileContent, root: Any) -> None:

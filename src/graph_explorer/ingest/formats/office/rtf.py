@@ -1,18 +1,21 @@
 """Rich Text Format."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from striprtf.striprtf import rtf_to_text
 
 from graph_explorer.ingest.content import FileContent, remark
 from graph_explorer.ingest.formats.code_pages import codec_of
+from graph_explorer.ingest.formats.office.pictures import numbered, unpack_pictures
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
 
 # The library passes over these groups, or runs them into the sentence around them.
 _ASIDE = r"header[lrf]?|footer[lrf]?|footnote|annotation|atnauthor|shptxt|title|author|pict|objdata|shprslt"
 _TOKEN = re.compile(rf"\\bin(\d+) ?|\\[\\{{}}]|\{{\s*(?:\\\*)?\\({_ASIDE})(?![a-z]) ?|[{{}}]|\\deleted(?![a-z0]) ?")
+_PICTURE = re.compile(r"(?i)[\s}](?:89504e47|ffd8ff)[0-9a-f\s]+")  # a PNG or JPEG file, in hexadecimal digits
 
 
 @dataclass
@@ -32,6 +35,7 @@ def read_rtf(source: SourceFile, content: FileContent) -> None:
     if date := re.search(r"\\creatim\s*\\yr([12]\d{3})\\mo([1-9]\d?)\\dy([1-9]\d?)", markup):
         content.metadata.created = f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}"
     content.add_text(*_shown(texts))
+    unpack_pictures(source, content, numbered(_pictures(groups)))
     if any(group.kind == "objdata" for group in groups):
         content.warning = message("reading.embedded_objects")
     if not is_whole:
@@ -41,6 +45,13 @@ def read_rtf(source: SourceFile, content: FileContent) -> None:
 def rtf_text(data: bytes) -> str:
     markup = data.decode("latin-1")
     return "\n".join(_shown(_texts(markup, _groups(markup)[0])))
+
+
+def _pictures(groups: list[_Group]) -> Iterator[bytes]:
+    for group in groups:
+        if group.kind == "pict" and (found := _PICTURE.search("".join(group.pieces))):
+            digits = "".join(found[0][1:].split())
+            yield bytes.fromhex(digits[: len(digits) // 2 * 2])
 
 
 def _groups(markup: str) -> tuple[list[_Group], bool]:

@@ -15,12 +15,13 @@ _HEADER_CODE = re.compile(r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|\d+|(.))')
 
 def add_sheets(source: SourceFile, content: FileContent, remarks: dict[str, list[str]]) -> None:
     """`remarks` has the comments, text boxes, headers and footers, by the name of their sheet."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError
 
     from graph_explorer.ingest.spreadsheets.cell_formats import FormatsError, cell_formats
+    from graph_explorer.ingest.spreadsheets.opening import open_workbook
     from graph_explorer.ingest.spreadsheets.shown_rows import shown_rows
 
-    book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+    book = open_workbook(io.BytesIO(source.data))
     try:
         formats = cell_formats(source.data)
     except (FormatsError, zipfile.BadZipFile, zlib.error) as error:

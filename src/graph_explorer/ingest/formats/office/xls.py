@@ -12,6 +12,7 @@ from graph_explorer.ingest.source import SourceFile
 
 MEDIA_TYPE = "application/vnd.ms-excel"
 _HEADER, _FOOTER, _FILE_PASS, _CONTINUE, _SHEET, _TEXT_OBJECT = 0x14, 0x15, 0x2F, 0x3C, 0x85, 0x1B6
+_DRAWING_GROUP, _END_OF_PART = 0xEB, 0x0A
 
 
 def is_encrypted(ole: Any) -> bool:
@@ -21,6 +22,17 @@ def is_encrypted(ole: Any) -> bool:
 
 def read(source: SourceFile, content: FileContent, ole: Any) -> None:
     add_sheets(source, content, _remarks(ole.openstream("Workbook").read()) if ole.exists("Workbook") else {})
+
+
+def drawings(stream: bytes) -> bytes:
+    """The workbook's store of pictures, which is split over many records."""
+    pieces: list[bytes] = []
+    for _, kind, data in _records(stream):
+        if kind == _DRAWING_GROUP or (pieces and kind == _CONTINUE):
+            pieces.append(data)
+        elif pieces or kind == _END_OF_PART:
+            break
+    return b"".join(pieces)
 
 
 def _remarks(stream: bytes) -> dict[str, list[str]]:
