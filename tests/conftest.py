@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.command import Gx
+from tests.support.fork_server import ForkServer
 from tests.support.shared_browser import SharedBrowser
 from tests.support.site import Site
 
@@ -35,6 +36,15 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.setenv("GX_LOGIN_DELAY_S", "0")
     monkeypatch.setenv("GX_CHALLENGE_WAIT_S", "0")
     monkeypatch.setenv("COLUMNS", "160")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def fork_server():
+    server = ForkServer()
+    with pytest.MonkeyPatch.context() as patch:
+        server.install(patch)
+        yield
+    server.close()
 
 
 @pytest.fixture(scope="session")

@@ -80,7 +80,7 @@ from graph_explorer.cli.main import _run
 assert [_run(each) for each in {commands}] == [0] * {len(commands)}
 assert "playwright" not in sys.modules
 """
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-I", "-c", program], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 

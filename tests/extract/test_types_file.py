@@ -134,4 +134,4 @@ def test_other_encodings_and_huge_files_are_refused():
 
 def test_the_built_in_types_load_no_parser_of_pages():
     code = "import sys, graph_explorer.recipes.types_file as file; file.load_types(); sys.exit('lxml' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    assert subprocess.run([sys.executable, "-I", "-c", code]).returncode == 0

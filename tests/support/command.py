@@ -8,11 +8,10 @@ import subprocess
 import sys
 import threading
 from contextlib import chdir
-from pathlib import Path
 
 import pytest
 
-GX = str(Path(sys.executable).with_name("gx"))
+from tests.support.fork_server import GX, READ_AT_START
 
 
 class Gx:
@@ -44,7 +43,7 @@ class Gx:
 def _needs_a_process(env, options):
     return (
         options.keys() - {"input", "cwd"}
-        or any(name.startswith(("PYTHON", "LC_", "LANG", "TZ")) for name in env)  # which Python reads as it starts
+        or any(name.startswith(READ_AT_START) for name in env)
         or threading.current_thread() is not threading.main_thread()  # the standard streams belong to all threads
     )
 

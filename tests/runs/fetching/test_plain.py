@@ -200,4 +200,6 @@ def test_dns_tells_no_records_from_no_name_from_no_answer():
 
 def test_fetching_loads_no_browser():
     modules = "graph_explorer.runs.fetching.fetcher, graph_explorer.net.http_client"
-    subprocess.run([sys.executable, "-c", f"import sys, {modules}; sys.exit('playwright' in sys.modules)"], check=True)
+    subprocess.run(
+        [sys.executable, "-I", "-c", f"import sys, {modules}; sys.exit('playwright' in sys.modules)"], check=True
+    )

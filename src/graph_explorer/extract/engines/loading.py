@@ -1,6 +1,7 @@
 """Reads the shipped engines.yaml and the person's own over it."""
 
 import re
+from functools import cache
 from typing import Any
 
 from pydantic import ValidationError
@@ -19,7 +20,7 @@ _API_PATHS = {"brave": "/res/v1/web/search", "searxng": "/search"}
 
 
 def load_engines(shipped_yaml: str, own_yaml: str = "") -> dict[str, NamedEngine]:
-    shipped: dict[str, dict[str, Any]] = YAML(typ="safe").load(shipped_yaml)
+    shipped = _read_shipped(shipped_yaml)
     own = _read_own(own_yaml)
     engines = {}
     for name in {**shipped, **own}:
@@ -41,6 +42,11 @@ def load_engines(shipped_yaml: str, own_yaml: str = "") -> dict[str, NamedEngine
         usual_site = site_of(usual.get("url", engine.url))
         engines[name] = NamedEngine.model_construct(name=name, usual_site=usual_site, **dict(engine))
     return engines
+
+
+@cache
+def _read_shipped(text: str) -> dict[str, dict[str, Any]]:
+    return dict(YAML(typ="safe").load(text))
 
 
 def _usual_keys(name: str, changes: dict[str, Any], shipped: dict[str, dict[str, Any]]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import count
 from typing import Any, NoReturn
 
@@ -153,7 +154,7 @@ def read_documents(text: str, name: str) -> list[YamlEntry]:
         if re.match(r" *(- *)?([\w-]+: *)?\xa0", line):  # as after copying from a web page
             raise mistake(name, number, message("yaml.no_break_space"))
     try:
-        documents = list(YAML(typ="safe", pure=True).compose_all("\n".join(source.lines)))
+        documents = _composed("\n".join(source.lines))
     except MarkedYAMLError as error:
         raise _syntax_error(source, error) from error
     except ReaderError as error:
@@ -162,6 +163,11 @@ def read_documents(text: str, name: str) -> list[YamlEntry]:
     except RecursionError as error:
         raise mistake(name, 1, message("yaml.too_deep")) from error
     return [YamlEntry(source, node, "the file", node.start_mark.line + 1) for node in documents]
+
+
+@lru_cache(maxsize=32)  # the built-in types and the starters are read again and again
+def _composed(text: str) -> tuple[Node, ...]:
+    return tuple(YAML(typ="safe", pure=True).compose_all(text))
 
 
 def read_entries(text: str, name: str) -> list[YamlEntry]:
