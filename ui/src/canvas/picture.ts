@@ -1,7 +1,7 @@
 // What is drawn: the nodes in view, with many similar leaf nodes folded into one group.
 import { computed } from "@preact/signals";
 import type { DrawnLink, DrawnNode } from "../api/types";
-import { inView, links, unfolded } from "../state/graph";
+import { inView, links, outsidePeriod, unfolded } from "../state/graph";
 import { typeName } from "../words/names";
 
 const CROWD = 40;
@@ -18,7 +18,7 @@ export interface Shape {
 
 export const picture = computed(() => {
   const visible = new Map(inView.value.map((node) => [node.id, node]));
-  const lines = [...links.value.values()].filter((link) => visible.has(link.source) && visible.has(link.target));
+  const lines = [...links.value.values()].filter((link) => visible.has(link.source) && visible.has(link.target) && !outsidePeriod.value.has(link.id));
   const drawn = new Map<string, number>();
   for (const { source, target } of lines) {
     for (const end of new Set([source, target])) drawn.set(end, (drawn.get(end) ?? 0) + 1);

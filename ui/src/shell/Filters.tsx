@@ -5,6 +5,7 @@ import { useCounts } from "../parts/hooks";
 import { TypeBadge } from "../parts/Icon";
 import { filterByTag, hidden, mutedTypes, nodes, onlyTag } from "../state/graph";
 import { language } from "../state/preferences";
+import { TimelineButton } from "../timeline/Timeline";
 import { typeName } from "../words/names";
 import { count, t } from "../words/words";
 
@@ -29,6 +30,7 @@ export function Filters() {
           </label>
         ))}
         <div class="row wrap">
+          <TimelineButton />
           {[...tags].map((tag) => (
             <Button
               key={tag}

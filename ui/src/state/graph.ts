@@ -1,7 +1,7 @@
 // The part of the graph that this tab holds, and which of it is in view.
 import { batch, computed, effect, signal } from "@preact/signals";
 import { call } from "../api/client";
-import type { Drawing, DrawnLink, DrawnNode } from "../api/types";
+import type { Arguments, Drawing, DrawnLink, DrawnNode } from "../api/types";
 import { t } from "../words/words";
 import { showToast } from "./overlays";
 
@@ -15,6 +15,10 @@ export const projectSize = signal<number | null>(null);
 export const hidden = signal<ReadonlySet<string>>(new Set());
 export const mutedTypes = signal<ReadonlySet<string>>(new Set());
 export const onlyTag = signal<string | null>(null);
+/** The dates to which the timeline limits the graph and the table. */
+export const period = signal<Arguments<"draw_period">["period"] | null>(null);
+/** The held nodes and links that lie outside the period. */
+export const outsidePeriod = signal<ReadonlySet<string>>(new Set());
 /** Nodes and groups that the person took out of a fold. */
 export const unfolded = signal<ReadonlySet<string>>(new Set());
 
@@ -32,6 +36,7 @@ export const inView = computed(() =>
   [...nodes.value.values()].filter(
     (node) =>
       !hidden.value.has(node.id) &&
+      !outsidePeriod.value.has(node.id) &&
       !mutedTypes.value.has(node.type) &&
       (onlyTag.value === null || node.tags.includes(onlyTag.value)),
   ),
@@ -92,7 +97,7 @@ export async function catchUp() {
   else await draw(() => call("draw_changes", { since: revision.value ?? 0, shown: shown() }), advance);
 }
 
-const DRAWN_FOR_A_TAG = 2500;
+const DRAWN_FOR_A_FILTER = 2500;
 
 /** Fetches those of the nodes that this tab does not hold yet. */
 async function hold(ids: string[]) {
@@ -117,17 +122,35 @@ export function warnIfCapped(n: number, total: number) {
 export async function filterByTag(tag: string | null) {
   onlyTag.value = tag;
   if (tag === null) return;
-  const asked = { filter: { tag }, limit: DRAWN_FOR_A_TAG };
-  const { ids, total } = await call("table_ids", asked);
-  await hold(ids);
-  nodesToFit.value = ids;
+  const total = await holdFiltered({ tag });
   const n = [...nodes.value.values()].filter((node) => node.tags.includes(tag)).length;
   if (n < total)
     showToast(t("The graph draws {n} of the {total} nodes with this tag. The table lists all.", { n, total }));
 }
 
+/** Draws the first nodes that pass a filter, and returns how many pass it. */
+export async function holdFiltered(filter: Arguments<"table_ids">["filter"]) {
+  const { ids, total } = await call("table_ids", { filter, limit: DRAWN_FOR_A_FILTER });
+  await hold(ids);
+  nodesToFit.value = ids;
+  return total;
+}
+
+/** Returns those of the nodes, and of the links between them, that the period leaves out. */
+export async function findOutsidePeriod(shown: string[]) {
+  return new Set(period.value ? (await call("draw_period", { period: period.value, shown })).ids : []);
+}
+
+export function clearPeriod() {
+  batch(() => {
+    period.value = null;
+    outsidePeriod.value = new Set();
+  });
+}
+
 /** Fetches the nodes if need be, lifts whatever hides them, and selects them. */
 export async function reveal(ids: string[]) {
+  if (period.value && !(await findOutsidePeriod(ids)).isDisjointFrom(new Set(ids))) clearPeriod();
   await draw(
     () => call("draw_nodes", { ids, shown: shown() }),
     (drawing) => {

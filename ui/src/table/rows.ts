@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 import { call } from "../api/client";
 import type { Result } from "../api/types";
-import { hidden, holdAndSelect, mutedTypes, onlyTag, selection, warnIfCapped } from "../state/graph";
+import { hidden, holdAndSelect, mutedTypes, onlyTag, period, selection, warnIfCapped } from "../state/graph";
 
 export type Cell = Row["cells"][string] | undefined;
 export type Row = Result<"table_page">["rows"][number];
@@ -13,6 +13,7 @@ export const onlySelected = signal(false);
 export const sorting = signal<{ sort?: string; descending?: boolean }>({});
 export const filter = computed(() => ({
   tag: onlyTag.value,
+  period: period.value,
   without_types: [...mutedTypes.value],
   without_ids: [...hidden.value],
   ids: onlySelected.value ? selection.value : null,

@@ -11,6 +11,10 @@ from graph_explorer.home.database import Database
 from graph_explorer.store.facts import encode
 
 _OWN_COLUMNS = {"@label": "label", "@type": "type", "@tags": "json(tags)"}
+# The links of `visible_links`, without its two look-ups for each link.
+_VISIBLE_LINKS = """links WHERE standing AND relation != 'same_as'
+    AND from_node NOT IN (SELECT id FROM nodes WHERE NOT visible)
+    AND to_node NOT IN (SELECT id FROM nodes WHERE NOT visible)"""
 _LAST_SORTED: WeakKeyDictionary[Database, tuple[object, list[int]]] = WeakKeyDictionary()
 
 
@@ -75,12 +79,13 @@ class NodeTable:
         return dict(self._db.rows(sql, *self._values))
 
     def _degrees(self) -> Counter[int]:
-        """Counts the links of `visible_links` without its two look-ups for each link."""
-        sql = """WITH unseen AS (SELECT id FROM nodes WHERE NOT visible)
-                 SELECT json_group_array(from_node), json_group_array(nullif(to_node, from_node)) FROM links
-                 WHERE standing AND relation != 'same_as' AND from_node NOT IN unseen AND to_node NOT IN unseen"""
+        sql = f"SELECT json_group_array(from_node), json_group_array(nullif(to_node, from_node)) FROM {_VISIBLE_LINKS}"
         ((sources, targets),) = self._db.rows(sql)
         return Counter(json.loads(sources) + json.loads(targets))
+
+
+def count_links(db: Database) -> int:
+    return int(db.value(f"SELECT count(*) FROM {_VISIBLE_LINKS}"))
 
 
 def count_by_tag(db: Database) -> dict[str, int]:

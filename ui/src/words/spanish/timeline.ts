@@ -1,1 +1,30 @@
-export const timeline = {};
+export const timeline = {
+  "A year, a month or a day: 2019, 2019-03 or 2019-03-14": "Un año, un mes o un día: 2019, 2019-03 o 2019-03-14",
+  "All dates": "Sin límite",
+  "All events": "Todos",
+  "Click a bar, or drag across several, to filter": "Pulsa una barra, o arrastra sobre varias, para filtrar",
+  "Close the timeline": "Cerrar la cronología",
+  Facts: "Datos",
+  "From date": "Desde",
+  "Its dates are too vague to say that it falls in this period":
+    "Sus fechas son demasiado imprecisas para afirmar que cae en este periodo",
+  "Keep undated nodes": "Mantener los nodos sin fecha",
+  "Kind of event": "Tipo de evento",
+  "Latest first": "Primero lo más reciente",
+  Mail: "Correo",
+  "No events with these filters": "No hay eventos con estos filtros",
+  "Not in the bars, being vaguer or begun earlier: {n}": "Fuera de las barras, por imprecisos o anteriores: {n}",
+  Post: "Publicación",
+  Posts: "Publicaciones",
+  "The graph draws {n} of the {total} nodes of this period. The table lists all.":
+    "El grafo dibuja {n} de los {total} nodos de este periodo. La tabla los muestra todos.",
+  "These values are not on the timeline. Edit them to a date such as 2019-03-14.":
+    "Estos valores no están en la cronología. Cámbialos por una fecha como 2019-03-14.",
+  Timeline: "Cronología",
+  "To date": "Hasta",
+  "Unread dates": "Fechas ilegibles",
+  uncertain: "dudoso",
+  "written {date}": "escrito {date}",
+  "{n} event": "{n} evento",
+  "{n} events": "{n} eventos",
+};

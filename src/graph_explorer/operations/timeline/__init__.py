@@ -1,0 +1,1 @@
+"""The dated facts, links, posts and mail of a project."""
