@@ -13,6 +13,7 @@ from functools import cache
 from typing import Any
 
 from graph_explorer.extract.values.context import ConversionError, ValueContext
+from graph_explorer.extract.values.date_words import month_numbers
 from graph_explorer.extract.values.numbers import to_number
 from graph_explorer.model.folding import fold
 
@@ -23,7 +24,6 @@ _ISO_DATE = re.compile(r"1111-11(?:-11(?:[T ]11:11.*)?)?")
 _NUMERIC_DATE = re.compile(r"(1{1,4})([-/.])(11?)\2(1{1,4})(?:,? (11?:11.*))?")
 _MONTH_AND_YEAR = re.compile(r"(11?)/(1111)")
 _DATE_WITH_WORDS = re.compile(r"[^1]{0,25}(?:(11?)[^1]{1,20})?(1111)(?:[^1]{1,8}(11?:11.*))?")
-_MONTH_LANGUAGES = ("pl", "ru", "nl", "it", "de", "fr", "pt", "es", "en")
 
 
 def sort_order(cells: Sequence[Any], *, descending: bool = False) -> list[int]:
@@ -147,19 +147,7 @@ def _clock(time: str) -> str:
 
 def _month_in(shape: str) -> str | None:
     """The last month's name in it, since a weekday may come first: "mar" is also Tuesday in Spanish."""
-    return next(filter(None, map(_months().get, reversed(re.findall(r"[^\W\d]+", fold(shape))))), None)
-
-
-@cache
-def _months() -> dict[str, str]:
-    from babel.dates import get_month_names
-
-    return {
-        fold(name).strip("."): f"{number:02}"
-        for language in _MONTH_LANGUAGES
-        for names in (get_month_names("wide", locale=language), get_month_names("abbreviated", locale=language))
-        for number, name in names.items()
-    }
+    return next(filter(None, map(month_numbers().get, reversed(re.findall(r"[^\W\d]+", fold(shape))))), None)
 
 
 @cache
