@@ -3,7 +3,9 @@ from tests.support.site import page
 
 def test_a_run_becomes_a_watch_whose_alert_opens_its_evidence(tab, server, site):
     url = site.serve("/", page("<h1>Ferry</h1><p>A ticket costs 4 EUR.</p>"))
-    server.call("wait_for_run", id=server.call("start_run", enricher="fetch_webpage", targets=[url])["id"], timeout_s=60)
+    server.call(
+        "wait_for_run", id=server.call("start_run", enricher="fetch_webpage", targets=[url])["id"], timeout_s=60
+    )
     tab.page.get_by_role("button", name="Watch", exact=True).click()
     tab.dialog.get_by_label("Name", exact=True).fill("fares")
     tab.dialog.get_by_role("button", name="Save").click()

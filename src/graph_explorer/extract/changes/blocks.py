@@ -11,7 +11,8 @@ from lxml.html import HtmlElement
 
 from graph_explorer.extract.changes.furniture import content_lines, remove_gadgets
 from graph_explorer.extract.changes.noise import stable_address
-from graph_explorer.extract.content.layout import LayoutBox, Line, page_lines
+from graph_explorer.extract.content.layout import LayoutBox, Line
+from graph_explorer.extract.content.page import readable_lines
 from graph_explorer.extract.documents import base_url, element_text, is_shown, parse_html
 from graph_explorer.extract.selectors import is_xpath, select_css, select_xpath
 from graph_explorer.extract.urls import resolve_url
@@ -49,7 +50,7 @@ class PageContent:
         for link in root.xpath("//a[@href]"):  # another file behind the same words is a change
             if _FILE.search(link.get("href")) and is_shown(link):
                 link.tail = f" <{stable_address(resolve_url(base_url(link), link.get('href')))}>{link.tail or ''}"
-        self.lines = content_lines(page_lines(root))
+        self.lines = content_lines(readable_lines(root))
         self._places: dict[LayoutBox, str] = {}
         for line in self.lines:
             for box in reversed([each for each in _outward(line.box) if each not in self._places]):

@@ -4,20 +4,21 @@ The main text is no use here, because its model may choose other lines when one 
 """
 
 import re
+from itertools import accumulate
 
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.changes.moments import DEADLINE
-from graph_explorer.extract.changes.noise import words_of_name
+from graph_explorer.extract.changes.noise import AMOUNT_LABEL, words_of_name
 from graph_explorer.extract.content.layout import LayoutBox, Line
 from graph_explorer.extract.content.selection import in_landmark
 from graph_explorer.extract.documents import element_text
 from graph_explorer.model.folding import fold
 
 _NAMED = re.compile(
-    r"\b(?:nav|navbar|navigation|\w*menu|\w*crumbs?|migas|pagination|pager|toolbar|masthead|topbar|sidebar|cookies?"
+    r"\b(?:nav|navbar|navigation|\w*menu|\w*crumbs?|migas|pagination|pager|toolbar|masthead|topbar|cookies?"
     r"|(?:site|page) (?:header|footer)|ads?|advert\w*|sponsor\w*|promo|publicidad|related|recommend\w*|popular|trending"
-    r"|rotat\w+|random|carousel|ticker|tips?|newsletter)\b"
+    r"|rotat\w+|random|carousel|ticker|tip of|newsletter)\b"
 )
 _TITLED = re.compile(
     r"(?:advertisement|sponsored|publicidad|did you know|sabias que|you (?:may|might) also|who is online|whos online"
@@ -45,7 +46,7 @@ def remove_gadgets(root: HtmlElement) -> None:
 def content_lines(lines: list[Line]) -> list[Line]:
     title_headers = {line.box.roles.get("header") for line in lines if "h1" in line.box.roles}
     titles = {index for index, line in enumerate(lines) if "h1" in line.box.roles}
-    own_sizes = [line.size * (1 - line.link_share) for line in lines]
+    ends = [0.0, *accumulate(line.size * (1 - line.link_share) for line in lines)]
     judged: dict[LayoutBox | None, bool] = {None: False}
 
     def is_furniture(box: LayoutBox) -> bool:
@@ -56,9 +57,11 @@ def content_lines(lines: list[Line]) -> list[Line]:
         is_named = _NAMED.search(names) or names in ("header", "footer") or box.element.get("role") == "marquee"
         if not is_named and not (box.end - box.start <= 12 and _TITLED.match(fold(lines[box.start].text))):
             return False
+        return not is_page_wide(box)
+
+    def is_page_wide(box: LayoutBox) -> bool:
         holds_title = any(box.start <= each < box.end for each in titles)
-        is_wrapper = box.end - box.start > 3 and sum(own_sizes[box.start : box.end]) * 3 > sum(own_sizes) * 2
-        return not (holds_title or is_wrapper)
+        return holds_title or (box.end - box.start > 3 and (ends[box.end] - ends[box.start]) * 3 > ends[-1] * 2)
 
     def in_furniture(box: LayoutBox | None) -> bool:
         pending = []
@@ -69,12 +72,23 @@ def content_lines(lines: list[Line]) -> list[Line]:
             judged[each] = judged[each.parent] or is_furniture(each)
         return judged[pending[0] if pending else box]
 
-    kept = [
-        line
-        for line in lines
-        if not (in_landmark(line, title_headers) or in_furniture(line.box) or _is_navigation(line))
-    ]
+    kept, before = [], ""
+    for line in lines:
+        side = line.box.roles.get("named_side")
+        in_sidebar = side is not None and "sidebar" in _names(side.element) and not is_page_wide(side)
+        is_margin = (in_sidebar or in_landmark(line, title_headers)) and not _is_key_fact(before, line)
+        if not (is_margin or in_furniture(line.box) or _is_navigation(line)):
+            kept.append(line)
+        before = line.text
     return kept or lines
+
+
+def _is_key_fact(before: str, line: Line) -> bool:
+    """A page about one tender or product often has its price or deadline in a box at the side."""
+    label = fold(re.split(r"\d", line.text, maxsplit=1)[0])
+    labels = (each for each in (label, f"{fold(before)} {label}") if len(each.split()) <= 4)
+    is_labelled = any(DEADLINE.search(each) or AMOUNT_LABEL.search(each) for each in labels)
+    return bool(is_labelled and not line.link_share and re.search(r"\d", line.text))
 
 
 def _is_navigation(line: Line) -> bool:

@@ -35,7 +35,7 @@ _COUNTER = re.compile(
 )
 _COUNTER_LABEL = re.compile(rf"\b(?:{_COUNTED})\b")
 _BARE_COUNT = re.compile(rf"\W*{_NUMBER}\W*")
-_AMOUNT_LABEL = re.compile(r"\b(?:price|cost|fee|amount|value|budget|offer|precio|importe|monto|prix|montant|preis)")
+AMOUNT_LABEL = re.compile(r"\b(?:price|cost|fee|amount|value|budget|offer|precio|importe|monto|prix|montant|preis)")
 _TOKEN_NAME = r"token|nonce|[cx]srf|(?:session|request|trace|ray|correlation|visitor)[ _-]?id|build|served by"
 _TOKEN = re.compile(
     rf"\b(?:{_TOKEN_NAME})\b\W{{1,4}}(?=[\w+/=.-]*\d|[a-f]{{6}})[\w+/=.-]+"
@@ -109,7 +109,7 @@ def words_of_name(name: str) -> str:
 def _without_counters(label: str, text: str) -> str:
     if len(text) > _MOST_LABELLED_CHARS:
         return text
-    is_count = _COUNTER_LABEL.search(label) and not _AMOUNT_LABEL.search(label) and _BARE_COUNT.fullmatch(text)
+    is_count = _COUNTER_LABEL.search(label) and not AMOUNT_LABEL.search(label) and _BARE_COUNT.fullmatch(text)
     if is_count or (_TOKEN_LABEL.search(label) and re.fullmatch(r"(?=.*\d)[\w+/=.-]{6,}", text)):
         return "\ue001"
     return _COUNTER.sub("\ue001", _TOKEN.sub("\ue001", text))
