@@ -27,8 +27,9 @@ ALL = (
     "explorer",
     "table",
     "matching",
+    "watch_year",
 )
-ON_REQUEST = ("echo_tasks", "screening")  # one needs a model, and the other a folder of lists
+ON_REQUEST = ("echo_tasks", "screening", "watch_noise")  # these need a model, a folder of lists, and saved pages
 
 
 def summary(name: str) -> str:

@@ -131,6 +131,7 @@ def test_a_watch_that_cannot_see_says_so_once_and_again_when_it_recovers(project
     assert project.watch().watches[0].causes == ["login_required"]
     portal.failures[1] = page("<h1>Back soon</h1><p>We are improving the portal.</p>")
     assert told(project) == [("cannot_see", "layout_changed")]
+    assert gx.json("watch", "run", expect=1)["alerts"] == []
     portal.failures.clear()
     assert told(project) == [("recovered", "layout_changed")]
 

@@ -37,6 +37,7 @@ import { steps, undoLast } from "../state/editing";
 import { revision } from "../state/graph";
 import { openDialog, openMenuUnder, view } from "../state/overlays";
 import { chooseLanguage, chooseTheme, language, theme } from "../state/preferences";
+import { WatchesButton } from "../watching/Watches";
 import { t } from "../words/words";
 import { Search } from "./Search";
 import { ShortcutsDialog } from "./shortcuts";
@@ -91,6 +92,7 @@ export function TopBar() {
           look="quiet"
           onClick={() => openDialog(<ReviewDialog />)}
         />
+        <WatchesButton />
         <Button icon={KeyRound} look="quiet" onClick={() => openDialog(<Profiles />)}>
           <span>{t("Profiles")}</span>
         </Button>

@@ -95,7 +95,8 @@ def run(
     cli.show(result, _print_runs)
     was_skipped = not due and any(each.status == "busy" for each in result.runs)
     failure = exit_code(outcome for each in result.runs for outcome in each.outcomes) or int(was_skipped)
-    return failure or CHANGED * result.changed
+    is_blind = any(each.status == "cannot_see" for each in result.runs)  # a run that read only a part has not failed
+    return failure or CHANGED * result.changed or int(is_blind)
 
 
 @command(watch, "remove")

@@ -1,5 +1,7 @@
 """Watches and their alerts. Only the person says where notifications go, so no tool takes an address."""
 
+import threading
+from concurrent.futures import Future, wait
 from typing import Any
 
 from graph_explorer.mcp.replies import Cursor, Reply, cursor_offset, page_of, within
@@ -7,6 +9,8 @@ from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.operations.watching import alerts, running, watches
 
 _ALERTS_AT_ONCE, _CHANGES_SHOWN = 20, 15
+_POLL_S = 0.2
+_GOES_ON = "It goes on in the background. When list_watches no longer shows it as running, call list_alerts."
 
 
 @tool(watches.list_watches)
@@ -14,7 +18,7 @@ def list_watches(call: ToolCall, /) -> Reply:
     return {"watches": within([_watch(each) for each in watches.list_watches(call.workspace).watches], 12_000)}
 
 
-@tool(watches.add_watch)
+@tool(watches.add_watch, always_ask=True)
 def add_watch(
     call: ToolCall,
     /,
@@ -31,9 +35,20 @@ def add_watch(
 
 @tool(running.run_watches)
 def run_watch(call: ToolCall, /, name: str) -> Reply:
-    """Repeats a watch now, and waits for its alerts."""
-    call.status = f"Running the watch {name}"
-    result = running.run_watches(call.workspace, name)
+    """Repeats a watch now, and gives its alerts."""
+    call.status, outcome = f"Running the watch {name}", Future[running.WatchRuns]()
+
+    def work() -> None:
+        try:
+            outcome.set_result(running.run_watches(call.workspace, name))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, name="gx-watch", daemon=True).start()
+    call.wait(lambda: bool(wait([outcome], _POLL_S).done))
+    if not outcome.done():
+        return {"status": "running", "next": _GOES_ON}
+    result = outcome.result()
     return {
         "runs": [each.model_dump(mode="json", exclude={"messages"}) for each in result.runs],
         "alerts": within([_alert(call, each) for each in result.alerts], 11_000),
