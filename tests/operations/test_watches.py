@@ -66,7 +66,7 @@ def test_a_page_with_no_type_reports_its_content_and_not_its_noise(project, site
     assert told(project) == [("recovered", "failed"), ("removed", "text")] and "Tram" in latest(project)[0].before
 
 
-def test_records_later_pages_and_attachments(project, site):
+def test_records_later_pages_and_attachments(project, site, gx):
     portal = Portal(site)
     (project.path / "types.yaml").write_text(TYPE)
     project.watch_add("tenders", project.run("extract_dom_data", [portal.typed], {"plain_first": True}).id, "1d")
@@ -78,6 +78,8 @@ def test_records_later_pages_and_attachments(project, site):
     assert [(each.before["budget"], each.after["budget"]) for each in latest(project) if each.before] == [
         (30000, 31000)
     ]
+
+    assert "tenders: Street lighting; budget: 30000 → 31000" in gx("alerts").stdout
 
     portal.failures["file"] = BROKEN
     assert told(project) == [("cannot_see", "partial")]
@@ -234,11 +236,13 @@ def test_a_notification_goes_through_the_proxy_without_content_and_is_retried(si
     sent = [json.loads(each.body)["message"] for each in site.hits("/s3cret")]
     assert sent == ["tenders: 0 added, 1 edited, 0 removed. (a1)"] * 2
     assert not gx.json("alerts")["alerts"][0]["undelivered"]
+    portal.rows[0][1] = 78
+    assert not gx.json("watch", "run", expect=4)["alerts"][0]["undelivered"]
     stored = b"".join(each.read_bytes() for each in (tmp_path / "project").rglob("*") if each.is_file())
     assert b"s3cret" not in stored and "s3cret" not in json.dumps(replies)
 
 
-def test_each_scheduler_is_given_the_same_command(project):
+def test_each_scheduler_is_given_the_same_command(project, gx):
     def text(scheduler):
         return project.watch_schedule(scheduler).files[0].text
 
@@ -246,3 +250,27 @@ def test_each_scheduler_is_given_the_same_command(project):
     assert command[3:8] == ["watch", "run", "--due", "--project", str(project.path)]
     assert shlex.split(text("cron"))[5:] == command and "SuccessExitStatus=4" in text("systemd")
     assert ElementTree.fromstring(text("windows")).find(".//{*}Command").text == command[0]
+    assert gx.json(*command[3:])["runs"] == []
+
+
+def test_a_crawl_reports_new_gone_and_edited_pages(project, site):
+    pages = {"old": "The ferry is sold.", "kept": "Dredging starts in May."}
+    lead = "<h1>Harbour</h1><p>The port authority publishes its notices here for everyone.</p>"
+    url = site.serve("/", lambda _: page(lead + "".join(f'<a href="/n/{each}"><img></a>' for each in pages)))
+    site.serve("/n/*", lambda request: page(f"{lead}<p>{pages[request.path[3:]]}</p>"))
+    project.watch_add("site", project.run("crawl_site", [url], {"plain_first": True, "sitemaps": False}).id)
+    pages = {"kept": "Dredging starts in June.", "new": "A crane was hired."}
+    changes = {(each.before, each.after) for each in project.watch_run().alerts[0].changes}
+    edit = "Dredging starts in May.", "Dredging starts in June."
+    assert {edit, (None, "A crane was hired."), ("The ferry is sold.", None)} <= changes
+
+
+def test_what_moves_between_unrelated_pages_is_a_change(project, site):
+    states, lists = ["open", "closed"], {"open": ["Harbour dredging", "School roofs"], "awarded": ["Tram depot"]}
+    site.serve("/tender/*", lambda asked: page(f"<h1>A tender</h1><p>It is {states[int(asked.path[-1])]}.</p>"))
+    site.serve("/list/*", lambda asked: page("<ul>" + "".join(f"<li>{each}" for each in lists[asked.path[6:]])))
+    urls = [site.url(each) for each in ("/tender/0", "/tender/1", "/list/open", "/list/awarded")]
+    project.watch_add("w", project.run("fetch_webpage", urls).id)
+    states.reverse()
+    lists["awarded"].append(lists["open"].pop())
+    assert sorted(each for each, _ in told(project)) == ["added", "edited", "edited", "removed"]

@@ -17,7 +17,7 @@ _CONTEXT_CHARS = 30
 def print_changes(changes: Sequence["Change"], not_checked: Sequence["NotChecked"], limit: int = 200) -> None:
     for change in changes[:limit]:
         what = " ".join(filter(None, [change.field, change.key and brief(change.key, 60)]))
-        say(f"  {change.change:<8} {what}: {_difference(change.before, change.after)}", _COLOURS[change.change])
+        say(f"  {change.change:<8} {what}: {_difference(change)}", _COLOURS[change.change])
     if len(changes) > limit:
         say(f"  And {len(changes) - limit:,} more; --json lists all.", "dim")
     for each in not_checked:
@@ -33,13 +33,16 @@ def print_changes_by_node(changes: Sequence["Change"], not_checked: Sequence["No
     print_changes((), not_checked)
 
 
-def _difference(before: Any, after: Any) -> str:
+def _difference(change: "Change") -> str:
+    before, after = change.before, change.after
     if before is None or after is None:
         return one_line(before if after is None else after)
     if isinstance(before, dict) and isinstance(after, dict):
         names = [name for name in before | after if before.get(name) != after.get(name)]
         parts = [f"{name}: {_before_and_after(before.get(name), after.get(name))}" for name in names]
-        return "; ".join([*([brief(after["label"], 60)] if "label" in after else []), *parts])
+        same = [each for name, each in after.items() if name not in names and isinstance(each, str)]
+        titles = [after["label"]] if "label" in after else [] if change.key else same[:1]  # to say which record it is
+        return "; ".join([*(brief(each, 60) for each in titles), *parts])
     return _before_and_after(before, after)
 
 

@@ -1,5 +1,6 @@
 """Differences before they are reported: those that only moved are dropped, and the halves of an edit are joined."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
@@ -12,10 +13,12 @@ from graph_explorer.model.clock import now
 from graph_explorer.operations.provenance.differences import Change, verb_for
 from graph_explorer.operations.provenance.pairing import pair_edits
 from graph_explorer.operations.views import capture_view
+from graph_explorer.operations.watching.readings import without_page_number
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.store import Store
 
 _MOST_EXAMPLES = 200  # of unchanged rows, which show what all the rows of a list have in common
+_NUMBERS = re.compile(r"&[\w-]+=\d+\b|[/_-]?\d+")
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,14 @@ class Finding:
     pages: tuple[Capture | None, Capture | None] = (None, None)  # the evidence for a side that has no value
     slot: Hashable = None  # a removal and an addition in the same slot are one edit
     is_certain: bool = True  # if not, it is never reported, and only shows that another page's row has moved
+    can_move: bool = True  # to another page of the same list
+
+    @property
+    def scope(self) -> int | str:
+        """Where its other half may be. A row that goes from "open" to "awarded" has changed, and not only moved."""
+        if self.can_move and self.kind in ("record", "text") and len(self.sides) == 1 and self.node.family == "Url":
+            return _NUMBERS.sub("", without_page_number(self.node.key))
+        return self.node.id
 
     @property
     def sides(self) -> list[Side]:
@@ -92,10 +103,9 @@ class Findings:
     unchanged: defaultdict[str, list[Side]] = field(default_factory=lambda: defaultdict(list))  # by field
 
     def reconciled(self) -> list[Finding]:
-        lists: defaultdict[tuple[str, str, int | None], list[Finding]] = defaultdict(list)
+        lists: defaultdict[tuple[str, str, int | str], list[Finding]] = defaultdict(list)
         for each in self.found:
-            is_listed = each.kind in ("record", "text") and len(each.sides) == 1
-            lists[each.kind, each.field, None if is_listed else each.node.id].append(each)
+            lists[each.kind, each.field, each.scope].append(each)
         outcome: dict[Finding, Finding | None] = {}
         for (_, name, _), own in lists.items():
             _drop_moved(own, outcome)

@@ -117,11 +117,14 @@ class Pages:
         pages = _shown(next(reversed(revisit.earlier), None)), _shown(revisit.visit)
         template = Finding(node=revisit.node, kind="text", field="text", key=revisit.key, pages=pages)
         findings.found += [replace(template, after=side, is_certain=False) for side in items if revisit.is_paged]
-        for side, slot in _unshared(new, shared):
-            findings.found.append(replace(template, after=side, slot=slot and (revisit.node.id, revisit.key, *slot)))
-        for side, slot in _unshared(old, shared):
+
+        def placed(slot: tuple[str, str] | None) -> Finding:
             own_slot = slot and (revisit.node.id, revisit.key, *slot)
-            findings.found.append(replace(template, before=side, slot=own_slot, is_certain=revisit.complete))
+            return replace(template, slot=own_slot, can_move=revisit.is_paged or slot is None)
+
+        findings.found += [replace(placed(slot), after=side) for side, slot in _unshared(new, shared)]
+        for side, slot in _unshared(old, shared):
+            findings.found.append(replace(placed(slot), before=side, is_certain=revisit.complete))
 
 
 def _unshared(blocks: list[Shown], shared: Counter[str]) -> Iterator[tuple[Side, tuple[str, str] | None]]:

@@ -41,7 +41,7 @@ class Readings:
         self._causes = {id: cause for id, task in self._tasks.items() if (cause := self._cause(task))}
         self.tasks = [task for task in self._tasks.values() if task.run == run]
         nodes = store.graph.nodes({task.node for task in self._tasks.values()})
-        self._lists = {id: _PAGE_NUMBER.sub("", node.key).replace("?", "&").rstrip("/") for id, node in nodes.items()}
+        self._lists = {id: without_page_number(node.key) for id, node in nodes.items()}
         sizes = Counter(self._lists[id] for id, node in nodes.items() if node.family == "Url")
         self.paged = {id for id in nodes if sizes[self._lists[id]] > 1}  # the pages of lists that have several
         self.unread = {task.node for task in self.tasks if task.outcome not in SUCCEEDED} & self.paged
@@ -109,6 +109,10 @@ class Readings:
             held = held - lost | {task.node for task in tasks if is_found_by_crawl(self._store, task)}
             gone = (gone | lost) - nodes
         return set(), set()
+
+
+def without_page_number(url: str) -> str:
+    return _PAGE_NUMBER.sub("", url).replace("?", "&").rstrip("/")
 
 
 def is_found_by_crawl(store: Store, task: TaskRow) -> bool:

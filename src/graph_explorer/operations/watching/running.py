@@ -64,6 +64,9 @@ def run_watches(
         if not due or is_due(watch):
             run_watch(workspace, watch, result, due=due)
         result.warnings += deliver(workspace, watch)
+        waiting = {f"a{each.id}" for each in store.alerts.waiting(watch.uid)}
+        for alert in (each for each in result.alerts if each.watch == watch.name):
+            alert.undelivered = alert.id in waiting
     return result
 
 
