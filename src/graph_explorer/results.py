@@ -79,6 +79,10 @@ if TYPE_CHECKING:
     from graph_explorer.operations.settings import SettingInfo as SettingInfo
     from graph_explorer.operations.settings import SettingList as SettingList
     from graph_explorer.operations.starter_updates import StarterUpdate as StarterUpdate
+    from graph_explorer.operations.teaching.repair import ComparedValues as ComparedValues
+    from graph_explorer.operations.teaching.repair import RepairedColumn as RepairedColumn
+    from graph_explorer.operations.teaching.repair import RepairedField as RepairedField
+    from graph_explorer.operations.teaching.repair import TypeRepair as TypeRepair
     from graph_explorer.operations.teaching.type_trials import Trial as Trial
     from graph_explorer.operations.teaching.type_trials import TriedField as TriedField
     from graph_explorer.operations.teaching.types import Starter as Starter

@@ -19,7 +19,7 @@ from graph_explorer.operations.review import comparing, queue
 from graph_explorer.operations.running import browse, engines, enriching, playbooks, runs
 from graph_explorer.operations.running.skipped import list_skipped
 from graph_explorer.operations.screening import lists, screen
-from graph_explorer.operations.teaching import type_trials, types
+from graph_explorer.operations.teaching import repair, type_trials, types
 from graph_explorer.operations.workspace import Workspace
 
 P = ParamSpec("P")
@@ -120,6 +120,7 @@ class Project:
     types = _method(types.list_types)
     update_types = _method(starter_updates.update_starter_types)
     try_type = _method(type_trials.try_type)
+    repair_type = _method(repair.repair_type)
 
     profile_login = _method(profiles.login_profile)
     profile_status = _method(profiles.profile_status)

@@ -36,6 +36,27 @@ export class PageReplica {
       .find((number) => number !== undefined);
   }
 
+  /**
+   * Which of an element's own texts is nearest to a click, or holds some words: the number of the child that the text
+   * follows, or the element's own number for the text that opens it.
+   */
+  textIn(number: number, at: MouseEvent | string): number {
+    const distance = (text: Text) => {
+      if (typeof at === "string") return text.data.toLowerCase().includes(at.trim().toLowerCase()) ? 0 : 1;
+      const range = this.page.createRange();
+      range.selectNodeContents(text);
+      // The line of the click counts for more than the place along it.
+      const away = ({ left, right, top, bottom }: DOMRect) =>
+        Math.max(left - at.clientX, at.clientX - right, 0) + 1000 * Math.max(top - at.clientY, at.clientY - bottom, 0);
+      return Math.min(...[...range.getClientRects()].map(away), Number.MAX_VALUE);
+    };
+    const texts = [...(this.element(number)?.childNodes ?? [])].filter(
+      (each): each is Text => each.nodeType === Node.TEXT_NODE && !!each.textContent?.trim(),
+    );
+    const [nearest] = texts.sort((one, other) => distance(one) - distance(other));
+    return (nearest?.previousElementSibling && this.numbers.get(nearest.previousElementSibling)) ?? number;
+  }
+
   parentOf(number: number): number | undefined {
     const parent = this.parents.get(number) ?? -1;
     if (parent <= 0) return undefined;

@@ -24,6 +24,7 @@ import {
   Tag,
   Trash2,
   Waypoints,
+  Wrench,
 } from "lucide";
 import { board } from "../canvas/Board";
 import { askToArrange, savePicture } from "../canvas/commands";
@@ -34,7 +35,7 @@ import { PurgeDialog } from "../details/PurgeDialog";
 import { DuplicatesDialog, SharedDialog, showPath } from "../details/reasoning";
 import { Item } from "../parts/Menu";
 import { CompareDialog } from "../review/CompareDialog";
-import { enrichers, isA, playbooks } from "../state/catalogue";
+import { enrichers, isA, playbooks, types } from "../state/catalogue";
 import { hide, remove } from "../state/editing";
 import {
   expand,
@@ -49,6 +50,7 @@ import {
 } from "../state/graph";
 import { openDialog, view } from "../state/overlays";
 import { selectAllRows } from "../table/rows";
+import { Repair } from "../teach/Repair";
 import { enricherName, enricherRank, playbookDoes, playbookName } from "../words/enrichers";
 import { t } from "../words/words";
 import { ExposureChip, PlaybookDialog, RunDialog } from "./RunDialog";
@@ -157,6 +159,11 @@ export function ActionItems() {
       {only && (
         <Item icon={Pencil} onClick={() => openDialog(<RenameDialog node={only} />)}>
           {t("Rename or change type")}
+        </Item>
+      )}
+      {only && Object.keys(types.value.get(only.type)?.selectors ?? {}).length > 0 && (
+        <Item icon={Wrench} onClick={() => openDialog(<Repair type={only.type} />)}>
+          {t("Repair the selectors")}
         </Item>
       )}
       <Item icon={Tag} aside={<kbd>T</kbd>} onClick={() => openDialog(<TagDialog ids={ids} />)}>

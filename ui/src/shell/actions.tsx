@@ -8,6 +8,7 @@ import { resume, startEnricher } from "../running/starting";
 import { actionHandlers } from "../state/actions";
 import { refresh } from "../state/live";
 import { openDialog } from "../state/overlays";
+import { Repair } from "../teach/Repair";
 
 const logIn =
   ({ profile, url }: Fields) =>
@@ -36,6 +37,12 @@ export function registerActions() {
       ({ run }) =>
         () =>
           openDialog(<PasswordDialog run={String(run)} />),
+    )
+    .set(
+      "repair_type",
+      ({ type }) =>
+        () =>
+          openDialog(<Repair type={String(type)} />),
     )
     .set("verify", () => () => openDialog(<VerifyDialog />));
 }

@@ -1,20 +1,23 @@
-import { Plus, Scaling, X } from "lucide";
+import { Plus, Scaling, Scissors, X } from "lucide";
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Json } from "../api/types";
 import { Button, Choice } from "../parts/controls";
 import { asText, isRecord } from "../parts/values";
 import { types } from "../state/catalogue";
 import { typeName } from "../words/names";
 import { t } from "../words/words";
-import { changed, type Draft, selectorOf } from "./lesson";
+import { changed, type Draft, optionOf, selectorOf, withOptions } from "./lesson";
 import { linked, linkedType, valueField } from "./linking";
 import { Preview } from "./previews";
+import { LocaleChoice, PartOfText } from "./RuleOptions";
 import type { usePointing } from "./usePointing";
 
 interface Props {
   field: Draft;
   pointing: ReturnType<typeof usePointing>;
+  /** The page on show, and then those to compare it with. */
+  pages: string[];
   /** What the field reads, or undefined while its selector is being tried. */
   value: Json | undefined;
   /** Passing null removes the field. */
@@ -22,17 +25,20 @@ interface Props {
 }
 
 export function FieldCard(props: Props) {
-  const { field, pointing, value, onChange } = props;
+  const { field, pointing, pages, value, onChange } = props;
   const isList = isRecord(field.rule) && field.rule.many === true && selectorOf(field.rule) !== undefined;
   const { mode, latest } = pointing;
   return (
     <div class="card stack taught">
       <Rule {...props}>{isRecord(field.rule) && selectorOf(field.rule) !== undefined && <AlsoNode {...props} />}</Rule>
       <NamingColumn {...props} />
+      <KeyColumn {...props} />
       {field.columns.map((column) => (
         <div key={column.key} class="column stack">
           <Rule
             field={column}
+            list={field}
+            pages={pages}
             pointing={pointing}
             value={
               Array.isArray(value)
@@ -56,7 +62,7 @@ export function FieldCard(props: Props) {
             {t("Add a column")}
           </Button>
         )}
-        {latest?.key === field.key && latest.element !== undefined && (
+        {latest?.key === field.key && latest.wider !== undefined && (
           <Button icon={Scaling} look="small" label={t("Take the element around it")} onClick={pointing.widen}>
             {t("Take more")}
           </Button>
@@ -96,7 +102,42 @@ function NamingColumn({ field, onChange }: Props) {
   );
 }
 
-function Rule({ field, pointing, value, onChange, children }: Props & { children?: ComponentChildren }) {
+function KeyColumn({ field, value, onChange }: Props) {
+  if (!field.columns.length) return null;
+  const column = field.columns.find(({ key }) => key === field.identifiedBy);
+  const several = isRecord(field.rule) && Array.isArray(field.rule.key) ? field.rule.key.join(" + ") : "";
+  const keys = (Array.isArray(value) ? value : []).map((row) => isRecord(row) && row[column?.name.trim() ?? ""]);
+  return (
+    <div class="naming">
+      <Choice
+        label={t("A row is identified by")}
+        options={[
+          ["", t("Automatic")],
+          ...(several ? [["several", several] as const] : []),
+          ...field.columns.map(({ key, name }) => [String(key), name] as const),
+        ]}
+        value={several ? "several" : String(column?.key ?? "")}
+        onChange={(key) =>
+          onChange({
+            ...withOptions(field, { key: !key && linkedType(field) ? "auto" : "" }),
+            identifiedBy: Number(key),
+          })
+        }
+      />
+      {column && value !== undefined && (
+        <small>
+          {t("Different values: {n}. Rows with the same value count as one.", {
+            n: new Set(keys.filter(Boolean).map((key) => asText(key))).size,
+          })}
+        </small>
+      )}
+    </div>
+  );
+}
+
+function Rule(props: Props & { list?: Draft; children?: ComponentChildren }) {
+  const { field, pointing, value, onChange, children } = props;
+  const [isCutting, setCutting] = useState(false);
   const name = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (pointing.latest?.key !== field.key) return;
@@ -105,6 +146,7 @@ function Rule({ field, pointing, value, onChange, children }: Props & { children
     name.current?.closest(".stack")?.scrollIntoView({ block: "nearest" });
   }, [pointing.latest?.key]);
   const selector = selectorOf(field.rule);
+  const isValue = selector !== undefined && !field.columns.length;
   const conversions = [
     ["", t("Text")],
     ["url", t("Web address")],
@@ -125,14 +167,23 @@ function Rule({ field, pointing, value, onChange, children }: Props & { children
           onKeyDown={stay}
           onInput={(event) => onChange({ ...field, name: event.currentTarget.value, former: undefined })}
         />
-        {selector !== undefined && !field.columns.length && (
-          <Choice
-            bare
-            label={t("Read as")}
-            options={[...conversions]}
-            value={isRecord(field.rule) ? asText(field.rule.as) : ""}
-            onChange={(as) => onChange({ ...field, rule: changed(field.rule, selector, as) })}
-          />
+        {isValue && (
+          <>
+            <Choice
+              bare
+              label={t("Read as")}
+              options={[...conversions]}
+              value={optionOf(field, "as")}
+              onChange={(as) => onChange(withOptions(field, { as }))}
+            />
+            <Button
+              icon={Scissors}
+              label={t("Keep a part of the text")}
+              look="quiet small"
+              pressed={isCutting}
+              onClick={() => setCutting(!isCutting)}
+            />
+          </>
         )}
         <Button
           icon={X}
@@ -146,6 +197,13 @@ function Rule({ field, pointing, value, onChange, children }: Props & { children
       ) : (
         <Preview of={value} />
       )}
+      {isValue && isCutting && (
+        // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps Enter from saving the type
+        <div class="naming stack cutting" onKeyDown={stay}>
+          <PartOfText {...props} />
+        </div>
+      )}
+      {isValue && <LocaleChoice field={field} onChange={onChange} />}
       <div class="row">
         <input
           class="selector grow"

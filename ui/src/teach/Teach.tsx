@@ -1,8 +1,8 @@
 // Teaching a site: point at a saved page, see what the selectors give, and save them as a type.
-import { ArrowRightToLine, List, MousePointerClick } from "lucide";
+import { ArrowRightToLine, List, MousePointerClick, X } from "lucide";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { Brief } from "../api/types";
+import type { Brief, Json } from "../api/types";
 import type { PageReplica } from "../evidence/PageReplica";
 import { SavedPage } from "../evidence/SavedPage";
 import { Button, Check, Input, Notice, Segments, Spinner } from "../parts/controls";
@@ -14,8 +14,8 @@ import { showToast } from "../state/overlays";
 import { count, t } from "../words/words";
 import { AboutCard, useAbout } from "./About";
 import { FieldCard } from "./FieldCard";
-import { clashing, drafts, fits, type Lesson, typeNameFrom, written } from "./lesson";
-import { OtherPages, Preview, useTrial } from "./previews";
+import { clashing, drafts, fits, type Lesson, type NextLink, typeNameFrom, written } from "./lesson";
+import { OtherPages, PAGES_PREVIEWED, Preview, useTrial } from "./previews";
 import { type Mode, usePointing } from "./usePointing";
 
 export function Teach({ node }: { node: Brief }) {
@@ -52,16 +52,18 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
   const [name, setName] = useState(known?.name ?? "");
   const [match, setMatch] = useState(known ? (known.match[0] ?? "") : lesson.match);
   const [readOthers, setReadOthers] = useState(true);
-  const pointing = usePointing(node.id, lesson.dom, replica, held);
+  const heldNextPage = known?.next_page ?? null;
+  const pointing = usePointing(node.id, lesson.dom, replica, held, heldNextPage);
   const { fields, nextPage, mode, setMode } = pointing;
   const about = useAbout(known?.about, fields);
   const selectors = clashing(fields) ? null : written(fields);
-  const trial = useTrial(node.id, selectors, nextPage);
+  const trial = useTrial(node.id, selectors, known?.name, nextPage);
   const saving = useAttempt();
   const saved = useRef<string>(undefined);
   const close = useClose();
   const others = lesson.others.filter((page) => fits(match.trim(), page.url));
-  unsaved.current = fields !== held || nextPage !== undefined || about.changed;
+  const compared = match.trim() ? others : lesson.others;
+  unsaved.current = fields !== held || nextPage !== heldNextPage || about.changed;
 
   async function save() {
     const type = typeNameFrom(name);
@@ -70,11 +72,12 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
       throw new Error(t("There is already a type called {name}. Choose another name.", { name: type }));
     const removed = type === known?.name ? Object.fromEntries(held.map((field) => [field.name, null])) : {};
     const pattern = type === known?.name && match === known.match[0] ? undefined : match.trim();
+    const keepsNextPage = type === known?.name && nextPage === heldNextPage;
     await call("save_type", {
       name: type,
       selectors: { ...removed, ...selectors },
       match: pattern,
-      next_page: nextPage,
+      next_page: keepsNextPage ? undefined : ((nextPage ?? "") as NextLink),
       about: about.written,
     });
     saved.current = type;
@@ -127,19 +130,25 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
               key={field.key}
               field={field}
               pointing={pointing}
+              pages={[node, ...compared.slice(0, PAGES_PREVIEWED)].map(({ id }) => id)}
               value={trial.value?.fields.find((each) => each.name === field.name.trim())?.value}
               onChange={(now) => pointing.replace(field.key, now)}
             />
           ))}
           <AboutCard about={about} />
-          {nextPage !== undefined && (
-            <NextPage selector={nextPage} leadsTo={trial.value?.next_page} onChange={pointing.setNextPage} />
+          {nextPage !== null && (
+            <NextPage
+              rule={nextPage}
+              isNew={nextPage !== heldNextPage}
+              leadsTo={trial.value?.next_page}
+              onChange={pointing.setNextPage}
+            />
           )}
           {!selectors && <Notice tone="warning">{t("Give each field a name of its own.")}</Notice>}
           <Notice tone="error">{trial.error}</Notice>
           <Notice tone="warning">{trial.value?.warnings.join(" ")}</Notice>
         </div>
-        {fields.length > 0 && <OtherPages pages={match.trim() ? others : lesson.others} selectors={selectors} />}
+        {fields.length > 0 && <OtherPages pages={compared} selectors={selectors} type={known?.name} />}
         <div class="stack saving">
           <Notice tone="error">{pointing.error}</Notice>
           <Notice tone="error">{saving.error}</Notice>
@@ -175,12 +184,30 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
   );
 }
 
-function NextPage(props: { selector: string; leadsTo?: string | null; onChange: (selector: string) => void }) {
+function NextPage(props: { rule: Json; isNew: boolean; leadsTo?: string | null; onChange: (rule: Json) => void }) {
   const card = useRef<HTMLDivElement>(null);
-  useEffect(() => void card.current?.scrollIntoView({ block: "nearest" }), [props.selector, props.leadsTo]);
+  useEffect(() => {
+    if (props.isNew) card.current?.scrollIntoView({ block: "nearest" });
+  }, [props.rule, props.leadsTo]);
   return (
     <div ref={card} class="card stack taught">
-      <Input label={t("Next page")} value={props.selector} onChange={props.onChange} />
+      <div class="row">
+        <b class="grow">{t("Next page")}</b>
+        <Button
+          icon={X}
+          label={t("Remove {name}", { name: t("Next page") })}
+          look="quiet small"
+          onClick={() => props.onChange(null)}
+        />
+      </div>
+      <input
+        class="selector"
+        aria-label={t("Next page")}
+        spellcheck={false}
+        readOnly={typeof props.rule !== "string"}
+        value={typeof props.rule === "string" ? props.rule : JSON.stringify(props.rule)}
+        onInput={(event) => props.onChange(event.currentTarget.value)}
+      />
       <Preview of={props.leadsTo} />
       <small>{t("Extracting will visit the later pages.")}</small>
     </div>
@@ -188,7 +215,7 @@ function NextPage(props: { selector: string; leadsTo?: string | null; onChange: 
 }
 
 /** Lets the person pick an element with the keyboard, by typing its text. */
-function ByText({ replica, pick }: { replica?: PageReplica; pick: (element: number) => unknown }) {
+function ByText({ replica, pick }: { replica?: PageReplica; pick: (element: number, words: string) => unknown }) {
   const [found, setFound] = useState<number[]>([]);
   function show(numbers: number[]) {
     setFound(numbers);
@@ -202,9 +229,9 @@ function ByText({ replica, pick }: { replica?: PageReplica; pick: (element: numb
       placeholder={t("Or type its text")}
       title={t("Enter picks it; the down arrow goes to the next.")}
       onInput={({ currentTarget: { value } }) => show(value.trim() ? (replica?.containing(value) ?? []) : [])}
-      onKeyDown={({ key }) => {
+      onKeyDown={({ key, currentTarget }) => {
         if (key === "ArrowDown") show([...found.slice(1), ...found.slice(0, 1)]);
-        if (key === "Enter" && found[0] !== undefined) pick(found[0]);
+        if (key === "Enter" && found[0] !== undefined) pick(found[0], currentTarget.value);
       }}
     />
   );

@@ -1,8 +1,9 @@
 // The fields of a type while they are being pointed at, and how they are written in types.yaml.
 import type { Fields, Json, View } from "../api/types";
-import { isRecord } from "../parts/values";
+import { asText, isRecord } from "../parts/values";
 
 export type Lesson = View<"Lesson">;
+export type NextLink = string | Fields | Json[];
 export interface Draft {
   key: number;
   name: string;
@@ -13,23 +14,34 @@ export interface Draft {
   elements: number[];
   /** The column's name before it was chosen to name the nodes. */
   former?: string;
+  /** The rule as pointing made it. What `rule` has besides is the person's own choice. */
+  pointed?: Fields;
+  /** The `key` of the column that identifies a row, so that the choice follows it when it is renamed. */
+  identifiedBy?: number;
 }
 
-let made = 0;
+let drafted = 0;
 
 export function draft(name: string, rule: Json, elements: number[] = []): Draft {
-  if (!isRecord(rule) || !isRecord(rule.fields)) return { key: ++made, name, rule, columns: [], elements };
+  const made = { key: ++drafted, name, columns: [], elements };
+  if (typeof rule === "string") return { ...made, rule: changed(null, rule) };
+  if (!isRecord(rule) || !isRecord(rule.fields)) return { ...made, rule };
   const { fields, ...own } = rule;
-  return { key: ++made, name, rule: own, columns: drafts(fields), elements };
+  const columns = drafts(fields);
+  const identifiedBy = columns.find((column) => column.name === own.key)?.key;
+  if (identifiedBy) delete own.key;
+  return { ...made, rule: own, columns, identifiedBy };
 }
 
 export const drafts = (selectors: Fields) => Object.entries(selectors).map(([name, rule]) => draft(name, rule));
 
 export function written(fields: Draft[]): Fields {
-  const ruleOf = ({ rule, columns }: Draft): Json => {
+  const ruleOf = ({ rule, columns, identifiedBy }: Draft): Json => {
     if (!isRecord(rule)) return rule;
-    if (columns.length) return { ...rule, fields: written(columns) };
-    return Object.keys(rule).length === 1 ? (rule.css ?? rule.xpath ?? rule) : rule;
+    const key = columns.find((column) => column.key === identifiedBy)?.name.trim();
+    if (columns.length) return { ...rule, ...(key ? { key } : {}), fields: written(columns) };
+    const selector = selectorOf(rule);
+    return selector && Object.keys(rule).join() === languageOf(selector) ? selector : rule;
   };
   return Object.fromEntries(fields.map((field) => [field.name.trim(), ruleOf(field)]));
 }
@@ -40,11 +52,29 @@ export function selectorOf(rule: Json): string | undefined {
   return typeof selector === "string" ? selector : undefined;
 }
 
-export function changed(rule: Json, selector: string, as?: string): Fields {
-  const { css: _css, xpath: _xpath, as: before, ...rest } = isRecord(rule) ? rule : ({} as Fields);
-  const conversion = as ?? before;
-  const language = /^(\/|\.\/|\(|\.\.|@|\.$)/.test(selector) ? "xpath" : "css";
-  return { [language]: selector, ...rest, ...(conversion ? { as: conversion } : {}) };
+const languageOf = (selector: string) => (/^(\/|\.\/|\(|\.\.|@|\.$)/.test(selector) ? "xpath" : "css");
+
+export function changed(rule: Json, selector: string): Fields {
+  const { css: _css, xpath: _xpath, ...rest } = isRecord(rule) ? rule : ({} as Fields);
+  return { [languageOf(selector)]: selector, ...rest };
+}
+
+export const optionOf = ({ rule }: Draft, name: string) => (isRecord(rule) ? asText(rule[name]) : "");
+
+/** An empty option is removed. */
+export function withOptions(field: Draft, options: Record<string, Json | undefined>): Draft {
+  const all = Object.entries({ ...(isRecord(field.rule) ? field.rule : {}), ...options });
+  const kept = all.filter(([name, value]) => value || !(name in options));
+  return { ...field, rule: Object.fromEntries(kept) as Fields };
+}
+
+/** The field with another element. It keeps what the person chose, except the part of a text that it no longer reads. */
+export function repointed(field: Draft, pointed: Fields, elements: number[]): Draft {
+  const isChosen = ([name, value]: [string, Json]) =>
+    !["css", "xpath", "regex", "template"].includes(name) &&
+    (field.pointed?.[name] !== value || (name === "as" && optionOf(field, "node")));
+  const chosen = Object.entries(isRecord(field.rule) ? field.rule : {}).filter(isChosen);
+  return { ...field, rule: { ...pointed, ...Object.fromEntries(chosen) }, pointed, elements };
 }
 
 export function unused(name: string, fields: Draft[]): string {

@@ -1,8 +1,8 @@
 // Making each value or row of a field a linked node.
 import type { Fields } from "../api/types";
-import { asText, isRecord } from "../parts/values";
+import { isRecord } from "../parts/values";
 import { lineage, types } from "../state/catalogue";
-import { changed, type Draft, selectorOf, unused } from "./lesson";
+import { type Draft, optionOf, selectorOf, unused, withOptions } from "./lesson";
 
 /** Without these, a link would give its text and not its address. */
 const CONVERSIONS = new Map([
@@ -11,9 +11,7 @@ const CONVERSIONS = new Map([
   ["Phone", "phone"],
 ]);
 
-const setting = ({ rule }: Draft, name: string) => (isRecord(rule) ? asText(rule[name]) : "");
-
-export const linkedType = (field: Draft) => setting(field, "node");
+export const linkedType = (field: Draft) => optionOf(field, "node");
 
 /** The extractor names a row's node by the column that is called this. */
 export const valueField = (type: string) => Object.keys(types.value.get(type)?.fields ?? {})[0] ?? "";
@@ -26,14 +24,12 @@ export function linked(field: Draft, type: string, namingKey?: number): Draft {
   if (!type) return { ...field, rule, columns };
 
   const [name, conversion] = [valueField(type), CONVERSIONS.get(lineage(type).at(-1)?.name ?? "")];
-  const converted = (each: Draft): Draft => {
-    const selector = selectorOf(each.rule);
-    return selector && !setting(each, "as") ? { ...each, rule: changed(each.rule, selector, conversion) } : each;
-  };
+  const converted = (each: Draft): Draft =>
+    selectorOf(each.rule) && !optionOf(each, "as") ? withOptions(each, { as: conversion }) : each;
   const naming =
     columns.find(({ key }) => key === namingKey) ??
     columns.find((column) => column.name === name) ??
-    columns.find((column) => setting(column, "as") === conversion) ??
+    columns.find((column) => optionOf(column, "as") === conversion) ??
     columns[0];
   const whole = { ...field, rule: { ...rule, node: type } };
   if (!naming) return converted(whole);

@@ -1,4 +1,4 @@
-"""Listing, trying and adding types."""
+"""Listing, trying, repairing and adding types."""
 
 import re
 from pathlib import Path
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 _SHOWN_ITEMS = 5
 
 app = typer.Typer()
-types = typer.Typer(help="List the types, try their selectors, add ready-made ones.", no_args_is_help=True)
+types = typer.Typer(help="List the types, try or repair their selectors, add ready-made ones.", no_args_is_help=True)
 app.add_typer(types, name="types")
 
 
@@ -52,6 +52,26 @@ def try_(
     trial = try_type.invoke(cli.workspace, {"type": type, **place, **given})
     cli.show(trial, _print_trial)
     return 0 if trial.matched else 1
+
+
+@command(types, "repair")
+def repair(
+    cli: Invocation,
+    type: Annotated[str, typer.Argument(metavar="TYPE")],
+    apply: Annotated[bool, typer.Option("--apply", help="Write the repairs that are sure to types.yaml.")] = False,
+    accept: Annotated[
+        list[str] | None, typer.Option(metavar="FIELD", help="With --apply, also write this unsure repair.")
+    ] = None,
+) -> int:
+    """Propose selectors for a site that was redesigned, from the values that were read before."""
+    from graph_explorer.cli.repair_output import print_repair
+    from graph_explorer.operations.teaching.repair import repair_type
+
+    result = repair_type(cli.workspace, type, apply, accept)
+    cli.show(result, print_repair)
+    left = [each for each in result.fields if each.name not in result.applied]
+    columns = [column for each in result.fields for column in each.columns]
+    return int(any(each.status in ("unsure", "not_found") for each in (*left, *columns)) or not result.captured_twice)
 
 
 @command(types, "add")

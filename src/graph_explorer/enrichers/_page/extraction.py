@@ -127,14 +127,17 @@ async def _selected(
         for failure in [text for text, kind in visit.failed_requests.items() if kind == "data"][:1]:
             ctx.warn(message("extract.check_lists", failure=failure))
     other_page = await asyncio.to_thread(other_page_shown, CapturedPage(visit, ctx.read), results, node.metadata)
+    lost = lost_fields(results, node.metadata)
+    is_unexplained = not doubts and not all(results[name].matched or results[name].field.optional for name in lost)
+    repair = message("repair.offer", type=node_type.name) if is_unexplained else ""
     if other_page or not fits_the_page(results):
-        failure = other_page or joined(message("extract.no_match", type=node_type.name, target=node.id), update)
+        failure = other_page or joined(message("extract.no_match", type=node_type.name, target=node.id), update, repair)
         raise TaskError(Outcome.LAYOUT_CHANGED, joined(failure, age), keep=True)
-    if warnings and update:
-        ctx.warn(update)
+    if warnings and (update or repair):
+        ctx.warn(update or repair)
     for reason in unexplained_absences(results, node.metadata):
         ctx.cut_short(reason)
-    if not _any_matched(results) and lost_fields(results, node.metadata):
+    if not _any_matched(results) and lost:
         ctx.warn(message("extract.only_optional", type=node_type.name, target=node.id))
     _check_about(node, node_type.recipe.about, with_followed_fields(results), ctx)
     claims = await asyncio.to_thread(field_claims, results, ctx.types, visit.final_url, node_type.recipe.about, node)

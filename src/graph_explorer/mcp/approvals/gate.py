@@ -70,6 +70,8 @@ class ApprovalGate:
                 return list(runs.login_concerns(arguments["profile"], arguments["url"], self._given)), []
             case "save_type":
                 return list(selectors.of_saving(self._workspace, arguments)), []
+            case "repair_type":
+                return list(selectors.of_repairing(self._workspace, arguments)), []
             case "add_nodes":
                 return self._of_adding(arguments), []
             case "choose_value":

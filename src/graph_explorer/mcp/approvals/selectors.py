@@ -1,4 +1,4 @@
-"""What saving a type would let later runs do unasked."""
+"""What saving or repairing a type would replace, or let later runs do unasked."""
 
 import re
 from collections.abc import Iterator
@@ -11,6 +11,7 @@ from graph_explorer.mcp.tool import Arguments
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.recipe import Rule, all_rules
+from graph_explorer.operations.teaching.repair import repair_type
 from graph_explorer.operations.teaching.types import types_text, without_line
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.recipes.language.default_keys import with_default_keys
@@ -43,6 +44,18 @@ def of_saving(workspace: Workspace, arguments: Arguments) -> Iterator[Concern]:
         listed = reduce(lambda first, second: message("approval.both_abilities", first=first, second=second), used)
         question = message("approval.save_type", type=name, abilities=listed, definition=written)
         yield Concern(kind="selectors", subject=written, message=question)
+
+
+def of_repairing(workspace: Workspace, arguments: Arguments) -> Iterator[Concern]:
+    if not arguments["apply"]:
+        return
+    name, accept = arguments["type"], arguments["accept"] or []
+    proposed = repair_type(workspace, name, accept=accept).fields
+    if written := {
+        each.name: each.new_selector for each in proposed if each.status == "repaired" or each.name in accept
+    }:
+        question = message("repair.approve", type=name, fields=as_text(written))
+        yield Concern(kind="destructive", subject=name, message=question)
 
 
 def _replaced(written: dict[str, Any], keys: dict[str, Any], selectors: dict[str, Any]) -> list[str]:

@@ -26,7 +26,8 @@ _ADVICE = {
     Outcome.LOGIN_REQUIRED: "Run fetch_webpage_browser with a profile that is logged in to that site "
     "(browser_session_status). If there is none, propose browser_login first.",
     Outcome.BLOCKED: "The site sent a challenge. Only the person can pass it: propose browser_login, then resume_run.",
-    Outcome.LAYOUT_CHANGED: 'No selector matched: see read_capture with kind "dom", and try_selectors.',
+    Outcome.LAYOUT_CHANGED: 'No selector matched: see read_capture with kind "dom", and try_selectors. '
+    "If the type read these pages before, call repair_type.",
     Outcome.REFUSED: "A policy or a limit refused it, and only the person can change that.",
     Outcome.TIMEOUT: "Run it again with a larger params.timeout_s.",
     Outcome.FAILED: "Each failed task's message gives the cause. resume_run tries them again.",

@@ -8,7 +8,7 @@ from graph_explorer.mcp.replies import PAGE_CHARS, Reply, within
 from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.messages import message
 from graph_explorer.operations import starter_updates
-from graph_explorer.operations.teaching import type_trials, types
+from graph_explorer.operations.teaching import repair, type_trials, types
 from graph_explorer.operations.teaching.type_runs import record_types_change
 
 NextPage = Annotated[str | None, Field(description="The selector of the link to a list's next page")]
@@ -52,6 +52,24 @@ def save_type(
     run = record_types_change(workspace, message("approval.type_saved", type=name), before)
     advice = f'run_enricher("extract_dom_data", targets, type="{name}") fills its fields. undo_run takes {run} back.'
     return {"run": run, "type": saved.name, "match": saved.match, "fields": list(saved.selectors), "next": advice}
+
+
+@tool(repair.repair_type)
+def repair_type(call: ToolCall, /, type: str, apply: bool = False, accept: list[str] | None = None) -> Reply:
+    """Proposes selectors for a redesigned site, from pages captured before and after. Only `apply` writes them."""
+    result = repair.repair_type(call.workspace, type, apply, accept)
+    room = max(200, min(2_500, PAGE_CHARS // (2 * len(result.fields))))
+    fields = [each.model_dump(include={"name", "status"}) for each in result.fields]
+    for shown, field in zip(fields, result.fields, strict=True):
+        if field.status not in ("works", "unchecked"):
+            values = [each.model_dump(include={"node", "old", "new"}) for each in field.values[:3]]
+            shown |= field.model_dump(include={"reason", "columns", "same", "different", "empty"})
+            shown["new_selector"] = within(call.secrets.hidden_in(field.new_selector), room)
+            shown["values"] = within(call.secrets.hidden_in(values), room)
+    about = result.model_dump(include={"pages", "captured_twice", "applied", "run"})
+    code = "repair.written" if result.applied else "repair.not_written"
+    said = message(code, type=result.type, fields=result.applied)
+    return about | {"message": said, "fields": fields, "warnings": within(result.warnings, 2_000)}
 
 
 @tool(starter_updates.update_starter_types, shows_pages=False)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from lxml.html import HtmlElement
 
 SIMILAR_PAGES = 200
-_COMPARED_PAGES = 3
+_COMPARED_PAGES = 5
 Element = Annotated[int, Field(ge=0, lt=10**9)]
 
 
@@ -44,6 +44,11 @@ class Pointed(View):
     column: dict[str, Any] | None = Field(description="Within a row of the list, what was pointed at")
     name: str = Field(description="A guess at the field's name, or nothing")
     elements: list[int] = Field(description="What the rule selects")
+    label: str | None = Field(None, description="The value's label, if the rule takes only the text after it")
+
+
+class Part(View):
+    regex: str
 
 
 @operation(Effect.READ)
@@ -81,20 +86,25 @@ def point_at(
     elements: Annotated[list[Element], Field(min_length=1, max_length=2, description="Two make a list")],
     within: Annotated[str | None, Field(description="The selector of a list's rows, to add a column")] = None,
     next_page: Annotated[bool, Field(description="The element is the link to the next page")] = False,
+    text_after: Annotated[
+        Element | None,
+        Field(description="The child that the clicked text follows in the first element, or that element itself"),
+    ] = None,
 ) -> Pointed:
     """A selector for one element, for the list that two belong to, or for a part of a list's rows."""
     from graph_explorer.extract.documents import element_text, parse_html
-    from graph_explorer.recipes.pointing import fields, next_link, rows, single
+    from graph_explorer.recipes.pointing import fields, next_link, rows, single, values
 
     lesson, read = begin_pointing(workspace, id), workspace.store.evidence.read
     if lesson.dom != dom:
         raise InputError(message("pointing.captured_again"))
     root = parse_html(read(dom), lesson.url)
     everything = list(root.iter())
-    if max(elements) >= len(everything):
+    if max(*elements, text_after or 0) >= len(everything):
         raise InputError(message("pointing.no_such_element", count=len(everything)))
     one, *other = (fields.intended_element(everything[number]) for number in elements)
-    column = None
+    clicked = None if text_after is None else everything[text_after]
+    column, value = None, None
     if other:
         row, second_row = rows.rows_of(one, other[0])
         within = rows.list_selector(row, second_row, _similar_roots(workspace, lesson))
@@ -102,19 +112,35 @@ def point_at(
         selector = next_link.next_link_selector(one, root)
         rule, selected = fields.selector_rule(selector), single.select(root, selector)
     elif within is None:
-        selector = single.selector_for(one, root, _similar_roots(workspace, lesson))
-        rule, selected = fields.rule_for(selector, one), single.select(root, selector)
+        value = values.value_at(one, root, _similar_roots(workspace, lesson), clicked)
+        rule, selected = value.rule, [value.element]
     else:
         selected = single.select(root, within)
         row = fields.enclosing_row(one, selected)
         peers = [each for each in dict.fromkeys([row, *selected[:30]]) if not isinstance(each, str | float | bool)]
         rule = fields.selector_rule(within) | {"many": True}
         if not (other and one.tag != "img" and element_text(one) == element_text(row)):
-            part = fields.intended_in_row(one)
-            column = fields.rule_for(single.selector_for(part, row, peers), part)
+            value = values.value_at(fields.intended_in_row(one), row, peers, clicked)
+            column = value.rule
     wanted = set(selected)
     numbers = [number for number, each in enumerate(everything) if each in wanted]
-    return Pointed(rule=rule, column=column, name=fields.guess_name(one), elements=numbers)
+    name, label = (value.name, value.label) if value else (fields.guess_name(one), None)
+    return Pointed(rule=rule, column=column, name=name, elements=numbers, label=label)
+
+
+@operation(Effect.READ)
+def find_part(
+    workspace: Workspace,
+    /,
+    part: Annotated[str, Field(min_length=1, max_length=500)],
+    texts: Annotated[list[str], Field(max_length=100, description="What a field gives, in several rows or pages")],
+) -> Part:
+    """A regex that cuts `part` out of the first text that holds it, and the like part out of the others."""
+    from graph_explorer.recipes.pointing.parts import part_regex
+
+    if regex := next(filter(None, (part_regex(text, part, texts) for text in texts)), None):
+        return Part(regex=regex)
+    raise InputError(message("pointing.not_a_part", part=part))
 
 
 def _is_at_top(url: str) -> bool:

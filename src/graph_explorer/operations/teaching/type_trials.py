@@ -19,10 +19,10 @@ from graph_explorer.model.requests import PageRequest
 from graph_explorer.operations.graph.nodes import NodeId, node_row
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
-from graph_explorer.operations.teaching.types import Selectors, types_text, without_line
+from graph_explorer.operations.teaching.types import NextLink, Selectors, types_text, without_line
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
-from graph_explorer.recipes.language.editing import with_type
+from graph_explorer.recipes.language.editing import declared_types, with_type
 from graph_explorer.recipes.types_file import load_types
 
 if TYPE_CHECKING:
@@ -73,9 +73,19 @@ def try_type(
 
 
 @operation(Effect.READ)
-def try_selectors(workspace: Workspace, /, id: NodeId, selectors: Selectors, next_page: str | None = None) -> Trial:
+def try_selectors(
+    workspace: Workspace,
+    /,
+    id: NodeId,
+    selectors: Selectors,
+    next_page: NextLink = None,
+    type: Annotated[str | None, Field(description="The type that they are for, whose locale and mask apply")] = None,
+) -> Trial:
     """Shows what selectors that are not saved yet give on a node's stored page."""
-    text = with_type(types_text(workspace), _UNSAVED, {"next_page": next_page or None}, selectors)
+    text = types_text(workspace)
+    declared = declared_types(text).get(type or "")
+    shared = {key: value for key, value in (declared.data() if declared else {}).items() if key in ("locale", "mask")}
+    text = with_type(text, _UNSAVED, {"next_page": next_page or None, **shared}, selectors)
     try:
         recipe = load_types(text.encode())[_UNSAVED].recipe
     except InputError as error:

@@ -25,6 +25,7 @@ Selectors = Annotated[
         "or an object with css, xpath, attr, many, regex, as, fields, key, node, relation and so on"
     ),
 ]
+NextLink = str | dict[str, Any] | list[Any] | None
 AboutEntity = Annotated[
     dict[str, Any] | None,
     Field(
@@ -53,6 +54,7 @@ class TypeInfo(View):
     selectors: dict[str, Any] = Field(description="Those that types.yaml gives this type itself, as written there")
     about: dict[str, Any] | None = Field(None, description="The entity that its pages describe, as written there")
     lookup: Any = Field(None, description="How lookup_site searches its site, as written there")
+    next_page: Any = Field(None, description="The selector of its link to the next page, as written there")
     newer_starter: str | None = Field(None, description="The starter that it was copied from, if that is newer now")
 
 
@@ -103,7 +105,7 @@ def save_type(
     name: str,
     selectors: Selectors,
     match: Annotated[str | None, Field(description="An address pattern with *; empty removes it")] = None,
-    next_page: Annotated[str | None, Field(description="The selector of the next link; empty removes it")] = None,
+    next_page: Annotated[NextLink, Field(description="The selector of the next link; empty removes it")] = None,
     steps: Annotated[list[dict[str, Any]] | None, Field(description="As under `steps:`; empty removes them")] = None,
     about: AboutEntity = None,
     lookup: SiteLookup = None,
@@ -166,5 +168,6 @@ def _info(node_type: NodeType, written: dict[str, Any]) -> TypeInfo:
         selectors=written.get("selectors") or {},
         about={"node": about} if isinstance(about := written.get("about"), str) else about,
         lookup=written.get("lookup"),
+        next_page=written.get("next_page"),
         newer_starter=node_type.newer_starter,
     )

@@ -51,6 +51,28 @@ def with_type(text: str, name: str, keys: dict[str, Any], selectors: dict[str, A
     return text
 
 
+def with_fallback(text: str, name: str, path: list[str], rules: list[Any], *, first: bool) -> str | None:
+    """Adds rules to a field that is written as a block, and keeps its lines. None if it is written another way."""
+    entry = declared_types(text).get(name)
+    for key in path:
+        entry = entry.mapping().get(key) if entry is not None and entry.is_mapping and not entry.is_bracketed else None
+    if entry is None or entry.is_bracketed or not (entry.is_list or entry.is_mapping):
+        return None
+    lines, start, end = entry.source.lines, entry.line, last_line(entry) + 1
+    while end < len(lines) and re.match(r"\s+- \*", lines[end]):  # an alias has the line of its anchor
+        end += 1
+    own = lines[start:end]
+    content = next((line for line in own if line.strip() and not line.lstrip().startswith("#")), None)
+    if content is None or re.search(r":\s+[&*]", lines[start - 1]):
+        return None
+    indent = content[: len(content) - len(content.lstrip())]
+    if entry.is_mapping:
+        at = own.index(content)
+        own = [*own[:at], f"{indent}- {content.lstrip()}", *(line and f"  {line}" for line in own[at + 1 :])]
+    added = _items(rules, indent)
+    return _joined([*lines[:start], *(added + own if first else own + added), *lines[end:]], text)
+
+
 def with_rewritten(text: str, types: dict[str, str]) -> str:
     """Replaces whole types, each by a text that has no indentation."""
     lines = re.split(r"\r\n|\r|\n", text)
@@ -121,8 +143,19 @@ def _block(mapping: dict[str, Any], indent: str) -> list[str]:
         )
         if isinstance(value, dict) and value and (key == "selectors" or "fields" in value or len(inline) > _WIDTH):
             lines += [start, *_block(value, f"{indent}  ")]
+        elif isinstance(value, list) and len(inline) > _WIDTH:
+            lines += [start, *_items(value, f"{indent}  ")]
         else:
             lines.append(inline)
+    return lines
+
+
+def _items(values: list[Any], indent: str) -> list[str]:
+    lines = []
+    for value in values:
+        is_long = isinstance(value, dict) and ("fields" in value or len(indent + _flow(value)) > _WIDTH)
+        first, *rest = _block(value, f"{indent}  ") if is_long else [_flow(value)]
+        lines += [f"{indent}- {first.lstrip()}", *rest]
     return lines
 
 

@@ -10,6 +10,7 @@ from graph_explorer.extract.documents import element_text
 from graph_explorer.extract.selectors import Match, is_xpath
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.recipes.pointing.labels import label_of
 from graph_explorer.recipes.pointing.marks import simple_selectors, stable_classes
 
 _DECORATION = frozenset({"span", "b", "i", "em", "strong", "u", "font", "small", "mark"})
@@ -60,5 +61,9 @@ def guess_name(element: HtmlElement) -> str:
         heading = cell.xpath("ancestor::table[1]//tr[not(td)][1]/th[$n]", n=cell.getparent().index(cell) + 1)
     if not heading and label is not None and label.tag in ("dt", "th", "label"):
         heading = [label]
-    guesses = [*map(element_text, heading), element.get("itemprop"), *stable_classes(element), _NAMES.get(element.tag)]
-    return "_".join(re.findall(r"[^\W_]+", next(filter(None, guesses), "").lower()))[:40]
+    names = [label_of(element), element.get("itemprop"), *stable_classes(element), _NAMES.get(element.tag)]
+    return field_name(next(filter(None, [*map(element_text, heading), *names]), ""))
+
+
+def field_name(words: str) -> str:
+    return "_".join(re.findall(r"[^\W_]+", words.lower()))[:40]

@@ -1,11 +1,16 @@
 """The ways to name one element in CSS, from those that outlast a redesign to those that do not."""
 
 import re
+from enum import IntEnum
+from itertools import takewhile
+from typing import NamedTuple
 
 from lxml.html import HtmlElement
 
 from graph_explorer.extract.css import WRAPPER
+from graph_explorer.extract.selectors import Match, SelectorError, is_xpath, select_css, select_xpath
 
+_SEMANTIC_TAGS = frozenset({"h1", "h2", "h3", "h4", "time", "address", "main", "article", "header", "footer", "img"})
 _IDENTIFIER = re.compile(r"-?[A-Za-z_][\w-]*")
 _MEANINGFUL = ("itemprop", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "property", "rel", "slot")
 _GENERATED = re.compile(
@@ -21,6 +26,30 @@ _UTILITY_CLASS = re.compile(
     r"^(-?[mp][trblxyse]?|[wh]|min|max|gap|space|text|font|bg|border|rounded|shadow|flex|grid|col|d|items|justify|align"
     r"|leading|tracking|float|pull|z|overflow)-|^(flex|grid|block|inline|relative|absolute|clearfix|border|rounded)$"
 )
+
+
+class Basis(IntEnum):
+    """What a selector relies on. A lower one is likelier to hold on a page that nobody has seen."""
+
+    NAME = 0  # a meaningful attribute, class or tag, or a label
+    GUESS = 1  # a generated class, a style, or a text that may be a label
+    POSITION = 2
+
+
+class Candidate(NamedTuple):
+    selector: str
+    basis: Basis
+
+
+def select(scope: HtmlElement, selector: str) -> list[Match]:
+    try:
+        return select_xpath(scope, selector) if is_xpath(selector) else select_css(scope, selector, or_self=False)
+    except SelectorError:
+        return []
+
+
+def ancestors_within(element: HtmlElement, scope: HtmlElement) -> list[HtmlElement]:
+    return [] if element is scope else list(takewhile(lambda each: each is not scope, element.iterancestors()))
 
 
 def tag_of(element: HtmlElement) -> str:
@@ -54,6 +83,22 @@ def simple_selectors(element: HtmlElement) -> list[str]:
     if scheme := re.match(r"mailto:|tel:", attributes.get("href", "")):
         found.append(f"a[href^='{scheme[0]}']")
     return found[:8]
+
+
+def anchor_selectors(element: HtmlElement) -> list[str]:
+    """The element's simple selectors, and its tag if that has a meaning."""
+    has_meaning = element.tag in _SEMANTIC_TAGS or "-" in tag_of(element)
+    return simple_selectors(element) + ([element.tag] if has_meaning else [])
+
+
+def passing_selectors(element: HtmlElement) -> list[str]:
+    """Selectors by generated and styling classes, which hold from page to page until the site is built again."""
+    tag, stable = tag_of(element), stable_classes(element)
+    names = [name for name in element.get("class", "").split() if _IDENTIFIER.fullmatch(name)]
+    names = [name for name in names if not _STATE.search(name) and not re.search(r"[-_]\d{3,}$", name)][:12]
+    if not set(names) - set(stable):
+        return []
+    return [f"{tag}.{name}" for name in names if name not in stable] + ([".".join([tag, *names])] if names[1:] else [])
 
 
 def position(element: HtmlElement) -> str:

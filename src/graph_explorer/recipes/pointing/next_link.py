@@ -15,14 +15,14 @@ _NAME = re.compile(r"[A-Za-z][\w-]*")
 def next_link_selector(element: HtmlElement, root: HtmlElement) -> str:
     """A pager is often both above and below the list, so several matches are accepted if they lead to one address."""
     link = next((each for each in (element, *element.iterancestors()) if each.tag == "a"), element)
-    for candidate in _candidates(link):
+    for candidate in next_link_candidates(link):
         found = [each for each in select(root, candidate) if isinstance(each, HtmlElement)]
         if link in found and all(each.get("href") == link.get("href") for each in found):
             return candidate
     return selector_for(link, root)
 
 
-def _candidates(link: HtmlElement) -> Iterator[str]:
+def next_link_candidates(link: HtmlElement) -> Iterator[str]:
     parent, text, tag = link.getparent(), link.xpath("normalize-space()"), tag_of(link)
     if parent is None:
         return

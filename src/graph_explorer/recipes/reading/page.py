@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 
 class CapturedPage:
+    keeps_elements = False  # whether each item remembers its element, which keeps the whole page in memory
+
     def __init__(self, visit: Visit, read: Callable[[Capture], bytes]) -> None:
         self.visit = visit
         self.dom = visit.capture("dom")

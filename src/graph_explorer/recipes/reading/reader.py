@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from typing import Any
 
 import regex
+from lxml.html import HtmlElement
 
 from graph_explorer.extract.documents import base_url
 from graph_explorer.extract.selectors import SelectorError
@@ -34,6 +35,12 @@ def read_fields(page: CapturedPage, fields: tuple[Field, ...], problems: list[Fi
     if any(rule.structured for rule in all_rules(fields)):
         problems += [FieldProblem("", warning) for warning in page.structured.warnings]
     return results
+
+
+def read_inside(page: CapturedPage, field: Field, scope: HtmlElement) -> FieldResult:
+    """Reads one field from the page's root, or from another element as if that were a record."""
+    record = None if scope is page.root else Place(scope, page.dom, scope)
+    return _read_field(field, page, record, field.name, [])
 
 
 def refused_response(page: CapturedPage, fields: tuple[Field, ...]) -> str | None:
@@ -92,6 +99,7 @@ def _read_rule(
             continue
         links = links_by_text(place.element) if rule.auto_key and place.element is not None else {}
         item = FieldItem(rule, Citation(place.capture, place.locator), links=links)
+        item.element = place.element if page.keeps_elements else None
         if rule.fields:
             item.fields = {
                 each.name: _read_field(each, page, place, f"{path}.{each.name}", problems) for each in rule.fields

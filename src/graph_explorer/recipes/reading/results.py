@@ -19,6 +19,7 @@ class FieldItem:
     value: Any = None
     fields: "FieldResults" = attribute(default_factory=dict)
     links: dict[str, str] = attribute(default_factory=dict)  # with `key: auto`, the row's links by their text
+    element: Any = attribute(default=None, compare=False, repr=False)  # only from a page that `keeps_elements`
     followed: "FieldResults" = attribute(default_factory=dict)  # the fields of the page that `follow` led to
 
     @property

@@ -39,5 +39,30 @@ export const pointing = {
   "On other saved pages": "En otras páginas guardadas",
   "Capture another page of this site to check the fields on it.":
     "Captura otra página de este sitio para comprobar en ella los campos.",
-
+  "{name} is missing on {n} of {total} pages.": "{name} falta en {n} de {total} páginas.",
+  "Keep a part of the text": "Quedarse con una parte del texto",
+  "Keep only": "Dejar solo",
+  "Select a part above, or type it": "Selecciona arriba una parte o escríbela",
+  "Pattern (regex)": "Patrón (regex)",
+  "Written as in": "Escrito como en",
+  "The page's language": "El idioma de la página",
+  "A row is identified by": "Identifica cada fila",
+  "Different values: {n}. Rows with the same value count as one.":
+    "Valores distintos: {n}. Las filas con el mismo valor cuentan como una.",
+  "Repair the selectors": "Reparar los selectores",
+  "Repair {type}": "Reparar {type}",
+  "still works": "sigue funcionando",
+  "can be repaired": "se puede reparar",
+  "not sure": "dudoso",
+  "not found": "no encontrado",
+  "not checked": "sin comprobar",
+  "Checked on {n} saved page": "Comprobado en {n} página guardada",
+  "Checked on {n} saved pages": "Comprobado en {n} páginas guardadas",
+  "These values are right: save this selector too": "Estos valores son correctos: guardar también este selector",
+  "Pages: {same} as before, {different} different, {first_read} new, {empty} empty":
+    "Páginas: {same} como antes, {different} distintas, {first_read} nuevas, {empty} vacías",
+  "No field needs a repair.": "Ningún campo necesita reparación.",
+  Page: "Página",
+  "Old value": "Valor anterior",
+  "New value": "Valor nuevo",
 };
