@@ -1,7 +1,6 @@
 import re
 from base64 import b64decode
 from io import BytesIO
-from itertools import combinations
 from pathlib import Path
 
 import pypdfium2
@@ -10,7 +9,7 @@ from lxml.html import document_fromstring
 from PIL import Image
 
 from graph_explorer import InputError
-from graph_explorer.exchange.report.gaps import without_local_paths
+from graph_explorer.exchange.report.wording import without_local_paths
 from graph_explorer.operations.files.reporting import write_report
 from tests.support.site import Reply, page
 
@@ -46,23 +45,24 @@ def test_each_finding_cites_its_source_and_a_missing_screenshot_is_drawn_offline
 
     assert len(site.requests) == requests
     assert (result.nodes, result.failures, result.warnings) == (2, 1, [])
-    [author] = [each for each in root.cssselect("#findings .pair, #findings .row") if "Mei" in text_of(each)]
+    [author] = [each for each in root.cssselect("#findings tr") if "Mei" in text_of(each)]
     [source] = sources_cited(root, author)
     dom = next(each for each in task.captures if each.kind == "dom")
-    for expected in (url, dom.sha256, f"{dom.captured_at[11:19]} UTC", "Drawn from the stored visit"):
+    for expected in (url, dom.sha256, f"{dom.captured_at[11:19]} UTC"):
         assert expected in source
-    picture = Image.open(BytesIO(b64decode(root.cssselect("#sources img")[0].get("src").partition(",")[2])))
+    assert "Drawn from the stored visit" in text_of(root.get_element_by_id("pictures"))
+    picture = Image.open(BytesIO(b64decode(root.cssselect("#pictures img")[0].get("src").partition(",")[2])))
     common = {tuple(each > 127 for each in colour) for count, colour in picture.getcolors(2**24) if count > 5000}
     assert common >= {(False, False, True), (False, True, False)}  # the stored style sheet, and the frame
     assert gone in text_of(root.get_element_by_id("gaps"))
-    assert HOSTILE in text_of(root.get_element_by_id("notes"))
+    assert HOSTILE in text_of(root.get_element_by_id("findings"))
     assert not root.cssselect("script, link, iframe")
     assert all(each.startswith(("#", "data:image/")) for each in root.xpath("//@src | //@href"))
     assert str(tmp_path) not in Path(result.file).read_text()
 
     Path(dom.path).write_text("edited")
     result, root = written(project, tmp_path / "report.html", max_screenshots=0)
-    assert "the stored dom file is changed" in text_of(root.get_element_by_id("sources"))
+    assert "the stored file (page as rendered) has changed" in text_of(root.get_element_by_id("sources"))
     assert any("gx verify" in each for each in result.warnings)
 
 
@@ -73,31 +73,27 @@ def test_the_command_prints_a_pdf_with_ties_and_the_rows_they_came_from(project,
     result = gx.json("report", "case.PDF", "--title", "Berth 7", cwd=tmp_path)
     with pypdfium2.PdfDocument(result["file"]) as document:
         text = " ".join(" ".join(each.get_textpage().get_text_bounded() for each in document).split())
-    ties = text.partition("Rare ties")[2].partition("Findings")[0]
+    ties = text.partition("Rare ties")[2].partition("How the findings")[0]
     assert re.search(r"\+442079460301.*Inés Varga.*row 2.*Tomas Okoro.*row 3", ties)
     assert "Berth 7" in text
     assert "leads.csv" in text
     assert str(tmp_path) not in text
 
 
-def test_two_thousand_nodes_are_all_listed_under_a_picture_that_can_be_read(project, tmp_path):
+def test_two_thousand_nodes_give_a_short_opening_and_are_all_in_the_appendix(project, tmp_path):
     rows = (f"Person {number},p{number}@example.org,host{number % 40}.example.org" for number in range(980))
     (tmp_path / "many.csv").write_text("\n".join(["Name,Email,Domain", *rows]))
     project.import_file(tmp_path / "many.csv")
     result, root = written(project, tmp_path / "report.html")
-    assert result.nodes == len(root.cssselect("#findings [id]")) == 2000
-    corners = [tuple(map(float, re.findall(r"-?[\d.]+", box.get("transform")))) for box in root.cssselect("svg g")]
-    assert 20 <= len(corners) <= 28
-    assert len(root.cssselect("svg line")) >= len(corners) // 2
-    assert all(abs(x - u) >= 148 or abs(y - v) >= 46 for (x, y), (u, v) in combinations(corners, 2))
-    assert "of 2,000 nodes" in text_of(root.get_element_by_id("graph"))
+    assert result.nodes == len(root.cssselect("#appendix [id]")) == 2000
+    assert len(root.cssselect("#findings h4")) == 5 and root.cssselect("#graph svg line")
     assert {each[1:] for each in root.xpath("//@href")} <= set(root.xpath("//@id"))
 
 
 def test_an_empty_project_and_a_wrong_extension_are_named(project, tmp_path):
     assert written(project, tmp_path / "report.html")[0].warnings == ["There are no nodes in the whole graph."]
-    with pytest.raises(InputError, match=r"\.html or a \.pdf"):
-        write_report(project._workspace, tmp_path / "report.docx")
+    with pytest.raises(InputError, match=r"\.pdf, a \.docx or a \.html"):
+        write_report(project._workspace, tmp_path / "report.odt")
 
 
 @pytest.mark.parametrize(
@@ -111,7 +107,7 @@ def test_an_empty_project_and_a_wrong_extension_are_named(project, tmp_path):
     ],
 )
 def test_messages_lose_the_paths_of_this_machine(message, shown):
-    assert without_local_paths(message, [Path("/data/Zoe R/case")]) == shown
+    assert without_local_paths(message, [Path("/data/Zoe R/case")], "[a local file]") == shown
 
 
 def test_an_import_with_bad_rows_is_among_the_gaps(project, tmp_path):

@@ -67,6 +67,13 @@ class SnapshotRenderer:
         stored = StoredPage(url, static_html(dom), _resources(visit, outgoing))
         return self._background().call(self._browser.draw(stored, max_height))
 
+    def draw_html(self, html: str, aspect_ratio: float) -> bytes:
+        """Returns a PNG of a page of our own, which is `aspect_ratio` times as high as it is wide."""
+        from graph_explorer.browser.offline import WIDTH, StoredPage
+
+        stored = StoredPage("http://page.invalid/", html.encode(), lambda _: None)
+        return self._background().call(self._browser.draw(stored, round(WIDTH * aspect_ratio)))
+
     def print_pdf(self, html: bytes) -> bytes:
         return self._background().call(self._browser.print_pdf(html))
 

@@ -125,6 +125,8 @@ def _scrub_text(store: Store, pattern: re.Pattern[str], observations: set[int]) 
     db.execute("DELETE FROM leads WHERE task IS NULL AND (url != scrub(url) OR text != scrub(text))")
     db.execute("UPDATE leads SET text = scrub(text) WHERE text != scrub(text)")
     db.execute("UPDATE tasks SET message = scrub(message) WHERE message != scrub(message)")
+    for table in ("draft_items", "draft_settings"):
+        db.execute(f"UPDATE {table} SET text = scrub(text) WHERE text != scrub(text)")
     db.execute("DELETE FROM alert_changes WHERE change != scrub(change)")
     db.execute("UPDATE alerts SET message = ?1 WHERE message != scrub(message)", encode(ERASED))
     db.execute("UPDATE alerts SET watch = scrub(watch) WHERE watch != scrub(watch)")

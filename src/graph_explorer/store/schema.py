@@ -291,4 +291,28 @@ INSERT OR IGNORE INTO unindexed_nodes SELECT id FROM nodes WHERE visible AND typ
     UNION SELECT coalesce(merged_into, nodes.id) FROM facts JOIN nodes ON nodes.id = node WHERE field = '@visit'
 """
 
-MIGRATIONS = (_FIRST, _FOLDED_SEARCH, _CODED_MESSAGES, _RIVAL_VALUES, _REVIEW_QUEUE, _WATCHES, _LEADS, _PAGED_SEARCH)
+# The draft of the report. `nodes` and `links` are JSON lists of ids.
+_REPORT_DRAFT = """
+CREATE TABLE IF NOT EXISTS draft_items (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    position INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    nodes TEXT NOT NULL,
+    links TEXT NOT NULL,
+    text TEXT NOT NULL,
+    actor TEXT NOT NULL
+);
+CREATE TABLE IF NOT EXISTS draft_settings (name TEXT PRIMARY KEY, text TEXT NOT NULL) WITHOUT ROWID
+"""
+
+MIGRATIONS = (
+    _FIRST,
+    _FOLDED_SEARCH,
+    _CODED_MESSAGES,
+    _RIVAL_VALUES,
+    _REVIEW_QUEUE,
+    _WATCHES,
+    _LEADS,
+    _PAGED_SEARCH,
+    _REPORT_DRAFT,
+)

@@ -5,6 +5,7 @@ import { openSources } from "../evidence/Evidence";
 import { Button, ShowMore } from "../parts/controls";
 import { Icon } from "../parts/Icon";
 import { Value } from "../parts/values";
+import { AddToReport } from "../report/adding";
 import { edit } from "../state/editing";
 import { openDialog } from "../state/overlays";
 import { plainName } from "../words/names";
@@ -58,6 +59,7 @@ export function FieldRow({ node, name }: { node: NodeDetail; name: string }) {
             {isSettled ? t("Value chosen") : t("Sources disagree")}
           </span>
         )}
+        <AddToReport ids={[node.id]} field={name} look="quiet tiny" label={t("Add {name} to the report", { name: plainName(name) })} />
         <Button
           icon={Pencil}
           label={t("Edit {name}", { name })}

@@ -6,6 +6,7 @@ import { Button, Notice } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { NodeButton, Value } from "../parts/values";
+import { AddToReport } from "../report/adding";
 import { remove } from "../state/editing";
 import { nodes, revision } from "../state/graph";
 import { openDialog } from "../state/overlays";
@@ -44,10 +45,11 @@ export function LinkDetails({ link }: { link: DrawnLink }) {
           {plainName(link.relation)}
         </h2>
         {target && <NodeButton node={target} />}
-        <div class="row">
+        <div class="row wrap">
           <Button icon={FileSearch} look="primary" onClick={() => openLinkEvidence(link.id)}>
             {t("Open the evidence")}
           </Button>
+          <AddToReport ids={[link.id]} />
           <Button icon={Trash2} onClick={() => remove([link.id])}>
             {t("Delete")}
           </Button>

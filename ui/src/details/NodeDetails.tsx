@@ -21,6 +21,7 @@ import { Button, Notice, ShowMore, Spinner } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { Icon, TypeBadge } from "../parts/Icon";
 import { NodeButton } from "../parts/values";
+import { AddToReport } from "../report/adding";
 import { CaptureButton } from "../running/CaptureButton";
 import { ActionItems, RunItems } from "../running/menus";
 import { isA } from "../state/catalogue";
@@ -151,6 +152,7 @@ function Heading({ node, visits }: { node: NodeDetail; visits: Visit[] }) {
             {t("Point at fields")}
           </Button>
         )}
+        <AddToReport ids={[node.id]} />
         <Button icon={Ellipsis} label={t("More actions")} onClick={(event) => openMenuUnder(event, <ActionItems />)} />
       </div>
       {node.merged.length > 0 && (
@@ -182,6 +184,7 @@ function Links({ node }: { node: NodeDetail }) {
             <div key={link.id} class="row">
               <NodeButton node={link.node} />
               <LinkDates link={link} compact />
+              <AddToReport ids={[link.id]} look="quiet tiny" />
               <Button icon={Trash2} label={t("Delete this link")} look="quiet tiny" onClick={() => remove([link.id])} />
               <Button
                 icon={FileSearch}

@@ -8,6 +8,7 @@ import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { NodeButton } from "../parts/values";
+import { AddToReport } from "../report/adding";
 import { revision } from "../state/graph";
 import { openDialog } from "../state/overlays";
 import { type Phrase, t } from "../words/words";
@@ -36,6 +37,7 @@ export function OwnersDialog({ node }: { node: Brief }) {
           value={on}
           onChange={setOn}
         />
+        {value && <div class="row"><AddToReport ids={[node.id]} result="owners" on={on.trim() || null} /></div>}
         {!value && !error && <Spinner />}
         <Notice tone="error">{error}</Notice>
         {value && value.list_hits.length > 0 && <CompanyLine company={value} />}

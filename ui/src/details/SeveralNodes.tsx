@@ -3,6 +3,7 @@ import { unfold } from "../canvas/gestures";
 import { picture } from "../canvas/picture";
 import { Button } from "../parts/controls";
 import { NodeButton } from "../parts/values";
+import { AddToReport } from "../report/adding";
 import { CaptureButton } from "../running/CaptureButton";
 import { ActionItems, RunItems } from "../running/menus";
 import { selected, selection } from "../state/graph";
@@ -34,6 +35,7 @@ export function SeveralNodes() {
               {t("Find a path")}
             </Button>
           )}
+          <AddToReport ids={[...ids]} />
           {groups.length > 0 && (
             <Button icon={Ungroup} onClick={() => groups.map((group) => unfold(group.id))}>
               {t("Unfold")}

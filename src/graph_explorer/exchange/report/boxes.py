@@ -1,58 +1,73 @@
-"""Choosing what each box of the picture stands for: one node or, in a large graph, several that are alike."""
+"""Choosing what each box of the picture stands for, and dividing the boxes among figures that fit a page."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
-from graph_explorer.exchange.report.material import Material
+from graph_explorer.exchange.report.data import ReportData
 
-MAX_BOXES = 28
-_FEWEST_HUBS = 9
+MAX_BOXES, MAX_LINES = 18, 24  # of one figure
+_MAX_LINES_AT_A_BOX = 10
 
-Near = dict[int, set[int]]
-
-
-def choose_boxes(material: Material) -> list[list[int]]:
-    """As many nodes as possible get their own box, while the nodes around them still fit as groups."""
-    if len(material.nodes) <= MAX_BOXES:
-        return [[node] for node in material.nodes]
-    near = {
-        node: {end for link in material.links_of[node] for end in (link.source, link.target)} - {node}
-        for node in material.nodes
-    }
-    hubs = _hubs(material, near)
-    for count in range(MAX_BOXES - 1, _FEWEST_HUBS - 1, -1):
-        boxes = _boxes_around(material, near, hubs[:count])
-        if len(boxes) <= MAX_BOXES:
-            return boxes
-    return _boxes_around(material, near, hubs[: MAX_BOXES // 2])[:MAX_BOXES]
+Pair = tuple[int, int]
 
 
-def _hubs(material: Material, near: Near) -> list[int]:
-    """The marked and the most connected, with a preference for what is linked with those already chosen."""
-    chosen: dict[int, None] = {}
-
-    def worth(node: int) -> tuple[bool, float]:
-        row, touching = material.nodes[node], min(2, len(near[node] & chosen.keys()))
-        return bool(row.notes or row.tags), len(near[node]) * (1 + touching)
-
-    while len(chosen) < MAX_BOXES:
-        chosen[max((node for node in near if node not in chosen), key=worth)] = None
-    return list(chosen)
-
-
-def _boxes_around(material: Material, near: Near, hubs: list[int]) -> list[list[int]]:
-    """The hubs, the groups that touch them, the groups that touch those, and nodes with no link at all."""
-    boxes = [[hub] for hub in hubs]
-    for _ in range(2):
-        box_of = {node: at for at, box in enumerate(boxes) for node in box}
-        ring = {other for node in box_of for other in near[node]} - box_of.keys()
-        boxes += _similar_groups(material, near, sorted(ring), box_of)
-    return boxes + _similar_groups(material, near, (node for node in near if not near[node] and node not in hubs), {})
+def choose_boxes(data: ReportData, chosen: Sequence[int], context: Iterable[int]) -> list[list[int]]:
+    """Each chosen node has a box. The nodes of `context` get one each, or share boxes, or are left out, as fits."""
+    own = dict.fromkeys(chosen)
+    boxes, around = [[node] for node in own], [node for node in dict.fromkeys(context) if node not in own]
+    if len(boxes) + len(around) <= MAX_BOXES:
+        return boxes + [[node] for node in around]
+    alike: dict[tuple[str, frozenset[int]], list[int]] = defaultdict(list)
+    for node in around:
+        ends = {end for link in data.links_of[node] for end in (link.source, link.target) if end in own}
+        alike[data.nodes[node].type, frozenset(ends)].append(node)
+    joining = [group for (_, ends), group in alike.items() if len(ends) > 1]
+    return next(boxes + each for each in (list(alike.values()), joining, []) if len(each) <= _room(len(boxes)))
 
 
-def _similar_groups(material: Material, near: Near, nodes: Iterable[int], box_of: dict[int, int]) -> list[list[int]]:
-    """Those of one type that touch the same boxes. Groups that join several boxes, and large ones, come first."""
-    groups: dict[tuple[str, frozenset[int]], list[int]] = defaultdict(list)
-    for node in nodes:
-        groups[material.nodes[node].type, frozenset(box_of[each] for each in near[node] if each in box_of)].append(node)
-    return [groups[key] for key in sorted(groups, key=lambda key: -len(groups[key]) * len(key[1]))]
+def _room(boxes: int) -> int:
+    return max(MAX_BOXES - boxes, boxes // 2)
+
+
+def divide(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
+    """Yields the lines of each figure. Every line is in one figure, and a box is in each figure that has its lines."""
+    waiting: dict[int, list[Pair]] = defaultdict(list)
+    for pair in pairs:
+        for end in pair:
+            waiting[end].append(pair)
+    while any(waiting.values()):
+        figure: list[Pair] = []
+        degrees: Counter[int] = Counter()
+        while len(figure) < MAX_LINES and (pair := _next_line(waiting, degrees)):
+            figure.append(pair)
+            degrees.update(pair)
+            for end in pair:
+                waiting[end].remove(pair)
+        yield figure
+
+
+def _next_line(waiting: dict[int, list[Pair]], degrees: Counter[int]) -> Pair | None:
+    """Prefers a line between boxes of the figure, and then one that leaves few lines for later figures."""
+    room = MAX_BOXES - len(degrees)
+    touching = [pair for box in degrees for pair in waiting[box]]
+    fitting = [
+        pair
+        for pair in touching
+        if all(degrees[end] < _MAX_LINES_AT_A_BOX and (room or end in degrees) for end in pair)
+    ]
+    if fitting:
+        return min(fitting, key=lambda pair: sum(len(waiting[end]) for end in pair if end not in degrees))
+    if touching:
+        return None
+    start = max(waiting, key=lambda box: len(waiting[box]))
+    return waiting[start][0] if waiting[start] and (not degrees or _fits(waiting, start, room)) else None
+
+
+def _fits(waiting: dict[int, list[Pair]], start: int, room: int) -> bool:
+    """Whether all that is connected with a box fits, so that it is not split needlessly."""
+    reached = [start]
+    for box in reached:
+        reached += {end for pair in waiting[box] for end in pair}.difference(reached)
+        if len(reached) > room:
+            return False
+    return True

@@ -1,86 +1,131 @@
-"""Putting the parts of a report together as one HTML document."""
+"""A report as plain data, already worded and masked. `html` and `word` turn it into files."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+Point = tuple[float, float]
+SpanStyle = Literal["", "strong", "faint", "emphasis", "cite", "code", "alarm"]
+ParagraphStyle = Literal["", "prose", "claim", "step", "lead", "notice"]
 
-from graph_explorer.exchange.archive.package import SOFTWARE
-from graph_explorer.exchange.report import layout, wording
-from graph_explorer.exchange.report.exhibits import Exhibitor
-from graph_explorer.exchange.report.findings import chapters_of, count_by_type, notes_of
-from graph_explorer.exchange.report.gaps import gaps_of
-from graph_explorer.exchange.report.material import Material
-from graph_explorer.exchange.report.picture import draw_graph
-from graph_explorer.exchange.report.ties import RARE, rare_ties
-from graph_explorer.model.clock import now
-from graph_explorer.model.outcomes import SUCCEEDED
+
+class Span(NamedTuple):
+    text: str
+    style: SpanStyle = ""
+    target: str = ""  # an anchor of the document; the span is a link only if the document has it
+
+
+Line = list[Span]
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int  # 0 is the title
+    line: Line
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    line: Line
+    style: ParagraphStyle = ""
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: Sequence[list[Line]]
+    anchor: str = ""
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it may break across pages. Kept whole, a long row would leave much of a page empty."""
+        return sum(80 + sum(len(span.text) for span in line) for cell in self.cells for line in cell) > 1600
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[Row]
+    widths: tuple[int, ...] = (30, 70)  # percentages
+    headers: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    jpeg: bytes
+    size: tuple[int, int]
+    caption: Line
+
+
+@dataclass(frozen=True)
+class Box:
+    corner: Point
+    size: Point
+    type: str
+    colour: str
+    lines: list[str]
+    is_group: bool
+    is_chosen: bool
+
+
+@dataclass(frozen=True)
+class Arrow:
+    start: Point
+    end: Point
+    lines: list[str]
+    label_at: Point
+    label_size: Point
+
+
+@dataclass(frozen=True)
+class Diagram:
+    boxes: list[Box]
+    arrows: list[Arrow]
+    view: tuple[float, float, float, float]
+    caption: Line
+
+    @property
+    def description(self) -> str:
+        """What a screen reader says in its place."""
+        return "; ".join(" ".join(box.lines) for box in self.boxes)
+
+
+Block = Heading | Paragraph | Table | Screenshot | Diagram
+
+
+@dataclass(frozen=True)
+class Section:
+    anchor: str
+    blocks: list[Block]
+    starts_page: bool = False
 
 
 @dataclass(frozen=True)
 class Document:
-    html: bytes
-    sources: int
-    failures: int
+    title: str
+    author: str
+    language: str
+    sections: list[Section] = field(default_factory=list)
+
+    @property
+    def blocks(self) -> Iterator[Block]:
+        return (block for section in self.sections for block in section.blocks)
+
+    @property
+    def anchors(self) -> set[str]:
+        rows = (row for block in self.blocks if isinstance(block, Table) for row in block.rows)
+        return {*(each.anchor for each in self.sections), *(row.anchor for row in rows)} - {""}
 
 
-def compose(material: Material, exhibitor: Exhibitor, title: str, private_folders: Sequence[Path]) -> Document:
-    # In the order of the document, since sources are numbered as they are cited.
-    notes = notes_of(material)
-    ties, more_ties = rare_ties(material)
-    chapters = chapters_of(material)
-    gaps, made_good = gaps_of(material, private_folders)
-    sources = material.bibliography.sources
-    exhibits = [exhibitor.exhibit(source) for source in sources]
-    times = sorted(source.time[:10] for source in sources if source.visit)
-    failures = sum(len(group.tries) for group in gaps if group.outcome not in SUCCEEDED)
-    html = (
-        _environment()
-        .get_template("report.html")
-        .render(
-            title=material.outgoing.text(title),
-            scope=material.part.description,
-            made=wording.moment(now()),
-            software=SOFTWARE,
-            period=" to ".join(dict.fromkeys(times[:1] + times[-1:])),
-            labels=material.labels,
-            shared_labels=material.shared_labels,
-            nodes=material.nodes,
-            link_count=len(material.links),
-            types=count_by_type(material),
-            drawing=draw_graph(material),
-            box=(layout.BOX_WIDTH, layout.BOX_HEIGHT),
-            notes=notes,
-            ties=ties,
-            more_ties=more_ties,
-            rare=RARE,
-            chapters=chapters,
-            gaps=gaps,
-            failures=failures,
-            made_good=made_good,
-            exhibits=exhibits,
-            logged_in=sum(source.visit.logged_in for source in sources if source.visit),
-            is_redacted=material.outgoing.redaction is not None,
-        )
-    )
-    return Document(html.encode(), len(sources), failures)
+def heading(level: int, text: str) -> Heading:
+    return Heading(level, [Span(text)])
 
 
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("graph_explorer.exchange.report", "templates"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=lambda value: wording.printable(value) if type(value) is str else value,
-    )
-    environment.filters |= {"counted": wording.counted, "thousands": "{:,}".format, "css_string": _css_string}
-    return environment
+def lead(text: str) -> Paragraph:
+    return Paragraph([Span(text)], "lead")
 
 
-def _css_string(text: str) -> Markup:
-    escaped = "".join(sign if sign.isalnum() else f"\\{ord(sign):06x}" for sign in wording.shortened(text, 80))
-    return Markup(f'"{escaped}"')
+def faint(text: str) -> Line:
+    return [Span(text, "faint")]
+
+
+def separated(lines: Sequence[Line], separator: str) -> Line:
+    return [span for at, line in enumerate(lines) for span in [*[Span(separator)] * bool(at), *line]]

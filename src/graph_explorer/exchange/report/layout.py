@@ -1,29 +1,30 @@
-"""Placing a few boxes in staggered rows, so that none overlap, lines are short and few run through a box."""
+"""Placing a few boxes in staggered rows, so that none overlap, and lines are short, point down and seldom cross."""
 
 import math
 import random
 from collections.abc import Sequence
 from functools import cache
 
-BOX_WIDTH, BOX_HEIGHT = 148, 46
-_COLUMNS, _MAX_ROWS = 5, 9
-_PITCH_X, _PITCH_Y = 172, 104
-_WORK = 500_000  # lines measured in all
+from graph_explorer.exchange.report.document import Point
 
-Point = tuple[float, float]
+BOX_WIDTH, BOX_HEIGHT = 150, 54
+PAGE_WIDTH = 760
+_COLUMNS, _MAX_ROWS = 4, 8
+_PITCH_X, _PITCH_Y = 172, 118
+_CELL = 16  # two lines that enter one such square count as crossing
 
 
 def place(count: int, lines: Sequence[tuple[int, int]]) -> list[Point]:
     """The centre of each box. The same graph always gets the same picture."""
-    rows = min(_MAX_ROWS, 2 + count // 3)
+    rows = min(_MAX_ROWS, 1 + math.ceil(count / 2))
     spots = list(range(rows * _COLUMNS))  # the first `count` are taken
     chance = random.Random(0)
-    steps = min(600 * count, _WORK // (len(lines) + count // 2 + 1))
+    steps = 500 * count
     cost = _cost(spots[:count], lines)
     for step in range(steps):
         one, other = chance.randrange(count), chance.randrange(len(spots))
         spots[one], spots[other] = spots[other], spots[one]
-        tried, heat = _cost(spots[:count], lines), 4 * 0.01 ** (step / steps)
+        tried, heat = _cost(spots[:count], lines), 5 * 0.02 ** (step / steps)
         if tried <= cost or chance.random() < math.exp((cost - tried) / heat):
             cost = tried
         else:
@@ -37,26 +38,28 @@ def _centre(spot: int) -> Point:
 
 
 def _cost(spots: list[int], lines: Sequence[tuple[int, int]]) -> float:
-    taken = sum(1 << spot for spot in spots)
+    taken, inked = sum(1 << spot for spot in spots), 0
     cost = sum(spots) * 0.02  # draws loose boxes towards the top
     for one, other in lines:
-        length, passed = _line(spots[one], spots[other])
-        cost += length + 6 * (passed & taken).bit_count()
+        length, passed, cells = _line(spots[one], spots[other])
+        cost += length + 9 * (passed & taken).bit_count() + 2 * bool(cells & inked)
+        inked |= cells
     return cost
 
 
 @cache
-def _line(one: int, other: int) -> tuple[float, int]:
-    """What its length costs, and a bit for each spot that it runs through."""
+def _line(one: int, other: int) -> tuple[float, int, int]:
+    """What its length and direction cost, a bit for each spot that it runs through, and one for each cell."""
     (x1, y1), (x2, y2) = _centre(one), _centre(other)
-    passed, length = 0, math.hypot(x2 - x1, y2 - y1)
-    for step in range(int(length // 10)):
-        x, y = x1 + (x2 - x1) * step * 10 / length, y1 + (y2 - y1) * step * 10 / length
+    passed, cells, length = 0, 0, math.hypot(x2 - x1, y2 - y1)
+    for step in range(int(length // 6)):
+        x, y = x1 + (x2 - x1) * step * 6 / length, y1 + (y2 - y1) * step * 6 / length
         row = round(y / _PITCH_Y)
-        column = round(x / _PITCH_X - row % 2 / 2)
-        if 0 <= column < _COLUMNS:
-            near = _centre(spot := row * _COLUMNS + column)
-            if abs(x - near[0]) < BOX_WIDTH / 2 + 3 and abs(y - near[1]) < BOX_HEIGHT / 2 + 3:
-                passed |= 1 << spot
-    # Neighbours in a row leave no room for the line's label.
-    return (length / 130) ** 1.5 + 2.5 * (y1 == y2), passed & ~(1 << one | 1 << other)
+        spot = row * _COLUMNS + min(max(round(x / _PITCH_X - row % 2 / 2), 0), _COLUMNS - 1)
+        near = _centre(spot)
+        is_inside = abs(x - near[0]) < BOX_WIDTH / 2 + 4 and abs(y - near[1]) < BOX_HEIGHT / 2 + 4
+        passed |= is_inside << spot
+        if not (is_inside and spot in (one, other)):
+            cells |= 1 << int(y // _CELL * (PAGE_WIDTH // _CELL) + x // _CELL)
+    is_cramped = y1 == y2 and length <= _PITCH_X  # neighbours in a row leave no room for the line's label
+    return (length / 150) ** 1.5 + 8 * is_cramped + 0.7 * (y2 <= y1), passed & ~(1 << one | 1 << other), cells

@@ -1,106 +1,122 @@
-"""The graph as a picture that can be read on one page, however large the graph."""
+"""The findings' part of the graph, drawn at a size that can be read. A large one takes several figures."""
 
 import re
 import textwrap
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
-from graph_explorer.exchange.report.boxes import choose_boxes
-from graph_explorer.exchange.report.layout import BOX_HEIGHT, BOX_WIDTH, Point, place
-from graph_explorer.exchange.report.material import Material
-from graph_explorer.exchange.report.wording import counted, shortened, words
+from graph_explorer.exchange.report.boxes import MAX_BOXES, Pair, choose_boxes, divide
+from graph_explorer.exchange.report.data import ReportData
+from graph_explorer.exchange.report.document import Arrow, Block, Box, Diagram, Point, Span, lead
+from graph_explorer.exchange.report.layout import BOX_HEIGHT, BOX_WIDTH, PAGE_WIDTH, place
+from graph_explorer.exchange.report.statements import cite_link
+from graph_explorer.exchange.report.wording import shortened
+from graph_explorer.resolution.periods import period_of
+from graph_explorer.resolution.shares import stated_share
+from graph_explorer.store.queries.graph import LinkRow
 
-_MAX_LABELLED_LINES = 40
-_LINE_CHARACTERS = 22
-_MIN_WIDTH = 760
-
-
-@dataclass
-class NodeBox:
-    nodes: list[int]
-    type: str
-    colour: str
-    lines: list[str]
-    x: float = 0
-    y: float = 0
+MAX_FIGURES = 40
+_LINE_CHARACTERS, _BOX_LINES = 23, 3
+_LABEL_CHARACTERS, _CHARACTER_WIDTH, _LINE_HEIGHT = 26, 5.4, 12
 
 
-@dataclass(frozen=True)
-class Arrow:
-    start: Point
-    end: Point
-    label: str
-    label_at: Point
+def picture_blocks(data: ReportData, chosen: Sequence[int], context: Iterable[int]) -> Iterator[Block]:
+    groups = choose_boxes(data, chosen, context)
+    box_of, own = {node: at for at, group in enumerate(groups) for node in group}, set(chosen)
+    lines: dict[Pair, list[LinkRow]] = defaultdict(list)
+    for link in data.links.values():
+        ends = {link.source, link.target}
+        if len(ends) == 2 and ends <= box_of.keys() and ends & own:
+            lines[box_of[link.source], box_of[link.target]].append(link)
+    figures = list(islice(divide(lines), MAX_FIGURES)) or [[]]
+    members = [list(dict.fromkeys(box for pair in figure for box in pair)) for figure in figures]
+    loose = sorted(set(range(len(groups))).difference(*lines))
+    room = MAX_BOXES - len(members[-1])
+    members[-1] += loose[:room]
+
+    legend = [data.say("picture_lead"), *[data.say("picture_groups")] * (len(box_of) > len(groups))]
+    legend += [data.say("picture_divided", count=len(figures))] * (len(figures) > 1)
+    legend += [data.say("picture_unlinked", count=len(loose) - room)] * (len(loose) > room)
+    if undrawn := sum(len(lines[pair]) for pair in set(lines).difference(*figures)):
+        legend.append(data.say("picture_cut", count=undrawn))
+    yield lead(" ".join(legend))
+    for number, (pairs, boxes) in enumerate(zip(figures, members, strict=True), 1):
+        centres = dict(zip(boxes, place(len(boxes), [(boxes.index(a), boxes.index(b)) for a, b in pairs]), strict=True))
+        drawn = []
+        for box, centre in centres.items():
+            elsewhere = [at for at, others in enumerate(members, 1) if at != number and box in others]
+            drawn.append(_box(data, groups[box], centre, elsewhere, is_chosen=groups[box][0] in own))
+        taken = [(centre, (float(BOX_WIDTH), float(BOX_HEIGHT))) for centre in centres.values()]
+        arrows = [_arrow(centres[a], centres[b], _label(data, lines[a, b]), taken) for a, b in pairs]
+        caption = [Span(data.say("figure", number=number, count=len(figures)))] * (len(figures) > 1)
+        yield Diagram(drawn, arrows, _view(taken), caption)
 
 
-@dataclass
-class GraphDrawing:
-    boxes: list[NodeBox]
-    caption: str
-    arrows: list[Arrow] = field(default_factory=list)
-    view: tuple[float, float, float, float] = (0, 0, 0, 0)
+def _view(taken: list[tuple[Point, Point]]) -> tuple[float, float, float, float]:
+    """Every figure is at least as wide as the page, so that its text has the same size."""
+    xs = [x + side * width / 2 for (x, _), (width, _) in taken for side in (-1, 1)]
+    ys = [y + side * height / 2 for (_, y), (_, height) in taken for side in (-1, 1)]
+    width = max(PAGE_WIDTH, max(xs) - min(xs) + 8)
+    return (min(xs) + max(xs) - width) / 2, min(ys) - 6, width, max(ys) - min(ys) + 12
 
 
-def draw_graph(material: Material) -> GraphDrawing:
-    groups = choose_boxes(material)
-    drawing = GraphDrawing([_box(material, group) for group in groups], _caption(material, groups))
-    if not groups:
-        return drawing
-    box_of = {node: at for at, group in enumerate(groups) for node in group}
-    relations: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
-    for link in material.links:
-        if link.source in box_of and link.target in box_of and box_of[link.source] != box_of[link.target]:
-            relations[box_of[link.source], box_of[link.target]][link.relation] = None
-    centres = place(len(groups), list(relations))
-    for box, (x, y) in zip(drawing.boxes, centres, strict=True):
-        box.x, box.y = x - BOX_WIDTH / 2, y - BOX_HEIGHT / 2
-    labelled: list[Point] = []
-    for (one, other), names in relations.items():
-        label = shortened(words(material.outgoing.text(", ".join(names))), 22) * (len(relations) <= _MAX_LABELLED_LINES)
-        drawing.arrows.append(_arrow(centres[one], centres[other], label, centres, labelled))
-    xs, ys = [box.x for box in drawing.boxes], [box.y for box in drawing.boxes]
-    width = max(_MIN_WIDTH, max(xs) - min(xs) + BOX_WIDTH + 8)
-    drawing.view = (min(xs) + max(xs) + BOX_WIDTH - width) / 2, min(ys) - 6, width, max(ys) - min(ys) + BOX_HEIGHT + 12
-    return drawing
+def _box(data: ReportData, group: list[int], centre: Point, elsewhere: list[int], *, is_chosen: bool) -> Box:
+    type = data.nodes[group[0]].type
+    label = re.sub(r"^https?://(www\.)?", "", data.labels[group[0]])
+    lines = _wrapped(label)
+    if len(group) > 1:
+        lines = [*_wrapped(label, _BOX_LINES - 1), data.say("more", count=len(group) - 1)]
+    also = ", ".join(map(str, elsewhere[:2])) + "…" * (len(elsewhere) > 2)
+    kind = shortened(data.words.term(type), 14 if also else 26) + (also and f" · {data.say('also_in', figures=also)}")
+    corner = centre[0] - BOX_WIDTH / 2, centre[1] - BOX_HEIGHT / 2
+    return Box(corner, (BOX_WIDTH, BOX_HEIGHT), kind, data.colour(type), lines, len(group) > 1, is_chosen)
 
 
-def _caption(material: Material, groups: list[list[int]]) -> str:
-    shown, total = sum(map(len, groups)), len(material.nodes)
-    caption = f"All {counted(total, 'node')} and their links." if total > 1 else ""
-    if shown < total:
-        caption = f"{shown:,} of {total:,} nodes: the marked and the most connected, with those around them."
-    return caption + " A dashed box stands for several nodes that are linked alike." * (shown > len(groups))
-
-
-def _box(material: Material, group: list[int]) -> NodeBox:
-    type = material.nodes[group[0]].type
-    label = f"{len(group):,} nodes" if len(group) > 1 else re.sub(r"^https?://(www\.)?", "", material.labels[group[0]])
+def _wrapped(label: str, most: int = _BOX_LINES) -> list[str]:
     is_wide = any(unicodedata.east_asian_width(sign) in "WF" for sign in label)
-    width = _LINE_CHARACTERS // 2 if is_wide else _LINE_CHARACTERS - 5 * label.isupper()
+    width = 12 if is_wide else _LINE_CHARACTERS - 5 * label.isupper() - 2 * (not label.isascii())
+    if len(label) > width and " " not in label and (found := re.search(r"[/@]", label[1 : width + 1])):
+        rest = label[found.start() + 1 :]  # an address parts at its site, and differs from others at its end
+        rest = rest if len(rest) <= width * (most - 1) else "…" + rest[1 - width * (most - 1) :]
+        return [label[: found.start() + 1], *(rest[at : at + width] for at in range(0, len(rest), width))]
     lines = textwrap.wrap(label, width)
-    if len(label) > width and " " not in label:  # an address parts at its site, and differs from others at its end
-        cut = found.start() if (found := re.search(r"[/@]", label[: width + 1])) else width
-        lines = [label[:cut], label[cut:] if len(label) - cut <= width else "…" + label[1 - width :]]
-    elif len(lines) > 2:
-        lines[1:] = [shortened(" ".join(lines[1:]) + " ", width)]
-    return NodeBox(group, type, material.colour(type), lines)
+    if len(lines) > most:
+        lines[most - 1 :] = [shortened(" ".join(lines[most - 1 :]) + " ", width)]
+    return lines
 
 
-def _arrow(start: Point, end: Point, label: str, boxes: list[Point], labelled: list[Point]) -> Arrow:
-    """From the edge of one box to the edge of the other. Its label keeps clear of boxes and of other labels."""
+def _label(data: ReportData, links: list[LinkRow]) -> list[str]:
+    """The relations and their sources. A single link also gives its share and years, since it may have ended."""
+    relations = ", ".join(dict.fromkeys(data.words.term(link.relation) for link in links))
+    numbers = sorted({int(span.target[1:]) for link in links[:5] for span in cite_link(data, link) if span.target})
+    details = []
+    if len(links) == 1:
+        share, period = stated_share(links[0].fields), period_of(links[0].fields)
+        details += [] if share is None else [data.words.value(share, limit=12) + "%" * str(share)[-1:].isdigit()]
+        details += [re.sub(r"(\d{4})(-\d\d)+", r"\1", data.words.period(period))] if period else []
+    cited = f"[{', '.join(map(str, numbers[:3]))}{'…' * (len(numbers) > 3 or len(links) > 5)}]"
+    return [shortened(relations, _LABEL_CHARACTERS), " ".join(filter(None, [", ".join(details), cited]))]
+
+
+def _arrow(start: Point, end: Point, label: list[str], taken: list[tuple[Point, Point]]) -> Arrow:
+    """From the edge of one box to the edge of the other. Its label keeps clear of what is `taken`, and joins that."""
     dx, dy = end[0] - start[0], end[1] - start[1]
     inside = 1 / max(abs(dx) / (BOX_WIDTH / 2 + 2), abs(dy) / (BOX_HEIGHT / 2 + 2))
+    size = max(map(len, label)) * _CHARACTER_WIDTH, float(len(label) * _LINE_HEIGHT)
 
-    def at(share: float) -> Point:
+    def at(share: float, aside: float = 0) -> Point:
         along = inside + (1 - 2 * inside) * share
-        return round(start[0] + dx * along, 1), round(start[1] + dy * along, 1)
+        return round(start[0] + dx * along + aside * size[0], 1), round(start[1] + dy * along, 1)
 
-    def crowding(spot: Point, others: list[Point], width: float, height: float) -> int:
-        return sum(abs(spot[0] - x) < width / 2 + 2.8 * len(label) and abs(spot[1] - y) < height for x, y in others)
+    def covered(spot: Point) -> float:
+        return sum(
+            max(0, (size[0] + width) / 2 + 3 - abs(spot[0] - x)) * max(0, (size[1] + height) / 2 - abs(spot[1] - y))
+            for (x, y), (width, height) in taken
+        )
 
-    spots = [at(share) for share in (0.5, 0.28, 0.72, 0.15, 0.85)]
-    free = [spot for spot in spots if not crowding(spot, boxes, BOX_WIDTH, BOX_HEIGHT / 2 + 5)]
-    above = at(0.5)[0], at(0.5)[1] - BOX_HEIGHT / 2 - 8  # between neighbours in a row
-    labelled.append(min(free or [above], key=lambda spot: crowding(spot, labelled, 70, 12)))
-    return Arrow(at(0), at(1), label, labelled[-1])
+    spots = [at(share, aside) for aside in (0, -0.3, 0.3) for share in (0.5, 0.35, 0.65, 0.22, 0.75)]
+    spots.append((at(0.5)[0], at(0.5)[1] - (BOX_HEIGHT + size[1]) / 2 - 2))  # above neighbours in a row
+    taken.append((min(spots, key=covered), size))
+    return Arrow(at(0), at(1), label, *taken[-1])

@@ -14,6 +14,10 @@ EDITION_TOPIC, SCREENED_TOPIC = "edition:", "screened:"
 DateOrigin = Literal["list", "server", "file", "given"]
 
 
+def days_since(day: str) -> int:
+    return max(0, (datetime.now(UTC).date() - date.fromisoformat(day)).days)
+
+
 @dataclass(frozen=True, kw_only=True)
 class ListEntry:
     id: str
@@ -56,7 +60,7 @@ class Edition:
 
     @property
     def age_days(self) -> int:
-        return max(0, (datetime.now(UTC).date() - date.fromisoformat(self.date)).days)
+        return days_since(self.date)
 
     @property
     def is_old(self) -> bool:

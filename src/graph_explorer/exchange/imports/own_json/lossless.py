@@ -9,11 +9,13 @@ from typing import Any
 from graph_explorer.exchange.imports.items import ImportNotes
 from graph_explorer.exchange.imports.own_json import records
 from graph_explorer.exchange.imports.own_json.json_sections import Sections
+from graph_explorer.exchange.report.transfer import DraftRecord, import_draft
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.network_log import read_network_log
 from graph_explorer.model.types import Types
 from graph_explorer.store.documents import KEY_PREFIX, PATH_PREFIX
+from graph_explorer.store.drafts import DraftStore
 from graph_explorer.store.facts import LINK, MENTION, VISIT, encode
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.observation import Observer
@@ -38,6 +40,7 @@ class LosslessImport:
         self._write_links()
         self._write_captures()
         self._write_facts(run)
+        self._write_draft()
         if ignored := self._restorer.deletions_ignored:
             self._remarks.warn(message("import.deletions_ignored", count=ignored))
         evidence = self._store.evidence
@@ -52,6 +55,12 @@ class LosslessImport:
             if (path := self._sections.evidence(sha256)) and self._store.evidence.problem_with(sha256):
                 self._store.evidence.put_file(path, sha256)
                 self._restorer.index_text(sha256)
+
+    def _write_draft(self) -> None:
+        with self._sections.at(1):
+            record = DraftRecord.model_validate(self._sections.head.get("draft") or {})
+        for warning in import_draft(DraftStore(self._store.db), record, self._restorer.here):
+            self._remarks.warn(warning)
 
     def _local_id(self, name: str) -> int:
         if (found := self._restorer.here(name)) is None:

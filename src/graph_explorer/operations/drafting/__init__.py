@@ -1,0 +1,1 @@
+"""The draft of the report: picking findings, ordering them and writing between them."""
