@@ -10,7 +10,13 @@ from graph_explorer.home.folder import Home
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.logins.profile_files import export_cookies, import_cookies
-from graph_explorer.operations.logins.profiles import close_profile, delete_profile, profile_status, set_profile
+from graph_explorer.operations.logins.profiles import (
+    _pages_to_check,
+    close_profile,
+    delete_profile,
+    profile_status,
+    set_profile,
+)
 from graph_explorer.operations.workspace import Workspace
 from tests.support.members import profile_file, saved, saved_cookies, write_profile
 from tests.support.shared_data import SHARED_DATA, needs_shared_data
@@ -160,3 +166,44 @@ def test_limits_through_the_command(gx):
     listing = gx("profile", "status").stdout
     assert "empty" in listing
     assert SECRET not in listing
+
+
+def test_capitals_make_no_second_profile(workspace):
+    set_profile(workspace, "Work", {"delay_s": 7})
+    assert set_profile(workspace, "work", {"max_pages_per_day": 3}).limits == {"delay_s": 7, "max_pages_per_day": 3}
+    assert [each.name for each in profile_status(workspace).profiles] == [status(workspace, "WORK").name] == ["Work"]
+    delete_profile(workspace, "work")
+    assert set_profile(workspace, "Work", {}).limits == {}
+
+
+def test_both_spellings_that_an_earlier_release_stored_still_open(workspace):
+    write_profile("Work", [COOKIE])
+    if profile_file("work").exists():
+        pytest.skip("this file system never held both")
+    write_profile("work", [COOKIE, COOKIE | {"name": "other"}])
+    set_profile(workspace, "Work", {"delay_s": 7})
+    listed = [(each.name, each.cookie_count, each.limits) for each in profile_status(workspace).profiles]
+    assert listed == [("Work", 1, {"delay_s": 7}), ("work", 2, {})]
+    delete_profile(workspace, "work")
+    assert (status(workspace, "Work").cookie_count, status(workspace, "Work").limits) == (1, {"delay_s": 7})
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "a.example:8080\tFALSE\t/\tFALSE\t0\tsid\tx",
+        json.dumps([{"name": "sid", "value": "x", "url": "http://a.example:8080/"}]),
+        json.dumps([COOKIE | {"sourcePort": 8080, "sourceScheme": "NonSecure"}]),
+        json.dumps({"cookies": [COOKIE], "origins": [{"origin": "http://a.example:8080", "localStorage": []}]}),
+    ],
+)
+def test_a_port_that_the_file_or_the_project_knows_is_where_the_login_is_checked(workspace, tmp_path, written):
+    def checked_at(text, known=frozenset()):
+        (tmp_path / "cookies").write_text(text)
+        import_cookies(workspace, "site", tmp_path / "cookies")
+        return [url.rstrip("/") for url in _pages_to_check(Profiles(Home()), "site", known)]
+
+    assert checked_at(json.dumps([COOKIE]), frozenset({("a.example", 81)})) == ["http://a.example:81"]
+    assert checked_at(written) == checked_at(json.dumps([COOKIE])) == ["http://a.example:8080"]
+    with pytest.raises(InputError, match=r"no cookie of b\.example"):
+        import_cookies(workspace, "site", tmp_path / "cookies", "b.example/members")

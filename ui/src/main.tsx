@@ -1,4 +1,5 @@
 import { render } from "preact";
+import { followLogins } from "./profiles/LoginDialog";
 import { App } from "./shell/App";
 import { registerActions } from "./shell/actions";
 import { addGlobalListeners } from "./shell/shortcuts";
@@ -16,3 +17,4 @@ render(<App />, document.getElementById("app") ?? document.body);
 registerActions();
 addGlobalListeners();
 void follow();
+void followLogins();

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,9 @@ from graph_explorer.browser.finishing import quietly
 from graph_explorer.browser.interactive.challenge_window import wait_for_person
 from graph_explorer.browser.interactive.hand_capture import CaptureCallbacks, browse
 from graph_explorer.browser.interactive.login import log_in
+from graph_explorer.browser.launching.display import has_display
 from graph_explorer.browser.launching.launcher import Launcher
+from graph_explorer.browser.live.viewer import Viewer, WaitingLogins
 from graph_explorer.browser.page.visit import visit_page
 from graph_explorer.browser.profiles.open_profile import BrowserServices, OpenProfile
 from graph_explorer.browser.profiles.shared_profile import SharedProfile
@@ -107,8 +109,9 @@ class HeldProfile:
 class BrowserPool:
     """Keeps Chromium warm. It belongs to one event loop."""
 
-    def __init__(self, home: Home, notify: Callable[[str], None]) -> None:
+    def __init__(self, home: Home, notify: Callable[[str], None], waiting_logins: WaitingLogins | None = None) -> None:
         self._services = BrowserServices(Profiles(home), Launcher(home, notify), notify)
+        self._waiting_logins = waiting_logins or WaitingLogins()
         self._shared: dict[str, SharedProfile] = {}
         self._windows: set[asyncio.Task[Any]] = set()
 
@@ -140,11 +143,23 @@ class BrowserPool:
             shared.leave()
 
     async def login(
-        self, profile: str, url: str, *, timeout_s: float = 30, stealth: bool = False, policy: AddressPolicy
+        self,
+        profile: str,
+        url: str,
+        *,
+        timeout_s: float = 30,
+        stealth: bool = False,
+        policy: AddressPolicy,
+        viewer: Viewer | None = None,
     ) -> SavedLogin:
         """Returns when the person has closed the window. Cancelling it saves too."""
         with self._window():
-            return await log_in(self._services, profile, url, timeout_s=timeout_s, stealth=stealth, policy=policy)
+            finding = nullcontext(viewer) if viewer or has_display() else self._waiting_logins.offer(profile)
+            async with finding as found:
+                services = self._services_for(found)
+                return await log_in(
+                    services, profile, url, timeout_s=timeout_s, stealth=stealth, policy=policy, viewer=found
+                )
 
     async def browse(
         self,
@@ -154,10 +169,12 @@ class BrowserPool:
         *,
         timeout_s: float = 30,
         policy: AddressPolicy,
+        viewer: Viewer | None = None,
     ) -> None:
         """Opens a window in which the person captures pages."""
         with self._window():
-            await browse(self._services, profile, url, keeper, timeout_s=timeout_s, policy=policy)
+            services = self._services_for(viewer)
+            await browse(services, profile, url, keeper, timeout_s=timeout_s, policy=policy, viewer=viewer)
 
     async def release(self) -> None:
         """Saves and lets go of the profiles that no task is using. The browser stays warm."""
@@ -176,8 +193,11 @@ class BrowserPool:
         finally:
             await self._services.launcher.aclose()
 
+    def _services_for(self, viewer: Viewer | None) -> BrowserServices:
+        return replace(self._services, notify=viewer.notify) if viewer else self._services
+
     def _share(self, profile: str) -> SharedProfile:
-        self._services.profiles.check_name(profile)
+        profile = self._services.profiles.stored_name(profile)
         if profile not in self._shared:
             self._shared[profile] = SharedProfile(self._services, profile)
         return self._shared[profile]

@@ -5,10 +5,11 @@ import json
 import math
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 from graph_explorer.home.profile_state import (
     Cookie,
@@ -40,6 +41,7 @@ class UnusableCookieError(ValueError):
 class CookieFile:
     state: ProfileState = field(default_factory=ProfileState)
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
+    addresses: list[str] = field(default_factory=list)  # of the cookies' sites, with any port that the file gives
 
 
 def read_cookie_file(text: str) -> CookieFile:
@@ -51,23 +53,26 @@ def read_cookie_file(text: str) -> CookieFile:
     cookies = {}
     for entry in entries:
         try:
-            cookie = normalise_cookie(_from_netscape(entry) if isinstance(entry, _Line) else entry)
+            written = _from_netscape(entry) if isinstance(entry, _Line) else entry
+            cookie = normalise_cookie(written)
             if has_expired(cookie):
                 raise UnusableCookieError(message("cookie_file.expired"))
             cookies[cookie_key(cookie)] = cookie
+            read.addresses.append(_site_address(cookie, _fields(written)))
         except UnusableCookieError as problem:
             read.skipped[str(problem)] += 1
     read.state.cookies = list(cookies.values())
     return read
 
 
-def merge_into(state: ProfileState, added: ProfileState) -> None:
+def merge_into(state: ProfileState, file: CookieFile) -> None:
     """What is added wins, item by item. Its sites become logins, unless it says itself which ones are."""
+    added = file.state
     replaced = set(map(cookie_key, added.cookies))
     state.cookies = [each for each in state.cookies if cookie_key(each) not in replaced] + added.cookies
     for origin, storage in added.origins.items():
         state.origins[origin] = _merged_storage(state.origins.pop(origin, {}), storage)
-    urls = [login.url for login in added.logins.values()] or [*map(address_of, added.cookies), *added.origins]
+    urls = [login.url for login in added.logins.values()] or [*file.addresses, *added.origins]
     for url in dict.fromkeys(urls):
         state.add_login(url, "cookies")
     state.identity = state.identity or added.identity
@@ -106,7 +111,7 @@ def normalise_cookie(written: Any) -> Cookie:
     """Returns the cookie as Playwright spells it. Whatever Chromium would refuse is refused here, with the reason."""
     if not isinstance(written, dict):
         raise UnusableCookieError(message("cookie_file.not_a_cookie"))
-    given = {re.sub(r"[\s_]", "", key).lower(): value for key, value in written.items() if value is not None}
+    given = _fields(written)
     name, value = given.get("name"), given.get("value", "")
     if not isinstance(name, str) or type(value) not in (str, int) or not (name or value):
         raise UnusableCookieError(message("cookie_file.no_name"))
@@ -188,10 +193,32 @@ def _is_true(flag: object) -> bool:
     return str(flag).strip().lower() in ("true", "1")
 
 
+def _fields(written: dict[str, Any]) -> dict[str, Any]:
+    return {re.sub(r"[\s_]", "", key).lower(): value for key, value in written.items() if value is not None}
+
+
+def _split(written: str) -> SplitResult:
+    return urlsplit(written if "://" in written else f"//{written.lstrip('.')}")
+
+
+def _site_address(cookie: Cookie, given: dict[str, Any]) -> str:
+    """A browser sends a cookie to every port of its host, but a check of the login has to visit the right one."""
+    plain = urlsplit(address_of(cookie))
+    source_scheme = "https" if given.get("sourcescheme") == "Secure" else "http"
+    from_devtools = f"{source_scheme}://{plain.netloc}:{given.get('sourceport')}"
+    for written in (given.get("url"), given.get("domain"), given.get("host"), from_devtools):
+        with suppress(ValueError):
+            parts = _split(str(written or "").strip())
+            if parts.port not in (None, 0, 80, 443):
+                scheme = "https" if parts.scheme == "https" else plain.scheme
+                return f"{scheme}://{plain.netloc}:{parts.port}/"
+    return plain.geturl()
+
+
 def _domain(given: dict[str, Any], *, host_only: bool) -> str:
     written = str(given.get("domain") or given.get("host") or given.get("url") or "").strip()
     try:
-        host = normalise_host(urlsplit(written if "://" in written else f"//{written.lstrip('.')}").hostname or "")
+        host = normalise_host(_split(written).hostname or "")
     except ValueError:
         raise UnusableCookieError(message("cookie_file.bad_domain")) from None
     try:

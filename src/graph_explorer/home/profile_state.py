@@ -68,7 +68,7 @@ class ProfileState:
         site = self.login_site(host_of(url)) or site_of(url)
         earlier = self.logins.get(site)
         if earlier and how == "cookies":
-            url = earlier.url  # a cookie names no page, so the known one is the better to check
+            url = max(earlier.url, url, key=_precision)  # a cookie seldom names a port, and never a page
         self.logins[site] = Login(url=url, at=now(), how=how, confirmed=confirmed)
 
     def live_cookies(self) -> list[Cookie]:
@@ -88,6 +88,11 @@ class ProfileState:
 
 def host_of(url: str) -> str:
     return (urlsplit(url).hostname or "").removesuffix(".")
+
+
+def _precision(url: str) -> tuple[bool, bool]:
+    parts = urlsplit(url)
+    return parts.path not in ("", "/"), ":" in parts.netloc.rpartition("]")[2]
 
 
 def within(host: str, site: str) -> bool:

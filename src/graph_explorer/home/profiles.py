@@ -60,20 +60,27 @@ class Profiles:
         if not _NAME.fullmatch(name) or ".." in name or _WINDOWS_DEVICE.fullmatch(name) or name.endswith(".json"):
             raise InputError(message("profile.bad_name", name=name))
 
-    def path(self, name: str) -> Path:
+    def stored_name(self, name: str) -> str:
+        """Capitals do not tell profiles apart. Where an earlier release stored two spellings, each keeps its own."""
         self.check_name(name)
-        return self.home.profiles / f"{name}.json"
+        alike = [each for each in self.names() if each.lower() == name.lower()]
+        if name in alike:
+            return name
+        return alike[0] if alike else "default" if name.lower() == "default" else name
+
+    def path(self, name: str) -> Path:
+        return self.home.profiles / f"{self.stored_name(name)}.json"
 
     def names(self) -> list[str]:
         found = (file.stem for file in self.home.profiles.glob("*.json"))
         return sorted(name for name in found if self._is_name(name))
 
     def require(self, name: str) -> None:
-        if not self.path(name).exists() and name != "default":
+        if not self.path(name).exists() and name.lower() != "default":
             raise InputError(joined(message("profile.unknown", profile=name), suggestion(name, self.names())))
 
     def unknown_name_hint(self, name: str) -> str | None:
-        if name == "default":
+        if name.lower() == "default":
             return None
         if not self.path(name).exists():
             return joined(message("profile.starts_empty", profile=name), suggestion(name, self.names()))
@@ -132,20 +139,23 @@ class Profiles:
             raise GxError(message("profile.not_saved", path=path, cause=error.strerror)) from error
 
     def delete(self, name: str) -> None:
-        path = self.path(name)
+        path, spellings = self.path(name), [self.stored_name(name), *self._spellings_with_limits(name)]
         for file in (path, *path.parent.glob(f"{path.name}.damaged-*")):
             file.unlink(missing_ok=True)
         remove_partial_copies(path)
         with self.database.transaction():
-            self.database.execute("DELETE FROM profile_limits WHERE profile = ?", name)
-            self.database.execute("DELETE FROM profile_checks WHERE profile = ?", name)
+            for each in spellings:
+                self.database.execute("DELETE FROM profile_limits WHERE profile = ?", each)
+                self.database.execute("DELETE FROM profile_checks WHERE profile = ?", each)
 
     def limits(self, name: str) -> ProfileLimits:
-        written = json.loads(self.database.value("SELECT limits FROM profile_limits WHERE profile = ?", name) or "{}")
+        key = next(iter(self._spellings_with_limits(name)), name)
+        written = json.loads(self.database.value("SELECT limits FROM profile_limits WHERE profile = ?", key) or "{}")
         return ProfileLimits(**written | {"sites": tuple(written.get("sites", ()))})
 
     def set_limits(self, name: str, limits: ProfileLimits) -> None:
-        self.database.execute("REPLACE INTO profile_limits VALUES (?, ?)", name, json.dumps(asdict(limits)))
+        sql = "REPLACE INTO profile_limits VALUES (?, ?)"
+        self.database.execute(sql, self.stored_name(name), json.dumps(asdict(limits)))
 
     def has_login(self, name: str, url: str) -> bool:
         """Whether a person logged this profile in to the site of `url`, even if that has since expired."""
@@ -158,7 +168,7 @@ class Profiles:
         """Records what a visit showed. A site where the profile has no login leaves no mark."""
         if site := self.last_saved(name).login_site(host_of(url)):
             sql = "REPLACE INTO profile_checks (profile, site, valid, why, checked_at, url) VALUES (?, ?, ?, ?, ?, ?)"
-            self.database.execute(sql, name, site, valid, why, now(), url)
+            self.database.execute(sql, self.stored_name(name), site, valid, why, now(), url)
 
     def last_check(self, name: str, site: str) -> LoginCheck | None:
         """Returns the latest check since the person last logged in there."""
@@ -166,7 +176,7 @@ class Profiles:
         sql = (
             "SELECT valid, why, checked_at, url FROM profile_checks WHERE profile = ? AND site = ? AND checked_at >= ?"
         )
-        rows = self.database.rows(sql, name, site, login.at) if login else []
+        rows = self.database.rows(sql, self.stored_name(name), site, login.at) if login else []
         return next((LoginCheck(bool(valid), *rest) for valid, *rest in rows), None)
 
     def is_expired(self, name: str, url: str) -> bool:
@@ -181,6 +191,13 @@ class Profiles:
             if state.login_site(host_of(origin)):
                 values.update(_stored_values([storage.get(kind, []) for kind in STORAGE_KINDS]))
         return {value for value in values if len(value) >= _SHORTEST_SECRET}
+
+    def _spellings_with_limits(self, name: str) -> list[str]:
+        """The stored name comes first. On macOS and Windows, an earlier release kept limits under any spelling."""
+        stored = self.stored_name(name)
+        keys = (key for (key,) in self.database.rows("SELECT profile FROM profile_limits"))
+        own = [key for key in keys if key.lower() == stored.lower() and self.stored_name(key) == stored]
+        return sorted(own, key=lambda key: key != stored)
 
     def _is_name(self, name: str) -> bool:
         try:

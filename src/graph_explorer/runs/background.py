@@ -4,12 +4,14 @@ import asyncio
 import threading
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from graph_explorer.home.folder import Home
 from graph_explorer.net.event_loop import new_event_loop
 
 if TYPE_CHECKING:
+    from graph_explorer.browser.live.viewer import WaitingLogins
     from graph_explorer.browser.pool import BrowserPool
 
 T = TypeVar("T")
@@ -25,12 +27,18 @@ class Background:
         self._thread = threading.Thread(target=self._loop.run_forever, name="gx-runs", daemon=True)
         self._thread.start()
 
+    @cached_property
+    def waiting_logins(self) -> "WaitingLogins":
+        from graph_explorer.browser.live.viewer import WaitingLogins
+
+        return WaitingLogins()
+
     def browsers(self) -> "BrowserPool":
         """Call this inside the loop. Playwright is loaded at the first call."""
         if self._pool is None:
             from graph_explorer.browser.pool import BrowserPool
 
-            self._pool = BrowserPool(self._home, self._notify)
+            self._pool = BrowserPool(self._home, self._notify, self.waiting_logins)
         return self._pool
 
     def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:

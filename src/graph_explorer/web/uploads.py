@@ -66,10 +66,15 @@ def upload_routes() -> APIRouter:
         "/cookies", description=import_cookies.description, openapi_extra=_BINARY_BODY, response_model=ImportedCookies
     )
     def upload_cookies(
-        workspace: RequestWorkspace, audience: RequestAudience, file: Upload, name: FileName, profile: str
+        workspace: RequestWorkspace,
+        audience: RequestAudience,
+        file: Upload,
+        name: FileName,
+        profile: str,
+        url: str | None = None,
     ) -> Response:
         with _errors_naming(file, name):
-            return json_reply(import_cookies(workspace, profile, file), audience)
+            return json_reply(import_cookies(workspace, profile, file, url), audience)
 
     @router.post(
         "/watchlist", description=add_watchlist.description, openapi_extra=_BINARY_BODY, response_model=Watchlists

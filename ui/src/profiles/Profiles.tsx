@@ -45,7 +45,7 @@ export function Profiles() {
         <Button icon={Cookie} onClick={() => openDialog(<CookiesDialog />)}>
           {t("Import cookies")}
         </Button>
-        <Button icon={AppWindow} onClick={() => openDialog(<LoginDialog browse profile="default" />)}>
+        <Button icon={AppWindow} onClick={() => openDialog(<LoginDialog browse otherwise="default" />)}>
           {t("Capture by hand")}
         </Button>
         <span class="grow" />

@@ -8,6 +8,7 @@ import { FormDialog } from "../parts/Dialog";
 import { asText } from "../parts/values";
 import { showToast } from "../state/overlays";
 import { type Phrase, t } from "../words/words";
+import { useSuggestedProfiles } from "./suggestions";
 
 export const LIMITS: [key: string, label: Phrase, example: string][] = [
   ["sites", "Only these sites", "example.com, example.org"],
@@ -44,11 +45,21 @@ export function LimitsDialog({ profile }: { profile: Profile }) {
 export function CookiesDialog(start: { profile?: string }) {
   const [profile, setProfile] = useState(start.profile ?? "");
   const [file, setFile] = useState<File>();
-  const send = async () => file && showToast((await upload("cookies", file, { profile: profile.trim() })).message);
+  const [url, setUrl] = useState("");
+  const { names } = useSuggestedProfiles([url]);
+  const query = { profile: profile.trim(), ...(url.trim() && { url: url.trim() }) };
+  const send = async () => file && showToast((await upload("cookies", file, query)).message);
   return (
     <FormDialog title={t("Import cookies")} action={t("Import")} disabled={!file} onSubmit={send}>
       <p class="faint">{t("A cookies.txt, a browser extension's JSON, or a Playwright storage state.")}</p>
-      <Input label={t("Profile")} value={profile} onChange={setProfile} required autofocus />
+      <Input label={t("Profile")} value={profile} onChange={setProfile} suggestions={names} required autofocus />
+      <Input
+        label={t("A page for members")}
+        hint={t("Optional. The login is checked there. Give one if the site's address has a port.")}
+        placeholder="https://"
+        value={url}
+        onChange={setUrl}
+      />
       <Button icon={FileUp} onClick={() => chooseFile(setFile)}>
         {file?.name ?? t("Choose a file")}
       </Button>

@@ -3,8 +3,8 @@ import { call } from "../api/client";
 import type { Brief, Enricher, Exposure, Playbook, Schema } from "../api/types";
 import { Choice, Input, Message, Notice } from "../parts/controls";
 import { FormDialog } from "../parts/Dialog";
-import { useLoaded } from "../parts/hooks";
 import { TypeBadge } from "../parts/Icon";
+import { useSuggestedProfiles } from "../profiles/suggestions";
 import { enrichers, types } from "../state/catalogue";
 import { enricherDoes, enricherName, playbookDoes, playbookName } from "../words/enrichers";
 import { type Phrase, t } from "../words/words";
@@ -36,7 +36,12 @@ export const ExposureChip = ({ of }: { of: Exposure }) => (
 );
 
 export function RunDialog({ enricher, targets }: { enricher: Enricher; targets: Brief[] }) {
-  const [typed, setTyped] = useState<Typed>(enricher.id === "fetch_webpage_browser" ? { screenshot: "true" } : {});
+  const form = useParams(
+    enricher,
+    enricher.params,
+    targets,
+    enricher.id === "fetch_webpage_browser" ? { screenshot: "true" } : {},
+  );
   const [type, setType] = useState("");
   const taught = [...types.value.values()].filter((each) => Object.keys(each.selectors).length);
   const settings = useEnricherSettings(enricher);
@@ -45,12 +50,12 @@ export function RunDialog({ enricher, targets }: { enricher: Enricher; targets: 
     return startEnricher(
       enricher.id,
       targets.map(({ id }) => id),
-      given(enricher.params, typed),
+      given(enricher.params, form.typed),
       type || undefined,
     );
   };
   return (
-    <FormDialog title={enricherName(enricher.id)} action={t("Run")} onSubmit={run}>
+    <FormDialog title={enricherName(enricher.id)} action={t("Run")} disabled={!form.ready} onSubmit={run}>
       <Summary of={enricher} targets={targets} />
       {enricher.id === "extract_dom_data" && taught.length > 0 && (
         <Choice
@@ -60,30 +65,30 @@ export function RunDialog({ enricher, targets }: { enricher: Enricher; targets: 
           options={[["", t("The type that matches each page")], ...taught.map(({ name }) => [name, name] as const)]}
         />
       )}
-      <Params enricher={enricher.id} params={enricher.params} typed={typed} onChange={setTyped} />
+      <Params enricher={enricher.id} params={enricher.params} form={form} />
       {settings.fields}
     </FormDialog>
   );
 }
 
 export function PlaybookDialog({ playbook, targets }: { playbook: Playbook; targets: Brief[] }) {
-  const [typed, setTyped] = useState<Typed>({});
   const [budget, setBudget] = useState(String(playbook.budget));
   const steps = enrichers.value.filter(({ id }) => playbook.enrichers.includes(id));
   const browsing = steps.find((step) => step.params.browser_profile);
   const profile = browsing?.params.browser_profile;
   const params: Record<string, Schema> = profile ? { browser_profile: profile } : {};
+  const form = useParams(playbook, params, targets);
   const run = () =>
     start(
       call("start_playbook", {
         playbook: playbook.name,
         targets: targets.map(({ id }) => id),
-        params: given(params, typed),
+        params: given(params, form.typed),
         budget: budget as unknown as number, // as it was typed, so that the server names a mistake
       }),
     );
   return (
-    <FormDialog title={playbookName(playbook.name)} action={t("Run")} onSubmit={run}>
+    <FormDialog title={playbookName(playbook.name)} action={t("Run")} disabled={!form.ready} onSubmit={run}>
       <Summary of={playbook} targets={targets} />
       <ol>
         {playbook.enrichers.map((id, index) => (
@@ -91,9 +96,24 @@ export function PlaybookDialog({ playbook, targets }: { playbook: Playbook; targ
         ))}
       </ol>
       <Input label={t("At most this many tasks")} value={budget} onChange={setBudget} required />
-      <Params enricher={browsing?.id ?? ""} params={params} typed={typed} onChange={setTyped} />
+      <Params enricher={browsing?.id ?? ""} params={params} form={form} />
     </FormDialog>
   );
+}
+
+/** What is typed into the params. A run that visits its targets starts with the login that fits them. */
+function useParams(of: Enricher | Playbook, params: Record<string, Schema>, targets: Brief[], start: Typed = {}) {
+  const [changed, setChanged] = useState(start);
+  const visitsTargets = of.exposure === "target" && "browser_profile" in params;
+  const { names, working, ready } = useSuggestedProfiles(visitsTargets ? targets.map(({ id }) => id) : []);
+  const typed: Typed = working ? { browser_profile: working.name, ...changed } : changed;
+  return {
+    typed,
+    set: (name: string, text: string) => setChanged({ ...changed, [name]: text }),
+    profiles: names,
+    login: typed.browser_profile === working?.name ? working : undefined,
+    ready: ready || !visitsTargets,
+  };
 }
 
 function given(params: Record<string, Schema>, typed: Typed) {
@@ -117,14 +137,8 @@ function Summary({ of, targets }: { of: Enricher | Playbook; targets: Brief[] })
   );
 }
 
-function Params(props: {
-  enricher: string;
-  params: Record<string, Schema>;
-  typed: Typed;
-  onChange: (typed: Typed) => void;
-}) {
-  const { enricher, params, typed, onChange } = props;
-  const profiles = useLoaded(() => call("profile_status"), []).value?.profiles ?? [];
+function Params(props: { enricher: string; params: Record<string, Schema>; form: ReturnType<typeof useParams> }) {
+  const { enricher, params, form } = props;
   const all = Object.entries(params);
   const isCommon = ([name, schema]: [string, Schema]) =>
     all.length <= 4 || COMMON_PARAMS.has(name) || !("default" in schema);
@@ -134,13 +148,21 @@ function Params(props: {
       enricher={enricher}
       name={name}
       schema={schema}
-      text={typed[name]}
-      suggestions={name === "browser_profile" ? profiles.map((each) => each.name) : undefined}
-      onChange={(text) => onChange({ ...typed, [name]: text })}
+      text={form.typed[name]}
+      suggestions={name === "browser_profile" ? form.profiles : undefined}
+      onChange={(text) => form.set(name, text)}
     />
   );
   return (
     <>
+      {form.login && (
+        <Notice>
+          {t("{site} will see that you are logged in. To visit without the login {name}, empty the profile's field.", {
+            site: form.login.site ?? "",
+            name: form.login.name,
+          })}
+        </Notice>
+      )}
       {all.filter(isCommon).map(field)}
       {!all.every(isCommon) && (
         <details>

@@ -1,6 +1,6 @@
 // One task: how it ended, why, and the buttons for what to do next.
 
-import { AppWindow, Crosshair, FileSearch, type IconNode, LogIn, RotateCw } from "lucide";
+import { AppWindow, Crosshair, FileSearch, type IconNode, KeyRound, LogIn, RotateCw } from "lucide";
 import { call } from "../api/client";
 import type { CodedMessage, Fields, Outcome, Run, Task } from "../api/types";
 import { openVisit } from "../evidence/Evidence";
@@ -77,6 +77,7 @@ function stepsOf(task: Task): Step[] {
   // Many sites turn away only plain HTTP.
   if (task.outcome === "blocked" && !("browser_profile" in task.params))
     steps.unshift({ action: "use_browser", label: t("Use the browser"), params: {} });
+  steps.sort((one, other) => Number(other.action === "use_login") - Number(one.action === "use_login"));
   return [...new Map(steps.map((step) => [step.action, step])).values()];
 }
 
@@ -84,8 +85,9 @@ function NextSteps({ run, task }: { run: Run; task: Task }) {
   const handlers: Record<string, [IconNode, (params: Fields) => unknown]> = {
     resume: [RotateCw, () => resume(run.id)],
     use_browser: [AppWindow, () => inBrowser(run, task, {})],
-    log_in: [LogIn, (params) => logInAndGoOn(run, task, params)],
-    answer_challenge: [LogIn, (params) => logInAndGoOn(run, task, params)],
+    use_login: [KeyRound, ({ profile }) => inBrowser(run, task, { browser_profile: String(profile) })],
+    log_in: [LogIn, (params) => logInAndGoOn(run, task, params, true)],
+    answer_challenge: [LogIn, (params) => logInAndGoOn(run, task, params, false)],
     check_selectors: [Crosshair, () => openDialog(<Teach node={task.target} />)],
   };
   return stepsOf(task).map(({ action, label, params }, index) => {
@@ -102,12 +104,15 @@ function NextSteps({ run, task }: { run: Run; task: Task }) {
 }
 
 /** The message's parameters give the address to log in at, which for a search is not the target's. */
-function logInAndGoOn(run: Run, task: Task, params: Fields) {
+function logInAndGoOn(run: Run, task: Task, params: Fields, needsLogin: boolean) {
   const used = task.params.browser_profile;
   const url = String(params.url ?? task.target.metadata.url ?? "");
   const goOn = (profile: string) =>
     profile === used ? resume(run.id) : inBrowser(run, task, { browser_profile: profile });
-  openDialog(<LoginDialog profile={String(used ?? params.profile ?? "default")} url={url} afterwards={goOn} />);
+  const name = String(used ?? params.profile ?? "default");
+  // A challenge is answered in the profile that met it. A login is better renewed where the site has one.
+  const profile = needsLogin && name === "default" ? undefined : name;
+  openDialog(<LoginDialog profile={profile} otherwise={name} url={url} afterwards={goOn} />);
 }
 
 /** Starts a browser run for every target whose task ended as this one did. */

@@ -1,12 +1,11 @@
 """Capture by hand: a window in which a key press stores the page that the person is looking at."""
 
 import asyncio
-import uuid
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from playwright.async_api import CDPSession, Error, Frame, Page
+from playwright.async_api import CDPSession, Error, Page
 
 from graph_explorer.browser.finishing import quietly, to_the_end
 from graph_explorer.browser.interactive.interactive_session import (
@@ -14,11 +13,12 @@ from graph_explorer.browser.interactive.interactive_session import (
     SessionOptions,
     interactive_session,
 )
+from graph_explorer.browser.live.viewer import Viewer
 from graph_explorer.browser.page.capturing.recording import Recording
+from graph_explorer.browser.page.frame_script import FrameScript
 from graph_explorer.browser.page.open_page import capture_open_page
 from graph_explorer.browser.profiles.open_profile import BrowserServices
 from graph_explorer.browser.profiles.stub_page import origin_of
-from graph_explorer.browser.scripts import script
 from graph_explorer.home.profile_state import host_of
 from graph_explorer.messages import message
 from graph_explorer.model.captures import RawVisit
@@ -45,14 +45,15 @@ async def browse(
     *,
     timeout_s: float,
     policy: AddressPolicy,
+    viewer: Viewer | None = None,
 ) -> None:
-    async with interactive_session(
-        services, name, SessionOptions(purpose="a capture window", policy=policy)
-    ) as session:
+    options = SessionOptions(purpose="a capture window", policy=policy, viewer=viewer)
+    async with interactive_session(services, name, options) as session:
         key = CaptureKey(services, session, keeper)
         try:
             await key.arm(session.tab)
-            services.notify(message("window.how_to_capture"))
+            if viewer is None:
+                services.notify(message("window.how_to_capture"))
             if url is not None:
                 await session.go(url, timeout_s)
             await session.until_closed()
@@ -63,21 +64,20 @@ async def browse(
 class CaptureKey:
     def __init__(self, services: BrowserServices, session: InteractiveSession, keeper: CaptureCallbacks) -> None:
         self._services, self._session, self._keeper = services, session, keeper
-        self._world = uuid.uuid4().hex
+        self._script = FrameScript("capture_key", lambda frame, _: self._pressed(frame.page), self._start)
         self._sessions: dict[Page, CDPSession] = {}
         self._recordings: dict[Page, Recording] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._being_read: set[Page] = set()
         self._storing = asyncio.Lock()
         session.opened.context.on("page", lambda page: self._start(self.arm(page)))
+        if session.view is not None:
+            session.view.on_capture = self._pressed
 
     async def arm(self, page: Page) -> None:
-        page.on("framenavigated", lambda frame: self._start(self._arm_frame(frame)))
         page.on("close", self._forget)
-        for frame in page.frames:
-            self._start(self._arm_frame(frame))
         self._recordings[page] = await Recording.begin(page)
-        self._sessions[page] = await self._listen(page, page)
+        self._sessions[page] = await self._script.install(page)
 
     async def finish(self) -> None:
         """A page that has been read is stored, even if the window closes at once."""
@@ -87,22 +87,6 @@ class CaptureKey:
     def _forget(self, page: Page) -> None:
         self._recordings.pop(page, None)
         self._sessions.pop(page, None)
-
-    async def _arm_frame(self, frame: Frame) -> None:
-        """A frame of another site has a process of its own, and may have the keyboard. Any other raises Error."""
-        if frame.parent_frame is not None:
-            await self._listen(frame, frame.page)
-
-    async def _listen(self, target: Page | Frame, page: Page) -> CDPSession:
-        session = await page.context.new_cdp_session(target)
-        session.on("Runtime.bindingCalled", lambda _: self._pressed(page))
-        listener = {"source": script("capture_key"), "worldName": self._world, "runImmediately": True}
-        async with asyncio.timeout(30):
-            await session.send("Page.enable")
-            await session.send("Runtime.enable")
-            await session.send("Runtime.addBinding", {"name": "captureRequested", "executionContextName": self._world})
-            await session.send("Page.addScriptToEvaluateOnNewDocument", listener)
-        return session
 
     def _pressed(self, page: Page) -> None:
         if page not in self._being_read:
@@ -153,10 +137,10 @@ class CaptureKey:
                 await session.send("Overlay.enable")
                 await session.send("Overlay.setPausedInDebuggerMessage", {"message": text[:120]})
 
-        if page in self._sessions:
+        if page in self._sessions and self._session.view is None:  # the explorer shows the notice itself
             await quietly(draw(self._sessions[page]), 3)
 
-    def _start(self, work: Awaitable[None]) -> None:
+    def _start(self, work: Awaitable[object]) -> None:
         async def unless_tab_goes() -> None:
             with suppress(Error, TimeoutError):
                 await work

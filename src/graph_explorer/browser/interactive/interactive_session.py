@@ -12,6 +12,8 @@ from graph_explorer.browser.finishing import to_the_end
 from graph_explorer.browser.interactive.login_watch import LoginWatch
 from graph_explorer.browser.launching.display import has_display, no_display
 from graph_explorer.browser.launching.identity import identity_for, read_identity
+from graph_explorer.browser.live.live_view import LiveView
+from graph_explorer.browser.live.viewer import Viewer
 from graph_explorer.browser.profiles.open_profile import BrowserServices, OpenProfile
 from graph_explorer.browser.profiles.stub_page import STUB_PATH
 from graph_explorer.home.grants import grant
@@ -37,10 +39,20 @@ class SessionOptions:
     stealth: bool = False
     user_agent: str | None = None
     login_url: str | None = None
+    viewer: Viewer | None = None  # the explorer's page, if that is where the person is
+
+    @property
+    def is_in_page(self) -> bool:
+        return self.viewer is not None and self.viewer.in_page
+
+    @property
+    def has_window(self) -> bool:
+        return not (self.headless or self.is_in_page)
 
 
 class InteractiveSession:
     tab: Page
+    view: LiveView | None = None
 
     def __init__(
         self, services: BrowserServices, lock: ProfileLock, opened: OpenProfile, options: SessionOptions
@@ -51,14 +63,17 @@ class InteractiveSession:
         self._preparing: set[asyncio.Task[None]] = set()
 
     async def begin(self) -> None:
-        if not self._options.headless:
+        if self._options.has_window:
             self.opened.context.on("dialog", lambda _: None)  # or Playwright would answer for the person
         self.tab = await self.opened.context.new_page()
-        if not self._options.headless:
+        if self._options.has_window:
             known = self._identity
             self._identity = replace(known, from_window=True) if known else await read_identity(self.tab)
         await self.opened.apply_identity(self.tab, stealth=self._options.stealth)
         self.opened.context.on("page", self._prepare_later_tab)
+        if (viewer := self._options.viewer) and viewer.in_page:
+            self.view = LiveView(self.opened, viewer)
+            await self.view.open(self.tab)
 
     async def go(self, url: str, timeout_s: float) -> None:
         """Opens the first page of a window. The deadline is for the site's answer, and never for the person."""
@@ -68,7 +83,8 @@ class InteractiveSession:
             response = await self.tab.goto(url, wait_until="commit", timeout=timeout_s * 1000)
             await self.tab.bring_to_front()  # or a password would be typed into the address bar
         except Error as error:
-            if not self.tab.is_closed():
+            is_the_persons_turn = self.view is not None and self.view.is_in_use
+            if not (self.tab.is_closed() or is_the_persons_turn):
                 raise self.why_not_opened(url, error) from None
         else:
             self.raise_if_refused(response)
@@ -87,10 +103,10 @@ class InteractiveSession:
         )
 
     async def until_closed(self) -> None:
-        """Saves until the last tab is closed, the browser dies, or another process asks to close the profile."""
+        """Saves until the last tab is closed, the browser dies, or the explorer or a process asks to close."""
         checkpoints = asyncio.create_task(self._keep_saving())
         try:
-            while self._tabs() and self.opened.is_alive and not self._lock.close_requested():
+            while self._tabs() and self.opened.is_alive and not self._is_asked_to_close():
                 if (await asyncio.wait([checkpoints], timeout=0.1))[0]:
                     checkpoints.result()
         finally:
@@ -115,6 +131,8 @@ class InteractiveSession:
 
     async def end(self) -> None:
         try:
+            if self.view is not None:
+                await self.view.close()
             if self.opened.is_alive:
                 await asyncio.gather(*map(self.logins.inspect, self._tabs()))
                 await asyncio.gather(*map(self.opened.storage.read_before_closing, self._tabs()))
@@ -127,6 +145,10 @@ class InteractiveSession:
         finally:
             await self.opened.close(collect=False)
             await asyncio.gather(*self._preparing, return_exceptions=True)
+
+    def _is_asked_to_close(self) -> bool:
+        viewer = self._options.viewer
+        return (viewer is not None and viewer.is_done) or self._lock.close_requested()
 
     def _record_logins(self, *, again: bool = False) -> None:
         self.logins.record(again=again)
@@ -171,16 +193,20 @@ async def interactive_session(
 ) -> AsyncIterator[InteractiveSession]:
     """However it ends, a cancellation included, the profile is saved before its lock is released."""
     lock = ProfileLock(services.profiles, name)
-    if not options.headless and not has_display():
+    if options.has_window and not has_display():
         raise no_display(name)
     await lock.acquire(options.purpose, services.notify)
     try:
+        name = services.profiles.stored_name(name)  # whoever had the lock may have created it
         state, damage = services.profiles.take(name)
         if damage:
             services.notify(damage)
         opened = OpenProfile(services, name, state)
         policy = options.policy.through(services.profiles.limits(name).proxy)
-        await opened.open(policy, headless=options.headless, identity=_identity(state, options), attended=True)
+        identity = _identity(state, options)
+        await opened.open(
+            policy, headless=not options.has_window, identity=identity, attended=True, full=options.is_in_page
+        )
         session = InteractiveSession(services, lock, opened, options)
         try:
             await session.begin()

@@ -7,6 +7,7 @@ from graph_explorer.browser.interactive.interactive_session import (
     SessionOptions,
     interactive_session,
 )
+from graph_explorer.browser.live.viewer import Viewer
 from graph_explorer.browser.profiles.open_profile import BrowserServices
 from graph_explorer.home.cool_downs import end_cool_downs
 from graph_explorer.messages import message
@@ -18,14 +19,22 @@ from graph_explorer.net.policy import AddressPolicy, endpoint_of
 
 
 async def log_in(
-    services: BrowserServices, name: str, url: str, *, timeout_s: float, stealth: bool, policy: AddressPolicy
+    services: BrowserServices,
+    name: str,
+    url: str,
+    *,
+    timeout_s: float,
+    stealth: bool,
+    policy: AddressPolicy,
+    viewer: Viewer | None = None,
 ) -> SavedLogin:
     await _check_allowed(policy.through(services.profiles.limits(name).proxy), url)
-    options = SessionOptions(purpose="a login window", policy=policy, stealth=stealth, login_url=url)
+    options = SessionOptions(purpose="a login window", policy=policy, stealth=stealth, login_url=url, viewer=viewer)
     opened: InteractiveSession | None = None
     try:
         async with interactive_session(services, name, options) as session:
-            services.notify(message("window.how_to_log_in", path=services.profiles.path(name)))
+            if viewer is None:
+                services.notify(message("window.how_to_log_in", path=services.profiles.path(name)))
             try:
                 await session.go(url, timeout_s)
             except BaseException:

@@ -41,7 +41,7 @@ def open_session(
     if not timeout_s > 0:
         raise InputError(message("session.bad_timeout"))
     profiles = Profiles(Home())
-    profiles.check_name(profile)
+    profile = profiles.stored_name(profile)
     if profiles.names() and (hint := profiles.unknown_name_hint(profile)):
         print(hint, file=sys.stderr)
     policy = policy_for(profiles.home.settings)

@@ -6,7 +6,7 @@
     if (!event.isTrusted || !isS || !event.shiftKey || event.altKey || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (!event.repeat) globalThis.captureRequested("");
+    if (!event.repeat) report("");
   };
   const arm = () => window.addEventListener("keydown", listen, true);
   arm();

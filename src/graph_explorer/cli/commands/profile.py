@@ -76,11 +76,12 @@ def import_(
     cli: Invocation,
     name: Name,
     file: Annotated[Path, typer.Argument(help="A cookies.txt, an extension's JSON or a Playwright storage state.")],
+    url: Annotated[str | None, typer.Option(help="A members-only page, at which the login will be checked.")] = None,
 ) -> None:
     """Merge cookies from a file into a profile."""
     from graph_explorer.operations.logins.profile_files import import_cookies
 
-    cli.show(import_cookies(cli.workspace, name, file), _print_message)
+    cli.show(import_cookies(cli.workspace, name, file, url), _print_message)
 
 
 @command(profile, "export")

@@ -2,11 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from graph_explorer.home.atomic import write_atomically
+from graph_explorer.home.grants import grant
 from graph_explorer.home.profile_cookies import (
     CookieFile,
     as_extension_cookie,
@@ -14,11 +15,22 @@ from graph_explorer.home.profile_cookies import (
     read_cookie_file,
     write_netscape,
 )
-from graph_explorer.home.profile_state import DamagedProfileError, ProfileState, dump_state
+from graph_explorer.home.profile_state import (
+    DamagedProfileError,
+    Login,
+    ProfileState,
+    dump_state,
+    host_of,
+    without_secrets,
+)
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.messages import message
+from graph_explorer.model.clock import now
 from graph_explorer.model.decoding import decode
+from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import GxError, InputError
+from graph_explorer.model.normalise import normalise_url
+from graph_explorer.net.policy import endpoint_of
 from graph_explorer.operations.logins.profile_views import Profile, describe
 from graph_explorer.operations.logins.profiles import ProfileName, profile_locked, warn_if_mistyped
 from graph_explorer.operations.message_views import Text, ViewWithMessages
@@ -46,18 +58,31 @@ class ExportedCookies(ViewWithMessages):
 
 
 @operation(Effect.WRITE)
-def import_cookies(workspace: Workspace, /, name: ProfileName, file: Path) -> ImportedCookies:
+def import_cookies(
+    workspace: Workspace,
+    /,
+    name: ProfileName,
+    file: Path,
+    url: Annotated[str | None, Field(description="A members-only page, at which the login will be checked")] = None,
+) -> ImportedCookies:
     """Merges a Netscape cookies.txt, a browser extension's JSON or a Playwright storage state into a profile."""
     profiles = Profiles(workspace.home)
-    profiles.check_name(name)
+    name = profiles.stored_name(name)
     read = _read(file.expanduser())
+    page = None if url is None else without_secrets(normalise_url(url))
+    if page and not read.state.holds_anything_of(site_of(page)):
+        raise InputError(message("cookies.none_for_site", site=site_of(page)))
     warn_if_mistyped(workspace, profiles, name)
     with profile_locked(workspace, profiles, name, message("cookies.importing")):
         state, damage = profiles.take(name)
         if damage:
             workspace.notify(damage)
-        merge_into(state, read.state)
+        merge_into(state, read)
+        if page:
+            state.logins[state.login_site(host_of(page)) or site_of(page)] = Login(url=page, at=now(), how="cookies")
         profiles.write(name, dump_state(state))
+    if page and workspace.actor == "person":
+        grant(workspace.home, profiles.path(name), [endpoint_of(page)])
     imported, origins, skipped = len(read.state.cookies), len(read.state.origins), read.skipped.total()
     what = message("cookies.count", count=imported)
     if origins:

@@ -41,7 +41,7 @@ class ProfileList(ViewWithMessages):
 
 
 def describe(profiles: Profiles, name: str, outcome: str = "") -> Profile:
-    state, problem = ProfileState(), ""
+    name, state, problem = profiles.stored_name(name), ProfileState(), ""
     try:
         state = profiles.read(name)
     except DamagedProfileError as damage:

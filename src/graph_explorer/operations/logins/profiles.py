@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 from pydantic import Field
 
@@ -23,6 +24,7 @@ from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.workspace import Workspace
 
 if TYPE_CHECKING:
+    from graph_explorer.browser.live.viewer import Viewer
     from graph_explorer.model.context import SavedLogin
 
 ProfileName = Annotated[str, Field(description="A browser profile's name, such as linkedin")]
@@ -46,12 +48,18 @@ def login_profile(
 
 
 async def login_window(
-    workspace: Workspace, name: str, url: str, *, timeout_s: float = 30, stealth: bool = False
+    workspace: Workspace,
+    name: str,
+    url: str,
+    *,
+    timeout_s: float = 30,
+    stealth: bool = False,
+    viewer: "Viewer | None" = None,
 ) -> "SavedLogin":
     """For `workspace.background.submit`, where a caller cannot wait. Cancelling it saves and closes the window."""
     policy = window_policy(workspace, name, url)
     pool = workspace.background.browsers()
-    return await pool.login(name, absolute_url(url), timeout_s=timeout_s, stealth=stealth, policy=policy)
+    return await pool.login(name, absolute_url(url), timeout_s=timeout_s, stealth=stealth, policy=policy, viewer=viewer)
 
 
 def window_policy(workspace: Workspace, name: str, url: str | None) -> AddressPolicy:
@@ -89,7 +97,7 @@ def check_profiles(
     for each in names:
         if url is not None and workspace.actor == "person":
             grant(workspace.home, profiles.path(each), [endpoint_of(url)])
-        pages = [url] if url else _pages_to_check(profiles, each)
+        pages = [url] if url else _pages_to_check(profiles, each, granted(workspace.home, workspace.folder))
         if len(pages) > MOST_SITES_CHECKED:
             warnings.append(
                 message("login_check.too_many_sites", profile=each, limit=MOST_SITES_CHECKED, count=len(pages))
@@ -147,6 +155,7 @@ def delete_profile(workspace: Workspace, /, name: ProfileName) -> DeletedProfile
     """Deletes a profile's logins and limits for good. The sites are not told, so their sessions stay open."""
     profiles = Profiles(workspace.home)
     profiles.require(name)
+    name = profiles.stored_name(name)
     with profile_locked(workspace, profiles, name, message("cookies.deleting_profile")):
         profiles.delete(name)
     return DeletedProfile(name=name, message=message("cookies.profile_deleted", profile=name))
@@ -188,7 +197,7 @@ def _named_or_all(profiles: Profiles, name: str | None) -> list[str]:
     return [name]
 
 
-def _pages_to_check(profiles: Profiles, name: str) -> list[str]:
+def _pages_to_check(profiles: Profiles, name: str, known: frozenset[tuple[str, int]]) -> list[str]:
     """For each login, the page likeliest to be for members only. Logins that have been used come first."""
     state = profiles.last_saved(name)
     last_site = state.last_url and state.login_site(host_of(state.last_url))
@@ -201,8 +210,17 @@ def _pages_to_check(profiles: Profiles, name: str) -> list[str]:
         elif state.last_url and site == last_site:
             used.append(state.last_url)
         else:
-            unused.append(login.url)
+            unused.append(_with_known_port(login.url, known))
     return used + unused
+
+
+def _with_known_port(url: str, known: frozenset[tuple[str, int]]) -> str:
+    """Most cookie files name no port. If the project knows the host at just one port, the site is there."""
+    parts = urlsplit(url)
+    ports = {port for host, port in known if host == endpoint_of(url)[0]}
+    if parts.port is None and parts.path == "/" and len(ports) == 1 and ports.isdisjoint((80, 443)):
+        return f"{parts.scheme}://{parts.netloc}:{ports.pop()}/"
+    return url
 
 
 async def _check_logins(workspace: Workspace, profiles: Profiles, name: str, pages: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """Capturing pages by hand, for sites that cannot be read automatically."""
 
 import asyncio
+from typing import TYPE_CHECKING
 
 from graph_explorer.home.profiles import Profiles
 from graph_explorer.messages import joined, message
@@ -17,6 +18,9 @@ from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.runs.fetching.masking import Mask, secrets_of
 
+if TYPE_CHECKING:
+    from graph_explorer.browser.live.viewer import Viewer
+
 
 class Browsed(View):
     profile: Profile
@@ -28,6 +32,15 @@ def browse(
     workspace: Workspace, /, profile: ProfileName, url: str | None = None, *, timeout_s: OpeningTimeout = 30
 ) -> Browsed:
     """Opens a window in which Ctrl+Shift+S captures the page on show. Each capture is a run of its own."""
+    return workspace.background.call(capture_window(workspace, profile, url, timeout_s=timeout_s))
+
+
+async def capture_window(
+    workspace: Workspace, profile: str, url: str | None, *, timeout_s: float = 30, viewer: "Viewer | None" = None
+) -> Browsed:
+    """For `workspace.background.submit`. Cancelling it saves and closes the window."""
+    from graph_explorer.browser.interactive.hand_capture import CaptureCallbacks
+
     workspace.types  # noqa: B018 - a mistake in types.yaml is reported before the window opens
     profiles, policy, runs = Profiles(workspace.home), window_policy(workspace, profile, url), []
 
@@ -47,12 +60,7 @@ def browse(
         fitting = [each for each in recipes if not each.match or any(address_matches(m, address) for m in each.match)]
         return tuple({rule.response for each in fitting for rule in all_rules(each.fields) if rule.response})
 
-    async def in_window() -> None:
-        from graph_explorer.browser.interactive.hand_capture import CaptureCallbacks
-
-        keeper = CaptureCallbacks(lambda visit: asyncio.to_thread(record, visit), responses_for)
-        start = None if url is None else absolute_url(url)
-        await workspace.background.browsers().browse(profile, start, keeper, timeout_s=timeout_s, policy=policy)
-
-    workspace.background.call(in_window())
+    keeper = CaptureCallbacks(lambda visit: asyncio.to_thread(record, visit), responses_for)
+    start, pool = None if url is None else absolute_url(url), workspace.background.browsers()
+    await pool.browse(profile, start, keeper, timeout_s=timeout_s, policy=policy, viewer=viewer)
     return Browsed(profile=describe(profiles, profile), runs=runs)

@@ -156,7 +156,9 @@ def stored_params(workspace: Workspace, enricher: Enricher, given: dict[str, Any
     """Checks the params and fills in their defaults, so that a resumed task runs as it would have."""
     params = checked_params(enricher, given)
     if isinstance(params, BrowserParams):
-        Profiles(workspace.home).check_name(params.browser_profile)
+        params = params.model_copy(
+            update={"browser_profile": Profiles(workspace.home).stored_name(params.browser_profile)}
+        )
     configuration = workspace.runner.configuration()
     enricher.require_settings(configuration)
     if enricher.check is not None:

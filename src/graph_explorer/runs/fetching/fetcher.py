@@ -69,7 +69,8 @@ class Fetcher:
 
     async def render(self, request: PageRequest, params: BrowserParams) -> RawVisit:
         as_dialled(request.url)  # a profile's logins can be looked up only for a web address
-        profile, profiles = params.browser_profile, self._resources.profiles
+        profiles = self._resources.profiles
+        profile = profiles.stored_name(params.browser_profile)
         logged_in, profile_limits = profiles.has_login(profile, request.url), profiles.limits(profile)
         is_own_site = logged_in or not profiles.last_saved(profile).logins
         selector = profile_limits.logged_in_if if request.judge and is_own_site else None
