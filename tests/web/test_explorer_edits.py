@@ -84,11 +84,11 @@ def test_undo_takes_back_the_last_thing_done_and_names_it(tab, server):
     assert tab.drawn() != before
 
     tab.page.keyboard.press("Control+z")
-    tab.page.get_by_text("Moving “two.example” was undone.").wait_for()
+    tab.page.get_by_text("Undone: move “two.example”").wait_for()
     assert tab.drawn() == before and node(server)["notes"] == ["Keep this"]
     wait_until(lambda: server.call("draw_opening")["nodes"][1]["y"] == pytest.approx(before["n2"]["y"]))
     tab.page.keyboard.press("Control+z")
-    tab.page.get_by_text("“note on n1” (r2) was undone.").wait_for()
+    tab.page.get_by_text("Undone: note on “one.example”").wait_for()
     assert node(server)["notes"] == []
 
 

@@ -79,7 +79,7 @@ def test_no_caller_can_name_a_file_a_cluster_or_a_folder(server, tmp_path):
     assert "from_file" in server.request("POST", "/api/start_run", json=asked).json()["error"]
     elsewhere = server.request("POST", "/api/list_nodes", {"project": str(tmp_path / "new")}, json={})
     assert elsewhere.status_code == 400 and not (tmp_path / "new").exists()
-    for name in ("../up", "", "nul", server.call("list_projects")["current"]["name"].upper()):
+    for name in (" ", "", "a\0b", server.call("list_projects")["current"]["name"].upper()):
         assert server.request("POST", "/api/create_project", json={"name": name}).status_code == 400
 
 

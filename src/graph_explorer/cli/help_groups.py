@@ -6,14 +6,14 @@ from typer.core import TyperGroup
 
 COMMAND_GROUPS = {
     "Get started": "demo serve init doctor",
-    "Bring data in": "add import ingest",
+    "Bring data in": "add paste import ingest",
     "Collect from the web": "run enrichers playbook browse profile types engines settings",
     "Search and read": "find nodes show",
     "Find connections": "path shared owners",
     "Match and screen names": "duplicates compare merge unmerge lists screen review",
     "Edit the graph": "set tag note link delete purge",
     "Follow changes": "history diff watch alerts",
-    "Manage runs": "runs skipped resume cancel undo",
+    "Manage runs": "runs skipped resume cancel undo redo",
     "Publish and verify": "report export verify",
     "Work with assistants and other machines": "echo mcp worker",
 }

@@ -1,5 +1,6 @@
 """Choosing what an export, an archive or a report covers."""
 
+from collections.abc import Iterable
 from functools import reduce
 
 from graph_explorer.messages import message
@@ -19,8 +20,10 @@ def select_graph(
     run: str | None = None,
     around: str | None = None,
     depth: int = 1,
+    chosen: Iterable[int] | None = None,
+    strict: bool = False,
 ) -> GraphPart:
-    """The whole graph, or a type, a run (r3) or a node's neighbourhood (n12). Several choices narrow each other."""
+    """The whole graph, or a type, a run (r3), a neighbourhood (n12) or chosen nodes. These narrow each other."""
     names = None if type is None else types.descendants(type)
     filters: list[str] = [] if type is None else [message("scope.type", type=type)]
     ids: set[int] | None = None
@@ -38,7 +41,10 @@ def select_graph(
         near = {node for each in (centre.id, *entities) for node in nodes_around(store, each, depth)}
         ids = near if ids is None else ids & near
         filters.append(message("scope.around", depth=depth, node=f"n{centre.id}"))
+    if chosen is not None:
+        ids = set(chosen) if ids is None else ids.intersection(chosen)
+        filters.append(message("scope.chosen"))
     if not filters:
         return GraphPart(store, message("scope.whole_graph"), names, ids)
     combined = reduce(lambda first, second: message("scope.both", first=first, second=second), filters)
-    return GraphPart(store, message("scope.nodes", filters=combined), names, ids)
+    return GraphPart(store, message("scope.nodes", filters=combined), names, ids, strict or chosen is not None)

@@ -148,6 +148,15 @@ class Candidates:
     def by_id(self, ids: Iterable[int]) -> list[CandidateRow]:
         return self._read(f"candidates.id {IN_LIST}", encode(list(ids)))
 
+    def later_decision(self, run: int) -> int | None:
+        """A run that is not undone and has since decided on one of this run's candidates."""
+        later: int | None = self._db.value(
+            """SELECT max(later.run) FROM decisions AS own JOIN decisions AS later USING (candidate)
+               JOIN runs ON runs.id = later.run AND runs.status != 'undone' WHERE own.run = ?1 AND later.run > ?1""",
+            run,
+        )
+        return later
+
     def decide(self, run: int, candidate: CandidateRow, status: Status) -> None:
         """A rejection covers the candidates that merges have made the same pair, lest one take its place."""
         seen, ids = candidate.fingerprint, {candidate.id}

@@ -122,6 +122,20 @@ class Documents:
             run,
         )
 
+    def take_over_readings(self, run: int) -> None:
+        """Before a run is redone, gives it the readings of its files that other undone runs took away."""
+        self._db.execute(
+            f"""UPDATE observations SET run = ?1, task = lost.task FROM (
+                    SELECT max(reading.id) AS id, met.task FROM observations AS met
+                    JOIN observations AS reading ON reading.node = met.node AND reading.enricher = '{INGEST}'
+                        AND reading.profile = '{READING_PROFILE}' AND reading.id <= met.id
+                    WHERE met.run = ?1 AND met.enricher = '{INGEST}'
+                        AND NOT EXISTS (SELECT 1 FROM observations WHERE node = met.node AND {_READINGS})
+                    GROUP BY met.node) AS lost
+                WHERE observations.id = lost.id AND run != ?1""",
+            run,
+        )
+
     def _with_key(self, key: str) -> int | None:
         node: int | None = self._db.value("SELECT id FROM nodes WHERE family = 'Url' AND key = ?", key)
         return node

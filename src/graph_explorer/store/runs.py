@@ -93,6 +93,28 @@ class RunStore:
             self._db.execute(sql, status, finished_at, run)
             next_revision(self._db)
 
+    def mark_undone(self, run: int) -> None:
+        """Call it with the run's lock held. Its spec notes what a redo needs."""
+        status = "finished" if self._stored_run(run).status == "finished" else "interrupted"
+        noted = encode({"status": status, "revision": next_revision(self._db)})
+        self._db.execute("UPDATE runs SET spec = json_set(spec, '$.undone', json(?)) WHERE id = ?", noted, run)
+        self.set_status(run, "undone")
+
+    def mark_redone(self, run: int) -> None:
+        if (noted := self._stored_run(run).spec.get("undone")) is None:
+            # Release 0.1.0 noted nothing, and marked every topic of an undone run as replaced.
+            self._db.execute("UPDATE observations SET fallen = '[]' WHERE run = ?", run)
+            noted = {"status": "interrupted" if self.waiting_tasks(run, limit=1) else "finished"}
+        self._db.execute("UPDATE runs SET spec = json_remove(spec, '$.undone') WHERE id = ?", run)
+        self.set_status(run, noted["status"])
+
+    def last_undone(self) -> int | None:
+        run: int | None = self._db.value(
+            "SELECT id FROM runs WHERE status = 'undone' ORDER BY spec ->> '$.undone.revision' DESC, finished_at DESC"
+            " LIMIT 1"
+        )
+        return run
+
     def set_spec(self, run: int, spec: dict[str, Any]) -> None:
         sql = "UPDATE runs SET spec = ?, coded = json_patch(coalesce(coded, '{}'), ?) WHERE id = ?"
         self._db.execute(sql, encode(spec), _coded(notices=spec.get("notices", [])), run)

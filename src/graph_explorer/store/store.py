@@ -20,7 +20,7 @@ from graph_explorer.store.search.indexing import index_backlog
 from graph_explorer.store.watches import Watches
 from graph_explorer.store.writing.current import refresh
 from graph_explorer.store.writing.observation import Observation, Observer
-from graph_explorer.store.writing.supersession import Touched, withdraw
+from graph_explorer.store.writing.supersession import Touched, reinstate, withdraw
 
 
 class Store:
@@ -50,15 +50,29 @@ class Store:
             observation.finish()
 
     def undo(self, run: int) -> None:
+        with self._changing(run) as touched:
+            if self.runs.run(run).status == "undone":
+                raise InputError(message("store.already_undone", run=f"r{run}"))
+            withdraw(self.db, run, touched)
+            self.runs.mark_undone(run)
+
+    def redo(self, run: int) -> None:
+        """Nothing is fetched or read again: the run's facts were kept when it was undone."""
+        with self._changing(run) as touched:
+            if self.runs.run(run).status != "undone":
+                raise InputError(message("store.not_undone", run=f"r{run}"))
+            if later := self.candidates.later_decision(run):
+                raise InputError(message("store.decided_since", run=f"r{run}", later=f"r{later}"))
+            self.runs.mark_redone(run)
+            reinstate(self.db, run, touched)
+
+    @contextmanager
+    def _changing(self, run: int) -> Iterator[Touched]:
         self.runs.run(run)
         lock = self.runs.lock(run)
         try:
             with self.db.transaction():
-                if self.runs.run(run).status == "undone":
-                    raise InputError(message("store.already_undone", run=f"r{run}"))
-                touched = Touched()
-                withdraw(self.db, run, touched)
+                yield (touched := Touched())
                 refresh(self.db, touched)
-                self.runs.set_status(run, "undone")
         finally:
             lock.release()

@@ -13,6 +13,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 from starlette.background import BackgroundTask
 
+from graph_explorer.home.project_names import project_name, safe_file_name
 from graph_explorer.messages import worded
 from graph_explorer.operations.files.exporting import export_graph
 from graph_explorer.operations.files.reporting import write_report
@@ -52,7 +53,8 @@ def _add(router: APIRouter, name: str, operation: Operation[..., Any]) -> None:
     ) -> Response:
         folder = Path(tempfile.mkdtemp(prefix="gx-download-"))
         try:
-            file = folder / f"{workspace.folder.name}{'-report' if name == 'report' else ''}.{extension}"
+            stem = safe_file_name(project_name(workspace.folder))
+            file = folder / f"{stem}{'-report' if name == 'report' else ''}.{extension}"
             result = operation.invoke(workspace, given.model_dump(exclude_unset=True) | {"file": file})
             written = [each for each in folder.iterdir() if each.is_file()]
             if len(written) > 1:  # tables that come as one file for each type

@@ -68,12 +68,9 @@ export class Board {
     const label = picture.peek().shapes.get([...before.keys()][0] ?? "")?.label ?? "";
     this.put(places);
     record({
-      undo: () => {
-        this.put(before);
-        return before.size === 1
-          ? t("Moving “{name}” was undone.", { name: short(label) })
-          : t("Moving {n} nodes was undone.", { n: before.size });
-      },
+      describe: () => before.size === 1 ? t("move “{name}”", { name: short(label) }) : t("move {n} nodes", { n: before.size }),
+      undo: () => this.put(before),
+      redo: () => this.put(places),
     });
   }
 

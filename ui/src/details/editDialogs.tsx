@@ -5,38 +5,13 @@ import { Button, Check, Choice, Input, Notice } from "../parts/controls";
 import { FormDialog, useClose } from "../parts/Dialog";
 import { useCounts } from "../parts/hooks";
 import { asText, isRecord } from "../parts/values";
-import { lineage, types } from "../state/catalogue";
-import { addText, edit } from "../state/editing";
+import { types } from "../state/catalogue";
+import { edit } from "../state/editing";
 import { links, nodes, reveal } from "../state/graph";
 import { plainName, typeName } from "../words/names";
 import { spaced, t } from "../words/words";
 
-const typeOptions = (names: string[]) => names.map((name) => [name, typeName(name)] as const);
-
-export function AddDialog({ text = "" }: { text?: string }) {
-  const [values, setValues] = useState(text);
-  const [type, setType] = useState("");
-  return (
-    <FormDialog title={t("Add nodes")} action={t("Add")} onSubmit={() => addText(values, type || undefined)}>
-      <Input
-        label={t("One on each line")}
-        placeholder={t("Addresses, names, e-mails, phones, domains…")}
-        lines={6}
-        value={values}
-        onChange={setValues}
-        required
-        autofocus
-      />
-      <Choice
-        label={t("Type")}
-        hint={type ? undefined : t("For names, choose Person or Organization. Otherwise they stay plain text.")}
-        value={type}
-        onChange={setType}
-        options={[["", t("Recognise each one")], ...typeOptions([...types.value.keys()])]}
-      />
-    </FormDialog>
-  );
-}
+export const typeOptions = () => [...types.value.keys()].map((name) => [name, typeName(name)] as const);
 
 export function FieldDialog({ node, name: held }: { node: GraphNode; name?: string }) {
   const before = held === undefined ? "" : (node.metadata[held] ?? "");
@@ -107,8 +82,6 @@ function fieldCalled(node: GraphNode, typed: string): string | undefined {
 export function RenameDialog({ node }: { node: Brief }) {
   const [label, setLabel] = useState(node.label);
   const [type, setType] = useState(node.type);
-  const family = (name: string) => lineage(name).at(-1);
-  const kin = [...types.value.keys()].filter((name) => family(name) === family(node.type));
   const changes = { fields: label === node.label ? undefined : { label }, type: type === node.type ? undefined : type };
   return (
     <FormDialog
@@ -120,7 +93,7 @@ export function RenameDialog({ node }: { node: Brief }) {
       }
     >
       <Input label={t("Name")} value={label} onChange={setLabel} required autofocus />
-      <Choice label={t("Type")} value={type} onChange={setType} options={typeOptions(kin)} />
+      <Choice label={t("Type")} hint={type === node.type ? undefined : t("It keeps its fields, links, notes and evidence.")} value={type} onChange={setType} options={typeOptions()} />
     </FormDialog>
   );
 }

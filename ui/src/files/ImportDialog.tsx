@@ -3,17 +3,17 @@
 import { useState } from "preact/hooks";
 import { upload } from "../api/client";
 import type { View } from "../api/types";
-import { Button, Check, Choice, Input, Notice, Spinner, Warnings } from "../parts/controls";
+import { Button, Check, Input, Notice, Spinner, Warnings } from "../parts/controls";
 import { FormDialog, useClose } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { TypeBadge } from "../parts/Icon";
-import { types } from "../state/catalogue";
-import { record } from "../state/editing";
+import { record } from "../state/history";
 import { refresh } from "../state/live";
 import { openDialog, showToast } from "../state/overlays";
 import { typeName } from "../words/names";
-import { count, spaced, t } from "../words/words";
+import { count, t } from "../words/words";
 import { type ChosenFile, chosen } from "./chosenFiles";
+import { Columns, FirstRows, optionsOf, type Reading, RowMeaning } from "./ImportColumns";
 import { previewIngest } from "./IngestDialog";
 
 type Import = View<"Import">;
@@ -36,15 +36,15 @@ export function previewFiles(files: ChosenFile[]) {
 }
 
 function ImportDialog({ file }: { file: File }) {
-  const [mapping, setMapping] = useState<Record<string, string>>({});
+  const [reading, setReading] = useState<Reading>({ mapping: {} });
   const [typed, setTyped] = useState({ sheet: "", header: "", encoding: "" });
   const [mergeNames, setMergeNames] = useState(false);
   const options = {
-    mapping,
+    ...optionsOf(reading),
     merge_names: mergeNames,
     ...Object.fromEntries(Object.entries(typed).filter(([, text]) => text.trim())),
   };
-  const send = (dry_run: boolean) => upload("import", file, { options: JSON.stringify({ ...options, dry_run }) });
+  const send = (preview: boolean) => upload("import", file, { options: JSON.stringify({ ...options, preview }) });
   const { value, error, loading } = useLoaded(() => send(true), [JSON.stringify(options)], 150);
   const [lastGood, setLastGood] = useState<Import>();
   if (value && value !== lastGood) setLastGood(value);
@@ -67,11 +67,15 @@ function ImportDialog({ file }: { file: File }) {
       label={label}
       placeholder={t("Automatic")}
       value={typed[name]}
-      onChange={(text) => setTyped({ ...typed, [name]: text })}
+      onChange={(text) => {
+        setTyped({ ...typed, [name]: text });
+        setReading({ mapping: {} }); // the columns may now have other headings
+      }}
     />
   );
   const summary =
     value &&
+    !value.problem &&
     t("Rows: {rows}. New nodes: {nodes}. New links: {links}.", {
       rows: value.rows,
       nodes: value.new_nodes,
@@ -82,13 +86,20 @@ function ImportDialog({ file }: { file: File }) {
       title={t("Import {name}", { name: file.name })}
       size="wide"
       action={t("Import")}
-      disabled={loading || !value}
+      disabled={loading || !value || !!value.problem}
       onSubmit={confirm}
       aside={loading ? <Spinner /> : <small>{summary}</small>}
     >
       <Notice tone="error">{error}</Notice>
+      {value?.problem && (
+        <Notice tone="warning">
+          {value.columns.some((column) => column.subject) ? value.problem : t("No column was recognised. Choose what each row is, and the column that names it.")}
+        </Notice>
+      )}
+      {!!lastGood?.columns.length && <RowMeaning of={lastGood} reading={reading} onChange={setReading} />}
+      {value && <FirstRows of={value} />}
       {value?.repeats && (
-        <Notice>{t("{run} already imported this file, so nothing will be added.", { run: value.repeats })}</Notice>
+        <Notice>{t("This file was already imported ({run}), so nothing will be added.", { run: value.repeats })}</Notice>
       )}
       <div class="row wrap">
         {Object.entries(value?.types ?? {}).map(([type, n]) => (
@@ -98,7 +109,7 @@ function ImportDialog({ file }: { file: File }) {
           </span>
         ))}
       </div>
-      {lastGood && <Columns of={lastGood} mapping={mapping} onChange={setMapping} />}
+      {lastGood && <Columns of={lastGood} reading={reading} onChange={setReading} />}
       <Warnings of={value?.warnings} />
       {!!value?.bad_row_count && (
         <details open={value.bad_row_count < 4}>
@@ -129,69 +140,4 @@ function ImportDialog({ file }: { file: File }) {
       </div>
     </FormDialog>
   );
-}
-
-function Columns(props: {
-  of: Import;
-  mapping: Record<string, string>;
-  onChange: (mapping: Record<string, string>) => void;
-}) {
-  const { of, mapping, onChange } = props;
-  const roles = new Map([
-    ["field", t("A field")],
-    ["number", t("Number")],
-    ["number:point", t("Number, as 1,234.5")],
-    ["number:comma", t("Number, as 1.234,5")],
-    ["date", t("Date")],
-    ["date:dmy", t("Date, day first")],
-    ["date:mdy", t("Date, month first")],
-    ["any", t("Recognise each one")],
-    ["type", t("Type")],
-    ["tags", t("Tags")],
-    ["notes", t("Notes")],
-    ["first_name", t("First name")],
-    ["last_name", t("Last name")],
-    ["relation", t("Relation")],
-    ["owner", t("Owner")],
-    ["owned", t("What is owned")],
-    ["share", t("Share")],
-    ["skip", t("Leave out")],
-  ]);
-  const withStyles = (choice: string) => [choice, ...[...roles.keys()].filter((role) => role.startsWith(`${choice}:`))];
-  const options = of.choices
-    .flatMap(withStyles)
-    .map((each) => [each, types.value.has(each) ? typeName(each) : (roles.get(each) ?? spaced(each))] as const);
-  const chosen = new Map(Object.entries(mapping));
-  // Two sheets can have the same heading, and a choice is for one of them.
-  const keyOf = (name: string, sheet: string | null) => (sheet === null ? name : `${sheet}!${name}`);
-  return of.columns.length ? (
-    <table class="grid columns">
-      <thead>
-        <tr>
-          <th>{t("Column")}</th>
-          <th>{t("Read as")}</th>
-          <th>{t("First values")}</th>
-        </tr>
-      </thead>
-      <tbody>
-        {of.columns.map(({ name, sheet, read_as, subject, samples }, index) => (
-          <tr key={index}>
-            <td>
-              <b>{name}</b> {subject && <span class="chip">{t("subject of the row")}</span>} <small>{sheet}</small>
-            </td>
-            <td>
-              <Choice
-                bare
-                label={name}
-                value={chosen.get(keyOf(name, sheet)) ?? read_as}
-                options={options}
-                onChange={(as) => onChange({ ...mapping, [keyOf(name, sheet)]: as })}
-              />
-            </td>
-            <td class="faint">{samples.join(" · ")}</td>
-          </tr>
-        ))}
-      </tbody>
-    </table>
-  ) : null;
 }

@@ -5,14 +5,12 @@ import { call } from "../api/client";
 import type { Run } from "../api/types";
 import { Section } from "../details/Section";
 import { ActionButtons, Button, Notice, ShowMore, Spinner, Warnings } from "../parts/controls";
-import { FormDialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
-import { undoRun } from "../state/editing";
+import { redoRun, undoRun } from "../state/history";
+import { describeRun } from "../words/runs";
 import { reveal, warnIfCapped } from "../state/graph";
 import { loadRuns, refresh, runs, runsWanted } from "../state/live";
-import { openDialog } from "../state/overlays";
-import { runName } from "../words/enrichers";
 import { outcomeCounts } from "../words/names";
 import { t, when } from "../words/words";
 import { Skipped } from "./Skipped";
@@ -20,16 +18,6 @@ import { resume } from "./starting";
 import { TaskRow } from "./TaskRow";
 
 const TASKS_AT_ONCE = 10;
-
-export function askToUndo(id: string) {
-  const run = runs.value.runs.find((each) => each.id === id);
-  openDialog(
-    <FormDialog title={t("Undo {run}", { run: id })} action={t("Undo")} danger onSubmit={() => undoRun(id)}>
-      <b class="value">{run && runName(run)}</b>
-      <p>{t("What stood before this run will stand again. Its evidence is kept, but there is no redo.")}</p>
-    </FormDialog>,
-  );
-}
 
 export function Activity() {
   const { runs: listed, total } = runs.value;
@@ -67,10 +55,10 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
   const states = { running: [], finished: [], interrupted: [t("interrupted")], undone: [t("undone")] }[run.status];
   return (
     <article class={`run ${run.kind} ${run.status} ${hasProblems ? "troubled" : ""}`} aria-label={run.id}>
-      <button type="button" class="line" aria-expanded={open} title={run.title} onClick={() => setChosen(!open)}>
+      <button type="button" class="line" aria-expanded={open} title={describeRun(run)} onClick={() => setChosen(!open)}>
         {running ? <Spinner /> : <Icon of={icon} />}
         <span class="grow">
-          <span class="clip">{runName(run)}</span>
+          <span class="clip">{describeRun(run)}</span>
           {(all > 0 || undone) && <small>{[...states, ...(undone ? [] : outcomeCounts(run))].join(" · ")}</small>}
         </span>
         <small>{run.id}</small>
@@ -102,9 +90,9 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
                 {t("Select its nodes")}
               </Button>
             )}
-            {!running && !undone && (
-              <Button look="small" onClick={() => askToUndo(run.id)}>
-                {t("Undo")}
+            {!running && (
+              <Button look="small" onClick={() => (undone ? redoRun : undoRun)(run.id)}>
+                {undone ? t("Redo") : t("Undo")}
               </Button>
             )}
           </div>

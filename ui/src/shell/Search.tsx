@@ -3,14 +3,13 @@ import { FileSearch, ListChecks, Plus, Search as SearchIcon } from "lucide";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import { AddDialog } from "../details/editDialogs";
+import { addOrAsk } from "../details/AddDialog";
 import { HitLine } from "../finding/HitLine";
 import { HitsDialog } from "../finding/HitsDialog";
 import { useLoaded } from "../parts/hooks";
 import { Icon, TypeBadge } from "../parts/Icon";
-import { addText } from "../state/editing";
 import { goTo, reveal } from "../state/graph";
-import { openDialog, showError } from "../state/overlays";
+import { showError } from "../state/overlays";
 import { typeName } from "../words/names";
 import { t } from "../words/words";
 
@@ -25,14 +24,8 @@ interface Option {
 }
 
 const find = (text: string, limit: number) => call("find_nodes", { text, limit, max_hits: LISTED, max_unread: 0 });
-/** Whether each line is an address, an e-mail or a phone. Other text could be a person, a company or a phrase. */
-export const isRecognisable = (text: string) =>
-  text
-    .trim()
-    .split(/[\r\n\t]+/)
-    .every((line) => /^\S*[.@]\S+$|^https?:|^\+[\d\s().-]{7,}$/.test(line.trim()));
-export const addOrAsk = async (text: string) =>
-  isRecognisable(text) ? addText(text) : openDialog(<AddDialog text={text} />);
+
+export { addOrAsk };
 
 export function Search() {
   const [typed, setTyped] = useState("");

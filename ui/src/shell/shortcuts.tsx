@@ -1,19 +1,19 @@
 // Keys, pasting and dropping, anywhere on the page.
 import { signal } from "@preact/signals";
 import { board } from "../canvas/Board";
-import { AddDialog, MergeDialog, NoteDialog, TagDialog } from "../details/editDialogs";
+import { AddDialog, addOrAsk } from "../details/AddDialog";
+import { MergeDialog, NoteDialog, TagDialog } from "../details/editDialogs";
 import { showPath } from "../details/reasoning";
 import { droppedFiles } from "../files/chosenFiles";
-import { previewFiles, previewImport } from "../files/ImportDialog";
+import { previewFiles } from "../files/ImportDialog";
 import { Dialog } from "../parts/Dialog";
 import { ReviewDialog } from "../review/ReviewDialog";
-import { askToUndo } from "../running/Activity";
 import { beginLink, CanvasMenu, finishLink, LinkMenu, NodeMenu, selectAll } from "../running/menus";
-import { hide, remove, undoLast } from "../state/editing";
+import { hide, remove } from "../state/editing";
+import { redoLast, undoLast } from "../state/history";
 import { expand, linkingFrom, select, selected, selectedLink, selection } from "../state/graph";
 import { dialogs, menu, openDialog, panel, showError, view } from "../state/overlays";
 import { type Phrase, t } from "../words/words";
-import { addOrAsk } from "./Search";
 
 export const draggingFile = signal(false);
 
@@ -33,7 +33,8 @@ const SHORTCUTS: [keys: string[], does: Phrase, run: () => unknown][] = [
   [["T"], "Add a tag", withSelection(1, (ids) => openDialog(<TagDialog ids={ids} />))],
   [["N"], "Add a note", withSelection(1, (ids) => openDialog(<NoteDialog ids={ids} />))],
   [["Delete", "Backspace"], "Delete", () => remove(selectedLink.value ? [selectedLink.value] : selection.value)],
-  [["Ctrl+Z"], "Undo", () => undoLast(askToUndo)],
+  [["Ctrl+Z"], "Undo", undoLast],
+  [["Ctrl+Shift+Z", "Ctrl+Y"], "Redo", redoLast],
   [["Ctrl+A"], "Select all", selectAll],
   [
     ["Escape"],
@@ -76,11 +77,12 @@ function isTaken({ target }: Event): boolean {
 
 export function addGlobalListeners() {
   addEventListener("keydown", (event) => {
-    const pressed = `${event.ctrlKey || event.metaKey ? "ctrl+" : ""}${event.key}`.toLowerCase();
+    // Without Ctrl, Shift only chooses the character, as it does for the question mark.
+    const held = event.ctrlKey || event.metaKey ? (event.shiftKey ? "ctrl+shift+" : "ctrl+") : "";
+    const pressed = `${held}${event.key}`.toLowerCase();
     const shortcut = SHORTCUTS.find(([keys]) => keys.some((key) => key.toLowerCase() === pressed));
     const pressesControl = pressed === "enter" && (event.target as Element).matches("button, a, summary");
-    const isRedo = pressed === "ctrl+z" && event.shiftKey;
-    if (!shortcut || isTaken(event) || event.defaultPrevented || event.altKey || pressesControl || isRedo) return;
+    if (!shortcut || isTaken(event) || event.defaultPrevented || event.altKey || pressesControl) return;
     event.preventDefault();
     Promise.resolve(shortcut[2]()).catch(showError);
   });
@@ -88,8 +90,7 @@ export function addGlobalListeners() {
     const [file, text] = [event.clipboardData?.files[0], event.clipboardData?.getData("text").trim()];
     if (isTaken(event) || event.defaultPrevented) return;
     event.preventDefault(); // or the browser pastes the text again, into the dialog that opens
-    if (text?.includes("\t") && text.includes("\n")) previewImport(new File([text], "pasted.tsv"));
-    else if (text) addOrAsk(text).catch(showError);
+    if (text) addOrAsk(text).catch(showError);
     else if (file) previewFiles([{ path: file.name, file }]);
   });
   addEventListener("dragover", (event) => {

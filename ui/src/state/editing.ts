@@ -1,43 +1,28 @@
-// Changes that the person makes in this tab, and taking them back in order.
-import { signal } from "@preact/signals";
+// Changes that the person makes in this tab.
 import { call } from "../api/client";
 import type { Arguments, Edit, Returning } from "../api/types";
-import { runName } from "../words/enrichers";
 import { count, t } from "../words/words";
 import { hidden, reveal, select, warnIfCapped, without } from "./graph";
-import { loadRuns, refresh, runs } from "./live";
+import { record, recordWhenDone, undoRun } from "./history";
+import { refresh } from "./live";
 import { showError, showToast } from "./overlays";
 
-/** A run, or a change to the view with the function that takes it back and says so. */
-export type Step = { run: string } | { undo: () => string };
-
-export const steps = signal<Step[]>([]);
+export { record, undoRun };
 
 const SELECTED_ON_ADDING = 2000;
 
-let lastEdit: Promise<unknown> = Promise.resolve();
-
-export function record(step: Step) {
-  steps.value = [...steps.value, step];
-}
-
-export async function edit<Name extends Returning<Edit>>(operation: Name, given: Arguments<Name>): Promise<Edit> {
-  const recorded = (call(operation, given) as Promise<Edit>).then((made) => {
-    record({ run: made.run });
-    return made;
-  });
-  lastEdit = recorded.catch(() => {});
-  const done = await recorded;
-  for (const warning of done.warnings) showToast(warning, "warning");
+async function shown<Made extends { run: string | null; warnings: string[] }>(making: Promise<Made>): Promise<Made> {
+  const made = await recordWhenDone(making);
+  for (const warning of made.warnings) showToast(warning, "warning");
   await refresh();
-  return done;
+  return made;
 }
 
-/** Each line or spreadsheet cell is one value. A line that starts with an address can hold more of them. */
-export async function addText(text: string, type?: string) {
-  const lines = text.split(/[\r\n\t]+/).flatMap((line) => line.trim() || []);
-  const values = lines.flatMap((line) => (/^https?:/i.test(line) ? line.split(/[,;]? +(?=https?:\/\/)/i) : line));
-  const { nodes } = await edit("add_nodes", { values: [...new Set(values)], type });
+export const edit = <Name extends Returning<Edit>>(operation: Name, given: Arguments<Name>) =>
+  shown(call(operation, given) as Promise<Edit>);
+
+export async function addLeads(given: Arguments<"add_leads">) {
+  const { nodes } = await shown(call("add_leads", given));
   await reveal(nodes.slice(0, SELECTED_ON_ADDING).map((node) => node.id));
   warnIfCapped(SELECTED_ON_ADDING, nodes.length);
 }
@@ -53,37 +38,13 @@ export async function remove(ids: string[]) {
 
 export function hide(ids: string[]) {
   if (!ids.length) return;
-  record({
-    undo() {
-      hidden.value = without(hidden.value, ids);
-      return count(ids.length, "Hiding {n} node was undone.", "Hiding {n} nodes was undone.");
-    },
-  });
-  hidden.value = hidden.value.union(new Set(ids));
-  select([]);
-}
-
-export async function undoRun(id: string) {
-  const run = await call("undo_run", { id });
-  steps.value = steps.value.filter((step) => !("run" in step && step.run === id));
-  await refresh();
-  showToast(t("“{name}” ({run}) was undone.", { name: runName(run), run: id }));
-}
-
-/** Undoes the last step. A run that is more than an edit goes to `confirm` instead, because there is no redo. */
-export function undoLast(confirm: (run: string) => void) {
-  // The canvas can show an edit before its answer has arrived, and a second Ctrl+Z can come before the first is done.
-  const undone = lastEdit.then(() => undoStep(confirm));
-  lastEdit = undone.catch(() => {});
-  return undone;
-}
-
-async function undoStep(confirm: (run: string) => void) {
-  await loadRuns();
-  const known = (id: string) => runs.value.runs.find((run) => run.id === id);
-  const step = steps.value.findLast((each) => "undo" in each || known(each.run)?.status !== "undone");
-  if (!step) return showToast(t("Nothing to undo in this tab. Older runs have an Undo button under Activity."));
-  if ("run" in step) return known(step.run)?.kind === "edit" ? undoRun(step.run) : confirm(step.run);
-  steps.value = steps.value.filter((each) => each !== step);
-  showToast(step.undo());
+  const redo = () => {
+    hidden.value = hidden.value.union(new Set(ids));
+    select([]);
+  };
+  const undo = () => {
+    hidden.value = without(hidden.value, ids);
+  };
+  record({ describe: () => count(ids.length, "hide {n} node", "hide {n} nodes"), undo, redo });
+  redo();
 }

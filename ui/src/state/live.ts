@@ -4,6 +4,7 @@ import { signal } from "@preact/signals";
 import { call, messageOf, Refusal, request } from "../api/client";
 import type { Result, Run } from "../api/types";
 import { outcomeCounts } from "../words/names";
+import { describeRun } from "../words/runs";
 import { t } from "../words/words";
 import { loadCatalogue } from "./catalogue";
 import { catchUp, revision } from "./graph";
@@ -35,19 +36,20 @@ export async function loadRuns() {
 
 async function announceEnd(run: Run) {
   const { id, kind, status } = run;
+  const named = `${describeRun(run)} (${id})`;
   await call("wait_for_run", { id }); // it fails with whatever stopped the run, such as a full disk
   // The run's card may be collapsed or out of sight, so a failure also gets a toast.
   const hasFailures = Object.keys(run.outcomes).some((outcome) => outcome !== "ok" && outcome !== "empty");
   if (status === "finished" && (hasFailures || run.incomplete))
     showToast(
-      t("{run} needs a look under Activity: {outcomes}", { run: id, outcomes: outcomeCounts(run).join(" · ") }),
+      t("{run} needs a look under Activity: {outcomes}", { run: named, outcomes: outcomeCounts(run).join(" · ") }),
       "warning",
     );
   if (kind !== "playbook" || status !== "finished") return;
   const { new_nodes, changes } = await call("get_playbook_run", { id });
   showToast(
     t("{run} ended. New nodes: {nodes}. Changes: {changes}.", {
-      run: id,
+      run: named,
       nodes: new_nodes.length,
       changes: changes.length,
     }),

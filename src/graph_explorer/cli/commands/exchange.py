@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from graph_explorer.cli.invocation import Invocation, command
+from graph_explorer.cli.node_output import one_line
 from graph_explorer.cli.terminal import brief, plural, say, table, warn
 from graph_explorer.exchange.formats import EXPORTS, IMPORTS
 from graph_explorer.model.errors import InputError
@@ -38,6 +39,12 @@ def import_(
     sheet: Annotated[str | None, _option("--sheet", "NAME", "Only this sheet of a workbook.")] = None,
     header: Annotated[int | None, _option("--header", "LINE", "The line of the header; 0 for none.")] = None,
     encoding: Annotated[str | None, _option("--encoding", "NAME", "Such as cp1252. Default: detected.")] = None,
+    link: Annotated[
+        tuple[str, str] | None, _option("--link", "FROM TO", "Each row is a link between these two columns.")
+    ] = None,
+    preview: Annotated[
+        bool, typer.Option("--preview", help="A dry run that shows the first rows, and the columns of any table.")
+    ] = False,
 ) -> None:
     """Import a file as one run, which can be undone."""
     from graph_explorer.operations.files.importing import import_file
@@ -56,8 +63,10 @@ def import_(
         sheet=sheet,
         header=header,
         encoding=encoding,
+        link=list(link) if link else None,
+        preview=preview,
     )
-    cli.show(result, _print_import)
+    cli.show(result, _print_preview if preview else _print_import)
     warn(result.warnings, "Warning: ")
 
 
@@ -78,9 +87,15 @@ def export(
         list[str] | None, _option("--redact-text", "TEXT", "Also mask this text; implies --redact.")
     ] = None,
     evidence: Annotated[bool, typer.Option(help="Whether JSON carries the evidence files.")] = True,
+    nodes: Annotated[list[str] | None, _option("--node", "NODE", "Only these nodes; implies --strict.")] = None,
+    tag: Annotated[str | None, _option("--tag", "TAG", "Only the nodes with this tag; implies --strict.")] = None,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Leave out links to other nodes, and evidence shared with them.")
+    ] = False,
 ) -> None:
     """Write the graph, or a part of it, as a file for other programs."""
     from graph_explorer.operations.files.exporting import export_graph
+    from graph_explorer.operations.graph.table import TableFilter
 
     result = export_graph(
         cli.workspace,
@@ -94,6 +109,9 @@ def export(
         redact_selectors=redact_selectors,
         redact_texts=redact_texts,
         evidence=evidence,
+        nodes=nodes or None,
+        filter=None if tag is None else TableFilter(tag=tag),
+        strict=strict,
     )
     cli.show(result, _print_export)
     warn(result.warnings, "Warning: ")
@@ -109,6 +127,18 @@ def _print_export(result: "Export | Archive") -> None:
     else:
         say(f"Wrote {result.file}: {plural(result.pages, 'page')} in {plural(result.files, 'file')}.")
         say(f"Its SHA-256 is {result.sha256}")
+
+
+def _print_preview(result: "Import") -> None:
+    for row in result.first_rows:
+        for node in row.nodes:
+            say(brief(f"{node.type} {node.label}  {one_line(node.fields)}", 200))
+        for link in row.links:
+            say(brief(f"{link.source} -{link.relation}-> {link.target}  {one_line(link.fields)}", 200))
+        say()
+    _print_import(result)
+    if result.problem:
+        say(result.problem, "yellow")
 
 
 def _print_import(result: "Import") -> None:

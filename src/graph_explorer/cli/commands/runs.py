@@ -113,13 +113,29 @@ def undo(cli: Invocation, run: RunArgument) -> None:
     cli.show(get_run(cli.workspace, undo_run(cli.workspace, run).id), _print_status)
 
 
+@command(app, "redo")
+def redo(
+    cli: Invocation, run: Annotated[str | None, typer.Argument(help="Default: the run that was undone last.")] = None
+) -> None:
+    """Bring back a run that was undone. Nothing is fetched again."""
+    from graph_explorer.operations.running.runs import get_run, redo_run
+
+    cli.show(get_run(cli.workspace, redo_run(cli.workspace, run).id), _print_redone)
+
+
+def _print_redone(run: "RunSummary") -> None:
+    say(f"{run.id} ({brief(run.description, 200)}) is redone.")
+
+
 def _print_status(run: "RunSummary") -> None:
-    say(f"{run.id} ({brief(run.title)}) is {run.status}.")
+    say(f"{run.id} ({brief(run.description, 200)}) is {run.status}.")
+    if run.status == "undone":
+        say(f"`gx redo {run.id}` brings it back.", "dim")
 
 
 def _print_runs(result: "RunList") -> None:
     rows = [
-        [run.id, f"{run.started_at[:19]}Z", run.kind, run.status, brief(run.title, 60), tally(run)]
+        [run.id, f"{run.started_at[:19]}Z", run.kind, run.status, brief(run.description, 60), tally(run)]
         for run in result.runs
     ]
     table(["ID", "Started", "Kind", "Status", "What", "Tasks"], rows)

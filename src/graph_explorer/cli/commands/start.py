@@ -15,11 +15,17 @@ app = typer.Typer()
 
 
 @command(app, "init")
-def init(cli: Invocation, folder: Annotated[Path | None, typer.Argument(metavar="DIR")] = None) -> None:
-    """Start a project, with a commented types.yaml."""
-    from graph_explorer.operations.projects import describe_project
+def init(
+    cli: Invocation,
+    folder: Annotated[Path | None, typer.Argument(metavar="DIR")] = None,
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="Default: the folder's name.")] = None,
+) -> None:
+    """Start a project, with a commented types.yaml. --name also renames a project that exists."""
+    from graph_explorer.operations.projects import describe_project, rename_project
 
     cli.project = folder or cli.project or Path.cwd()
+    if name is not None:
+        rename_project(cli.workspace, name)
     cli.show(describe_project(cli.workspace), _print_project)
 
 

@@ -43,11 +43,11 @@ class ExportJob:
 
     def nodes(self, *, for_table: bool = False) -> Iterator[tuple[NodeRow, Values]]:
         """Each node with its values by column. Those that it lacks are absent."""
-        store = self.part.store
+        store, among = self.part.store, set(self.part.node_ids()) if self.part.is_strict else None
         for batch in batched(self.part.nodes()):
             ids = [node.id for node in batch]
             origins = node_origins(store, ids)
-            ends, more = link_ends(store, ids, MOST_INCOMING) if for_table else ({}, {})
+            ends, more = link_ends(store, ids, MOST_INCOMING, among) if for_table else ({}, {})
             problems = last_problems(store, ids) if for_table else {}
             for node in batch:
                 values: Values = {"label": node.label}

@@ -43,6 +43,8 @@ def write_lossless(job: ExportJob, path: Path) -> None:
         file.write("}\n")
     if evidence.left_out:
         job.warnings.append(message("export.evidence_left_out", count=evidence.left_out))
+    if evidence.withheld:
+        job.warnings.append(message("export.shared_evidence", count=len(evidence.withheld)))
     if evidence.whole_files and not job.part.is_whole:
         job.warnings.append(message("export.holds_imports", files=sorted(evidence.whole_files)))
 
@@ -82,6 +84,7 @@ class _Evidence:
         self._job = job
         self._written: dict[str, tuple[str, int] | None] = {}
         self.left_out = 0
+        self.withheld: set[str] = set()
         self.whole_files: set[str] = set()
 
     def record(self, number: int, capture: Capture) -> Record:
@@ -93,6 +96,9 @@ class _Evidence:
         return record
 
     def files(self, capture: Capture) -> Iterator[Record]:
+        if capture.sha256 in self._job.part.shared_evidence:
+            self.withheld.add(capture.sha256)
+            return
         if capture.sha256 in self._written or (data := self._read(capture.sha256)) is None:
             return
         if capture.url.startswith("file:"):

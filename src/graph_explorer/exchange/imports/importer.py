@@ -53,7 +53,9 @@ def run_import(store: Store, context: ImportContext, actor: str, types_file: Pat
     """A dry run does all the work and then takes it back, so its counts are those of the real import."""
     db, file, result = store.db, context.file, Imported()
     title = message("title.import", file=shorten_label(file.name))
-    fingerprint = digest(encode([file.sha256, context.format, file.chosen_encoding, asdict(context.choices)]))
+    # An option that release 0.1.0 lacked counts only when it is used, so that its imports are still recognised.
+    choices = {name: value for name, value in asdict(context.choices).items() if value or name != "link"}
+    fingerprint = digest(encode([file.sha256, context.format, file.chosen_encoding, choices]))
     spec = {"file": file.name, "sha256": file.sha256, "format": context.format}
     with _less_garbage_collection(), suppress(_RollbackError), db.transaction():
         earlier, before = importing.earlier_imports(db), importing.graph_size(db)

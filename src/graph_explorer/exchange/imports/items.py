@@ -86,3 +86,4 @@ class ImportOptions:
     sheet: str | None = None
     header: int | None = None  # its line; 0 when there is none
     merge_names: bool = False
+    link: tuple[str, str] | None = None  # each row is a link from one of these columns to the other

@@ -5,6 +5,8 @@ from graph_explorer.mcp.tools import (
     browser,
     captures,
     catalogue,
+    editing,
+    exchange,
     graph,
     ingesting,
     owners,

@@ -8,7 +8,19 @@ from urllib.parse import unquote
 from pydantic import Field
 
 from graph_explorer.messages import message
-from graph_explorer.operations.files.scope import Around, Depth, OfRun, RedactedCopy, Scope, Selectors, Texts
+from graph_explorer.operations.files.scope import (
+    Around,
+    Depth,
+    OfRun,
+    OnlyNodes,
+    OnlyPassing,
+    RedactedCopy,
+    Scope,
+    Selectors,
+    Strict,
+    Texts,
+    chosen_nodes,
+)
 from graph_explorer.operations.graph.nodes import TypeFilter
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
@@ -51,6 +63,10 @@ def export_archive(
     redact: bool = False,
     redact_selectors: Selectors = None,
     redact_texts: Texts = None,
+    *,
+    nodes: OnlyNodes = None,
+    filter: OnlyPassing = None,
+    strict: Strict = False,
 ) -> Archive:
     """Writes the evidence behind the graph, or a part of it, as a WACZ archive that replays without the sites."""
     from graph_explorer.exchange.archive.writing import write_archive
@@ -58,15 +74,19 @@ def export_archive(
     from graph_explorer.store.queries.evidence_queries import visits_behind
 
     file = file.expanduser().absolute()
-    scope = Scope(workspace, type, run, around, depth)
+    scope = Scope(workspace, type, run, around, depth, chosen_nodes(workspace, nodes, filter), strict)
     outgoing, visits = scope.redacted(redact, redact_selectors, redact_texts), visits_behind(scope.part)
-    covers = scope.part.description
+    covers, shared = scope.part.description, scope.part.shared_evidence
+    withheld = {each.sha256 for visit in visits for each in visit.captures} & shared
+    visits = [visit for visit in visits if shared.isdisjoint(each.sha256 for each in visit.captures)]
     with replacing(file) as partial, scope.renderer() as renderer:
         written = write_archive(partial, visits, outgoing, renderer, f"Evidence for {covers}")
     warnings = [*scope.warnings, *written.warnings]
     imported = sorted({unquote(visit.url.removeprefix("file:")) for visit in visits if visit.url.startswith("file:")})
     if imported:
         warnings.append(message("archive.holds_imports", files=imported))
+    if withheld:
+        warnings.append(message("export.shared_evidence", count=len(withheld)))
     if not written.pages:
         warnings.append(message("archive.no_pages", scope=covers))
     return Archive(

@@ -1,7 +1,7 @@
 """Importing a spreadsheet, a list or a graph file."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -14,6 +14,7 @@ from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.writing.observation import digest
 
 if TYPE_CHECKING:
+    from graph_explorer.exchange.imports.items import Item
     from graph_explorer.exchange.imports.tabular.layout import Layout
 
 
@@ -39,6 +40,24 @@ class BadRow(ViewWithMessages):
     left_out: bool = Field(description="False when only this cell gave no node, and the rest of the row came in")
 
 
+class RowNode(View):
+    type: str
+    label: str
+    fields: dict[str, Any]
+
+
+class RowLink(View):
+    source: str = Field(description="The label of a node")
+    relation: str
+    target: str
+    fields: dict[str, Any]
+
+
+class ImportedRow(View):
+    nodes: list[RowNode]
+    links: list[RowLink]
+
+
 class Import(ViewWithMessages):
     id: str | None = Field(description="The run, which can be undone; null in a dry run")
     kind: Literal["import"] = "import"
@@ -59,6 +78,9 @@ class Import(ViewWithMessages):
     bad_rows: list[BadRow] = Field(description="The first thousand")
     bad_row_count: int
     warnings: list[Text]
+    first_rows: list[ImportedRow] = Field(default_factory=list, description="What the first rows of each table give")
+    link: list[str] | None = Field(default=None, description="Where each row is a link, the columns of its two ends")
+    problem: Text | None = Field(default=None, description="In a preview, why nothing would be imported")
 
 
 @operation(Effect.WRITE)
@@ -77,17 +99,24 @@ def import_file(
     header: Annotated[int | None, Field(ge=0, le=10_000, description="The header's line; 0 for none")] = None,
     encoding: str | None = None,
     name: Annotated[str | None, Field(description="The file's own name, if `file` is a temporary copy")] = None,
+    link: Annotated[
+        Annotated[list[str], Field(min_length=2, max_length=2)] | None,
+        Field(description="Each row is a link from the first of these columns to the second"),
+    ] = None,
+    preview: Annotated[bool, Field(description="A dry run that lists the columns even if they give no node")] = False,
 ) -> Import:
     """Imports a file as one run. A broken file changes nothing, and repeating an import adds nothing."""
     from graph_explorer.exchange.formats import IMPORTS, format_of
-    from graph_explorer.exchange.imports.importer import TABLES, run_import
+    from graph_explorer.exchange.imports.importer import TABLES, Imported, run_import
     from graph_explorer.exchange.imports.input_file import input_file
     from graph_explorer.exchange.imports.items import ImportOptions
     from graph_explorer.exchange.imports.lineage import Lineage
     from graph_explorer.exchange.imports.reading import ImportContext
     from graph_explorer.exchange.imports.tabular.columns import ROLES
 
-    types = workspace.types
+    if subject and link:
+        raise InputError(message("table.subject_or_link"))
+    types, dry_run, problem = workspace.types, dry_run or preview, None
     choices = ImportOptions(
         mapping=mapping or {},
         type=type and types[type].name,
@@ -95,6 +124,7 @@ def import_file(
         sheet=sheet,
         header=header,
         merge_names=merge_names,
+        link=(link[0], link[1]) if link else None,
     )
     with input_file(file, name and Path(name).name, encoding) as opened:
         format = format_of(opened.name, format, IMPORTS)
@@ -102,13 +132,19 @@ def import_file(
             from graph_explorer.exchange.imports.own_json.json_sections import holds_entities
 
             format = "ftm" if holds_entities(opened) else format
-        if format not in TABLES and (mapping or subject or sheet or header is not None):
+        if format not in TABLES and (mapping or subject or link or sheet or header is not None):
             raise InputError(message("import.not_a_table", file=opened.name))
         place = digest(str(file.expanduser().resolve().with_suffix("")))
         lineage = Lineage((), place, opened.sha256)
         reading = ImportContext(file=opened, format=format, types=types, choices=choices, lineage=lineage)
-        result = run_import(workspace.store, reading, workspace.actor, workspace.types_file, dry_run=dry_run)
-    remarks = reading.remarks
+        try:
+            result = run_import(workspace.store, reading, workspace.actor, workspace.types_file, dry_run=dry_run)
+        except InputError as error:
+            if not (preview and (reading.layouts or reading.passed_over)):
+                raise
+            result, problem = Imported(), str(error)
+    remarks, layouts = reading.remarks, [*reading.layouts, *(reading.passed_over if preview else ())]
+    ends = next((each.nodes for each in reading.layouts if each.is_edge_list and not each.ownership), None)
     return Import(
         id=None if result.run is None else f"r{result.run}",
         status="dry_run" if dry_run else "finished",
@@ -123,16 +159,33 @@ def import_file(
         new_nodes=result.new_nodes,
         new_links=result.new_links,
         types=result.types,
-        columns=[column for layout in reading.layouts for column in _columns(layout)],
+        columns=[column for layout in layouts for column in _columns(layout)],
         choices=[*(each.name for each in types), *ROLES],
         bad_rows=[BadRow(**vars(each)) for each in remarks.bad_rows],
         bad_row_count=remarks.bad_row_count,
         warnings=remarks.warnings,
+        first_rows=list(map(_row, reading.first_rows)),
+        link=[each.heading for each in ends] if ends else None,
+        problem=problem,
     )
 
 
+def _row(items: "list[Item]") -> ImportedRow:
+    from graph_explorer.exchange.imports.items import ImportedNode
+
+    row = ImportedRow(nodes=[], links=[])
+    for item in items:
+        if isinstance(item, ImportedNode):
+            fields = {name.removeprefix("@"): value for name, value, _ in item.fields}
+            row.nodes.append(RowNode(type=item.identity.type, label=item.identity.label, fields=fields))
+        else:
+            source, target = (end if isinstance(end, str) else end.identity.label for end in (item.source, item.target))
+            row.links.append(RowLink(source=source, relation=item.relation, target=target, fields=item.fields))
+    return row
+
+
 def _columns(layout: "Layout") -> list[Column]:
-    subject = layout.nodes[0]
+    subject = next(iter(layout.nodes), None)
     return [
         Column(
             name=each.heading,
@@ -141,8 +194,8 @@ def _columns(layout: "Layout") -> list[Column]:
             read_as=each.read_as,
             subject=each is subject,
             field=each.name if each.read_as in ("field", "number", "date") else None,
-            belongs_to=layout.owner_heading(each),
-            relation=layout.relation(each),
+            belongs_to=layout.owner_heading(each) if subject else None,
+            relation=layout.relation(each) if subject else None,
             samples=[sample[:200] for sample in dict.fromkeys(each.samples)][:5],
             mapped=each.mapped,
         )

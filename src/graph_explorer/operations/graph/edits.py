@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from typing import Annotated
+from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue
 
@@ -20,6 +21,7 @@ from graph_explorer.model.types import NodeType
 from graph_explorer.operations.graph.file_values import refuse_files
 from graph_explorer.operations.graph.nodes import NodeId, node_row
 from graph_explorer.operations.graph.renaming import is_title, rename
+from graph_explorer.operations.graph.retyping import change_family
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import LinkView, Node, link_view, node_view
@@ -56,12 +58,19 @@ def add_nodes(
     fields: Fields = None,
 ) -> Edit:
     """Adds nodes. A value with a natural key that is already there stays one node; a namesake is a new one."""
-    fields, nodes, warnings = fields or {}, [], list[str]()
     refuse_files(workspace, values, type)
-    node_types = [workspace.types[type or recognise(value)] for value in values]
-    identities = [identify_given(value, kind, fields) for value, kind in zip(values, node_types, strict=True)]
-    with editing(workspace, message("title.add", values=", ".join(values))) as edit:
-        for identity, node_type in zip(identities, node_types, strict=True):
+    identities = [identify_given(value, workspace.types[type or recognise(value)], fields) for value in values]
+    title = message("title.add", values=", ".join(values))
+    return add_identities(workspace, title, [(each, type is not None) for each in identities], fields or {})
+
+
+def add_identities(
+    workspace: Workspace, title: str, identities: list[tuple[Identity, bool]], fields: dict[str, JsonValue]
+) -> Edit:
+    """Each identity comes with whether its type was chosen, and so outranks what a capture shows."""
+    nodes, warnings = [], list[str]()
+    with editing(workspace, title) as edit:
+        for identity, chosen in identities:
             if identity.key.startswith("in:"):
                 if (namesake := workspace.store.graph.with_identity(identity)) and namesake.visible:
                     warnings.append(message("edit.same_name", node=f"n{namesake.id}"))
@@ -69,10 +78,10 @@ def add_nodes(
             elif fields and (known := workspace.store.graph.with_identity(identity)) and known.visible:
                 replaced = [name for name, value in fields.items() if _replaces(known, name, value)]
                 warnings += [message("edit.value_replaced", node=f"n{known.id}", field=name) for name in replaced]
-            nodes.append(node := edit.mention(identity, chosen=type is not None))
-            warnings += _set_fields(edit, node, identity, node_type, fields)
-    workspace.grant(addresses_in(identities, fields))
-    warnings += filter(None, [unknown_jurisdiction(node_types[0].family, fields.get(JURISDICTION))])
+            nodes.append(node := edit.mention(identity, chosen=chosen))
+            warnings += _set_fields(edit, node, identity, workspace.types[identity.type], fields)
+    workspace.grant(addresses_in([each for each, _ in identities], fields))
+    warnings += filter(None, [unknown_jurisdiction(identities[0][0].family, fields.get(JURISDICTION))])
     return edit_result(workspace, edit, nodes, warnings=warnings)
 
 
@@ -82,7 +91,7 @@ def set_fields(
     /,
     id: Annotated[str, Field(description="A node's id, such as n12, or a link's, such as l4")],
     fields: Annotated[Fields, Field(description="Null removes a field; `label` renames the node")] = None,
-    type: Annotated[str | None, Field(description="Another type of the same family")] = None,
+    type: Annotated[str | None, Field(description="Another type. The node keeps its fields, links and notes")] = None,
     append: Annotated[bool, Field(description="Keep a field's present values, and add these to them")] = False,
 ) -> Edit:
     """Sets or removes fields, or chooses the type. No later run overwrites them.
@@ -94,18 +103,25 @@ def set_fields(
         if not fields or type is not None or append:
             raise InputError(message("entity.link_fields_only"))
         return _set_link_fields(workspace, id, fields)
-    members, fields, warnings = _members(workspace, id), fields or {}, []
+    members, warnings = _members(workspace, id), []
+    given = fields = fields or {}
     node = members.shown
     if not fields and type is None:
         raise InputError(message("edit.nothing_to_set"))
     node_type = workspace.types[type or (node.type if node.type in workspace.types else node.family)]
     named = f"n{members.named}"
-    title = (
-        message("title.set", fields=", ".join(fields), node=named) if fields else message("title.set_type", node=named)
-    )
+    if type is None:
+        title = message("title.set", fields=", ".join(fields), node=named)
+    else:
+        title = message("title.change_type", node=named, type=node_type.name)
     with editing(workspace, title) as edit:
         edit.support(node.id)
-        if type is not None:
+        if type is not None and node_type.family != node.family:
+            fields = dict(fields)
+            identity = _in_family(workspace, node, node_type, fields.pop("label", None))
+            warnings += change_family(workspace.store, edit, node, identity)
+            workspace.grant(addresses_in([identity], {}) if "label" in given else [])
+        elif type is not None:
             choose_type(edit, node, node_type)
             members.shown = replace(node, type_chosen=True)
         for name, value in fields.items():
@@ -115,7 +131,7 @@ def set_fields(
                     raise InputError(message("edit.only_one_name", field=name))
                 warnings += rename(workspace.store, edit, members, node_type, None if value is None else str(value))
                 continue
-            value = standard_value(node.family, name, value)
+            value = standard_value(node_type.family, name, value)
             if append and (present := as_list(node.metadata.get(name))):
                 value = present + [each for each in as_list(value) if each not in present]
             for member, share in members.shares(name, value).items():
@@ -243,6 +259,16 @@ def choose_type(edit: Observation, node: NodeRow, node_type: NodeType) -> None:
             message("edit.other_family", node=f"n{node.id}", type=node.type, wanted=node_type.name, family=node.family)
         )
     edit.retype(node.id, node_type.name, TypeRank.CHOSEN)
+
+
+def _in_family(workspace: Workspace, node: NodeRow, node_type: NodeType, name: JsonValue) -> Identity:
+    """The node's identity as this type, under its present name unless another is given."""
+    if name is None:
+        is_address = node.family == "Url" and node_type.natural_key in ("domain", "account")
+        name = node.metadata.get("url", node.label) if is_address else node.label
+        name = urlsplit(str(name)).hostname if is_address and node_type.natural_key == "domain" else name
+    identity = identify_given(str(name), node_type, node.metadata)
+    return _with_unused_key(workspace, identity) if identity.key.startswith("in:") else identity
 
 
 def _set_link_fields(workspace: Workspace, id: str, given: dict[str, JsonValue]) -> Edit:

@@ -103,6 +103,11 @@ def count_nodes(workspace: Workspace, /) -> NodeCounts:
     return NodeCounts(types=workspace.store.graph.count_by_type(), tags=count_by_tag(workspace.store.db))
 
 
+def filtered_ids(workspace: Workspace, filter: TableFilter) -> list[int]:
+    """Every node that passes, however many there are."""
+    return _table(workspace, filter).page(-1, 0, newest_first=False)
+
+
 def _table(workspace: Workspace, given: TableFilter | None) -> NodeTable:
     given = given or TableFilter()
     wanted = NodeFilter(

@@ -1,16 +1,19 @@
-"""Looking at runs, and stopping or taking them back."""
+"""Looking at runs, and stopping, undoing or redoing them."""
 
 import time
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from graph_explorer.messages import message
 from graph_explorer.model.crawling import SkipReason
+from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.operations.graph.nodes import Limit, Offset
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.running.descriptions import describe_run
 from graph_explorer.operations.running.skipped import SkippedLink, list_skipped
 from graph_explorer.operations.screening.freshness import Freshness
 from graph_explorer.operations.teaching.type_runs import restoring_types
@@ -29,6 +32,7 @@ class RunSummary(ViewWithMessages):
     kind: RunKind
     status: RunStatus
     title: Text
+    description: Text = Field(default="", description="What it did, with names in place of ids")
     actor: str = Field(description="Who started it: person or model")
     project: str
     started_at: str
@@ -124,10 +128,24 @@ def cancel_run(workspace: Workspace, /, id: RunId) -> RunSummary:
 
 @operation(Effect.DESTRUCTIVE)
 def undo_run(workspace: Workspace, /, id: RunId) -> RunSummary:
-    """Takes a run back, so that what stood before stands again. Its evidence is kept."""
+    """Takes a run back, so that what stood before stands again. Its evidence is kept, and it can be redone."""
     with restoring_types(workspace, parse_id("r", id)):
         workspace.store.undo(parse_id("r", id))
     return wait_for_run(workspace, id)
+
+
+# What comes back can be a deletion or a person's decision, so a model must ask first.
+@operation(Effect.DESTRUCTIVE)
+def redo_run(
+    workspace: Workspace, /, id: Annotated[str | None, Field(description="Default: the run undone last")] = None
+) -> RunSummary:
+    """Brings back an undone run from what it stored. Nothing is fetched again."""
+    run = workspace.store.runs.last_undone() if id is None else parse_id("r", id)
+    if run is None:
+        raise InputError(message("run.nothing_to_redo"))
+    with restoring_types(workspace, run, redo=True):
+        workspace.store.redo(run)
+    return wait_for_run(workspace, f"r{run}")
 
 
 def finish(workspace: Workspace, started: RunSummary) -> str:
@@ -148,6 +166,7 @@ def _summary(workspace: Workspace, run: RunRow) -> RunSummary:
         kind=run.kind,
         status=run.status,
         title=run.title,
+        description=describe_run(workspace.store.db, run),
         actor=run.actor,
         project=str(workspace.folder),
         started_at=run.started_at,

@@ -25,22 +25,26 @@ def record_types_change(workspace: Workspace, title: str, before: str) -> str:
 
 
 @contextmanager
-def restoring_types(workspace: Workspace, run: int) -> Iterator[None]:
-    """Wraps the undoing of a run. If the run changed types.yaml, its lines are restored and later edits stay."""
+def restoring_types(workspace: Workspace, run: int, *, redo: bool = False) -> Iterator[None]:
+    """Wraps an undo or a redo. If the run changed types.yaml, its lines are restored and later edits stay."""
     row = workspace.store.runs.run(run)
-    if _KEY not in row.spec or row.status == "undone":
+    if _KEY not in row.spec or (row.status == "undone") != redo:
         yield
         return
     from graph_explorer.operations.teaching.types import types_text
     from graph_explorer.recipes.types_file import load_types
 
-    restored = _reverted(types_text(workspace), **row.spec[_KEY])
+    before, after, file = row.spec[_KEY]["before"], row.spec[_KEY]["after"], workspace.types_file
+    restored = _reverted(types_text(workspace), *((after, before) if redo else (before, after)))
+    if restored is None and redo:
+        raise InputError(message("run.redo_conflicts", run=f"r{run}", file=file))
     if restored is None:
-        raise InputError(message("types.undo_conflicts", run=run, file=workspace.types_file))
+        raise InputError(message("types.undo_conflicts", run=run, file=file))
     try:
         load_types(restored.encode())
     except InputError as error:
-        raise InputError(joined(message("types.undo_breaks_others", run=f"r{run}"), str(error))) from error
+        code = "run.redo_breaks_types" if redo else "types.undo_breaks_others"
+        raise InputError(joined(message(code, run=f"r{run}"), str(error))) from error
     yield
     write_atomically(workspace.types_file.resolve(), restored.encode())
 

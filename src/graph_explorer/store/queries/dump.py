@@ -11,6 +11,7 @@ from graph_explorer.store.facts import VISIT, encode
 from graph_explorer.store.queries.parts import GraphPart
 from graph_explorer.store.queries.portable import portable_key
 from graph_explorer.store.sql import batched
+from graph_explorer.store.writing.observation import digest
 
 Record = dict[str, Any]
 _TABLES = ("dump_nodes", "dump_links", "dump_facts")
@@ -37,6 +38,9 @@ class Dump:
 
     def __init__(self, part: GraphPart) -> None:
         self._store, self._db = part.store, part.store.db
+        # A topic can be a search for a node that was left out, so those of tasks on such nodes are hashed.
+        sql = "SELECT id FROM observations WHERE node NOT IN dump_nodes"
+        self._foreign = {row[0] for row in self._db.execute(sql)} if part.is_strict else set()
 
     def nodes(self, *, visible: bool) -> Iterator[Record]:
         for node, family, key, node_type, label, metadata, tags, notes, x, y in self._db.execute(
@@ -77,8 +81,8 @@ class Dump:
                 "profile": profile,
                 "complete": bool(complete),
                 "observed_at": at,
-                "looked_for": json.loads(looked_for),
-                "replaced": json.loads(fallen),
+                "looked_for": [] if number in self._foreign else json.loads(looked_for),
+                "replaced": [self._topic(number, each) for each in json.loads(fallen)],
             }
 
     def facts(self) -> Iterator[Record]:
@@ -94,7 +98,7 @@ class Dump:
             if item is not None:
                 record["item"] = item
             if topic:
-                record["topic"] = topic
+                record["topic"] = self._topic(observation, topic)
             if volatile:
                 record["volatile"] = json.loads(volatile)
             yield record
@@ -107,6 +111,9 @@ class Dump:
         )
         for batch in batched(row[0] for row in ids):
             yield from sorted(self._store.captures.by_id(batch).items())
+
+    def _topic(self, observation: int, topic: str) -> str:
+        return digest(topic) if topic and observation in self._foreign else topic
 
 
 def dump(part: GraphPart) -> Dump:

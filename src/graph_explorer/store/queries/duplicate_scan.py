@@ -3,11 +3,11 @@
 from graph_explorer.home.database import Database
 
 _GRAPH = """SELECT (SELECT max(revision) FROM nodes), (SELECT count(*) FROM nodes), (SELECT max(revision) FROM links),
-                   (SELECT count(*) FROM runs WHERE status = 'undone')"""
+                   (SELECT group_concat(id) FROM runs WHERE status = 'undone')"""
 
 
 def graph_state(db: Database) -> str:
-    """Changes whenever a node or a link does, and when a decision is undone."""
+    """Changes whenever a node or a link does, and when a decision is undone or redone."""
     return repr(db.rows(_GRAPH)[0])
 
 

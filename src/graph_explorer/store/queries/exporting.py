@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Container
 from typing import Any, NamedTuple
 
 from graph_explorer.model.outcomes import SUCCEEDED
@@ -48,7 +49,9 @@ def _origins(store: Store, best: str, ids: list[int]) -> dict[int, BestSource]:
     return {row[0]: BestSource(*row[1:]) for row in store.db.execute(sql, encode(ids))}
 
 
-def link_ends(store: Store, nodes: list[int], most_incoming: int) -> tuple[dict[int, list[LinkEnd]], dict[int, int]]:
+def link_ends(
+    store: Store, nodes: list[int], most_incoming: int, among: Container[int] | None = None
+) -> tuple[dict[int, list[LinkEnd]], dict[int, int]]:
     """Each node's links, outgoing first; and how many incoming ones are past `most_incoming`."""
     ends: defaultdict[int, list[LinkEnd]] = defaultdict(list)
     incoming: defaultdict[int, int] = defaultdict(int)
@@ -59,6 +62,8 @@ def link_ends(store: Store, nodes: list[int], most_incoming: int) -> tuple[dict[
                 WHERE standing AND relation != 'same_as' AND visible""",
             encode(nodes),
         ):
+            if among is not None and other not in among:
+                continue
             if not outgoing:
                 incoming[node] += 1
             if outgoing or incoming[node] <= most_incoming:

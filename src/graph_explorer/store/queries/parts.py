@@ -3,14 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from graph_explorer.store.facts import encode
+from graph_explorer.store.facts import VISIT, encode
 from graph_explorer.store.queries.graph import LinkRow, NodeRow, _link
 from graph_explorer.store.sql import batched
 from graph_explorer.store.store import Store
 
 
 class GraphPart:
-    """The visible nodes that have one of `types` and one of `ids` (None: any), and the links among them."""
+    """The visible nodes that have one of `types` and one of `ids` (None: any), and the links among them.
+
+    A `strict` part also leaves out the links to other nodes, and the evidence that it shares with them.
+    """
 
     def __init__(
         self,
@@ -18,10 +21,12 @@ class GraphPart:
         description: str = "the whole graph",
         types: Sequence[str] | None = None,
         ids: Iterable[int] | None = None,
+        strict: bool = False,
     ) -> None:
         self.store, self.description, self.types = store, description, types
         self.ids = None if ids is None else frozenset(ids)
         self.is_whole = types is None and ids is None
+        self.is_strict = strict and not self.is_whole
         self._values = [encode(sorted(each)) if each is not None else None for each in (types, self.ids)]
         conditions = (f"{column} IN (SELECT value FROM json_each(?{at}))" for at, column in ((1, "type"), (2, "id")))
         narrowed = (
@@ -64,6 +69,21 @@ class GraphPart:
         sql = f"""WITH part AS MATERIALIZED ({self._ids_sql})
                   SELECT count(*) FROM visible_links WHERE from_node IN part AND +to_node IN part"""
         return int(self.store.db.value(sql, *self._values))
+
+    @cached_property
+    def shared_evidence(self) -> frozenset[str]:
+        """The hashes of the files that tell of nodes outside a strict part. A node's own page is not among them."""
+        if not self.is_strict:
+            return frozenset()
+        # The captures of one visit share their time and address, and each of them shows the same things.
+        files = """SELECT sha256 FROM captures WHERE (captured_at, url) IN (
+                       SELECT captured_at, url FROM captures WHERE id IN (SELECT capture FROM facts WHERE {}))"""
+        own = f"""SELECT sha256 FROM captures WHERE id IN (SELECT each.value FROM facts,
+                  json_each(facts.value, '$.captures') AS each WHERE field = '{VISIT}' AND node IN members)"""
+        sql = f"""WITH part AS MATERIALIZED ({self._ids_sql}),
+                  members AS MATERIALIZED (SELECT id FROM part UNION SELECT id FROM nodes WHERE merged_into IN part)
+                  {files.format("node NOT IN members")} EXCEPT {own}"""
+        return frozenset(row[0] for row in self.store.db.execute(sql, *self._values))
 
     def labels(self, nodes: Iterable[int]) -> dict[int, str]:
         sql = "SELECT id, label FROM nodes WHERE id IN (SELECT value FROM json_each(?))"

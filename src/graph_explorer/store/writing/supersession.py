@@ -44,7 +44,8 @@ def apply_supersession(db: Database, node: int, enricher: str, profile: str, tou
         topics = json.loads(topics_json)
         fallen_now = encode([topic for topic in topics if topic in replaced])
         if fallen_now != fallen:
-            _set_superseded_topics(db, observation, fallen_now, touched)
+            db.execute("UPDATE observations SET fallen = ? WHERE id = ?", fallen_now, observation)
+            _set_standing(db, observation, fallen_now, touched)
         if complete:
             replaced.add(topics, json.loads(looked_for))
 
@@ -52,24 +53,35 @@ def apply_supersession(db: Database, node: int, enricher: str, profile: str, tou
 def withdraw(db: Database, run: int, touched: Touched) -> None:
     """Takes back a run's observations, so that what stood before stands again."""
     Documents(db).hand_over_readings(run)
-    withdrawn = db.rows(
-        "UPDATE observations SET withdrawn = 1 WHERE run = ? RETURNING id, topics, node, enricher, profile", run
+    _set_withdrawn(db, run, True, touched)
+
+
+def reinstate(db: Database, run: int, touched: Touched) -> None:
+    """Brings back a run's observations at their own time, so that what came later still outranks them."""
+    Documents(db).take_over_readings(run)
+    _set_withdrawn(db, run, False, touched)
+
+
+def _set_withdrawn(db: Database, run: int, withdrawn: bool, touched: Touched) -> None:
+    """`fallen` stays as it is, because an imported observation can have lost the later one that replaced it."""
+    changed = db.rows(
+        "UPDATE observations SET withdrawn = ? WHERE run = ? RETURNING id, topics, fallen, node, enricher, profile",
+        *(withdrawn, run),
     )
-    for observation, topics, *_ in withdrawn:
-        # A visit that a later one replaced is still searched, until its run is undone.
+    for observation, topics, fallen, *_ in changed:
+        # A visit that a later one replaced is still searched, except while its run is undone.
         visited = db.rows("SELECT node FROM facts WHERE observation = ? AND field = '@visit'", observation)
         touched.nodes.update(row[0] for row in visited)
-        _set_superseded_topics(db, observation, topics, touched)
-    for node, enricher, profile in {row[2:] for row in withdrawn if row[2] is not None}:
+        _set_standing(db, observation, topics if withdrawn else fallen, touched)
+    for node, enricher, profile in {row[3:] for row in changed if row[3] is not None}:
         apply_supersession(db, node, enricher, profile, touched)
 
 
-def _set_superseded_topics(db: Database, observation: int, topics: str, touched: Touched) -> None:
-    db.execute("UPDATE observations SET fallen = ? WHERE id = ?", topics, observation)
+def _set_standing(db: Database, observation: int, fallen: str, touched: Touched) -> None:
     for node, link in db.rows(
         """UPDATE facts SET standing = NOT standing
            WHERE observation = ? AND standing = (topic IN (SELECT value FROM json_each(?))) RETURNING node, link""",
-        *(observation, topics),
+        *(observation, fallen),
     ):
         if link is None:
             touched.nodes.add(node)

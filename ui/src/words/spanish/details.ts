@@ -39,8 +39,6 @@ export const details = {
   "One on each line": "Uno por línea",
   "Addresses, names, e-mails, phones, domains…": "Direcciones, nombres, correos, teléfonos, dominios…",
   Type: "Tipo",
-  "For names, choose Person or Organization. Otherwise they stay plain text.":
-    "Para nombres, elige Persona u Organización. Si no, quedarán como simple texto.",
   "Recognise each one": "Reconocer cada uno",
   Save: "Guardar",
   "Remove the field": "Quitar el campo",
@@ -110,4 +108,11 @@ export const details = {
   "{n} item deleted": "{n} elemento eliminado",
   "{n} items deleted": "{n} elementos eliminados",
 
+  "{n} lead to add": "{n} pista que añadir",
+  "{n} leads to add": "{n} pistas que añadir",
+  "{n} left out": "{n} sin añadir",
+  "Import as a table, with links": "Importar como tabla, con vínculos",
+  "Lead": "Pista",
+  "A guess": "Es una suposición",
+  "It keeps its fields, links, notes and evidence.": "Conserva sus campos, vínculos, notas y pruebas.",
 };

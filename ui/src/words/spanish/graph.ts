@@ -38,11 +38,6 @@ export const graph = {
     "Solo se seleccionaron {n} de {total} nodos. No se pueden dibujar más a la vez.",
   "The graph draws {n} of the {total} nodes with this tag. The table lists all.":
     "El grafo dibuja {n} de los {total} nodos con esta etiqueta. La tabla los muestra todos.",
-  "Hiding {n} node was undone.": "Se deshizo la ocultación de {n} nodo.",
-  "Hiding {n} nodes was undone.": "Se deshizo la ocultación de {n} nodos.",
-  "“{name}” ({run}) was undone.": "Se deshizo «{name}» ({run}).",
-  "Moving “{name}” was undone.": "Se deshizo el movimiento de «{name}».",
-  "Moving {n} nodes was undone.": "Se deshizo el movimiento de {n} nodos.",
   "Select the first {n} of {total} matches": "Seleccionar las primeras {n} de {total} coincidencias",
   "{n} of {total} shown": "Se muestran {n} de {total}",
   "{n} of {total} characters": "{n} de {total} caracteres",

@@ -1,8 +1,5 @@
 export const runs = {
-  "Undo {run}": "Deshacer {run}",
   Undo: "Deshacer",
-  "What stood before this run will stand again. Its evidence is kept, but there is no redo.":
-    "Volverá a valer lo que había antes de esta ejecución. Su evidencia se conserva, pero no se puede rehacer.",
   Activity: "Actividad",
   "Every run and edit appears here, and can be undone.":
     "Cada ejecución y cada edición aparece aquí y se puede deshacer.",
@@ -48,4 +45,14 @@ export const runs = {
   cancelled: "sin terminar",
   waiting: "en espera",
 
+  "Redo": "Rehacer",
+  "Undo: {what}": "Deshacer: {what}",
+  "Redo: {what}": "Rehacer: {what}",
+  "Undone: {what}": "Deshecho: {what}",
+  "Redone: {what}": "Rehecho: {what}",
+  "Nothing to redo in this tab. Undone runs have a Redo button under Activity.": "No hay nada que rehacer en esta pestaña. Las ejecuciones deshechas tienen un botón Rehacer en Actividad.",
+  "hide {n} node": "ocultar {n} nodo",
+  "hide {n} nodes": "ocultar {n} nodos",
+  "move “{name}”": "mover «{name}»",
+  "move {n} nodes": "mover {n} nodos",
 };

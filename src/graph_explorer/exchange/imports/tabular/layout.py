@@ -61,14 +61,16 @@ class Layout:
 
 def lay_out(table: ParsedTable, types: Types, choices: ImportOptions) -> Layout:
     layout = Layout(table, [])
-    if not choices.subject and (ownership := find_ownership(table, types)):
+    chosen = table.column(choices.subject) if choices.subject else None
+    ends = [column for name in choices.link or () if (column := table.column(name))]
+    if not choices.subject and len(ends) < 2 and (ownership := find_ownership(table, types)):
         others = [each for each in table.columns if each.makes_nodes and each.samples and each not in ownership.parties]
         return Layout(table, [*ownership.parties, *others], is_edge_list=True, ownership=ownership)
     for column in table.columns:
         if plain := {OWNER: "Person", OWNED: "Organization", SHARE: "field"}.get(column.read_as):
             column.become(plain, types)
-    if ends := _edge_ends(table, types):
-        layout.nodes, layout.is_edge_list = ends, True
+    if len(ends) == 2 or (chosen is None and (ends := _edge_ends(table))):
+        layout.nodes, layout.is_edge_list = _as_edge_list(table, ends, types), True
         return layout
     _join_names(layout, types)
     _find_values(layout, types, choices)
@@ -76,7 +78,6 @@ def lay_out(table: ParsedTable, types: Types, choices: ImportOptions) -> Layout:
     if not layout.nodes:
         return layout
     _find_owners(layout)
-    chosen = table.column(choices.subject) if choices.subject else None
     if chosen is not None and not chosen.makes_nodes:
         raise InputError(message("table.subject_without_nodes", column=chosen.heading))
     subject = chosen if chosen is not None and chosen.samples else _subject(layout)
@@ -89,21 +90,29 @@ def lay_out(table: ParsedTable, types: Types, choices: ImportOptions) -> Layout:
     return layout
 
 
-def _edge_ends(table: ParsedTable, types: Types) -> list[TableColumn] | None:
+def _edge_ends(table: ParsedTable) -> list[TableColumn]:
     named = {each.name: each for each in table.columns}
     for pair in _ENDS:
         ends = [named[name] for name in pair if name in named]
         others = [each for each in table.columns if each not in ends and each.type and not each.type.natural_key]
         if len(ends) == 2 and not others and all(_is_an_end(each, pair) for each in ends):
-            for column in table.columns:
-                if column in ends and not column.makes_nodes:
-                    column.become(ANY, types)
-                elif column not in ends and (column.makes_nodes or column.read_as in ("type", "tags", "notes")):
-                    column.become("field", types)
-            if not any(each.read_as == "relation" for each in table.columns) and "label" in named:
-                named["label"].become("relation", types)
             return ends
-    return None
+    return []
+
+
+def _as_edge_list(table: ParsedTable, ends: list[TableColumn], types: Types) -> list[TableColumn]:
+    """The other columns describe the link."""
+    if ends[0] is ends[1]:
+        raise InputError(message("table.link_to_itself", column=ends[0].heading))
+    for column in table.columns:
+        if column in ends and not column.makes_nodes:
+            column.become(ANY, types)
+        elif column not in ends and (column.makes_nodes or column.read_as in ("type", "tags", "notes")):
+            column.become("field", types)
+    label = next((each for each in table.columns if each.name == "label" and each not in ends), None)
+    if label and not any(each.read_as == "relation" for each in table.columns):
+        label.become("relation", types)
+    return ends
 
 
 def _is_an_end(column: TableColumn, pair: tuple[str, str]) -> bool:

@@ -29,6 +29,10 @@ _LONG_FORMS = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "
 _BETWEEN_OWNERS = re.compile(r"(?:(?<=%)|(?<=%[)\]]))(?:\s*[,/\n]\s*|\s+(?:and|y|&)\s+)(?=[^\W\d])")
 
 
+def is_organization_name(name: str) -> bool:
+    return bool(is_company_name(name) or organization_name(name).legal_forms or _BODY.search(party_name(name)))
+
+
 def party_name(name: str) -> str:
     """`Acme Ltd.` in one column and `ACME LIMITED` in the other are one company, or its chain would break."""
     words = re.findall(r"\w+", re.sub(r"(?<=\b\w)[./](?=\w\b)", "", fold(name)))  # S.A. and A/S are one word
@@ -71,8 +75,7 @@ class OwnershipRows:
             return "Organization"
         if _STATED_PERSON.search(said("type")) or said("birth_date"):
             return "Person"
-        has_form = is_company_name(name) or organization_name(name).legal_forms
-        return "Organization" if has_form or said("registry_number") or _BODY.search(party_name(name)) else "Person"
+        return "Organization" if said("registry_number") or is_organization_name(name) else "Person"
 
     def links(
         self, named: dict[TableColumn, list[ImportedNode]], cells: list[str], row: str, line: int

@@ -58,7 +58,8 @@ class RowReader:
         held = layout.ownership
         self._ownership = OwnershipRows(layout.table, held, remarks, self._doubt) if held else None
 
-    def items(self) -> Iterator[Item]:
+    def rows(self) -> Iterator[list[Item]]:
+        """Yields the nodes and links of each row."""
         start = "line" if self._layout.table.sheet.is_list else f"sheet {self._sheet}, row" if self._sheet else "row"
         read: Callable[..., list[Item]] = self._edge_row if self._layout.is_edge_list else self._subject_row
         read = self._ownership_row if self._ownership else read
@@ -82,7 +83,7 @@ class RowReader:
             if not items and not refused:
                 needed = [each.heading for each in self._layout.nodes[:5]]
                 self._remarks.leave_out(line, message("table.no_value", columns=needed), self._sheet)
-            yield from items
+            yield items
         self._warn_of_doubts()
 
     def _is_remark(self, item: Item, cells: list[str], line: int) -> bool:

@@ -110,10 +110,10 @@ def read_tables(
             remarks.warn(message("table.not_utf8", encoding=file.encoding, example=file.example()))
     tables = [_with_header(sheet, choices, remarks) for sheet in sheets]
     if ours := [table for table in tables if table.is_ours]:
-        if choices.mapping or choices.type or choices.subject:
+        if choices.mapping or choices.type or choices.subject or choices.link:
             raise InputError(message("table.own_export", file=file.name, column=flat.KEY))
         return ours
-    for name in [*choices.mapping, *filter(None, [choices.subject])]:
+    for name in [*choices.mapping, *filter(None, [choices.subject]), *(choices.link or ())]:
         if not any(table.column(name) for table in tables):
             known = [each.heading for table in tables for each in table.columns]
             raise InputError(

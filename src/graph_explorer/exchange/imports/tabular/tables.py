@@ -12,6 +12,8 @@ from graph_explorer.exchange.imports.tabular.table import ParsedTable, read_tabl
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 
+_ROWS_PREVIEWED = 3
+
 
 def table_items(context: ImportContext) -> Iterator[Item]:
     types, choices, remarks, lineage = context.types, context.choices, context.remarks, context.lineage
@@ -30,7 +32,10 @@ def table_items(context: ImportContext) -> Iterator[Item]:
     context.layouts = layouts
     namesakes = RowNamesakes(layouts, scope, context.earlier_keys if lineage.parent else None, choices.merge_names)
     for layout in sorted(layouts, key=lambda each: each.is_edge_list):
-        yield from RowReader(layout, types, namesakes, remarks).items()
+        for number, items in enumerate(filter(None, RowReader(layout, types, namesakes, remarks).rows())):
+            if number < _ROWS_PREVIEWED:
+                context.first_rows.append(items)
+            yield from items
     if namesakes.kept_apart:
         remarks.warn(message("table.namesakes", names=namesakes.kept_apart))
 
@@ -44,11 +49,11 @@ def _with_nodes(layouts: list[Layout], context: ImportContext) -> list[Layout]:
     """A sheet of notes beside the data is passed over."""
     usable = [each for each in layouts if each.nodes]
     usable = [each for each in usable if each.table.header_line or not _is_prose(each)] or usable
+    context.passed_over = [each for each in layouts if each not in usable]
     if not usable:
         raise InputError(_why_no_nodes([each.table for each in layouts], context.file.name))
-    for layout in layouts:
-        if layout not in usable:
-            context.remarks.warn(message("table.sheet_without_nodes", sheet=layout.table.sheet.name))
+    for layout in context.passed_over:
+        context.remarks.warn(message("table.sheet_without_nodes", sheet=layout.table.sheet.name))
     return usable
 
 
