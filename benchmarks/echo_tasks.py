@@ -22,10 +22,10 @@ import httpx2
 from graph_explorer.demo.cast import COMPANIES, PEOPLE
 from graph_explorer.demo.pages import members, search
 from graph_explorer.demo.site import practice_site
-from graph_explorer.echo.model_choice import choose_model
 from graph_explorer.echo.turn import run_turn
 from graph_explorer.home.folder import Home
 from graph_explorer.model.errors import InputError
+from graph_explorer.net.llm.model_choice import choose_model
 from graph_explorer.operations.graph import edits, nodes
 from graph_explorer.operations.logins.profile_files import import_cookies
 from graph_explorer.operations.workspace import Workspace
@@ -190,11 +190,12 @@ def main():
         parser.error(f"there is no task {unknown.pop()!r}")
     own = Home().settings
     try:
-        print(f"Model: {choose_model(own)}")
+        print(f"Model: {(choice := choose_model(own))}")
     except InputError as error:
         parser.exit(2, f"{error}\n")
     carried = own.model_dump(include={"model", "model_url", "proxy", "browser", "echo_max_steps", "echo_max_tokens"})
     os.environ |= {f"GX_{name.upper()}": str(value) for name, value in carried.items() if value is not None}
+    os.environ[choice.key_variable] = choice.api_key or ""  # each task has an app folder of its own, without the key
     scores = []
     with practice_site(0) as site, tempfile.TemporaryDirectory(prefix="gx-echo-tasks-") as scratch:
         for number, name in enumerate(names):

@@ -19,6 +19,7 @@ NAMED_OTHERWISE = {
     "path": "find_path",
     "playbook list": "playbooks",
     "playbook run": "playbook",
+    "settings check": "check_setting",
     "settings list": "settings",
     "settings set": "set_setting",
     "settings unset": "unset_setting",

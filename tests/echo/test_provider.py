@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from graph_explorer.echo.model_choice import choose_model
 from graph_explorer.home.settings import Settings
 from graph_explorer.model.errors import InputError
+from graph_explorer.net.llm.model_choice import choose_model
 from tests.support.provider import call, call_deltas, say, stream
 from tests.support.site import Reply, page
 

@@ -40,7 +40,7 @@ def test_the_key_is_asked_for_stored_sent_and_never_shown(project, install, site
     listed = gx("enrichers").stdout
     assert "register_api_key: set" in listed and KEY not in listed + project.settings().model_dump_json()
     assert not [each for each in project.path.rglob("*") if each.is_file() and KEY.encode() in each.read_bytes()]
-    assert sys.platform == "win32" or (tmp_path / "home" / "enricher_settings.json").stat().st_mode & 0o077 == 0
+    assert sys.platform == "win32" or (tmp_path / "home" / "stored_settings.json").stat().st_mode & 0o077 == 0
     assert not project.unset_setting("register_api_key").settings[0].is_set
 
 

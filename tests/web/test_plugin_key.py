@@ -9,7 +9,7 @@ def test_a_plugins_key_is_typed_into_its_dialog_and_never_comes_back(tab, server
     tab.page.reload()
     tab.click_node("n1", button="right")
     tab.page.get_by_title("company_register").click()
-    tab.dialog.get_by_text("register_api_key: not set").wait_for()
+    tab.dialog.get_by_text("No key is saved.").wait_for()
     tab.press("Run", tab.dialog)
     tab.dialog.get_by_text("needs the setting register_api_key").wait_for()
     tab.dialog.get_by_label("The company register: API key").fill(KEY)

@@ -17,13 +17,18 @@ from graph_explorer.recipes.language.editing import appended
 PROFILE_PATH = "/people/ines-varga"
 
 
-def read_a_profile(workspace: Workspace, origin: str) -> RunSummary:
-    """Adds the demo's type and playbook first, unless the project has them; the person may have edited them."""
+def add_profile_type(workspace: Workspace) -> None:
+    """A project that has the type keeps it, since the person may have edited it."""
     workspace.store  # noqa: B018 - opening a new project lays it out
     if "Profile" not in workspace.types:
         workspace.types_file.write_text(appended(types_text(workspace), _shipped("types.yaml")), encoding="utf-8")
     elif (recipe := workspace.types["Profile"].recipe).about is None and "full_name" in [f.name for f in recipe.fields]:
         save_type(workspace, "Profile", {}, about={"node": "Person", "name": "full_name"})  # an earlier demo's type
+
+
+def read_a_profile(workspace: Workspace, origin: str) -> RunSummary:
+    """Adds the demo's type and playbook first, unless the project has them."""
+    add_profile_type(workspace)
     playbook = workspace.folder / "playbooks" / "leads.yaml"
     if not playbook.exists():
         playbook.write_text(_shipped("playbook.yaml"), encoding="utf-8")

@@ -24,9 +24,9 @@ from graph_explorer.echo.events import Event, TextDelta, TurnFailure
 from graph_explorer.echo.history import MessageHistory
 from graph_explorer.echo.ollama import context_problem
 from graph_explorer.echo.prompt import PROMPT
-from graph_explorer.echo.providers import ProviderConnection
 from graph_explorer.echo.toolbox import Toolbox
 from graph_explorer.messages import message
+from graph_explorer.net.llm.providers import ProviderConnection
 
 _CHARS_PER_TOKEN = 4  # an estimate, for where a server's own count is missing or was cut
 _MAX_CALLS_PER_STEP = 20

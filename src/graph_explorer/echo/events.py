@@ -19,7 +19,7 @@ class Prompt(View):
 
 
 class TextDelta(View):
-    """The next piece of Echo's answer. A page can influence it, so it is never shown as markup."""
+    """The next piece of Echo's answer. A page can influence it, so its Markdown never becomes HTML."""
 
     kind: Literal["text"] = "text"
     text: str
@@ -37,7 +37,7 @@ class ToolProgress(View):
 
     kind: Literal["progress"] = "progress"
     call: str
-    message: str
+    message: Text
 
 
 class Approval(View):

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 import httpx2
 
-from graph_explorer.echo.model_choice import ModelChoice
 from graph_explorer.messages import message
+from graph_explorer.net.llm.model_choice import ModelChoice
 
 _PORT = 11434
 _ROOM_TO_ANSWER = 1024

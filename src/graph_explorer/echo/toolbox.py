@@ -11,9 +11,10 @@ from pydantic_ai.messages import BinaryContent, ToolCallPart, ToolReturnPart
 from pydantic_ai.tools import ToolDefinition
 
 from graph_explorer.echo.events import EchoCitation, Event, ToolCallStarted, ToolProgress, ToolResult
+from graph_explorer.echo.summaries import summary
 from graph_explorer.mcp.replies import within
 from graph_explorer.mcp.server import ToolServer
-from graph_explorer.messages import joined, message, rewritten
+from graph_explorer.messages import rewritten
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 
 # One id, or several as in n3-n7 and n3/n4, but not the end of an address.
@@ -40,15 +41,15 @@ class Toolbox:
         async def on_progress(progress: float, total: float | None, message: str | None) -> None:
             if message and message not in reported:
                 reported.add(message)
-                self._emit(ToolProgress(call=id, message=message))
+                self._emit(ToolProgress(call=id, message=self._server.last_progress))
 
         self._emit(ToolCallStarted(id=id, name=call.tool_name, arguments=arguments))
         result = await self._client.call_tool(call.tool_name, arguments, progress_callback=on_progress)
         text, reply = _text_of(result), self._server.last_reply
-        summary = rewritten(_summary(reply), lambda each: within(each, _SUMMARY_CHARS))
+        line = rewritten(summary(reply), lambda each: within(each, _SUMMARY_CHARS))
         ok = not result.is_error and (call.tool_name in _STOPPING_TOOLS or _succeeded(reply))
         running = reply.get("status") == "running" or reply.get("login") == "waiting"
-        self._emit(ToolResult(call=id, ok=ok, summary=summary, running=running))
+        self._emit(ToolResult(call=id, ok=ok, summary=line, running=running))
         pictures = [
             BinaryContent(base64.b64decode(each.data), media_type=each.mime_type)
             for each in result.content
@@ -79,31 +80,3 @@ def _succeeded(reply: dict[str, Any]) -> bool:
         and reply.get("login") != "failed"
         and bool(reply.get("matched", True))
     )
-
-
-def _summary(reply: dict[str, Any]) -> str:
-    """One line for the person, who need not take the model's word for what happened."""
-    if "error" in reply:
-        return str(reply["error"])
-    if "outcomes" in reply:
-        outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in reply["outcomes"].items())
-        outcomes += f" ({reply['incomplete']:,} incomplete)" if "incomplete" in reply else ""
-        tasks = reply.get("tasks", ())
-        failures = [task["message"] for task in tasks if task["outcome"] != "ok" and "message" in task]
-        gaps = [warning for task in tasks if not task["complete"] for warning in task.get("warnings", ())]
-        head, causes = f"{reply['id']} {reply['status']}{f': {outcomes}' if outcomes else ''}", failures + gaps
-        return joined(f"{head}.", causes[0]) if causes else head
-    if "message" in reply:
-        return str(reply["message"])
-    if "run" in reply:
-        return f"{reply['run']}: {reply.get('type') or ', '.join(node['id'] for node in reply['nodes'])}"
-    if "matched" in reply:
-        return ", ".join(f"{each['name']}: {each['count']:,} found" for each in reply["fields"])
-    if "parts" in reply:
-        return message("echo.read_part", part=reply["part"], parts=reply["parts"])
-    if "label" in reply:
-        return f"{reply['id']} {reply['type']} {reply['label']}"
-    if "total_chars" in reply:
-        return message("echo.read_characters", count=len(reply["untrusted_text"]), total=reply["total_chars"])
-    name, items = next(((name, each) for name, each in reply.items() if isinstance(each, list)), ("", None))
-    return message("echo.call_done") if items is None else f"{name}: {reply.get('total', len(items)):,}"

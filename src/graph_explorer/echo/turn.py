@@ -23,8 +23,6 @@ from graph_explorer.echo.events import (
     TurnFailure,
 )
 from graph_explorer.echo.history import MessageHistory
-from graph_explorer.echo.model_choice import choose_model
-from graph_explorer.echo.providers import ProviderConnection, connect
 from graph_explorer.echo.toolbox import Toolbox
 from graph_explorer.mcp.approvals.concern import Concern
 from graph_explorer.mcp.approvals.gate import ApprovalGate
@@ -32,6 +30,8 @@ from graph_explorer.mcp.approvals.user_input import UserInput
 from graph_explorer.mcp.server import ToolServer
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.net.llm.model_choice import choose_model
+from graph_explorer.net.llm.providers import ProviderConnection, connect
 from graph_explorer.net.policy import policy_for
 from graph_explorer.operations.workspace import Workspace
 

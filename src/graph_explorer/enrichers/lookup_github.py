@@ -23,6 +23,7 @@ _GITHUB = CreditedService(
     credit="GitHub, under its terms, which restrict the use of personal data",
     key=ApiKey(prefix="Bearer ", required=False),
     headers={"User-Agent": USER_AGENT, "Accept": "application/vnd.github+json"},
+    check_path="/rate_limit",
 )
 
 

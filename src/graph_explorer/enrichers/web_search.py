@@ -6,6 +6,7 @@ from graph_explorer import Claim, Context, Subject, enricher
 from graph_explorer.enrichers._searching.params import (
     BRAVE_SETTING,
     SEARCHABLE,
+    SEARXNG_SETTING,
     SearchParams,
     check_engine_param,
 )
@@ -22,7 +23,7 @@ class PlainSearchParams(SearchParams):
     exposure="third_party",
     params=PlainSearchParams,
     check=check_engine_param,
-    settings=[BRAVE_SETTING],
+    settings=[BRAVE_SETTING, SEARXNG_SETTING],
 )
 async def web_search(node: Subject, params: PlainSearchParams, ctx: Context) -> AsyncIterator[Claim]:
     """Searches DuckDuckGo, Brave's API or your SearXNG with no browser, and links the organic results in rank order."""

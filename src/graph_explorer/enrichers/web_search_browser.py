@@ -6,6 +6,7 @@ from graph_explorer import BrowserParams, Claim, Context, Subject, enricher
 from graph_explorer.enrichers._searching.params import (
     BRAVE_SETTING,
     SEARCHABLE,
+    SEARXNG_SETTING,
     SearchParams,
     check_engine_param,
 )
@@ -30,7 +31,7 @@ class BrowserSearchParams(BrowserParams, SearchParams):
     exposure="third_party",
     params=BrowserSearchParams,
     check=check_engine_param,
-    settings=[BRAVE_SETTING],
+    settings=[BRAVE_SETTING, SEARXNG_SETTING],
 )
 async def web_search_browser(node: Subject, params: BrowserSearchParams, ctx: Context) -> AsyncIterator[Claim]:
     """Searches Google, DuckDuckGo, Bing or Brave in the browser, and links the organic results in rank order."""

@@ -1,4 +1,4 @@
-"""Settings. Each comes from a `GX_*` variable, else from config.toml in the app folder."""
+"""Settings. Each comes from a `GX_*` variable, else from what is stored, else from config.toml."""
 
 import tomllib
 from pathlib import Path
@@ -8,10 +8,15 @@ from typing import Annotated, Any
 from pydantic import Field, PrivateAttr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
-from graph_explorer.home.enricher_settings import EnricherSettings
+from graph_explorer.home.setting_values import STORED_FILE, SettingValues
 from graph_explorer.messages import joined, message
+from graph_explorer.messages.validation import reason_of
 from graph_explorer.model.decoding import decode_unicode
 from graph_explorer.model.errors import InputError, suggestion
+
+
+def split_at_commas(text: str) -> list[str]:
+    return [each.strip() for each in text.split(",") if each.strip()]
 
 
 class Settings(BaseSettings):
@@ -46,12 +51,12 @@ class Settings(BaseSettings):
     model_url: str | None = Field(default=None, description="The base address of an OpenAI-compatible server")
     echo_max_steps: int = Field(default=30, ge=1, description="The most model requests in one turn of Echo")
     echo_max_tokens: int = Field(default=500_000, ge=1, description="The most tokens in one turn of Echo")
-    _of_enrichers: EnricherSettings = PrivateAttr()
+    _values: SettingValues = PrivateAttr(default_factory=SettingValues)
 
     @field_validator("allow_hosts", mode="before")
     @classmethod
     def _split_at_commas(cls, value: Any) -> Any:
-        return [each.strip() for each in value.split(",") if each.strip()] if isinstance(value, str) else value
+        return split_at_commas(value) if isinstance(value, str) else value
 
     @classmethod
     def settings_customise_sources(
@@ -65,8 +70,9 @@ class Settings(BaseSettings):
         return env_settings, init_settings
 
     @property
-    def of_enrichers(self) -> EnricherSettings:
-        return self._of_enrichers
+    def values(self) -> SettingValues:
+        """Any setting by its name, with its origin. Keys and the settings of enrichers are only here."""
+        return self._values
 
 
 def load_settings(config_file: Path) -> Settings:
@@ -74,17 +80,30 @@ def load_settings(config_file: Path) -> Settings:
     try:
         written = tomllib.loads(decode_unicode(data, str(config_file)))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{config_file} is not valid TOML: {error}") from error
+        raise InputError(message("setting.not_toml", file=config_file, problem=error)) from error
+    as_text = {
+        name: ", ".join(map(str, each)) if isinstance(each, list) else str(each) for name, each in written.items()
+    }
+    values = SettingValues(config_file.with_name(STORED_FILE), as_text)
     of_enrichers = {name: written.pop(name) for name in written.keys() - Settings.model_fields.keys()}
     if of_enrichers:
         _check_declared(of_enrichers, config_file)
     try:
-        settings = Settings(**written)
+        stored = {name: each for name, each in values.stored().items() if name in Settings.model_fields}
+        settings = Settings(**written | stored)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])
-        raise InputError(f"GX_{name.upper()}, or {name} in {config_file}: {problem['msg']}.") from None
-    settings._of_enrichers = EnricherSettings(config_file.with_name("enricher_settings.json"), of_enrichers)
+        raise InputError(
+            message(
+                "setting.invalid",
+                variable=f"GX_{name.upper()}",
+                name=name,
+                file=config_file,
+                problem=reason_of(problem),
+            )
+        ) from None
+    settings._values = values
     return settings
 
 

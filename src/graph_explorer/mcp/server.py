@@ -21,7 +21,7 @@ from graph_explorer.mcp.replies import MAX_REPLY_CHARS, MODEL, ImageReply, Reply
 from graph_explorer.mcp.secrets import Secrets
 from graph_explorer.mcp.tool import Arguments, Tool, ToolCall
 from graph_explorer.mcp.tools import TOOLS
-from graph_explorer.messages import joined, rewritten, worded
+from graph_explorer.messages import joined, message, rewritten, worded
 from graph_explorer.messages.coded import parts_of
 from graph_explorer.model.errors import GxError, InputError, suggestion
 from graph_explorer.model.ids import parse_id
@@ -45,6 +45,7 @@ class ToolServer:
         self._logins, self._profiles = Logins(self._workspace), Profiles(workspace.home)
         self._started: list[str] = []
         self.last_reply: Reply = {}  # before its messages were worded, so that Echo can word them for the person
+        self.last_progress = ""  # the same, for a slow call
         self.mcp: Server[Any] = Server(
             "graph_explorer",
             version=version("graph-explorer"),
@@ -80,12 +81,12 @@ class ToolServer:
                 max_wait_s=self._max_wait_s,
                 started=self._started,
             )
-            return await _with_progress(context, call, partial(self._answer, tool, call, arguments, notices))
+            return await self._with_progress(context, call, partial(self._answer, tool, call, arguments, notices))
         except GxError as error:
             problem = str(error)
         except Exception as error:
             _log.exception("The tool %s failed", request.name)
-            problem = f"{request.name} has a fault ({type(error).__name__}: {error}). Report it."
+            problem = message("echo.tool_fault", name=request.name, kind=type(error).__name__, error=error)
         problem = secrets.hidden_in(rewritten(problem, lambda each: each.encode(errors="replace").decode()))
         self.last_reply = {"error": problem}
         text = within(secrets.hidden_in(worded(problem, MODEL)), _ERROR_CHARS)
@@ -93,6 +94,20 @@ class ToolServer:
         return types.CallToolResult(
             content=[types.TextContent(text=text)], structured_content={"error": text, "codes": codes}, is_error=True
         )
+
+    async def _with_progress(
+        self, context: ServerRequestContext[Any], call: ToolCall, work: Callable[[], types.CallToolResult]
+    ) -> types.CallToolResult:
+        working = asyncio.ensure_future(anyio.to_thread.run_sync(work, abandon_on_cancel=True))
+        ticks = count(1)
+        try:
+            while not (await asyncio.wait([working], timeout=_PROGRESS_EVERY_S))[0]:
+                self.last_progress = call.status
+                await context.session.report_progress(next(ticks), message=call.status)
+            return working.result()
+        finally:
+            call.abandoned.set()
+            working.cancel()
 
     def _answer(self, tool: Tool, call: ToolCall, arguments: Arguments, notices: list[str]) -> types.CallToolResult:
         answer = tool.handler(call, **arguments)
@@ -121,24 +136,8 @@ class ToolServer:
 
 def _tool_named(name: str) -> Tool:
     if name not in TOOLS:
-        raise InputError(
-            joined(f"There is no tool {name!r}.", suggestion(name, TOOLS), f"The tools are {', '.join(TOOLS)}.")
-        )
+        raise InputError(joined(message("echo.no_such_tool", name=name, tools=list(TOOLS)), suggestion(name, TOOLS)))
     return TOOLS[name]
-
-
-async def _with_progress(
-    context: ServerRequestContext[Any], call: ToolCall, work: Callable[[], types.CallToolResult]
-) -> types.CallToolResult:
-    working = asyncio.ensure_future(anyio.to_thread.run_sync(work, abandon_on_cancel=True))
-    ticks = count(1)
-    try:
-        while not (await asyncio.wait([working], timeout=_PROGRESS_EVERY_S))[0]:
-            await context.session.report_progress(next(ticks), message=call.status)
-        return working.result()
-    finally:
-        call.abandoned.set()
-        working.cancel()
 
 
 def _described(tool: Tool) -> types.Tool:

@@ -16,6 +16,7 @@ from graph_explorer.mcp.coerce_arguments import coerce_argument
 from graph_explorer.mcp.logins import Logins
 from graph_explorer.mcp.replies import ImageReply, Reply
 from graph_explorer.mcp.secrets import Secrets
+from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.operation import Operation
 from graph_explorer.operations.workspace import Workspace
@@ -23,6 +24,7 @@ from graph_explorer.operations.workspace import Workspace
 Arguments = dict[str, Any]
 Handler = Callable[..., Reply | ImageReply]
 Resolver = Callable[[Workspace, Arguments], Arguments]
+_WORKING = message("echo.working")
 
 
 @dataclass(kw_only=True)
@@ -34,7 +36,7 @@ class ToolCall:
     secrets: Secrets
     max_wait_s: float
     started: list[str]  # the runs that this server's calls started
-    status: str = "Working"  # reported to the client as progress
+    status: str = _WORKING  # reported to the client as progress
     abandoned: threading.Event = field(default_factory=threading.Event)
 
     def wait(self, is_done: Callable[[], bool], seconds: float = math.inf) -> None:

@@ -24,7 +24,7 @@ class MessagePart:
 
     @property
     def action(self) -> str | None:
-        return entry(self.code).get("action") or entry(self.code).get("button")
+        return entry(self.code).get("button") or entry(self.code).get("action")
 
     def fill(self, template: str, language: str) -> str:
         def word_text(text: str) -> str:
@@ -38,7 +38,7 @@ class MessagePart:
     def advice(self, kind: str) -> list[str]:
         """With no tool for a step, a model is given the command, which it can pass on to the person."""
         own = entry(self.code)
-        entries = [own, *([entry(f"action.{self.action}")] if "action" in own else [])]
+        entries = [own, *([entry(f"action.{own['action']}")] if "action" in own else [])]
         return [self.fill(each.get(kind, each.get("command", "")), "en") for each in entries]
 
 

@@ -7,6 +7,7 @@ The code `run.unknown` is the entry `unknown` of catalogue/run.toml. An entry ha
 - `action` names an entry of action.toml, for a next step that many messages share. That entry has `command` and `tool`
   too, and its `en` and `es` are the label of the explorer's button.
 - `button` names such an entry too, but takes only its button, where the message words the command and tool itself.
+  Beside an `action`, it replaces that action's button.
 
 A template is a `str.format` string. `{url:q}` quotes for the shell, `{count:file|files}` counts, and a list is joined.
 """

@@ -131,8 +131,9 @@ class ApiKey:
     basic: bool = False  # the key is the user name of HTTP Basic authentication, with an empty password
     required: bool = True  # False: the service also answers without a key
     description: str = ""  # such as where to get one
-    setting: str = ""  # a `Service` fills in these two: the secret's name, and the only host that may receive it
+    setting: str = ""  # a `Service` fills in the rest: the secret's name, and the only host that may receive it
     service_url: str = ""
+    default_url: str = ""  # the service's address when the person has set none
 
     def declared_for(self, service_id: str, service_name: str) -> "Setting":
         from graph_explorer.model.settings import Setting

@@ -1,11 +1,12 @@
 """The settings that an enricher declares. The person gives their values in the app folder or in variables."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
 from typing import Literal
 
 from graph_explorer.messages import message
-from graph_explorer.model.context import Configuration
+from graph_explorer.model.context import Configuration, Context
 from graph_explorer.model.errors import InputError
 
 
@@ -21,6 +22,8 @@ class Setting:
     default: str = ""
     required: bool = False  # an enricher that declares it does not start until it has a value
     kind: Literal["text", "address", "secret"] = "text"
+    service: str = ""  # a `Service` gives its address these two: its name, and its `check` method
+    check: Callable[[Context], Awaitable[tuple[bool, str]]] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[a-z][a-z0-9_]*", self.name):

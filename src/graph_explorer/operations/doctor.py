@@ -13,7 +13,8 @@ from graph_explorer.model.context import Context
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.model.requests import HttpRequest
-from graph_explorer.net.policy import policy_for
+from graph_explorer.net.llm.model_choice import choose_model
+from graph_explorer.net.policy import endpoint_of, policy_for
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import View
@@ -41,14 +42,15 @@ def check_machine(
     /,
     url: Annotated[str | None, Field(description="Also fetch this address, to try the route to the outside")] = None,
 ) -> Checkup:
-    """Checks folders, settings, browser, route and display. Unless given a `url`, it contacts no site."""
+    """Checks folders, settings, browser, route, display and model. Unless given a `url`, it contacts no site."""
     tests: dict[str, Callable[[], _Result]] = {
         "app folder": lambda: _writable(workspace.home.path),
         "settings": lambda: _settings(workspace),
         "project": lambda: _project(workspace),
         "browser": lambda: _browser(workspace),
-        "network": lambda: _route(workspace) if url is None else _fetch(workspace, url),
+        "network": lambda: check_route(workspace, url),
         "display": _display,
+        "model": lambda: _model(workspace),
     }
     checks = []
     for name, test in tests.items():
@@ -109,6 +111,10 @@ async def _started_version(workspace: Workspace) -> str:
         await launcher.aclose()
 
 
+def check_route(workspace: Workspace, url: str | None) -> _Result:
+    return _route(workspace) if url is None else _fetch(workspace, url)
+
+
 def _route(workspace: Workspace) -> _Result:
     import psutil
 
@@ -139,7 +145,18 @@ def _fetch(workspace: Workspace, url: str) -> _Result:
         return (await context.fetch(HttpRequest(absolute_url(url), judge="none"))).status
 
     status = workspace.runner.try_out(status_of, workspace.types, granting=[normalise_url(url)])
-    return "ok", message("doctor.site_answered", url=url, status=status)
+    answered, policy = message("doctor.site_answered", url=url, status=status), workspace.runner.policy()
+    if not policy.proxy:
+        return "ok", answered
+    if proxy := policy.upstream_for(*endpoint_of(normalise_url(url))):
+        return "ok", joined(answered, message("doctor.went_through_proxy", proxy=proxy))
+    return "note", joined(answered, message("doctor.went_round_proxy"))
+
+
+def _model(workspace: Workspace) -> _Result:
+    if not workspace.home.settings.model:
+        return "note", message("doctor.no_model")
+    return "ok", message("doctor.model", model=choose_model(workspace.home.settings))
 
 
 def _display() -> _Result:

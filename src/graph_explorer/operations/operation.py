@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, TypeVar,
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from graph_explorer.messages import message
+from graph_explorer.messages.validation import reason_of
 from graph_explorer.model.errors import InputError
 
 if TYPE_CHECKING:
@@ -59,7 +60,7 @@ class Operation(Generic[P, R]):
         except ValidationError as error:
             problem = error.errors()[0]
             raise InputError(
-                message("argument.invalid", name=".".join(map(str, problem["loc"])), problem=problem["msg"])
+                message("argument.invalid", name=".".join(map(str, problem["loc"])), problem=reason_of(problem))
             ) from None
         function: Callable[..., R] = self.function
         return function(workspace, **dict(checked))

@@ -8,8 +8,10 @@ from pydantic import ValidationError
 
 from graph_explorer import enrichers
 from graph_explorer.home.folder import Home
+from graph_explorer.home.setting_values import Key, address_name
 from graph_explorer.home.settings import Settings
 from graph_explorer.messages import joined, message
+from graph_explorer.messages.validation import reason_of
 from graph_explorer.model.context import Configuration
 from graph_explorer.model.decoding import decode_unicode
 from graph_explorer.model.enricher import Enricher
@@ -18,7 +20,7 @@ from graph_explorer.model.params import Params
 from graph_explorer.model.settings import Setting
 from graph_explorer.runs.plugins import plugin_loaders
 
-_RESERVED_NAMES = {*Settings.model_fields, "home", "project"}
+_RESERVED_NAMES = {*Settings.model_fields, "home", "project", "model_api_key"}
 
 
 def find_enricher(name: str) -> Enricher:
@@ -61,11 +63,12 @@ def declared_settings() -> tuple[dict[str, Setting], list[str]]:
 
 def configuration_of(home: Home) -> Configuration:
     """What enrichers may read of the settings. It names the secrets that are set, and holds none of them."""
-    declared, file = declared_settings()[0].values(), home.engines_file
-    values = {each: home.settings.of_enrichers.value(each.name) or each.default for each in declared}
+    declared, file = declared_settings()[0], home.engines_file
+    keys = [each for each in declared.values() if each.kind == "secret"]
+    values = {each: _value(home, each) for each in declared.values() if each.kind != "secret"}
     return Configuration(
-        api_keys=frozenset(each.name for each, value in values.items() if each.kind == "secret" and value),
-        settings={each.name: value for each, value in values.items() if each.kind != "secret"},
+        api_keys=frozenset(each.name for each in keys if key_of(home, each, declared).value),
+        settings={each.name: value for each, value in values.items()},
         services={
             each.name.removesuffix("_url"): url.rstrip("/") for each, url in values.items() if each.kind == "address"
         },
@@ -77,7 +80,24 @@ def configuration_of(home: Home) -> Configuration:
 def chosen_addresses(home: Home) -> list[str]:
     """The addresses of services that the person has set, which may be on a private network."""
     names = (each.name for each in declared_settings()[0].values() if each.kind == "address")
-    return list(filter(None, map(home.settings.of_enrichers.value, names)))
+    return list(filter(None, map(home.settings.values.value, names)))
+
+
+def key_address(home: Home, key: Setting, declared: dict[str, Setting]) -> str | None:
+    """Where a service's key would go now. None for a key whose address is not a setting."""
+    address = declared.get(address_name(key.name))
+    return _value(home, address) if address else None
+
+
+def key_of(home: Home, key: Setting, declared: dict[str, Setting]) -> Key:
+    values, address = home.settings.values, declared.get(address_name(key.name))
+    if address is None:
+        return Key(values.value(key.name), values.origin(key.name))
+    return values.key(key.name, _value(home, address), address.default)
+
+
+def _value(home: Home, setting: Setting) -> str:
+    return home.settings.values.value(setting.name) or setting.default
 
 
 def checked_params(enricher: Enricher, given: dict[str, Any]) -> Params:
@@ -91,7 +111,7 @@ def checked_params(enricher: Enricher, given: dict[str, Any]) -> Params:
     except ValidationError as error:
         problem = error.errors()[0]
         name = "".join(f" {part}" for part in problem["loc"][:1])
-        reason = problem.get("ctx", {}).get("error", problem["msg"].rstrip("."))
+        reason = reason_of(problem)
         raise InputError(message("enricher.wrong_param", enricher=enricher.id, name=name, reason=reason)) from None
 
 

@@ -42,14 +42,27 @@ class Service:
     headers: Mapping[str, str] = field(default_factory=dict)
     errors: Sequence[str] = ()  # paths at which a reply reports an error, even with HTTP 200
     retry: bool = True  # False for a service whose HTTP 429 means that a quota is spent
+    check_path: str = ""  # a cheap request, with its query, that fails unless the address and any key are right
 
     @property
     def settings(self) -> tuple[Setting, ...]:
-        address = Setting(f"{self.id}_url", message("setting.address_of", service=self.name), self.url, kind="address")
+        description = message("setting.address_of", service=self.name)
+        address = Setting(f"{self.id}_url", description, self.url, kind="address", service=self.name, check=self.check)
         return (address, self.key.declared_for(self.id, self.name)) if self.key else (address,)
 
     def base(self, ctx: Context) -> str:
         return self.settings[0].value(ctx.configuration).rstrip("/")
+
+    async def check(self, ctx: Context) -> tuple[bool, str]:
+        """Returns whether the settings are proven to work, and what happened. A failure raises `TaskError`."""
+        has_key = self.key is not None and self.settings[1].is_set(ctx.configuration)
+        if self.check_path:
+            await self.ask(ctx, self.check_path)
+            return True, message("service.key_works" if has_key else "service.works", service=self.name)
+        status = (await self.fetch(ctx, "/")).status or 0
+        if status >= 500 or (self.key and status == 401):
+            raise self._failure(status, None)
+        return False, message("service.reached", service=self.name, status=status)
 
     async def ask(
         self, ctx: Context, path: str, query: QueryParams | None = None, **options: Unpack[RequestOptions]
@@ -150,7 +163,7 @@ class Service:
         if self.key and origin_of(url) == origin_of(base):
             secret = self.settings[1]
             if secret.required or secret.is_set(ctx.configuration):
-                key = replace(self.key, setting=secret.name, service_url=base)
+                key = replace(self.key, setting=secret.name, service_url=base, default_url=self.url)
         return HttpRequest(
             url,
             "POST" if "json" in options or "form" in options else "GET",

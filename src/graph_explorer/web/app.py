@@ -8,6 +8,7 @@ from fastapi.security import APIKeyQuery, HTTPBearer
 from starlette.exceptions import HTTPException
 
 from graph_explorer.messages import message
+from graph_explorer.messages.validation import reason_of
 from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.operations.message_views import Refusal
 from graph_explorer.web.downloads import download_routes
@@ -58,7 +59,7 @@ def _status_and_text(error: Exception) -> tuple[int, str]:
         case RequestValidationError():
             problem = error.errors()[0]
             name = ".".join(map(str, problem["loc"][1:] or problem["loc"]))
-            return 400, message("explorer.bad_argument", name=name, problem=problem["msg"])
+            return 400, message("explorer.bad_argument", name=name, problem=reason_of(problem))
         case HTTPException():
             return error.status_code, message("explorer.bad_route", problem=error.detail)
         case UnicodeError():

@@ -10,9 +10,9 @@ from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
 from graph_explorer.echo.events import Approval
-from graph_explorer.echo.model_choice import choose_model
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.net.llm.model_choice import choose_model
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.web.open_projects import RequestWorkspace
 from graph_explorer.web.wording import RequestAudience, json_reply

@@ -11,6 +11,7 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, create_model
 
 from graph_explorer import operations
+from graph_explorer.demo import practice
 from graph_explorer.echo import conversations
 from graph_explorer.operations.operation import Operation
 from graph_explorer.web.open_projects import RequestWorkspace
@@ -45,7 +46,7 @@ def remote_arguments(operation: Operation[..., Any], *, server_supplies_file: bo
 
 def _all_operations() -> Iterator[Operation[..., Any]]:
     names = (each.name for each in pkgutil.walk_packages(operations.__path__, f"{operations.__name__}."))
-    for module in (*map(import_module, names), conversations):
+    for module in (*map(import_module, names), conversations, practice):
         declared = (each for each in vars(module).values() if isinstance(each, Operation))
         yield from (each for each in declared if each.function.__module__ == module.__name__)
 

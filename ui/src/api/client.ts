@@ -23,7 +23,7 @@ export async function request(path: string, init: RequestInit = {}, query?: Reco
   // This header asks for messages in the reader's language, and with no command to type.
   const headers = { ...init.headers, "X-Gx-Language": language.peek() };
   const response = await fetch(address(`api/${path}`, query), { ...init, headers }).catch(() => {
-    throw new Refusal(t("The server does not answer. Start gx serve again."), 0);
+    throw new Refusal(t("The server does not answer. Start graph_explorer again."), 0);
   });
   if (response.ok) return response;
   const body = await response.json().catch(() => ({ error: response.statusText }));

@@ -4,6 +4,8 @@ import { call, request } from "../api/client";
 import type { Result } from "../api/types";
 import { Blank, Button, Choice, Notice, Spinner } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
+import { settingsChanges } from "../settings/form";
+import { openSettings } from "../settings/SettingsDialog";
 import { showError } from "../state/overlays";
 import { language } from "../state/preferences";
 import { t } from "../words/words";
@@ -28,7 +30,7 @@ function Recipient({ model, server }: Status) {
 let wordedIn = language.peek();
 
 export function Echo() {
-  const status = useLoaded<Status>(async () => (await request("echo/status")).json(), []);
+  const status = useLoaded<Status>(async () => (await request("echo/status")).json(), [settingsChanges.value]);
   const earlier = useLoaded(() => call("list_conversations"), [conversation.value]).value?.conversations ?? [];
   const prompt = draft.value;
   const log = useRef<HTMLDivElement>(null);
@@ -75,6 +77,11 @@ export function Echo() {
           </Blank>
         )}
         <Notice tone="warning">{status.value?.problem ?? status.error}</Notice>
+        {status.value && (status.value.problem || !events.value.length) && (
+          <Button look={status.value.problem ? "primary" : "quiet small"} onClick={() => openSettings("model")}>
+            {t(status.value.problem ? "Choose a model" : "Change the model")}
+          </Button>
+        )}
         <Transcript />
         {busy && <Spinner />}
       </div>

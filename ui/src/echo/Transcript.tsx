@@ -1,11 +1,10 @@
-// Pages can steer Echo's words, so they are drawn as text: no link, no image.
 import { Check, Clock, ShieldQuestion, TriangleAlert } from "lucide";
-import { Button, Message, Notice, Spinner } from "../parts/controls";
+import { ActionButtons, Button, Message, Notice, Spinner } from "../parts/controls";
 import { Icon } from "../parts/Icon";
-import { nodes, reveal } from "../state/graph";
-import { showError } from "../state/overlays";
-import { spaced, t } from "../words/words";
+import { t } from "../words/words";
+import { Answer } from "./Answer";
 import { decide, type EchoEvent, events, turn } from "./conversation";
+import { toolName } from "./toolNames";
 
 type Of<Kind> = Extract<EchoEvent, { kind: Kind }>;
 
@@ -27,7 +26,7 @@ export function Transcript() {
               </p>
             );
           case "text":
-            return <Words key={at} text={event.text} at={at} />;
+            return <Answer key={at} text={event.text} checked={all("citations", at)[0]?.nodes ?? []} />;
           case "tool_call":
             return <ToolCall key={at} call={event} at={at} live={at > turnStart} />;
           case "approval":
@@ -35,7 +34,8 @@ export function Transcript() {
           case "error":
             return (
               <Notice key={at} tone="error">
-                {event.message}
+                <Message text={event.message} />
+                <ActionButtons of={event.messages} />
               </Notice>
             );
           default:
@@ -46,40 +46,6 @@ export function Transcript() {
   );
 }
 
-function Words({ text, at }: { text: string; at: number }) {
-  const checked = all("citations", at)[0]?.nodes ?? [];
-  const cite = (id: string, key: number) => {
-    const citation = checked.find((each) => each.id === id);
-    if (citation?.exists === false)
-      return (
-        <span key={key} class="chip bad">
-          {id}: {t("no such node")}
-        </span>
-      );
-    return (
-      <button
-        key={key}
-        type="button"
-        class="citation"
-        title={nodes.value.get(id)?.label ?? citation?.label ?? ""}
-        onClick={() => reveal([id]).catch(showError)}
-      >
-        {id}
-      </button>
-    );
-  };
-  const withCitations = (part: string) =>
-    part.split(/\b(n\d+)\b/).map((piece, index) => (index % 2 ? cite(piece, index) : piece));
-  return (
-    <p class="said">
-      {text
-        .trim()
-        .split(/\*\*([^*\n]+)\*\*/)
-        .map((part, index) => (index % 2 ? <b key={index}>{withCitations(part)}</b> : withCitations(part)))}
-    </p>
-  );
-}
-
 function ToolCall({ call, at, live }: { call: Of<"tool_call">; at: number; live: boolean }) {
   const result = all("tool_result", at).find((each) => each.call === call.id);
   const progress = all("progress", at).findLast((each) => each.call === call.id);
@@ -87,7 +53,7 @@ function ToolCall({ call, at, live }: { call: Of<"tool_call">; at: number; live:
     <details class="tool">
       <summary class="row">
         {!result && live ? <Spinner /> : <Mark result={result} />}
-        <span>{spaced(call.name)}</span>
+        <span>{toolName(call.name)}</span>
         <small class="grow clip">{result?.summary ?? progress?.message}</small>
       </summary>
       <code class="value">{JSON.stringify(call.arguments)}</code>

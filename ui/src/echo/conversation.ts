@@ -1,11 +1,12 @@
 // The conversation with Echo that this tab shows. It goes on while the panel is closed.
 import { signal } from "@preact/signals";
-import { asJson, call, messageOf, request } from "../api/client";
-import type { Result } from "../api/types";
+import { asJson, call, messageOf, Refusal, request } from "../api/client";
+import type { CodedMessage, Result } from "../api/types";
 import { panel, showToast } from "../state/overlays";
 import { t } from "../words/words";
 
-export type EchoEvent = Result<"read_conversation">["events"][number] | { kind: "error"; message: string };
+export type EchoEvent =
+  Result<"read_conversation">["events"][number] | { kind: "error"; message: string; messages: CodedMessage[] };
 
 export const conversation = signal<string | null>(null);
 export const events = signal<EchoEvent[]>([]);
@@ -51,6 +52,7 @@ export async function ask(prompt: string): Promise<boolean> {
     receive({
       kind: "error",
       message: aborter.signal.aborted ? t("Stopped. What Echo did so far is kept.") : messageOf(error),
+      messages: error instanceof Refusal ? error.messages : [],
     });
   } finally {
     turn.value = null;

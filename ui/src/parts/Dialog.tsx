@@ -1,7 +1,7 @@
 import { X } from "lucide";
 import { type ComponentChildren, createContext, type VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
-import { dialogs, openDialog } from "../state/overlays";
+import { dialogNote, dialogs, openDialog } from "../state/overlays";
 import { t } from "../words/words";
 import { Button, Notice } from "./controls";
 import { useAttempt } from "./hooks";
@@ -73,6 +73,7 @@ export function Dialog({ title, size, unsaved, children }: DialogProps) {
         <h2>{title}</h2>
         <Button icon={X} label={t("Close")} look="quiet" onClick={leave} />
       </header>
+      {size === "full" && dialogNote.value && <p class="guide">{dialogNote.value}</p>}
       {children}
     </dialog>
   );

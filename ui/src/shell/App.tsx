@@ -6,6 +6,7 @@ import { Blank, Message, Segments, Spinner, Warnings } from "../parts/controls";
 import { Dialogs } from "../parts/Dialog";
 import { Menu } from "../parts/Menu";
 import { Toasts } from "../parts/Toasts";
+import { Guide } from "../practice/Guide";
 import { Activity } from "../running/Activity";
 import { catalogueProblems } from "../state/catalogue";
 import { nodes, projectSize, revision } from "../state/graph";
@@ -23,6 +24,7 @@ export function App() {
     <>
       <TopBar />
       <Outage />
+      <Guide />
       <div class="workbench">
         <aside class="left">
           <Filters />
@@ -83,7 +85,9 @@ function Outage() {
           <Message
             text={
               outage.value.away
-                ? t("The server is gone. Your work is saved, and this page reconnects when `gx serve` runs again.")
+                ? t(
+                    "The server is gone. Your work is saved, and this page reconnects when graph_explorer is started again.",
+                  )
                 : outage.value.message
             }
           />

@@ -1,60 +1,74 @@
-// What an empty project shows.
-import { Camera, Crosshair, FileSearch, FileUp, FolderOpen } from "lucide";
+// What an empty project shows: three ways to start, and the practice investigation.
+import { FileSpreadsheet, FolderOpen, GraduationCap, UserSearch } from "lucide";
 import { useState } from "preact/hooks";
 import { chooseFile, previewImport } from "../files/ImportDialog";
 import { previewIngest } from "../files/IngestDialog";
 import { Button, Notice } from "../parts/controls";
 import { useAttempt } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
+import { practiceSite, startPractice } from "../practice/Guide";
 import { t } from "../words/words";
 import { addOrAsk } from "./Search";
 
 export function Welcome() {
   const [text, setText] = useState("");
   const { busy, error, attempt } = useAttempt();
-  const steps = [
-    [Camera, t("Capture"), t("Right-click a node to capture its page, search for it or follow its leads.")],
-    [Crosshair, t("Point at fields"), t("Click the values on one saved page, and the rest of the site is read alike.")],
-    [FileSearch, t("Open the evidence"), t("Every value opens the page it came from, with its time and hash.")],
-  ] as const;
+  if (practiceSite.value)
+    return (
+      <div class="welcome">
+        <h1>{t("Who won berth 7?")}</h1>
+        <p class="faint">
+          {t("Follow the steps in the bar above. Nothing that you do here touches your other projects.")}
+        </p>
+      </div>
+    );
   return (
     <div class="welcome">
-      <h1>{t("Start with one lead")}</h1>
-      <p class="faint">{t("A web address, a name, an e-mail, a phone number or a domain.")}</p>
-      <form
-        class="row"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void attempt(() => addOrAsk(text));
-        }}
-      >
-        <input
-          class="grow"
-          required
-          aria-label={t("Your first lead")}
-          placeholder="https://"
-          value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
-        />
-        <Button look="primary" busy={busy}>
-          {t("Add")}
-        </Button>
-      </form>
-      <Notice tone="error">{error}</Notice>
-      <Button icon={FileUp} look="quiet" onClick={() => chooseFile(previewImport)}>
-        {t("Or drop a spreadsheet anywhere")}
-      </Button>
-      <Button icon={FolderOpen} look="quiet" onClick={() => previewIngest()}>
-        {t("Or drop a folder of documents")}
-      </Button>
+      <h1>{t("What do you have?")}</h1>
       <ol>
-        {steps.map(([icon, title, how]) => (
-          <li key={title}>
-            <Icon of={icon} size={20} />
-            <b>{title}</b>
-            <small>{how}</small>
-          </li>
-        ))}
+        <li class="broad">
+          <Icon of={UserSearch} size={20} />
+          <b>{t("Start with one lead")}</b>
+          <small>{t("A name, a web address, an e-mail, a phone number or a domain.")}</small>
+          <form
+            class="row"
+            onSubmit={(event) => {
+              event.preventDefault();
+              void attempt(() => addOrAsk(text));
+            }}
+          >
+            <input
+              class="grow"
+              required
+              aria-label={t("Your first lead")}
+              placeholder={t("A person's or a company's name")}
+              value={text}
+              onInput={(event) => setText(event.currentTarget.value)}
+            />
+            <Button look="primary" busy={busy}>
+              {t("Add")}
+            </Button>
+          </form>
+          <Notice tone="error">{error}</Notice>
+        </li>
+        <li>
+          <Icon of={FileSpreadsheet} size={20} />
+          <b>{t("Start with a spreadsheet")}</b>
+          <small>{t("Its rows become people and companies. You see a preview first.")}</small>
+          <Button onClick={() => chooseFile(previewImport)}>{t("Choose a spreadsheet")}</Button>
+        </li>
+        <li>
+          <Icon of={FolderOpen} size={20} />
+          <b>{t("Start with a folder")}</b>
+          <small>{t("Its PDFs, mail, office files and scans become searchable.")}</small>
+          <Button onClick={() => previewIngest()}>{t("Choose the documents")}</Button>
+        </li>
+        <li class="broad practice">
+          <Icon of={GraduationCap} size={20} />
+          <b>{t("New here? Practise first")}</b>
+          <small>{t("Go from a name to a report, step by step, on a made-up site and in a project of its own.")}</small>
+          <Button onClick={startPractice}>{t("Start the practice investigation")}</Button>
+        </li>
       </ol>
     </div>
   );

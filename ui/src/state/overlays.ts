@@ -13,6 +13,8 @@ export interface Toast {
 
 /** The open dialogs. The last one is on top. */
 export const dialogs = signal<VNode[]>([]);
+/** Instructions that a dialog repeats, if it is large enough to cover them. */
+export const dialogNote = signal<string | null>(null);
 export const menu = signal<{ x: number; y: number; content: VNode } | null>(null);
 export const toasts = signal<Toast[]>([]);
 export const view = signal<"graph" | "table">("graph");

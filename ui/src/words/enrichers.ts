@@ -238,6 +238,10 @@ const PARAMS = new Map<string, Both>([
   ["site", ["Site (a type in types.yaml)", "Sitio (un tipo de types.yaml)"]],
   ["browser_profile", ["Use the logins of this profile", "Usar las sesiones de este perfil"]],
   ["changes_only", ["Skip copies equal to the one before", "Omitir las copias iguales a la anterior"]],
+  [
+    "mentions",
+    ["Find the documents that mention the name instead", "Buscar en su lugar los documentos que mencionan el nombre"],
+  ],
   ["consent", ["Answer to a cookie banner", "Respuesta al aviso de cookies"]],
   [
     "engine",

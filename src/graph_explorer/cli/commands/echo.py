@@ -27,7 +27,7 @@ def echo(
     from graph_explorer.cli.echo_chat import chat
     from graph_explorer.cli.echo_output import print_transcript
     from graph_explorer.echo.conversations import list_conversations, read_conversation
-    from graph_explorer.echo.model_choice import choose_model
+    from graph_explorer.net.llm.model_choice import choose_model
 
     if listing:
         cli.show(list_conversations(cli.workspace), _print_list)

@@ -1,4 +1,4 @@
-"""Commands for the settings and secrets that enrichers declare."""
+"""Commands for the settings and secrets that can be stored."""
 
 import sys
 from typing import TYPE_CHECKING, Annotated
@@ -12,14 +12,14 @@ if TYPE_CHECKING:
     from graph_explorer.operations.settings import SettingInfo, SettingList
 
 app = typer.Typer()
-settings = typer.Typer(help="List and store the API keys and other settings of enrichers.", no_args_is_help=True)
+settings = typer.Typer(help="List, store and try the model, the proxy and API keys.", no_args_is_help=True)
 app.add_typer(settings, name="settings")
 SettingName = Annotated[str, typer.Argument(help="`gx settings list` gives the names.")]
 
 
 @command(settings, "list")
 def list_(cli: Invocation) -> None:
-    """List the settings of enrichers. A secret is shown only as set or not set."""
+    """List the settings that can be stored. A secret is shown only as set or not set."""
     from graph_explorer.operations.settings import list_settings
 
     cli.show(list_settings(cli.workspace), _print_settings)
@@ -48,7 +48,23 @@ def unset(cli: Invocation, name: SettingName) -> None:
     cli.show(unset_setting(cli.workspace, name), _print_change)
 
 
+@command(settings, "check")
+def check(
+    cli: Invocation,
+    name: SettingName,
+    url: Annotated[str | None, typer.Option(metavar="ADDRESS", help="For the proxy: fetch this through it.")] = None,
+) -> int:
+    """Try the model, the proxy, a search API or a service with one small request."""
+    from graph_explorer.operations.setting_checks import check_setting
+
+    result = check_setting(cli.workspace, name, url)
+    cli.show(result, lambda each: say(each.detail, {"note": "yellow", "failed": "red"}.get(each.status, "")))
+    return int(result.status == "failed")
+
+
 def shown_value(setting: "SettingInfo") -> str:
+    if setting.is_withheld:
+        return "given for another address"
     return setting.value or ("set" if setting.is_set else "not set")
 
 

@@ -22,6 +22,7 @@ COMPANIES_HOUSE = CreditedService(
     delay_s=0.6,  # 600 requests in five minutes
     retry=False,  # HTTP 429 lasts for the rest of those minutes, and asking on can bring a ban
     errors=["errors", "error"],
+    check_path="/search/companies?q=harbour&items_per_page=1",
 )
 _ADDRESS = ("premises", "address_line_1", "address_line_2", "locality", "region", "postal_code", "country")
 _SHARE = re.compile(r"(?:ownership-of-shares|share-surplus-assets)-(?:(\d+)-to-(\d+)|more-than-(\d+))-percent")

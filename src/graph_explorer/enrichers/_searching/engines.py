@@ -7,13 +7,13 @@ from graph_explorer.enrichers._searching.api_client import ApiClient
 from graph_explorer.enrichers._searching.browser_client import BrowserClient
 from graph_explorer.enrichers._searching.engine_client import EngineClient
 from graph_explorer.enrichers._searching.html_client import HtmlClient
-from graph_explorer.enrichers._searching.params import BRAVE_SETTING
+from graph_explorer.enrichers._searching.params import BRAVE_SETTING, SEARXNG_SETTING
 from graph_explorer.parsers import NamedEngine, load_engines
 
 
 def engines_of(configuration: Configuration) -> dict[str, NamedEngine]:
     shipped = files("graph_explorer.enrichers").joinpath("engines.yaml").read_text(encoding="utf-8")
-    return load_engines(shipped, configuration.engines_yaml)
+    return load_engines(shipped, configuration.engines_yaml, {"searxng": SEARXNG_SETTING.value(configuration)})
 
 
 def choose_engine(engines: dict[str, NamedEngine], name: str) -> NamedEngine:

@@ -4,10 +4,22 @@ import re
 
 from pydantic import Field, field_validator
 
-from graph_explorer import ApiKey, Configuration, Outcome, Params, Subject, TaskError, joined, message, suggestion
+from graph_explorer import (
+    ApiKey,
+    Configuration,
+    Outcome,
+    Params,
+    Setting,
+    Subject,
+    TaskError,
+    joined,
+    message,
+    suggestion,
+)
 
 BRAVE_KEY = ApiKey(header="X-Subscription-Token", required=False)
 BRAVE_SETTING = BRAVE_KEY.declared_for("brave", "Brave Search (brave_api)")
+SEARXNG_SETTING = Setting("searxng_url", message("setting.searxng_url"), kind="address")
 SEARCHABLE = ("text", "Concept", "Person", "Organization")
 _BRACES = re.compile(r"\{\{|\}\}|\{([^{}]+)\}")
 

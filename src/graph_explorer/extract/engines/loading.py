@@ -11,6 +11,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from graph_explorer.extract.engines.description import ApiEngine, Engine, NamedEngine
 from graph_explorer.messages import joined, message
+from graph_explorer.messages.validation import reason_of
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import InputError, suggestion
 from graph_explorer.model.normalise import normalise_url
@@ -19,12 +20,15 @@ _ADDRESS_KEYS = ("url", "html_url")
 _API_PATHS = {"brave": "/res/v1/web/search", "searxng": "/search"}
 
 
-def load_engines(shipped_yaml: str, own_yaml: str = "") -> dict[str, NamedEngine]:
+def load_engines(shipped_yaml: str, own_yaml: str = "", urls: dict[str, str] | None = None) -> dict[str, NamedEngine]:
+    """`urls` has the addresses that settings give to engines, which win over both files."""
     shipped = _read_shipped(shipped_yaml)
     own = _read_own(own_yaml)
     engines = {}
     for name in {**shipped, **own}:
         changes = own.get(name) or {}
+        if url := (urls or {}).get(name):
+            changes = {**changes, "url": url}
         usual = _usual_keys(name, changes, shipped)
         merged = {**usual, **changes}
         if "url" not in merged and name not in own:
@@ -100,14 +104,14 @@ def _explain(error: ValidationError, name: str, own: CommentedMap, shipped: dict
     problem = next((each for each in problems if each["type"] != "missing"), problems[0])
     key = problem["loc"][0]
     where = ".".join(map(str, (name, *problem["loc"])))
-    line = _line_of(own[name], key) if key in (own[name] or ()) else _line_of(own, name)
+    line = _line_of(own[name], key) if key in (own.get(name) or ()) else _line_of(own, name)
     if problem["type"] == "extra_forbidden":
         hint = suggestion(str(key), Engine.model_fields.keys() - {key})
         return _mistake(line, message("engines_yaml.unknown_key", key=where), hint)
     if problem["type"] == "missing":
         hint = None if name in shipped else suggestion(name, shipped) or message("engines_yaml.new_engine")
         return _mistake(line, message("engines_yaml.missing_key", key=where), hint)
-    reason = problem.get("ctx", {}).get("error", problem["msg"])
+    reason = reason_of(problem)
     return _mistake(line, message("engines_yaml.bad_value", key=where, reason=reason))
 
 

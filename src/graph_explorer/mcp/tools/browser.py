@@ -9,6 +9,7 @@ from graph_explorer.home.profiles import Profiles
 from graph_explorer.mcp.logins import Window
 from graph_explorer.mcp.replies import Cursor, Reply, cursor_offset, page_of
 from graph_explorer.mcp.tool import Arguments, ToolCall, tool
+from graph_explorer.messages import message
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.normalise import absolute_url, normalise_url
 from graph_explorer.operations.logins import profiles
@@ -18,7 +19,7 @@ from graph_explorer.operations.workspace import Workspace
 
 WaitFor = Annotated[float, Field(ge=0, description="Wait up to this many seconds for it to end")]
 _POLL_S = 0.25
-_WAITING = "Waiting for the person to log in and close the window"
+_WAITING = message("echo.waiting_for_login")
 
 
 def _resolve_login(workspace: Workspace, arguments: Arguments) -> Arguments:
@@ -73,7 +74,7 @@ def browser_session_status(
 @tool(profiles.close_profile)
 def browser_close(call: ToolCall, /, profile: ProfileName) -> Reply:
     """Saves and closes a profile, in whichever process holds it. A login window is closed too."""
-    call.status = f"Saving the profile {profile}"
+    call.status = message("echo.saving_profile", profile=profile)
     window = call.logins.latest().get(profile)
     if window is None or window.ended.is_set():
         return _profile(profiles.close_profile(call.workspace, profile), None)
@@ -100,7 +101,7 @@ def _login(profile: Profile, window: Window) -> Reply:
     name = profile.name
     if not window.ended.is_set():
         poll = f'Poll browser_session_status(profile="{name}", wait_s=20). browser_close ends it.'
-        return {"login": "waiting", "message": f"{_WAITING}.", "next": poll}
+        return {"login": "waiting", "message": _WAITING, "next": poll}
     try:
         saved = window.result.result()
     except GxError as error:

@@ -2,6 +2,7 @@
 
 from graph_explorer.mcp.replies import Reply, within
 from graph_explorer.mcp.tool import ToolCall, tool
+from graph_explorer.messages import message
 from graph_explorer.operations.screening import screen
 
 _SHOWN = 20
@@ -9,7 +10,7 @@ _SHOWN = 20
 
 @tool(screen.screen_nodes)
 def screen_nodes(call: ToolCall, /, nodes: list[str] | None = None, all: str | None = None) -> Reply:
-    call.status = "Screening"
+    call.status = message("echo.screening")
     found = screen.screen_nodes(call.workspace, nodes, all=all)
     candidates = [
         each.model_dump(include={"id", "source", "score", "reasons"})

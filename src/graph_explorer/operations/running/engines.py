@@ -4,6 +4,7 @@ import gzip
 import zlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
+from urllib.parse import urlsplit
 
 from pydantic import Field
 
@@ -17,6 +18,7 @@ from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
+from graph_explorer.runs.catalogue import configuration_of
 
 if TYPE_CHECKING:
     from graph_explorer.enrichers._searching.engine_client import EngineClient
@@ -48,6 +50,29 @@ class EngineCheck(ViewWithMessages):
 
 class EngineChecks(View):
     engines: list[EngineCheck]
+
+
+class EngineInfo(View):
+    name: str
+    server: str
+    is_api: bool = Field(description="It answers in JSON, and needs no browser")
+
+
+class EngineList(View):
+    engines: list[EngineInfo]
+
+
+@operation(Effect.READ)
+def list_engines(workspace: Workspace, /) -> EngineList:
+    """Lists the search engines that have an address, with those of engines.yaml in the app folder."""
+    from graph_explorer.enrichers._searching.engines import engines_of
+
+    return EngineList(
+        engines=[
+            EngineInfo(name=name, server=urlsplit(each.url).netloc.rpartition("@")[2], is_api=bool(each.api))
+            for name, each in engines_of(configuration_of(workspace.home)).items()
+        ]
+    )
 
 
 @operation(Effect.NETWORK)

@@ -1,7 +1,6 @@
 """A Dask worker that keeps a browser open. It has its own app folder, which its logins never leave."""
 
 import asyncio
-import copy
 import logging
 import tempfile
 import time
@@ -98,9 +97,8 @@ class _TaskPlugin(WorkerPlugin):
 
     def _fetcher(self, worker: Worker, options: RunOptions) -> Fetcher:
         """Uses the coordinator's policy and pace. A worker that has a proxy of its own uses that one instead."""
-        home, own = copy.copy(self._home), self._own_policy
         no_window = {"challenge_wait_s": 0}  # nobody watches a worker
-        home.settings = home.settings.model_copy(update=options.settings | no_window)
+        home, own = self._home.overriding(options.settings | no_window), self._own_policy
         policy = replace(options.policy, proxy=own.proxy, no_proxy=own.no_proxy) if own.proxy else options.policy
         make_throttle = partial(RemoteThrottle, worker, options.run, [])
         return Fetcher(home, lambda: self._browsers, policy, options.pace, self._notify, make_throttle)

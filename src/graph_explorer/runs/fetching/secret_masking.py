@@ -43,7 +43,10 @@ class ApiKeyMasking(Middleware):
         name = declared.setting
         if origin_of(request.url) != origin_of(declared.service_url):
             raise TaskError(Outcome.REFUSED, message("setting.wrong_host", name=name, url=request.url))
-        key, about = self.resources.home.settings.of_enrichers.value(name), {"variable": f"GX_{name.upper()}"}
+        found = self.resources.home.settings.values.key(name, request.url, declared.default_url or declared.service_url)
+        if found.is_withheld:
+            raise TaskError(Outcome.REFUSED, message("setting.key_withheld", name=name, server=declared.service_url))
+        key, about = found.value, {"variable": f"GX_{name.upper()}"}
         if not key:
             raise TaskError(Outcome.FAILED, message("setting.missing", needed_by=request.url, name=name, **about))
         if not re.fullmatch(API_KEY_PATTERN, key):

@@ -15,4 +15,12 @@ export const echo = {
   "The answer was cut off. What Echo did so far is kept.": "La respuesta se cortó. Lo que Echo ya hizo se conserva.",
   "Stopped. What Echo did so far is kept.": "Detenido. Lo que Echo ya hizo se conserva.",
 
+  "Choose a model": "Elegir un modelo",
+  "Change the model": "Cambiar el modelo",
+  "The run {run}": "La ejecución {run}",
+  Image: "Imagen",
+  "Open {host}?": "¿Abrir {host}?",
+  "Open in my browser": "Abrir en mi navegador",
+  "Echo wrote this address, and a page that it read may have told it to. The site will see all of it, and your own browser does not use this program's proxy.":
+    "Echo escribió esta dirección, y puede que se lo pidiera una página que leyó. El sitio la verá entera, y tu navegador no usa el proxy de este programa.",
 };

@@ -41,5 +41,4 @@ export const evidence = {
   "Only a part of this long text is shown. The download has all of it.":
     "Solo se muestra una parte de este texto. La descarga lo tiene entero.",
   "This value is not in a visible part of the page.": "Este valor no está en una parte visible de la página.",
-
 };

@@ -60,5 +60,4 @@ export const graph = {
   "No rows with these filters": "No hay filas con estos filtros",
   "{n} row": "{n} fila",
   "{n} rows": "{n} filas",
-
 };

@@ -10,5 +10,4 @@ export const screening = {
   "Address of another list": "Dirección de otra lista",
   "Download this list": "Descargar esta lista",
   "Screen all people and organisations": "Cotejar todas las personas y organizaciones",
-
 };

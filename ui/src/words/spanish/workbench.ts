@@ -4,9 +4,10 @@ export const workbench = {
   Dismiss: "Descartar",
   Working: "Trabajando",
   Details: "Detalles",
-  "The server does not answer. Start gx serve again.": "El servidor no responde. Vuelve a ejecutar gx serve.",
-  "The server is gone. Your work is saved, and this page reconnects when `gx serve` runs again.":
-    "El servidor no está. Tu trabajo está guardado y esta página se reconectará cuando vuelva `gx serve`.",
+  "The server does not answer. Start graph_explorer again.":
+    "El servidor no responde. Vuelve a iniciar graph_explorer.",
+  "The server is gone. Your work is saved, and this page reconnects when graph_explorer is started again.":
+    "El servidor no está. Tu trabajo está guardado y esta página se reconectará cuando se inicie de nuevo graph_explorer.",
   "Select {n} matches": "Seleccionar {n} coincidencias",
   "Add “{name}”": "Añadir «{name}»",
   Search: "Buscar",

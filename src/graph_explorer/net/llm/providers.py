@@ -9,8 +9,8 @@ import httpx2
 from pydantic_ai.exceptions import ModelContextWindowExceededError, ModelHTTPError
 from pydantic_ai.models import Model
 
-from graph_explorer.echo.model_choice import ModelChoice
 from graph_explorer.messages import joined, message
+from graph_explorer.net.llm.model_choice import ModelChoice
 from graph_explorer.net.policy import AddressPolicy, endpoint_of
 from graph_explorer.net.proxy import EgressProxy
 
@@ -41,6 +41,8 @@ class ProviderConnection:
             return message("echo.no_answer", model=choice, detail=detail, url=choice.base_url)
         codes = {401: "echo.check_key", 403: "echo.check_key", 404: "echo.check_model", 429: "echo.rate_limited"}
         advice = message(codes.get(error.status_code, "echo.try_again"), variable=choice.key_variable)
+        if choice.key.is_withheld and error.status_code in (401, 403):
+            advice = message("echo.key_withheld")
         return joined(message("echo.provider_error", model=choice, status=error.status_code, detail=detail), advice)
 
 

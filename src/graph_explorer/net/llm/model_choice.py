@@ -1,13 +1,16 @@
 """Which model Echo talks to, and where. It loads no provider's library."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from graph_explorer.home.setting_values import Key
 from graph_explorer.home.settings import Settings
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import InputError, suggestion
+
+MODEL_KEY = "model_api_key"
 
 
 class _Provider(NamedTuple):
@@ -32,7 +35,7 @@ class ModelChoice:
     provider: str
     name: str
     base_url: str
-    api_key: str | None = field(default=None, repr=False)
+    key: Key
     uses_responses_api: bool = False
 
     def __str__(self) -> str:
@@ -40,6 +43,10 @@ class ModelChoice:
         if self.provider != "ollama" and self.base_url == _PROVIDERS[self.provider].url:
             return f"{self.provider}:{self.name}"
         return message("echo.model_at_server", name=self.name, server=self.server)
+
+    @property
+    def api_key(self) -> str | None:
+        return self.key.value or None
 
     @property
     def server(self) -> str:
@@ -53,15 +60,22 @@ class ModelChoice:
 
 def choose_model(settings: Settings) -> ModelChoice:
     """When no usable model is set, this raises an InputError that says how to set one."""
+    choice = locate_model(settings)
+    # A server of one's own may want no key, so it is asked without the one that belongs elsewhere.
+    if not choice.api_key and choice.provider != "ollama" and choice.base_url == _PROVIDERS[choice.provider].url:
+        raise InputError(message("echo.no_key", model=settings.model, variable=choice.key_variable))
+    return choice
+
+
+def locate_model(settings: Settings) -> ModelChoice:
+    """As `choose_model`, for a model that may still lack its key."""
     if not settings.model or not settings.model.strip():
         raise InputError(joined(message("echo.no_model"), message("echo.how_to_set_model")))
     provider, name = _split(settings.model.strip(), bool(settings.model_url or os.environ.get("OPENAI_BASE_URL")))
     known = _PROVIDERS[provider]
-    own_url = (settings.model_url or os.environ.get(known.url_variable) or "").strip()
-    key = next((value for each in known.key_variables if (value := os.environ.get(each, "").strip())), None)
-    if key is None and not own_url and provider != "ollama":
-        raise InputError(message("echo.no_key", model=settings.model, variable=known.key_variables[0]))
-    url = _base_url(own_url or known.url, provider)
+    default_url = os.environ.get(known.url_variable, "").strip() or known.url
+    url = _base_url((settings.model_url or "").strip() or default_url, provider)
+    key = settings.values.key(MODEL_KEY, url, default_url, known.key_variables)
     return ModelChoice(provider, name, url, key, provider == "openai" and _speaks_responses(settings.model, url))
 
 

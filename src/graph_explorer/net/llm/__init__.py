@@ -1,0 +1,1 @@
+"""Choosing a language model, and connecting to its provider."""
