@@ -12,9 +12,9 @@ COMMAND_GROUPS = {
     "Find connections": "path shared owners",
     "Match and screen names": "duplicates compare merge unmerge lists screen review",
     "Edit the graph": "set tag note link delete purge",
-    "Follow changes": "history diff watch alerts",
+    "Follow changes": "timeline history diff watch alerts",
     "Manage runs": "runs skipped resume cancel undo redo",
-    "Publish and verify": "report export verify",
+    "Publish and verify": "draft report export verify",
     "Work with assistants and other machines": "echo mcp worker",
 }
 

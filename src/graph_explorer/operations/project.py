@@ -7,10 +7,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
-from graph_explorer.operations import doctor, settings, starter_updates
+from graph_explorer.operations import doctor, projects, setting_checks, settings, starter_updates
+from graph_explorer.operations.drafting import editing as drafting
 from graph_explorer.operations.files import archiving, exporting, importing, ingesting, reporting
 from graph_explorer.operations.finding import pages, search
-from graph_explorer.operations.graph import edits, merging, nodes, purging, reasoning
+from graph_explorer.operations.graph import edits, merging, nodes, pasting, purging, reasoning
 from graph_explorer.operations.logins import profile_files, profiles
 from graph_explorer.operations.operation import Operation
 from graph_explorer.operations.ownership import owners, summary
@@ -20,6 +21,8 @@ from graph_explorer.operations.running import browse, engines, enriching, playbo
 from graph_explorer.operations.running.skipped import list_skipped
 from graph_explorer.operations.screening import lists, screen
 from graph_explorer.operations.teaching import repair, type_trials, types
+from graph_explorer.operations.timeline import events
+from graph_explorer.operations.watching import alerts, notifying, running, schedules, watches
 from graph_explorer.operations.workspace import Workspace
 
 P = ParamSpec("P")
@@ -69,7 +72,9 @@ class Project:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    rename = _method(projects.rename_project)
     add = _method(edits.add_nodes)
+    paste = _method(pasting.add_leads)
     set = _method(edits.set_fields)
     tag = _method(edits.tag_nodes)
     note = _method(edits.add_note)
@@ -89,11 +94,22 @@ class Project:
     skipped = _method(list_skipped)
     cancel = _method(runs.cancel_run)
     undo = _method(runs.undo_run)
+    redo = _method(runs.redo_run)
     runs = _method(runs.list_runs)
     playbook = _to_its_end(playbooks.start_playbook, playbooks.get_playbook_run)
     playbooks = _method(playbooks.list_playbooks)
     browse = _method(browse.browse)
 
+    watch = _method(watches.list_watches)
+    watch_add = _method(watches.add_watch)
+    watch_set = _method(watches.set_watch)
+    watch_remove = _method(watches.remove_watch)
+    watch_run = _method(running.run_watches)
+    watch_test = _method(notifying.send_test_notification)
+    watch_schedule = _method(schedules.get_watch_schedule)
+    alerts = _method(alerts.list_alerts)
+
+    timeline = _method(events.list_events)
     history = _method(changes.history)
     diff = _method(changes.diff)
     find_path = _method(reasoning.find_path)
@@ -131,8 +147,17 @@ class Project:
     profile_import = _method(profile_files.import_cookies)
     profile_export = _method(profile_files.export_cookies)
 
+    draft = _method(drafting.get_draft)
+    draft_add = _method(drafting.add_findings)
+    draft_write = _method(drafting.add_draft_text)
+    draft_edit = _method(drafting.edit_draft_text)
+    draft_move = _method(drafting.move_draft_item)
+    draft_remove = _method(drafting.remove_draft_items)
+    draft_set = _method(drafting.set_draft)
+
     import_file = _method(importing.import_file)
     export = _method(exporting.export_graph)
+    count_export = _method(exporting.count_export)
     report = _method(reporting.write_report)
     export_archive = _method(archiving.export_archive)
     verify = _method(evidence.verify_project)
@@ -143,4 +168,5 @@ class Project:
 
     set_setting = _method(settings.set_setting)
     unset_setting = _method(settings.unset_setting)
+    check_setting = _method(setting_checks.check_setting)
     settings = _method(settings.list_settings)

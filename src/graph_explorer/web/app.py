@@ -13,6 +13,7 @@ from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.operations.message_views import Refusal
 from graph_explorer.web.downloads import download_routes
 from graph_explorer.web.echo_routes import echo_routes
+from graph_explorer.web.live_routes import live_routes
 from graph_explorer.web.open_projects import OpenProjects
 from graph_explorer.web.operation_routes import operation_routes
 from graph_explorer.web.page_routes import page_routes
@@ -41,7 +42,7 @@ def make_api() -> FastAPI:
         responses={"default": {"model": Refusal, "description": "400 for bad input, 409 for what could not be done"}},
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in pulse_routes(), operation_routes(), upload_routes(), download_routes(), echo_routes():
+    for router in pulse_routes(), operation_routes(), upload_routes(), download_routes(), echo_routes(), live_routes():
         app.include_router(router)
     for kind in (GxError, OSError, UnicodeError, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _refusal)

@@ -1,25 +1,13 @@
-"""The tools, by name."""
+"""The tools, by name. Every module of this package is searched for them."""
+
+from importlib import import_module
+from pkgutil import iter_modules
 
 from graph_explorer.mcp.tool import Tool
-from graph_explorer.mcp.tools import (
-    browser,
-    captures,
-    catalogue,
-    editing,
-    exchange,
-    graph,
-    ingesting,
-    owners,
-    review,
-    runs,
-    screening,
-    selectors,
-    skipped,
-)
 
 TOOLS = {
     each.name: each
-    for module in (graph, owners, review, captures, catalogue, runs, ingesting, skipped, screening, selectors, browser)
-    for each in vars(module).values()
+    for module in iter_modules(__path__, f"{__name__}.")
+    for each in vars(import_module(module.name)).values()
     if isinstance(each, Tool)
 }
