@@ -68,7 +68,8 @@ export class Board {
     const label = picture.peek().shapes.get([...before.keys()][0] ?? "")?.label ?? "";
     this.put(places);
     record({
-      describe: () => before.size === 1 ? t("move “{name}”", { name: short(label) }) : t("move {n} nodes", { n: before.size }),
+      describe: () =>
+        before.size === 1 ? t("move “{name}”", { name: short(label) }) : t("move {n} nodes", { n: before.size }),
       undo: () => this.put(before),
       redo: () => this.put(places),
     });

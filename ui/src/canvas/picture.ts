@@ -18,7 +18,9 @@ export interface Shape {
 
 export const picture = computed(() => {
   const visible = new Map(inView.value.map((node) => [node.id, node]));
-  const lines = [...links.value.values()].filter((link) => visible.has(link.source) && visible.has(link.target) && !outsidePeriod.value.has(link.id));
+  const lines = [...links.value.values()].filter(
+    (link) => visible.has(link.source) && visible.has(link.target) && !outsidePeriod.value.has(link.id),
+  );
   const drawn = new Map<string, number>();
   for (const { source, target } of lines) {
     for (const end of new Set([source, target])) drawn.set(end, (drawn.get(end) ?? 0) + 1);

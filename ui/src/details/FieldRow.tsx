@@ -59,7 +59,12 @@ export function FieldRow({ node, name }: { node: NodeDetail; name: string }) {
             {isSettled ? t("Value chosen") : t("Sources disagree")}
           </span>
         )}
-        <AddToReport ids={[node.id]} field={name} look="quiet tiny" label={t("Add {name} to the report", { name: plainName(name) })} />
+        <AddToReport
+          ids={[node.id]}
+          field={name}
+          look="quiet tiny"
+          label={t("Add {name} to the report", { name: plainName(name) })}
+        />
         <Button
           icon={Pencil}
           label={t("Edit {name}", { name })}

@@ -37,7 +37,11 @@ export function OwnersDialog({ node }: { node: Brief }) {
           value={on}
           onChange={setOn}
         />
-        {value && <div class="row"><AddToReport ids={[node.id]} result="owners" on={on.trim() || null} /></div>}
+        {value && (
+          <div class="row">
+            <AddToReport ids={[node.id]} result="owners" on={on.trim() || null} />
+          </div>
+        )}
         {!value && !error && <Spinner />}
         <Notice tone="error">{error}</Notice>
         {value && value.list_hits.length > 0 && <CompanyLine company={value} />}

@@ -93,7 +93,13 @@ export function RenameDialog({ node }: { node: Brief }) {
       }
     >
       <Input label={t("Name")} value={label} onChange={setLabel} required autofocus />
-      <Choice label={t("Type")} hint={type === node.type ? undefined : t("It keeps its fields, links, notes and evidence.")} value={type} onChange={setType} options={typeOptions()} />
+      <Choice
+        label={t("Type")}
+        hint={type === node.type ? undefined : t("It keeps its fields, links, notes and evidence.")}
+        value={type}
+        onChange={setType}
+        options={typeOptions()}
+      />
     </FormDialog>
   );
 }

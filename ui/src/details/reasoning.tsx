@@ -25,8 +25,14 @@ export async function showPath() {
   const path = await call("find_path", { source, target });
   if (!path.found) return showToast(path.message, "warning");
   await reveal(path.nodes.map((node) => node.id));
-  showToast(count(path.nodes.length - 1, "The shortest path has {n} link.", "The shortest path has {n} links."), "plain", {
-    label: t("Add the path to the report"), run: () => addToReport({ ids: path.links.map((link) => link.id), result: "path" }) });
+  showToast(
+    count(path.nodes.length - 1, "The shortest path has {n} link.", "The shortest path has {n} links."),
+    "plain",
+    {
+      label: t("Add the path to the report"),
+      run: () => addToReport({ ids: path.links.map((link) => link.id), result: "path" }),
+    },
+  );
 }
 
 export function SharedDialog({ ids }: { ids: string[] }) {
@@ -75,7 +81,9 @@ export function SharedDialog({ ids }: { ids: string[] }) {
                     {t("shared by {n} nodes", { n: tie.shared_by })}
                     {tie.overlap && ` · ${tie.overlap.replace(/ to (now)?/, " – ")}`}
                   </small>
-                  {tie.a_link.id && tie.b_link.id && <AddToReport ids={[tie.a_link.id, tie.b_link.id]} result="path" look="quiet small" />}
+                  {tie.a_link.id && tie.b_link.id && (
+                    <AddToReport ids={[tie.a_link.id, tie.b_link.id]} result="path" look="quiet small" />
+                  )}
                 </td>
                 {side(tie.b, tie.b_link)}
               </tr>

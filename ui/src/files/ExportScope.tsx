@@ -6,11 +6,11 @@ import { Choice } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { types } from "../state/catalogue";
 import { inView, nodes, selected, selection } from "../state/graph";
-import { describeRun } from "../words/runs";
 import { runs } from "../state/live";
 import { view } from "../state/overlays";
 import { filter } from "../table/rows";
 import { typeName } from "../words/names";
+import { describeRun } from "../words/runs";
 import { count, t } from "../words/words";
 
 export type Scope = Arguments<"count_export">;
@@ -81,7 +81,12 @@ export function useScope() {
       </div>
       <Choice
         label={t("Or another part")}
-        hint={[other && sized(ofOther), isPart && t("Other nodes, the links to them and the evidence shared with them are left out.")].filter(Boolean).join(". ")}
+        hint={[
+          other && sized(ofOther),
+          isPart && t("Other nodes, the links to them and the evidence shared with them are left out."),
+        ]
+          .filter(Boolean)
+          .join(". ")}
         value={other}
         onChange={setOther}
         options={[["", "—"], ...otherParts().map(([given, text]) => [JSON.stringify(given), text] as const)]}

@@ -64,7 +64,10 @@ export function RowMeaning({ of, reading, onChange }: Props) {
     // A type that was chosen for the rows moves with them. A column that has a type of its own keeps it.
     const moves = !makesNodes(roleOf(key));
     const kept = Object.entries(reading.mapping).filter(([each]) => !moves || each !== reading.subject);
-    onChange({ mapping: { ...Object.fromEntries(kept), [key]: moves ? kind || "Organization" : roleOf(key) }, subject: key });
+    onChange({
+      mapping: { ...Object.fromEntries(kept), [key]: moves ? kind || "Organization" : roleOf(key) },
+      subject: key,
+    });
   }
 
   const options = [...columns].map(([key, { name, sheet }]) => [key, sheet ? `${name} (${sheet})` : name] as const);
@@ -79,8 +82,18 @@ export function RowMeaning({ of, reading, onChange }: Props) {
       <Choice label={t("Each row is")} value={kind} options={kinds} onChange={chooseKind} />
       {link ? (
         <>
-          <Choice label={t("Link from")} value={link[0]} options={options} onChange={(key) => chooseLink([key, key === link[1] ? link[0] : link[1]])} />
-          <Choice label={t("Link to")} value={link[1]} options={options} onChange={(key) => chooseLink([key === link[0] ? link[1] : link[0], key])} />
+          <Choice
+            label={t("Link from")}
+            value={link[0]}
+            options={options}
+            onChange={(key) => chooseLink([key, key === link[1] ? link[0] : link[1]])}
+          />
+          <Choice
+            label={t("Link to")}
+            value={link[1]}
+            options={options}
+            onChange={(key) => chooseLink([key === link[0] ? link[1] : link[0], key])}
+          />
           <Input
             label={t("Relation")}
             placeholder={plainName("related_to")}
@@ -164,7 +177,8 @@ export function Columns({ of, reading, onChange }: Props) {
         {of.columns.map((column, index) => (
           <tr key={index}>
             <td>
-              <b>{column.name}</b> {column.subject && !of.link && <span class="chip">{t("subject of the row")}</span>} <small>{column.sheet}</small>
+              <b>{column.name}</b> {column.subject && !of.link && <span class="chip">{t("subject of the row")}</span>}{" "}
+              <small>{column.sheet}</small>
             </td>
             <td>
               <Choice

@@ -93,13 +93,17 @@ function ImportDialog({ file }: { file: File }) {
       <Notice tone="error">{error}</Notice>
       {value?.problem && (
         <Notice tone="warning">
-          {value.columns.some((column) => column.subject) ? value.problem : t("No column was recognised. Choose what each row is, and the column that names it.")}
+          {value.columns.some((column) => column.subject)
+            ? value.problem
+            : t("No column was recognised. Choose what each row is, and the column that names it.")}
         </Notice>
       )}
       {!!lastGood?.columns.length && <RowMeaning of={lastGood} reading={reading} onChange={setReading} />}
       {value && <FirstRows of={value} />}
       {value?.repeats && (
-        <Notice>{t("This file was already imported ({run}), so nothing will be added.", { run: value.repeats })}</Notice>
+        <Notice>
+          {t("This file was already imported ({run}), so nothing will be added.", { run: value.repeats })}
+        </Notice>
       )}
       <div class="row wrap">
         {Object.entries(value?.types ?? {}).map(([type, n]) => (

@@ -21,7 +21,9 @@ export async function followLogins() {
   const seen = new Set<string>();
   while (!hasDisplay.value) {
     // The pulse reports an outage, so an error is passed over here.
-    const status: Result<"live_status"> | null = await request("live/status").then((reply) => reply.json()).catch(() => null);
+    const status: Result<"live_status"> | null = await request("live/status")
+      .then((reply) => reply.json())
+      .catch(() => null);
     hasDisplay.value = !!status?.has_display;
     for (const [id, profile] of Object.entries(status?.waiting_logins ?? {}))
       if (!document.hidden && !seen.has(id)) {
@@ -39,7 +41,11 @@ function JoinedLogin({ id, profile }: { id: string; profile: string }) {
     session.run({ session: id }).catch(showError).finally(close);
     return () => session.hangUp();
   }, []);
-  return <Dialog title={`${t("Log in")} · ${profile}`} size="full"><LiveBrowser session={session} /></Dialog>;
+  return (
+    <Dialog title={`${t("Log in")} · ${profile}`} size="full">
+      <LiveBrowser session={session} />
+    </Dialog>
+  );
 }
 
 interface Props {
@@ -81,7 +87,12 @@ export function LoginDialog({ browse, afterwards, ...start }: Props) {
   }
 
   const title = browse ? t("Capture by hand") : t("Log in");
-  if (opened && !opened.inWindow) return <Dialog title={`${title} · ${name}`} size="full"><LiveBrowser session={opened.session} browse={browse} /></Dialog>;
+  if (opened && !opened.inWindow)
+    return (
+      <Dialog title={`${title} · ${name}`} size="full">
+        <LiveBrowser session={opened.session} browse={browse} />
+      </Dialog>
+    );
   const isWaiting = !!opened || (chosen === undefined && !ready && url === start.url);
   return (
     <Dialog title={title}>

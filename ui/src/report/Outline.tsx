@@ -67,10 +67,32 @@ export function Outline({ draft, change, show }: Props) {
                 {!isProse(item) && item.text && `: ${plainName(item.text)}`}
                 {item.actor === "model" && ` · ${t("added by an AI model")}`}
               </small>
-              <Button icon={ListPlus} label={t("Write above this")} look="quiet tiny" onClick={() => write(false, index + 1)} />
-              <Button icon={ArrowUp} label={t("Move up")} look="quiet tiny" disabled={index === 0} onClick={() => move(index)} />
-              <Button icon={ArrowDown} label={t("Move down")} look="quiet tiny" disabled={index === draft.items.length - 1} onClick={() => move(index + 2)} />
-              <Button icon={X} label={t("Take out of the report")} look="quiet tiny" onClick={() => remove(item, change)} />
+              <Button
+                icon={ListPlus}
+                label={t("Write above this")}
+                look="quiet tiny"
+                onClick={() => write(false, index + 1)}
+              />
+              <Button
+                icon={ArrowUp}
+                label={t("Move up")}
+                look="quiet tiny"
+                disabled={index === 0}
+                onClick={() => move(index)}
+              />
+              <Button
+                icon={ArrowDown}
+                label={t("Move down")}
+                look="quiet tiny"
+                disabled={index === draft.items.length - 1}
+                onClick={() => move(index + 2)}
+              />
+              <Button
+                icon={X}
+                label={t("Take out of the report")}
+                look="quiet tiny"
+                onClick={() => remove(item, change)}
+              />
             </div>
             {isProse(item) ? (
               <Prose item={item} isNew={item.id === newest} show={show} />

@@ -66,17 +66,54 @@ export function ReportDialog() {
       </div>
       {redact && (
         <div class="pair report-masking">
-          <Input label={t("Also mask these words")} hint={t("Such as your own name; one on each line")} lines={2} value={words} onChange={setWords} />
-          <Input label={t("Also mask these elements")} hint={t("One CSS selector on each line")} lines={2} placeholder="header .user-name" value={selectors} onChange={setSelectors} />
+          <Input
+            label={t("Also mask these words")}
+            hint={t("Such as your own name; one on each line")}
+            lines={2}
+            value={words}
+            onChange={setWords}
+          />
+          <Input
+            label={t("Also mask these elements")}
+            hint={t("One CSS selector on each line")}
+            lines={2}
+            placeholder="header .user-name"
+            value={selectors}
+            onChange={setSelectors}
+          />
         </div>
       )}
       <Notice tone="error">{error}</Notice>
       <footer class="report-options">
-        <Check label={t("Add the appendix")} hint={t("Every detail and the sources' pictures; not previewed")} value={appendix} onChange={setAppendix} />
+        <Check
+          label={t("Add the appendix")}
+          hint={t("Every detail and the sources' pictures; not previewed")}
+          value={appendix}
+          onChange={setAppendix}
+        />
         <Check label={t("Mask my accounts and chosen words")} value={redact} onChange={setRedact} />
         <span class="grow" />
-        <Choice bare label={t("Language of the report")} value={language} onChange={(chosen) => setLanguage(chosen === "es" ? "es" : "en")} options={[["en", "English"], ["es", "Español"]]} />
-        <Choice bare label={t("Format")} value={format} onChange={setFormat} options={[["pdf", "PDF"], ["docx", "Word"], ["html", "HTML"]]} />
+        <Choice
+          bare
+          label={t("Language of the report")}
+          value={language}
+          onChange={(chosen) => setLanguage(chosen === "es" ? "es" : "en")}
+          options={[
+            ["en", "English"],
+            ["es", "Español"],
+          ]}
+        />
+        <Choice
+          bare
+          label={t("Format")}
+          value={format}
+          onChange={setFormat}
+          options={[
+            ["pdf", "PDF"],
+            ["docx", "Word"],
+            ["html", "HTML"],
+          ]}
+        />
         <Button icon={Download} look="primary" busy={busy} onClick={() => attempt(write)}>
           {t("Download")}
         </Button>
@@ -92,6 +129,12 @@ function Preview({ html }: { html?: string }) {
     if (page && html) page.documentElement.innerHTML = html.slice(html.indexOf("<head>"));
   }, [page, html]);
   return (
-    <iframe title={t("Preview of the report")} sandbox="allow-same-origin" src={address("frame")} hidden={!html} onLoad={(event) => setPage(event.currentTarget.contentDocument)} />
+    <iframe
+      title={t("Preview of the report")}
+      sandbox="allow-same-origin"
+      src={address("frame")}
+      hidden={!html}
+      onLoad={(event) => setPage(event.currentTarget.contentDocument)}
+    />
   );
 }

@@ -10,8 +10,8 @@ import { Dialog } from "../parts/Dialog";
 import { ReviewDialog } from "../review/ReviewDialog";
 import { beginLink, CanvasMenu, finishLink, LinkMenu, NodeMenu, selectAll } from "../running/menus";
 import { hide, remove } from "../state/editing";
-import { redoLast, undoLast } from "../state/history";
 import { expand, linkingFrom, select, selected, selectedLink, selection } from "../state/graph";
+import { redoLast, undoLast } from "../state/history";
 import { dialogs, menu, openDialog, panel, showError, view } from "../state/overlays";
 import { type Phrase, t } from "../words/words";
 

@@ -16,7 +16,8 @@ let lastChange: Promise<unknown> = Promise.resolve();
 
 const runOf = (id: string) => runs.value.runs.find((run) => run.id === id);
 const statusOf = (step: Step) => ("run" in step ? runOf(step.run)?.status : undefined);
-const other = (step: Step) => (each: Step) => each !== step && !("run" in each && "run" in step && each.run === step.run);
+const other = (step: Step) => (each: Step) =>
+  each !== step && !("run" in each && "run" in step && each.run === step.run);
 
 // Another tab or a terminal may have undone or redone a run meanwhile.
 export const nextToUndo = computed(() => done.value.findLast((step) => statusOf(step) !== "undone"));

@@ -95,7 +95,9 @@ function OpenTimeline() {
         {found?.events.map((event, at) => (
           <EventRow key={at} event={event} />
         ))}
-        {found && <ShowMore shown={found.events.length} total={found.total} onClick={() => setLimit(limit + AT_ONCE)} />}
+        {found && (
+          <ShowMore shown={found.events.length} total={found.total} onClick={() => setLimit(limit + AT_ONCE)} />
+        )}
         {found?.total === 0 && <Blank icon={CalendarX} title={t("No events with these filters")} />}
       </div>
       <footer class="row">

@@ -39,7 +39,12 @@ export function WatchForm({ run, watch }: { run: string; watch?: View<"Watch"> }
         suggestions={["1h", "6h", "1d", "1w"]}
         required
       />
-      <Input label={t("Only changes with these words")} hint={t("Separate them with commas.")} value={words} onChange={setWords} />
+      <Input
+        label={t("Only changes with these words")}
+        hint={t("Separate them with commas.")}
+        value={words}
+        onChange={setWords}
+      />
       <Input label={t("Only changes of these fields")} value={fields} onChange={setFields} />
       <Input
         label={t("Mute these parts of the page")}

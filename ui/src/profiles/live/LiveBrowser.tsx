@@ -43,75 +43,75 @@ export function LiveBrowser({ session, browse }: { session: LiveSession; browse?
   }
 
   return (
-      <div class="live" onKeyDownCapture={onShortcut}>
-        <form class="bar" onSubmit={go}>
-          <Button
-            icon={ArrowLeft}
-            label={t("Back")}
-            look="quiet"
-            disabled={!state?.can_go_back}
-            onClick={command("back")}
-          />
-          <Button
-            icon={ArrowRight}
-            label={t("Forward")}
-            look="quiet"
-            disabled={!state?.can_go_forward}
-            onClick={command("forward")}
-          />
-          <Button icon={RotateCw} label={t("Reload")} look="quiet" disabled={!state} onClick={command("reload")} />
-          <input
-            ref={line}
-            class="grow"
-            aria-label={t("Address")}
-            placeholder="https://"
-            autocomplete="off"
-            spellcheck={false}
-            disabled={!state}
-            value={typed ?? url}
-            onInput={(event) => setTyped(event.currentTarget.value)}
-            onFocus={(event) => event.currentTarget.select()}
-            onBlur={() => setTyped(undefined)}
-          />
-          <span class="live-loading">{state?.loading && <Spinner />}</span>
-          {browse && (
-            <Button icon={Camera} look="primary" disabled={!url} onClick={command("capture")}>
-              {t("Capture this page")}
-            </Button>
-          )}
-          <Button icon={Check} look={browse ? "" : "primary"} busy={isDone} onClick={finish}>
-            {t("I am done")}
+    <div class="live" onKeyDownCapture={onShortcut}>
+      <form class="bar" onSubmit={go}>
+        <Button
+          icon={ArrowLeft}
+          label={t("Back")}
+          look="quiet"
+          disabled={!state?.can_go_back}
+          onClick={command("back")}
+        />
+        <Button
+          icon={ArrowRight}
+          label={t("Forward")}
+          look="quiet"
+          disabled={!state?.can_go_forward}
+          onClick={command("forward")}
+        />
+        <Button icon={RotateCw} label={t("Reload")} look="quiet" disabled={!state} onClick={command("reload")} />
+        <input
+          ref={line}
+          class="grow"
+          aria-label={t("Address")}
+          placeholder="https://"
+          autocomplete="off"
+          spellcheck={false}
+          disabled={!state}
+          value={typed ?? url}
+          onInput={(event) => setTyped(event.currentTarget.value)}
+          onFocus={(event) => event.currentTarget.select()}
+          onBlur={() => setTyped(undefined)}
+        />
+        <span class="live-loading">{state?.loading && <Spinner />}</span>
+        {browse && (
+          <Button icon={Camera} look="primary" disabled={!url} onClick={command("capture")}>
+            {t("Capture this page")}
           </Button>
-        </form>
-        <Screen session={session} />
-        <div class="live-status">
-          {state && state.tabs.length > 1 && (
-            <nav class="segments" aria-label={t("Tabs and pop-ups")}>
-              {state.tabs.map(({ id, title, url }) => (
-                <span key={id} class="row">
-                  <Button pressed={id === state.shown} onClick={() => session.send({ kind: "show_tab", tab: id })}>
-                    <span class="clip">{title || url || t("New tab")}</span>
-                  </Button>
-                  <Button
-                    icon={X}
-                    label={t("Close {name}", { name: title || url })}
-                    onClick={() => session.send({ kind: "close_tab", tab: id })}
-                  />
-                </span>
-              ))}
-            </nav>
-          )}
-          <span class={`grow ${session.notice.value ? "" : "faint"}`} role="status">
-            <Message
-              text={
-                session.notice.value ||
-                (browse
-                  ? t("Unfold what you want to keep, then capture the page. Ctrl+Shift+S does that too.")
-                  : t("Log in as usual, then press “I am done”. Nothing that you type is recorded."))
-              }
-            />
-          </span>
-        </div>
+        )}
+        <Button icon={Check} look={browse ? "" : "primary"} busy={isDone} onClick={finish}>
+          {t("I am done")}
+        </Button>
+      </form>
+      <Screen session={session} />
+      <div class="live-status">
+        {state && state.tabs.length > 1 && (
+          <nav class="segments" aria-label={t("Tabs and pop-ups")}>
+            {state.tabs.map(({ id, title, url }) => (
+              <span key={id} class="row">
+                <Button pressed={id === state.shown} onClick={() => session.send({ kind: "show_tab", tab: id })}>
+                  <span class="clip">{title || url || t("New tab")}</span>
+                </Button>
+                <Button
+                  icon={X}
+                  label={t("Close {name}", { name: title || url })}
+                  onClick={() => session.send({ kind: "close_tab", tab: id })}
+                />
+              </span>
+            ))}
+          </nav>
+        )}
+        <span class={`grow ${session.notice.value ? "" : "faint"}`} role="status">
+          <Message
+            text={
+              session.notice.value ||
+              (browse
+                ? t("Unfold what you want to keep, then capture the page. Ctrl+Shift+S does that too.")
+                : t("Log in as usual, then press “I am done”. Nothing that you type is recorded."))
+            }
+          />
+        </span>
       </div>
+    </div>
   );
 }

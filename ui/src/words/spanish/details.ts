@@ -112,7 +112,7 @@ export const details = {
   "{n} leads to add": "{n} pistas que añadir",
   "{n} left out": "{n} sin añadir",
   "Import as a table, with links": "Importar como tabla, con vínculos",
-  "Lead": "Pista",
+  Lead: "Pista",
   "A guess": "Es una suposición",
   "It keeps its fields, links, notes and evidence.": "Conserva sus campos, vínculos, notas y pruebas.",
 };

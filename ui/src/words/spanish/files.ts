@@ -76,8 +76,10 @@ export const files = {
   "Link to": "Vínculo hacia",
   "Named in the column": "Con el nombre en la columna",
   "What the first rows give": "Lo que dan las primeras filas",
-  "No column was recognised. Choose what each row is, and the column that names it.": "No se reconoció ninguna columna. Elige qué es cada fila y la columna que le da nombre.",
-  "This file was already imported ({run}), so nothing will be added.": "Este archivo ya se importó ({run}), así que no se añadirá nada.",
+  "No column was recognised. Choose what each row is, and the column that names it.":
+    "No se reconoció ninguna columna. Elige qué es cada fila y la columna que le da nombre.",
+  "This file was already imported ({run}), so nothing will be added.":
+    "Este archivo ya se importó ({run}), así que no se añadirá nada.",
   "{n} node": "{n} nodo",
   "{n} nodes": "{n} nodos",
   "{n} link": "{n} vínculo",
@@ -85,5 +87,6 @@ export const files = {
   "The selection": "La selección",
   "What is in view": "Lo que está a la vista",
   "Or another part": "U otra parte",
-  "Other nodes, the links to them and the evidence shared with them are left out.": "Se omiten los demás nodos, los vínculos con ellos y las pruebas compartidas con ellos.",
+  "Other nodes, the links to them and the evidence shared with them are left out.":
+    "Se omiten los demás nodos, los vínculos con ellos y las pruebas compartidas con ellos.",
 };

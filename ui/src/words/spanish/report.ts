@@ -23,7 +23,8 @@ export const report = {
   "Add a subheading": "Añadir un subtítulo",
   "Delete this text?": "¿Eliminar este texto?",
   "Add the appendix": "Añadir el anexo",
-  "Every detail and the sources' pictures; not previewed": "Todo el detalle y las imágenes de las fuentes; sin vista previa",
+  "Every detail and the sources' pictures; not previewed":
+    "Todo el detalle y las imágenes de las fuentes; sin vista previa",
   "Mask my accounts and chosen words": "Ocultar mis cuentas y otras palabras",
   "Language of the report": "Idioma del informe",
   "Preview of the report": "Vista previa del informe",

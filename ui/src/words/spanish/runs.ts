@@ -45,12 +45,13 @@ export const runs = {
   cancelled: "sin terminar",
   waiting: "en espera",
 
-  "Redo": "Rehacer",
+  Redo: "Rehacer",
   "Undo: {what}": "Deshacer: {what}",
   "Redo: {what}": "Rehacer: {what}",
   "Undone: {what}": "Deshecho: {what}",
   "Redone: {what}": "Rehecho: {what}",
-  "Nothing to redo in this tab. Undone runs have a Redo button under Activity.": "No hay nada que rehacer en esta pestaña. Las ejecuciones deshechas tienen un botón Rehacer en Actividad.",
+  "Nothing to redo in this tab. Undone runs have a Redo button under Activity.":
+    "No hay nada que rehacer en esta pestaña. Las ejecuciones deshechas tienen un botón Rehacer en Actividad.",
   "hide {n} node": "ocultar {n} nodo",
   "hide {n} nodes": "ocultar {n} nodos",
   "move “{name}”": "mover «{name}»",
