@@ -43,7 +43,7 @@ def add_noise(root, night):
 
 
 def content_lines(root, sample):
-    """Three elements whose text is in the annotated main text, and nowhere else on the page. The second has a number."""
+    """Three elements whose text is in the annotated main text and nowhere else. The second has a number."""
     expected, whole = (" ".join(each.split()) for each in (sample.expected, root.body.text_content()))
     texts = {each: " ".join((each.text or "").split()) for each in root.body.iter("p", "li", "td", "div", "span", "a")}
     lines = [each for each, text in texts.items() if len(text) > 30 and text in expected and whole.count(text) == 1]

@@ -1,7 +1,7 @@
 """How a project grows, and its watch slows, over 365 nightly runs against 36.
 
-The portal has two pages of three tenders and an attachment. Its clock, counters, menu and tokens differ at every request,
-so no two captures of a page are alike. The runs follow one another at once, over plain HTTP on loopback.
+The portal has two pages of three tenders and an attachment. Its clock, counters, menu and tokens differ at every
+request, so no two captures of a page are alike. The runs follow one another at once, over plain HTTP on loopback.
 """
 
 import os

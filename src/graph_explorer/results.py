@@ -9,13 +9,19 @@ if TYPE_CHECKING:
     from graph_explorer.operations.candidate_views import CandidateEntry as CandidateEntry
     from graph_explorer.operations.doctor import Check as Check
     from graph_explorer.operations.doctor import Checkup as Checkup
+    from graph_explorer.operations.drafting.views import Draft as Draft
+    from graph_explorer.operations.drafting.views import DraftItem as DraftItem
     from graph_explorer.operations.files.archiving import Archive as Archive
     from graph_explorer.operations.files.archiving import ArchiveDamage as ArchiveDamage
     from graph_explorer.operations.files.archiving import ArchiveVerification as ArchiveVerification
     from graph_explorer.operations.files.exporting import Export as Export
+    from graph_explorer.operations.files.exporting import ExportSize as ExportSize
     from graph_explorer.operations.files.importing import BadRow as BadRow
     from graph_explorer.operations.files.importing import Column as Column
     from graph_explorer.operations.files.importing import Import as Import
+    from graph_explorer.operations.files.importing import ImportedRow as ImportedRow
+    from graph_explorer.operations.files.importing import RowLink as RowLink
+    from graph_explorer.operations.files.importing import RowNode as RowNode
     from graph_explorer.operations.files.reporting import Report as Report
     from graph_explorer.operations.files.scope import RedactedCopy as RedactedCopy
     from graph_explorer.operations.finding.pages import DrawnPage as DrawnPage
@@ -32,6 +38,8 @@ if TYPE_CHECKING:
     from graph_explorer.operations.graph.nodes import Neighbour as Neighbour
     from graph_explorer.operations.graph.nodes import NodeDetail as NodeDetail
     from graph_explorer.operations.graph.nodes import NodeList as NodeList
+    from graph_explorer.operations.graph.pasting import AddedLeads as AddedLeads
+    from graph_explorer.operations.graph.pasting import Lead as Lead
     from graph_explorer.operations.graph.purging import Purge as Purge
     from graph_explorer.operations.graph.reasoning import Path as Path
     from graph_explorer.operations.graph.reasoning import SourcedLink as SourcedLink
@@ -49,6 +57,7 @@ if TYPE_CHECKING:
     from graph_explorer.operations.ownership.views import OwnershipChain as OwnershipChain
     from graph_explorer.operations.ownership.views import OwnershipStep as OwnershipStep
     from graph_explorer.operations.ownership.views import OwnerSummary as OwnerSummary
+    from graph_explorer.operations.projects import KnownProject as KnownProject
     from graph_explorer.operations.provenance.changes import Diff as Diff
     from graph_explorer.operations.provenance.changes import History as History
     from graph_explorer.operations.provenance.changes import HistoryEntry as HistoryEntry
@@ -57,6 +66,7 @@ if TYPE_CHECKING:
     from graph_explorer.operations.provenance.differences import Change as Change
     from graph_explorer.operations.provenance.evidence import Damage as Damage
     from graph_explorer.operations.provenance.evidence import Verification as Verification
+    from graph_explorer.operations.provenance.sources import Passage as Passage
     from graph_explorer.operations.review.comparing import Comparison as Comparison
     from graph_explorer.operations.review.queue import Review as Review
     from graph_explorer.operations.running.browse import Browsed as Browsed
@@ -72,6 +82,8 @@ if TYPE_CHECKING:
     from graph_explorer.operations.running.runs import RunList as RunList
     from graph_explorer.operations.running.runs import RunSummary as RunSummary
     from graph_explorer.operations.running.runs import Task as Task
+    from graph_explorer.operations.running.skipped import SkippedLink as SkippedLink
+    from graph_explorer.operations.running.skipped import SkippedList as SkippedList
     from graph_explorer.operations.screening.lists import WatchlistFile as WatchlistFile
     from graph_explorer.operations.screening.lists import WatchlistInfo as WatchlistInfo
     from graph_explorer.operations.screening.lists import Watchlists as Watchlists
@@ -89,9 +101,24 @@ if TYPE_CHECKING:
     from graph_explorer.operations.teaching.types import StarterList as StarterList
     from graph_explorer.operations.teaching.types import TypeInfo as TypeInfo
     from graph_explorer.operations.teaching.types import TypeList as TypeList
+    from graph_explorer.operations.timeline.bars import TimelineBar as TimelineBar
+    from graph_explorer.operations.timeline.event_views import Event as Event
+    from graph_explorer.operations.timeline.event_views import EventNode as EventNode
+    from graph_explorer.operations.timeline.events import Timeline as Timeline
+    from graph_explorer.operations.timeline.events import Undated as Undated
+    from graph_explorer.operations.timeline.events import UnreadDate as UnreadDate
     from graph_explorer.operations.views import CaptureView as CaptureView
     from graph_explorer.operations.views import LinkView as LinkView
     from graph_explorer.operations.views import Node as Node
     from graph_explorer.operations.views import Source as Source
+    from graph_explorer.operations.watching.alerts import Alert as Alert
+    from graph_explorer.operations.watching.alerts import AlertList as AlertList
+    from graph_explorer.operations.watching.notifying import NotificationTest as NotificationTest
+    from graph_explorer.operations.watching.running import WatchRun as WatchRun
+    from graph_explorer.operations.watching.running import WatchRuns as WatchRuns
+    from graph_explorer.operations.watching.schedules import Schedule as Schedule
+    from graph_explorer.operations.watching.schedules import ScheduleFile as ScheduleFile
+    from graph_explorer.operations.watching.watches import Watch as Watch
+    from graph_explorer.operations.watching.watches import WatchList as WatchList
 else:
     __getattr__, __dir__, __all__ = lazy_exports(__name__)

@@ -22,13 +22,13 @@ _PROJECT = Annotated[Path | None, typer.Option("--project", metavar="DIR", help=
 _SHARED = (
     inspect.Parameter("as_json", inspect.Parameter.KEYWORD_ONLY, default=False, annotation=_JSON),
     inspect.Parameter("project", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=_PROJECT),
+    inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context),
 )
-_CONTEXT = inspect.Parameter("context", inspect.Parameter.KEYWORD_ONLY, annotation=typer.Context)
 
 
 class Invocation:
-    def __init__(self, as_json: bool, project: Path | None) -> None:
-        self.as_json, self.project = as_json, project
+    def __init__(self, as_json: bool, project: Path | None, context: typer.Context) -> None:
+        self.as_json, self.project, self.context = as_json, project, context
 
     @cached_property
     def workspace(self) -> "Workspace":
@@ -56,17 +56,16 @@ def command(app: typer.Typer, name: str | None, **settings: Any) -> Callable[[Ca
     """
 
     def register(function: Callable[..., int | None]) -> None:
-        def run(*, as_json: bool, project: Path | None, **arguments: Any) -> int:
-            if name is None and arguments.pop("context").invoked_subcommand:
+        def run(*, as_json: bool, project: Path | None, context: typer.Context, **arguments: Any) -> int:
+            if name is None and context.invoked_subcommand:
                 return 0
-            invocation = Invocation(as_json, project)
+            invocation = Invocation(as_json, project, context)
             try:
                 return function(invocation, **arguments) or 0
             finally:
                 invocation.close()
 
         parameters = [*list(inspect.signature(function).parameters.values())[1:], *_SHARED]
-        parameters += [_CONTEXT] if name is None else []
         run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
         run.__annotations__ = {each.name: each.annotation for each in parameters}
         add = partial(app.callback, invoke_without_command=True) if name is None else partial(app.command, name)

@@ -89,8 +89,8 @@ def load_settings(config_file: Path) -> Settings:
     if of_enrichers:
         _check_declared(of_enrichers, config_file)
     try:
-        stored = {name: each for name, each in values.stored().items() if name in Settings.model_fields}
-        settings = Settings(**written | stored)
+        given: dict[str, Any] = {name: each for name, each in values.stored().items() if name in Settings.model_fields}
+        settings = Settings(**written | given)
     except ValidationError as error:
         problem = error.errors()[0]
         name = str(problem["loc"][0])

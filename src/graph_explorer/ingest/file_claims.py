@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from statistics import fmean
+from typing import Any
 
 from graph_explorer.ingest.content import ContactCard, FileContent, FileMetadata
 from graph_explorer.model.captures import Capture
@@ -16,7 +17,7 @@ _ALSO_SERVED = ("date", "media_type")
 def property_claims(content: FileContent, file: Capture) -> Iterator[Claim]:
     metadata, scanned = content.metadata, [page for page in content.pages if page.ocr_language]
     confidences = [page.ocr_confidence for page in scanned if page.ocr_confidence is not None]
-    values = {
+    values: dict[str, dict[str, Any]] = {
         "content": {
             "media_type": file.media_type,
             "size": file.size,

@@ -35,7 +35,7 @@ def _confine_to(proxy: str) -> None:
     own = urlsplit(proxy)
 
     def tunnel(_: smtplib.SMTP, host: str, port: int, timeout: Any) -> socket.socket:
-        return Proxy.from_url(proxy).connect(host, port, timeout if isinstance(timeout, int | float) else None)  # type: ignore[no-any-return]
+        return Proxy.from_url(proxy).connect(host, port, timeout if isinstance(timeout, int | float) else None)
 
     def refuse_others(event: str, arguments: tuple[Any, ...]) -> None:
         is_lookup = event in ("socket.getaddrinfo", "socket.gethostbyname") and arguments[0] != own.hostname

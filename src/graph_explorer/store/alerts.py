@@ -84,4 +84,5 @@ class Alerts:
 
     def _read(self, where: str, *values: Any) -> list[AlertRow]:
         rows: list[Any] = self._db.rows(f"SELECT {_COLUMNS} FROM alerts WHERE {where}", *values)
-        return [AlertRow(*[*row[:5], bool(row[5]), *(from_json(json.loads(each)) for each in row[6:])]) for row in rows]
+        decoded: list[Any] = [(*row[:5], bool(row[5]), *(from_json(json.loads(it)) for it in row[6:])) for row in rows]
+        return [AlertRow(*row) for row in decoded]

@@ -31,7 +31,10 @@ class DraftStore:
 
     def items(self) -> list[DraftRow]:
         rows = self._db.rows("SELECT kind, nodes, links, text, actor, id FROM draft_items ORDER BY position, id")
-        return [DraftRow(kind, *(tuple(json.loads(it)) for it in (a, b)), *rest) for kind, a, b, *rest in rows]
+        return [
+            DraftRow(kind, tuple(json.loads(nodes)), tuple(json.loads(links)), *rest)
+            for kind, nodes, links, *rest in rows
+        ]
 
     def settings(self) -> dict[str, str]:
         """Returns the `title` and the `author`, which can be empty."""

@@ -5,7 +5,6 @@ from pydantic import Field
 
 from graph_explorer.operations.message_views import Text
 from graph_explorer.operations.views import View
-from graph_explorer.web.live_routes import live_routes
 from graph_explorer.web.open_projects import RequestWorkspace
 from graph_explorer.web.wording import RequestAudience, json_reply
 
@@ -26,7 +25,4 @@ def pulse_routes() -> APIRouter:
         notices = list(request.app.state.projects.notices)
         return json_reply(Pulse(revision=revision, types_stamp=stamp, notices=notices), audience)
 
-    outer = APIRouter()
-    outer.include_router(router)
-    outer.include_router(live_routes())
-    return outer
+    return router

@@ -7,10 +7,11 @@ export type Fields = Record<string, Json>;
 /** The generator writes `unknown` for a value that can be any JSON. */
 type WithJson<Type> = unknown extends Type ? Json : { [Key in keyof Type]: WithJson<Type[Key]> };
 type JsonBody<Type> = Type extends { content: { "application/json": infer Body } } ? Body : never;
+type Success<Responses> = Responses extends { 200: infer Response } ? Response : never;
 
 export type Operation = keyof operations;
 export type Arguments<Name extends Operation> = JsonBody<operations[Name]["requestBody"]>;
-export type Result<Name extends Operation> = WithJson<JsonBody<operations[Name]["responses"][200]>>;
+export type Result<Name extends Operation> = WithJson<JsonBody<Success<operations[Name]["responses"]>>>;
 /** The operations that return a certain type. */
 export type Returning<Type> = { [Name in Operation]: Result<Name> extends Type ? Name : never }[Operation];
 

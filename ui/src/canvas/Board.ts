@@ -2,8 +2,8 @@
 import { effect, signal, untracked } from "@preact/signals";
 import cytoscape, { type Core, type ElementDefinition, type NodeCollection } from "cytoscape";
 import { call } from "../api/client";
-import { record } from "../state/editing";
 import { nodesToFit, nodeToCentre, selectedLink, selection } from "../state/graph";
+import { record } from "../state/history";
 import { showError } from "../state/overlays";
 import { language } from "../state/preferences";
 import { plainName } from "../words/names";

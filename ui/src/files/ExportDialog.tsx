@@ -1,15 +1,11 @@
 // The report and the exports, as downloads.
 import { useState } from "preact/hooks";
 import { download } from "../api/client";
-import { Check, Choice, Input, Warnings } from "../parts/controls";
+import { Check, Input, Warnings } from "../parts/controls";
 import { Dialog, FormDialog } from "../parts/Dialog";
-import { types } from "../state/catalogue";
-import { selected } from "../state/graph";
-import { runs } from "../state/live";
 import { openDialog } from "../state/overlays";
-import { runName } from "../words/enrichers";
-import { typeName } from "../words/names";
 import { type Phrase, t } from "../words/words";
+import { useScope } from "./ExportScope";
 
 const FORMATS: [extension: string, name: Phrase, use: Phrase][] = [
   ["pdf", "Report, PDF", "Findings with numbered sources"],
@@ -27,28 +23,16 @@ const lines = (text: string) => text.split("\n").flatMap((line) => line.trim() |
 
 export function ExportDialog() {
   const [format, setFormat] = useState("pdf");
-  const [scope, setScope] = useState("{}");
+  const { scope, controls } = useScope();
   const [title, setTitle] = useState("");
   const [redact, setRedact] = useState(false);
   const [selectors, setSelectors] = useState("");
   const [words, setWords] = useState("");
   const isReport = format === "pdf" || format === "html";
-  const [around] = selected.value;
-  const scopes: [object, string][] = [
-    [{}, t("The whole project")],
-    ...(around ? [1, 2, 3] : []).map((depth): [object, string] => [
-      { around: around?.id, depth },
-      t("Around {name}, to a depth of {n}", { name: around?.label.slice(0, 40) ?? "", n: depth }),
-    ]),
-    ...[...types.value.keys()].map((type): [object, string] => [{ type }, `${t("Type")}: ${typeName(type)}`]),
-    ...runs.value.runs
-      .filter((run) => run.kind !== "edit" && run.status !== "undone")
-      .map((run): [object, string] => [{ run: run.id }, `${run.id}: ${runName(run)}`]),
-  ];
 
   async function write() {
     const masking = redact ? { redact, redact_selectors: lines(selectors), redact_texts: lines(words) } : {};
-    const given = { ...JSON.parse(scope), ...masking, title: (isReport && title.trim()) || undefined };
+    const given = { ...scope, ...masking, title: (isReport && title.trim()) || undefined };
     const warnings = await download(isReport ? "report" : "export", format, given);
     if (!warnings.length) return;
     openDialog(
@@ -73,15 +57,8 @@ export function ExportDialog() {
           </label>
         ))}
       </div>
-      <div class="pair">
-        <Choice
-          label={t("What to include")}
-          value={scope}
-          onChange={setScope}
-          options={scopes.map(([given, text]) => [JSON.stringify(given), text])}
-        />
-        {isReport && <Input label={t("Title")} value={title} onChange={setTitle} />}
-      </div>
+      {controls}
+      {isReport && <Input label={t("Title")} value={title} onChange={setTitle} />}
       <Check
         label={t("Mask what shows my accounts")}
         hint={t("Pages captured while logged in can show whose account it was.")}

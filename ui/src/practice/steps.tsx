@@ -2,7 +2,7 @@
 import { call } from "../api/client";
 import { DuplicatesDialog } from "../details/reasoning";
 import { startEnricher } from "../running/starting";
-import { addText } from "../state/editing";
+import { addLeads } from "../state/editing";
 import { nodes, reveal } from "../state/graph";
 import { openDialog } from "../state/overlays";
 import type { Phrase } from "../words/words";
@@ -17,7 +17,7 @@ export interface Step {
 const PEOPLE = ["ines-varga", "tomas-okoro", "mei-lindqvist"].map((slug) => `/people/${slug}`);
 const COMPANIES = ["tern-freight", "lantern-holdings"].map((slug) => `/companies/${slug}`);
 
-const addPages = (paths: string[]) => (site: string) => addText(paths.map((path) => site + path).join("\n"));
+const addPages = (paths: string[]) => (site: string) => addLeads({ text: paths.map((path) => site + path).join("\n") });
 
 async function teach(site: string) {
   await call("add_practice_type");
@@ -31,7 +31,7 @@ export const STEPS: Step[] = [
   {
     title: "Start with a name",
     text: "You have a tip: Inés Varga left the Harbour Authority, and her new company then won berth 7. Everyone here is made up, and the site that you will read runs on this computer.",
-    helps: [["Add Inés Varga", () => addText("Inés Varga", "Person")]],
+    helps: [["Add Inés Varga", () => addLeads({ text: "Inés Varga", type: "Person" })]],
   },
   {
     title: "Capture the pages",

@@ -4,7 +4,7 @@ import { call } from "../api/client";
 import type { Task } from "../api/types";
 import { Button } from "../parts/controls";
 import { loadCatalogue, types } from "../state/catalogue";
-import { record } from "../state/editing";
+import { record } from "../state/history";
 import { showToast } from "../state/overlays";
 import { t } from "../words/words";
 import { startEnricher } from "./starting";

@@ -28,7 +28,8 @@ import {
 } from "lucide";
 import { board } from "../canvas/Board";
 import { askToArrange, savePicture } from "../canvas/commands";
-import { AddDialog, LinkDialog, MergeDialog, NoteDialog, RenameDialog, TagDialog } from "../details/editDialogs";
+import { AddDialog } from "../details/AddDialog";
+import { LinkDialog, MergeDialog, NoteDialog, RenameDialog, TagDialog } from "../details/editDialogs";
 import { openLinkEvidence } from "../details/LinkDetails";
 import { OwnerSummaryDialog, OwnersDialog } from "../details/Owners";
 import { PurgeDialog } from "../details/PurgeDialog";

@@ -1,6 +1,6 @@
 import { call } from "../api/client";
 import type { Fields, Run } from "../api/types";
-import { record } from "../state/editing";
+import { record } from "../state/history";
 import { refresh } from "../state/live";
 
 export async function start(started: Promise<Run>) {

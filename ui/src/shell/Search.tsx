@@ -9,7 +9,7 @@ import { HitsDialog } from "../finding/HitsDialog";
 import { useLoaded } from "../parts/hooks";
 import { Icon, TypeBadge } from "../parts/Icon";
 import { goTo, reveal } from "../state/graph";
-import { showError } from "../state/overlays";
+import { openDialog, showError } from "../state/overlays";
 import { typeName } from "../words/names";
 import { t } from "../words/words";
 
@@ -24,8 +24,6 @@ interface Option {
 }
 
 const find = (text: string, limit: number) => call("find_nodes", { text, limit, max_hits: LISTED, max_unread: 0 });
-
-export { addOrAsk };
 
 export function Search() {
   const [typed, setTyped] = useState("");

@@ -2,47 +2,47 @@ import {
   Check,
   ChevronDown,
   Download,
+  FileText,
   FileUp,
   FolderOpen,
   FolderPlus,
   Keyboard,
   KeyRound,
   ListChecks,
+  Pencil,
   Plus,
   ScanSearch,
   Settings2,
   ShieldCheck,
+  SlidersHorizontal,
   Table2,
-  Undo2,
   Waypoints,
 } from "lucide";
-import { useEffect, useState } from "preact/hooks";
-import { address, call } from "../api/client";
-import type { KnownProject } from "../api/types";
-import { AddDialog } from "../details/editDialogs";
+import { useEffect } from "preact/hooks";
+import { call } from "../api/client";
+import { AddDialog } from "../details/AddDialog";
 import { VerifyDialog } from "../evidence/VerifyDialog";
 import { ExportDialog } from "../files/ExportDialog";
 import { chooseFile, previewImport } from "../files/ImportDialog";
 import { previewIngest } from "../files/IngestDialog";
-import { Button, Input, Segments } from "../parts/controls";
-import { FormDialog } from "../parts/Dialog";
+import { Button, Segments } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { Item } from "../parts/Menu";
 import { Profiles } from "../profiles/Profiles";
+import { ReportDialog } from "../report/ReportDialog";
 import { ReviewDialog } from "../review/ReviewDialog";
-import { askToUndo } from "../running/Activity";
 import { ScreeningDialog } from "../screening/ScreeningDialog";
-import { steps, undoLast } from "../state/editing";
+import { openSettings } from "../settings/SettingsDialog";
 import { revision } from "../state/graph";
 import { openDialog, openMenuUnder, view } from "../state/overlays";
 import { chooseLanguage, chooseTheme, language, theme } from "../state/preferences";
 import { WatchesButton } from "../watching/Watches";
 import { t } from "../words/words";
+import { HistoryButtons } from "./HistoryButtons";
+import { NewProject, RenameProject, switchTo } from "./projectDialogs";
 import { Search } from "./Search";
 import { ShortcutsDialog } from "./shortcuts";
-
-const switchTo = ({ folder }: KnownProject) => location.assign(address("./", { project: folder }));
 
 export function TopBar() {
   const current = useLoaded(() => call("list_projects"), [revision.value === null]).value?.current;
@@ -72,13 +72,7 @@ export function TopBar() {
       />
       <Search />
       <nav class="row">
-        <Button
-          icon={Undo2}
-          label={t("Undo")}
-          look="quiet"
-          disabled={!steps.value.length}
-          onClick={() => undoLast(askToUndo)}
-        />
+        <HistoryButtons />
         <Button icon={Plus} look="quiet" onClick={() => openDialog(<AddDialog />)}>
           <span>{t("Add")}</span>
         </Button>
@@ -95,6 +89,9 @@ export function TopBar() {
         <WatchesButton />
         <Button icon={KeyRound} look="quiet" onClick={() => openDialog(<Profiles />)}>
           <span>{t("Profiles")}</span>
+        </Button>
+        <Button icon={FileText} look="quiet" onClick={() => openDialog(<ReportDialog />)}>
+          <span>{t("Report")}</span>
         </Button>
         <Button icon={Download} onClick={() => openDialog(<ExportDialog />)}>
           <span>{t("Export")}</span>
@@ -130,6 +127,11 @@ function ProjectItems() {
       <Item icon={FolderPlus} onClick={() => openDialog(<NewProject />)}>
         {t("New project")}
       </Item>
+      {value && (
+        <Item icon={Pencil} onClick={() => openDialog(<RenameProject project={value.current} />)}>
+          {t("Rename the project")}
+        </Item>
+      )}
       <Item icon={ScanSearch} onClick={() => openDialog(<ScreeningDialog />)}>
         {t("Screen against watchlists")}
       </Item>
@@ -137,26 +139,6 @@ function ProjectItems() {
         {t("Verify the evidence")}
       </Item>
     </>
-  );
-}
-
-function NewProject() {
-  const [name, setName] = useState("");
-  return (
-    <FormDialog
-      title={t("New project")}
-      action={t("Create")}
-      onSubmit={async () => switchTo(await call("create_project", { name }))}
-    >
-      <Input
-        label={t("Name")}
-        hint={t("One project holds one investigation, with all its evidence.")}
-        value={name}
-        onChange={setName}
-        required
-        autofocus
-      />
-    </FormDialog>
   );
 }
 
@@ -185,6 +167,9 @@ function PreferenceItems() {
         </Item>
       ))}
       <hr />
+      <Item icon={SlidersHorizontal} onClick={() => openSettings()}>
+        {t("Settings")}
+      </Item>
       <Item icon={Keyboard} aside={<kbd>?</kbd>} onClick={() => openDialog(<ShortcutsDialog />)}>
         {t("Keyboard shortcuts")}
       </Item>

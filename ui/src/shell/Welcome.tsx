@@ -1,6 +1,7 @@
 // What an empty project shows: three ways to start, and the practice investigation.
 import { FileSpreadsheet, FolderOpen, GraduationCap, UserSearch } from "lucide";
 import { useState } from "preact/hooks";
+import { addOrAsk } from "../details/AddDialog";
 import { chooseFile, previewImport } from "../files/ImportDialog";
 import { previewIngest } from "../files/IngestDialog";
 import { Button, Notice } from "../parts/controls";
@@ -8,7 +9,6 @@ import { useAttempt } from "../parts/hooks";
 import { Icon } from "../parts/Icon";
 import { practiceSite, startPractice } from "../practice/Guide";
 import { t } from "../words/words";
-import { addOrAsk } from "./Search";
 
 export function Welcome() {
   const [text, setText] = useState("");

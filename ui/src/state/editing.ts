@@ -7,8 +7,6 @@ import { record, recordWhenDone, undoRun } from "./history";
 import { refresh } from "./live";
 import { showError, showToast } from "./overlays";
 
-export { record, undoRun };
-
 const SELECTED_ON_ADDING = 2000;
 
 async function shown<Made extends { run: string | null; warnings: string[] }>(making: Promise<Made>): Promise<Made> {

@@ -8,7 +8,7 @@ import { useLoaded } from "../parts/hooks";
 import { asText, isRecord } from "../parts/values";
 import { start } from "../running/starting";
 import { loadCatalogue } from "../state/catalogue";
-import { record } from "../state/editing";
+import { record } from "../state/history";
 import { showToast } from "../state/overlays";
 import { count, type Phrase, t } from "../words/words";
 import { selectorOf } from "./lesson";

@@ -4,7 +4,6 @@ import re
 from typing import Annotated
 
 import typer
-from typer.main import get_current_context
 
 from graph_explorer.cli.invocation import Invocation, command
 from graph_explorer.cli.node_output import print_node, print_node_list
@@ -57,7 +56,7 @@ def find(
     from graph_explorer.operations.finding.search import find_nodes
 
     if text == ["-h"]:
-        print(get_current_context().get_help())
+        print(cli.context.get_help())
         return
     if unknown := [word for word in text if re.fullmatch(r"--[a-z][\w=-]*", word)]:
         raise typer.BadParameter(f"No such option: {unknown[0]}")

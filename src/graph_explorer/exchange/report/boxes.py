@@ -32,9 +32,9 @@ def _room(boxes: int) -> int:
 def divide(pairs: Iterable[Pair]) -> Iterator[list[Pair]]:
     """Yields the lines of each figure. Every line is in one figure, and a box is in each figure that has its lines."""
     waiting: dict[int, list[Pair]] = defaultdict(list)
-    for pair in pairs:
-        for end in pair:
-            waiting[end].append(pair)
+    for line in pairs:
+        for end in line:
+            waiting[end].append(line)
     while any(waiting.values()):
         figure: list[Pair] = []
         degrees: Counter[int] = Counter()

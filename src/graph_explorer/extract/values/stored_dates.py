@@ -15,7 +15,9 @@ _MOST_CHARS = 60
 _YEAR = re.compile(r"(?<![0-9])(?:1[0-9]|2[01])[0-9]{2}(?![0-9])")
 _ISO = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[T ][0-9]{2}:[0-9]{2}[0-9:.]*(?:Z|[+-][0-9:]{2,5})?)?")
 _NUMBERS = re.compile(r"([0-9]{1,4})([-/.]) ?([0-9]{1,2})\2 ?([0-9]{1,4})\.?")
-_CLOCK = re.compile(r"[, ]+(?:at |a las |um )?[0-9]{1,2}:[0-9]{2}[0-9:.]*(?: ?[ap]\.?m\.?)?(?: ?[a-z]{1,4})?[ 0-9:+-]*$")
+_CLOCK = re.compile(
+    r"[, ]+(?:at |a las |um )?[0-9]{1,2}:[0-9]{2}[0-9:.]*(?: ?[ap]\.?m\.?)?(?: ?[a-z]{1,4})?[ 0-9:+-]*$"
+)
 _FILLERS = frozenset({"st", "nd", "rd", "th", "er", "o", "of", "de", "del", "r", "г", "c", "ca", "circa"})
 _DATE_NOUNS = ("date", "fecha", "datum")
 _LAST_WORDS = """dated year ano born dob birthday birthdate died founded incorporated dissolved established created
@@ -29,7 +31,11 @@ def names_a_date(field: str) -> bool:
     words = words[:-1] if words[-1:] in (["on"], ["at"]) else words
     if not words or "per" in words:
         return False
-    return bool(date_role(field)) or words[0] in (*_DATE_NOUNS, "year") or words[-1] in (*_DATE_NOUNS, *_LAST_WORDS.split())
+    return (
+        bool(date_role(field))
+        or words[0] in (*_DATE_NOUNS, "year")
+        or words[-1] in (*_DATE_NOUNS, *_LAST_WORDS.split())
+    )
 
 
 def stored_date(text: str, *, is_expected: bool) -> str | None:

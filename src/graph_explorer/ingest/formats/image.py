@@ -4,7 +4,7 @@ import math
 from contextlib import suppress
 from typing import Any
 
-from PIL import Image
+from PIL import Image, UnidentifiedImageError
 from PIL.ExifTags import GPS, IFD, Base
 
 from graph_explorer.ingest.content import FileContent, FileMetadata, UnreadableError
@@ -29,7 +29,7 @@ def read_image(source: SourceFile, content: FileContent) -> None:
                 content.metadata = _metadata(exif)
                 content.add_text(*(_text(exif.get(tag)) for tag in _CAPTIONS))
             add_image_text(source, content, image)
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise UnreadableError("damaged", message("reading.not_as_named")) from None
     except Image.DecompressionBombError:
         limit = 2 * (Image.MAX_IMAGE_PIXELS or 0) // 1_000_000

@@ -61,7 +61,8 @@ def combined(english: Recognition, other: Recognition) -> Recognition:
     by_words = language_by_words(other.text)
     is_english = by_words == "eng" if by_words else english.score >= other.score * (1 if other.text.isascii() else 1.1)
     words: list[RecognisedWord] = []
-    matcher = SequenceMatcher(None, *([word.text for word in each.words] for each in (english, other)), autojunk=False)
+    in_english, in_other = ([word.text for word in each.words] for each in (english, other))
+    matcher = SequenceMatcher(None, in_english, in_other, autojunk=False)
     for _, start, end, other_start, other_end in matcher.get_opcodes():
         ours, theirs = english.words[start:end], other.words[other_start:other_end]
         if len(ours) == len(theirs):

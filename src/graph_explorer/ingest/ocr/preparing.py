@@ -31,7 +31,7 @@ def is_blank(image: Image.Image) -> bool:
 def _grey(image: Image.Image) -> Image.Image:
     if image.mode[0] in "IF":  # Pillow would clip 16 bits to 8, which leaves a white page
         image = image.convert("F")
-        brightest = max(image.getextrema()) or 1  # type: ignore[type-var]
+        brightest = max(image.getextrema()) or 1
         return image.point(lambda value: value * (255 / brightest)).convert("L")  # type: ignore[operator]
     if image.has_transparency_data:
         grey, opacity = image.convert("RGBA").convert("LA").split()

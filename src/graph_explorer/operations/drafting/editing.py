@@ -140,7 +140,7 @@ def _path(workspace: Workspace, ids: list[str]) -> DraftRow:
     if not all(is_id("l", each) for each in ids):
         if len(ids) != 2:
             raise InputError(message("report.not_a_path"))
-        if not (found := find_path(workspace, *ids)).links:
+        if not (found := find_path(workspace, ids[0], ids[1])).links:
             raise InputError(found.message or message("report.not_a_path"))
         start, ids = parse_id("n", found.nodes[0].id), [each.id for each in found.links]
     links = [workspace.store.graph.link(parse_id("l", each)) for each in ids]

@@ -68,7 +68,9 @@ def ingest_uploads(
 ) -> RunSummary:
     """Reads as documents the files that were sent to /api/upload/document, with one task for each."""
     params = [each.model_dump() | {"path": shown_path(each.path), "modified": _moment(each.modified)} for each in files]
-    return _start(workspace, list(dict.fromkeys(each["path"].split("/")[0] for each in params)), {}, params, password)
+    return _start(
+        workspace, list(dict.fromkeys(shown_path(each.path).split("/")[0] for each in files)), {}, params, password
+    )
 
 
 def real_path(path: Path) -> Path:

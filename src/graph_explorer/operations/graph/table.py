@@ -8,6 +8,7 @@ from graph_explorer.model.ids import parse_id
 from graph_explorer.operations.graph.canvas import MAX_SHOWN, NodeIds, TableRow, cell_of
 from graph_explorer.operations.graph.nodes import Offset, SortBy, sorted_page
 from graph_explorer.operations.operation import Effect, operation
+from graph_explorer.operations.timeline.period import PeriodFilter, nodes_in_period
 from graph_explorer.operations.views import View
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.queries.table import NodeFilter, NodeTable, count_by_tag
@@ -22,6 +23,7 @@ class TableFilter(BaseModel):
     without_types: list[str] = Field(default_factory=list)
     ids: NodeIds | None = Field(default=None, description="Only these nodes")
     without_ids: NodeIds = Field(default_factory=list)
+    period: PeriodFilter | None = Field(default=None, description="Only the nodes with an event in this period")
 
 
 class NodeInTable(TableRow):
@@ -110,10 +112,14 @@ def filtered_ids(workspace: Workspace, filter: TableFilter) -> list[int]:
 
 def _table(workspace: Workspace, given: TableFilter | None) -> NodeTable:
     given = given or TableFilter()
+    kept, left_out = nodes_in_period(workspace, given.period) if given.period else (None, set[int]())
+    if given.ids is not None:
+        named = {parse_id("n", each) for each in given.ids}
+        kept = named if kept is None else kept & named
     wanted = NodeFilter(
         tag=given.tag,
         without_types=given.without_types,
-        ids=None if given.ids is None else [parse_id("n", each) for each in given.ids],
-        without_ids=[parse_id("n", each) for each in given.without_ids],
+        ids=None if kept is None else sorted(kept),
+        without_ids=sorted(left_out.union(parse_id("n", each) for each in given.without_ids)),
     )
     return NodeTable(workspace.store.db, wanted)

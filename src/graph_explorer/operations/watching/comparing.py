@@ -88,7 +88,9 @@ class RunComparison:
                 return
         named = {"node": f"n{other.id}", "label": other.label} | ({"url": other.key} if other.family == "Url" else {})
         ignored = ("node", "label") if other.family == "Url" else ("node",)
-        old, new = (each and Side.of("", named | each.value, self._capture(each), ignored) for each in (before, after))
+        old, new = (
+            Side.of("", named | each.value, self._capture(each), ignored) if each else None for each in (before, after)
+        )
         self.findings.found.append(
             replace(finding, kind="link", field=link.relation, key=f"l{link.id}", slot=other.id, before=old, after=new)
         )

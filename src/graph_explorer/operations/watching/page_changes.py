@@ -48,7 +48,9 @@ class Pages:
     def compare(self, revisits: list[Revisit], findings: Findings) -> None:
         pages = []
         for each in revisits:
-            old, new = (one and one.capture("file", "dom") for one in (next(reversed(each.earlier), None), each.visit))
+            old, new = (
+                one.capture("file", "dom") if one else None for one in (next(reversed(each.earlier), None), each.visit)
+            )
             if (
                 old
                 and new

@@ -35,9 +35,9 @@ class Readings:
             task.id: task for each in (*store.watches.runs(watch.id), run) for task in store.runs.tasks(each)
         }
         self._usual: dict[tuple[int, str], set[tuple[str, str]]] = {}
-        for task in self._tasks.values():
-            if task.outcome in SUCCEEDED:
-                self._usual.setdefault((task.node, task.enricher), _warnings(task))
+        for each in self._tasks.values():
+            if each.outcome in SUCCEEDED:
+                self._usual.setdefault((each.node, each.enricher), _warnings(each))
         self._causes = {id: cause for id, task in self._tasks.items() if (cause := self._cause(task))}
         self.tasks = [task for task in self._tasks.values() if task.run == run]
         nodes = store.graph.nodes({task.node for task in self._tasks.values()})

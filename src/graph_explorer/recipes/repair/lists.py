@@ -139,12 +139,12 @@ def _column(column: Field, rows: _Rows, old: dict[Example, list[OldRow]], *, kee
     # These rules will only ever meet the new rows, so they need no fallbacks for the old ones.
     rules = finding.field.rules
     useful = tuple(rule for rule in rules if rule not in column.rules or any(each.new.read(rule) for each in examples))
-    flags = {"optional": column.optional, "required": any(rule.required for rule in column.rules)}
     reads_data = any(was.item.element is None or was.item.rule.json for was in rows.pairs.values())
     rules = useful or tuple(options_of(rule) if reads_data else rule for rule in rules)
     if reads_data and not useful:
         return Finding("not_found", column, message("repair.not_found"), misreads=True)
-    return replace(finding, field=Field(column.name, (replace(rules[0], **flags), *rules[1:])))
+    first = replace(rules[0], optional=column.optional, required=any(rule.required for rule in column.rules))
+    return replace(finding, field=Field(column.name, (first, *rules[1:])))
 
 
 def _doubts(

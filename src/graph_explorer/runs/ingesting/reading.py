@@ -119,7 +119,7 @@ class JobReader:
             media_type=media_type,
             filename=job.name,
             warnings=(content.warning,) if content.warning else (),
-            unread=content.problem and content.problem.message,
+            unread=content.problem.message if content.problem else None,
             ocr=ocr_facts(content.pages),
             captures=(file,),
         )
@@ -133,7 +133,7 @@ class JobReader:
             visit=visit,
             claims=claims,
             label=label,
-            problem_kind=content.problem and content.problem.kind,
+            problem_kind=content.problem.kind if content.problem else None,
             members=members,
         )
 

@@ -68,4 +68,6 @@ export const workbench = {
   "Dates of the link": "Fechas del vínculo",
   "Start date": "Fecha de inicio",
   "End date": "Fecha de fin",
+  "Rename the project": "Cambiar el nombre del proyecto",
+  "Its folder stays {folder}.": "Su carpeta sigue siendo {folder}.",
 };

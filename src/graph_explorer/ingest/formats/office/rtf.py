@@ -84,7 +84,7 @@ def _texts(markup: str, groups: list[_Group]) -> list[tuple[str, str]]:
     whole = body[body.find("{") :].removesuffix("}") + "".join(f"{{\\uc0\\u1 }}{{{each}}}" for each in others) + "}"
     whole = re.sub(r"[\x80-\xff]", lambda byte: f"\\'{ord(byte[0]):x}", whole)
     whole = re.sub(r"(?<!\\)\\(nest)?cell(?![a-z])", r"\\tab", whole)
-    text = rtf_to_text(whole, codec_of(code_page and int(code_page[1])), "replace")
+    text = rtf_to_text(whole, codec_of(code_page and int(code_page[1])), "replace")  # type: ignore[no-untyped-call]
     return list(zip((each.kind for each in groups), text.split("\x01"), strict=False))
 
 
