@@ -25,6 +25,7 @@ NAMED_OTHERWISE = {
     "settings unset": "unset_setting",
     "types add": "add_type",
     "types list": "types",
+    "types repair": "repair_type",
     "types try": "try_type",
     "types update": "update_types",
 }

@@ -5,6 +5,7 @@ import { VerifyDialog } from "../evidence/VerifyDialog";
 import { PasswordDialog } from "../files/IngestDialog";
 import { LoginDialog } from "../profiles/LoginDialog";
 import { resume, startEnricher } from "../running/starting";
+import { openSetting, openSettings } from "../settings/SettingsDialog";
 import { actionHandlers } from "../state/actions";
 import { refresh } from "../state/live";
 import { openDialog } from "../state/overlays";
@@ -43,6 +44,14 @@ export function registerActions() {
       ({ type }) =>
         () =>
           openDialog(<Repair type={String(type)} />),
+    )
+    .set("set_model", () => () => openSettings("model"))
+    .set("set_network", () => () => openSettings("network"))
+    .set(
+      "set_keys",
+      ({ name }) =>
+        () =>
+          name ? openSetting(String(name)) : openSettings("engines"),
     )
     .set("verify", () => () => openDialog(<VerifyDialog />));
 }
