@@ -70,7 +70,7 @@ def test_the_command_line_tries_a_key_and_exits_with_the_result(gx, site):
 
 def test_a_proxy_that_another_process_stores_is_used_at_once_and_its_login_is_never_shown(project, gx, site):
     site.serve("/", "<h1>Hello</h1>")
-    proxy = StubProxy({"site.test": site}, credentials=("ann", "s3/cret"))
+    proxy = StubProxy({"site.test": site}, credentials="ann:s3/cret")
     with closed_port() as closed:
         project.set_setting("proxy", f"socks5://127.0.0.1:{closed.getsockname()[1]}")
         assert project.check_setting("proxy").status == "failed"

@@ -55,7 +55,7 @@ def test_a_model_a_proxy_and_an_engine_are_set_and_tried_in_the_page(tab: Tab, s
         tab.press("Save")
         dialog.get_by_text(said).wait_for()
 
-    proxy = StubProxy({"site.test": site}, credentials=("ann", "p@ss/word"))
+    proxy = StubProxy({"site.test": site}, credentials="ann:p@ss/word")
     site.serve("/", "<h1>Hello</h1>")
     tab.press("Network")
     dialog.get_by_label("Address of the proxy").fill(f"socks5://127.0.0.1:{proxy.port}")

@@ -1,5 +1,6 @@
 """The practice investigation, as the explorer offers it: a project of its own, and the site that it reads."""
 
+import atexit
 import threading
 from contextlib import ExitStack
 from itertools import count
@@ -26,6 +27,8 @@ class _Site:
 
     def __init__(self) -> None:
         self._lock, self._serving, self._origin = threading.Lock(), ExitStack(), ""
+        # Left to the garbage collector, it would wait for ever for a thread that Python has already stopped.
+        atexit.register(self._serving.close)
 
     def origin(self) -> str:
         from graph_explorer.demo.site import practice_site

@@ -30,6 +30,13 @@ const ENRICHERS = new Map<string, { name: Both; does: Both }>(
       name: ["Take a screenshot", "Hacer un pantallazo"],
       does: ["Takes a picture of the page as a reader sees it.", "Fotografía la página tal como la ve un lector."],
     },
+    crawl_site: {
+      name: ["Capture the whole site", "Capturar todo el sitio"],
+      does: [
+        "Captures the site's own pages and linked files, by its links and sitemaps. Links that act, such as “Log out”, are never opened.",
+        "Captura las páginas del sitio y los archivos enlazados, siguiendo sus enlaces y sus mapas. Nunca abre enlaces que actúan, como «Cerrar sesión».",
+      ],
+    },
     web_search_browser: {
       name: ["Search the web", "Buscar en la web"],
       does: [
@@ -238,10 +245,6 @@ const PARAMS = new Map<string, Both>([
   ["site", ["Site (a type in types.yaml)", "Sitio (un tipo de types.yaml)"]],
   ["browser_profile", ["Use the logins of this profile", "Usar las sesiones de este perfil"]],
   ["changes_only", ["Skip copies equal to the one before", "Omitir las copias iguales a la anterior"]],
-  [
-    "mentions",
-    ["Find the documents that mention the name instead", "Buscar en su lugar los documentos que mencionan el nombre"],
-  ],
   ["consent", ["Answer to a cookie banner", "Respuesta al aviso de cookies"]],
   [
     "engine",
@@ -250,6 +253,13 @@ const PARAMS = new Map<string, Both>([
       "Buscador: google, ddg, bing, brave, brave_api o searxng",
     ],
   ],
+  ["depth", ["Most links away from the first page", "Máximo de enlaces desde la primera página"]],
+  ["exclude", ["Skip addresses like these", "Omitir las direcciones como estas"]],
+  ["include", ["Only addresses like these, such as /news/*", "Solo direcciones como estas, por ejemplo /noticias/*"]],
+  ["max_files", ["At most this many files", "Máximo de archivos"]],
+  ["max_pages", ["At most this many pages", "Máximo de páginas"]],
+  ["robots", ["Follow the site's robots.txt", "Respetar el robots.txt del sitio"]],
+  ["sitemaps", ["Also open the pages in its sitemaps", "Abrir también las páginas de sus mapas del sitio"]],
   ["expired", ["Include expired certificates", "Incluir los certificados caducados"]],
   ["fallback", ["If it fails, try the other engines", "Si falla, probar los otros buscadores"]],
   ["full_page", ["The whole page, not only its top", "Toda la página, no solo el principio"]],
