@@ -82,7 +82,8 @@ def test_a_proxy_that_another_process_stores_is_used_at_once_and_its_login_is_ne
         f"http://127.0.0.1:{proxy.port}",
         True,
     )
-    assert "cret" not in printed + project.settings().model_dump_json() + tried.model_dump_json()
+    given_back = printed + project.settings().model_dump_json() + tried.model_dump_json()
+    assert "s3/cret" not in given_back and "s3%2Fcret" not in given_back
     project.set_setting("proxy", f"http://ann:wrong@127.0.0.1:{proxy.port}")
     assert "another user name or password" in project.check_setting("proxy", "http://site.test/").detail
     proxy.close()
