@@ -58,11 +58,16 @@ def test_the_python_client_lists_and_calls_with_a_warm_browser(site, project, gx
     wait_until(lambda: all_gone(warm))
     for name, arguments in FIXED.items():
         assert list(tools[name].input_schema["properties"])[: len(arguments)] == arguments
-    assert [name for name, tool in tools.items() if tool.annotations.destructive_hint] == [
+    asked_first = {name for name, tool in tools.items() if tool.annotations.destructive_hint}
+    assert {
         "decide_candidates",
         "undo_run",
         "ingest_files",
-    ]
+        "import_file",
+        "export_graph",
+        "change_type",
+    } <= asked_first
+    assert not asked_first & {"add_nodes", "get_node", "run_enricher"}
     assert tools["get_node"].annotations.read_only_hint and not tools["add_nodes"].annotations.read_only_hint
     assert all(tool.description for tool in tools.values())
     assert not any("file" in name.split("_") for tool in tools.values() for name in tool.input_schema["properties"])

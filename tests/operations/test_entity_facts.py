@@ -148,7 +148,7 @@ def test_exports_and_the_report_carry_dates_aliases_and_every_rival(project, tmp
     ann, tern, job = (json.loads(line)["properties"] for line in (tmp_path / "out.ijson").read_text().splitlines())
     assert (ann["alias"], tern["jurisdiction"]) == (["Nan"], ["us-de"])
     assert (job["startDate"], job["endDate"]) == (["2015"], ["2019"])
-    project.report(str(tmp_path / "report.html"))
+    project.report(str(tmp_path / "report.html"), appendix=False)
     assert (tmp_path / "report.html").read_text(encoding="utf-8").count("another source says") == 5
 
 

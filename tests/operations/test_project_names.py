@@ -31,5 +31,7 @@ def test_a_project_goes_by_its_folder_until_it_is_named(project, gx, tools):
     assert project.name == "project"
     assert gx.json("init", project.path, "--name", "Acme S.A.")["name"] == project.name == "Acme S.A."
     assert tools("rename_project", name="A/B")["name"] == project.name == "A/B"
+    project.report(project.path / "report.html")
+    assert "<title>A/B</title>" in (project.path / "report.html").read_text("utf-8")
     (project.path / "project.json").write_text("[")
     assert project.name == "project"

@@ -26,6 +26,7 @@ ANYWHERE = {
 }
 WHERE_EXPECTED = {"2019": "2019", "2019-03": "2019-03", "03/2019": "2019-03", "c. 1970": "1970"}
 NOWHERE = ["2019-02-30", "31/31/2019", "5/12/99", "Theresa May 2019", "Market 2019", "$2019", "2015-19", "10.0.2019"]
+NOWHERE += ["2019-03-0421", "100/03/2019"]
 
 
 def test_only_a_whole_date_is_a_date_and_it_is_no_more_precise_than_its_text():
@@ -58,7 +59,8 @@ def test_events_come_in_order_with_their_sources_and_the_rest_is_counted(project
     ]
     assert all(event.sources for event in found.events)
     mail, post = found.events[-2:]
-    assert [node.label for node in mail.nodes] == ["The lease", "ada@tern.example", "bo@tern.example"]
+    assert [node.label for node in mail.nodes] == ["lease.eml", "ada@tern.example", "bo@tern.example"]
+    assert mail.text == "The lease"
     assert (mail.sources[0].locator, mail.sources[0].capture.kind) == ("mail headers", "file")
     assert post.text == "ada: We signed." and [each.value["text"] for each in post.sources] == ["We signed."]
     assert found.events[4].written == "03/04/2019"

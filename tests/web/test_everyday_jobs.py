@@ -39,7 +39,7 @@ def test_leads_are_corrected_undone_redone_and_exported_in_a_named_project(tab, 
     assert nodes(server)[-1] == ("Tern Bay", "Location")
 
     server.call("link_nodes", source="n1", target="n2")
-    page.locator(".filters").get_by_label("Email").uncheck()
+    page.locator(".filters").get_by_label("E-mail").uncheck()
     tab.click_node("n3")
     for choice, size, held in (("What is in view", "3 nodes", "Ana Ruiz"), ("The selection", "1 node", "Wren Cargo")):
         tab.press("Export")

@@ -104,8 +104,8 @@ def test_from_a_pasted_address_to_the_report(tab, server, site):
     tab.page.keyboard.press("Escape")
     assert len(site.requests) == asked
 
-    tab.press("Export")
-    tab.page.get_by_label("Report, HTML").check()
+    tab.press("Report")
+    tab.dialog.get_by_label("Format").select_option("html")
     report = tab.download("Download")
     assert report.suggested_filename.endswith("-report.html")
     assert "Ed Noor" in report.path().read_text() and dom["sha256"] in report.path().read_text()
@@ -260,7 +260,7 @@ def test_a_dropped_spreadsheet_is_previewed_then_edited_by_hand(tab, server):
     tab.press("Español", role="menuitem")
     tab.press("Cambiar de proyecto")
     tab.press("Nuevo proyecto", role="menuitem")
-    tab.page.get_by_label("Nombre").fill("Otra pesquisa")
+    tab.dialog.get_by_label("Nombre").fill("Otra pesquisa")
     tab.press("Crear")
     tab.page.get_by_text("Empieza con una pista").wait_for()
 

@@ -181,7 +181,7 @@ def test_echo_and_the_report_say_only_what_is_true(tab, server, site, provider):
     marks = [each.get_attribute("aria-label") for each in tab.page.locator(".tool").get_by_role("img").all()]
     assert marks == ["It did not go well", "It went well"]
 
-    tab.press("Export")
-    tab.page.get_by_label("Report, HTML").check()
+    tab.press("Report")
+    tab.dialog.get_by_label("Format").select_option("html")
     gaps = Path(tab.download("Download").path()).read_text().partition('id="gaps"')[2].partition("</section>")[0]
     assert gone in gaps and late not in gaps and "A later try succeeded after 1 failed attempt" in gaps

@@ -16,13 +16,13 @@ def test_a_period_filters_the_graph_and_the_table_and_an_event_opens_its_source(
     page, timeline = tab.page, tab.page.get_by_role("region", name="Timeline")
     tab.press("Timeline")
     timeline.get_by_text("7 events. 1 node and 1 link have no date.").wait_for()
-    timeline.get_by_role("button", name="Mail ada@tern.example").click()
+    timeline.get_by_role("button", name="Mail The lease, ada@tern.example").click()
     tab.dialog.get_by_text("The file matches its hash").wait_for()
     page.keyboard.press("Escape")
 
     tab.press("2013: 1 event")
     wait_until(lambda: set(tab.drawn()) == {"n2", "n4"})
-    assert page.evaluate(f"{CY}.edges().map(link => link.id())") == ["l2"]
+    assert page.evaluate(f"{CY}.edges().map(link => link.id())") == ["l2 n2 n4"]
     tab.press("Table")
     expect(page.locator(NAMES)).to_have_text(["Bo Lind", "Tern Freight"], timeout=60_000)
     timeline.get_by_label("Keep undated nodes").click()

@@ -66,7 +66,7 @@ def test_the_practice_investigation_is_followed_to_its_report(tab: Tab, server):
     step("Add the members' page")
     capture("berth-7", "login required")
 
-    tab.press("Export")
-    page.get_by_label("Report, HTML").check()
+    tab.press("Report")
+    tab.dialog.get_by_label("Format").select_option("html")
     report = tab.download("Download").path().read_text("utf-8")
     assert "Inés Varga" in report and "members/berth-7" in report

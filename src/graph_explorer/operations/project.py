@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Concatenate, ParamSpec, Self, TypeVar
 
+from graph_explorer.home.project_names import project_name
 from graph_explorer.operations import doctor, projects, setting_checks, settings, starter_updates
 from graph_explorer.operations.drafting import editing as drafting
 from graph_explorer.operations.files import archiving, exporting, importing, ingesting, reporting
@@ -62,6 +63,10 @@ class Project:
     @property
     def path(self) -> Path:
         return self._workspace.folder
+
+    @property
+    def name(self) -> str:
+        return project_name(self.path)
 
     def close(self) -> None:
         self._workspace.close()

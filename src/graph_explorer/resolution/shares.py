@@ -47,6 +47,18 @@ def stated_share(fields: dict[str, Any]) -> Any:
     return next((named[name] for name in (SHARE, *_OTHER_NAMES) if name in named), None)
 
 
+def with_percent_sign(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields for a reader, to whom a share that is stored as 60 could be a number of shares."""
+    return {
+        name: f"{value}%" if fold(name) in (SHARE, *_OTHER_NAMES) and _is_bare_share(value) else value
+        for name, value in fields.items()
+    }
+
+
+def _is_bare_share(value: Any) -> bool:
+    return bool(re.fullmatch(r"[0-9.,]+", str(value)) and parse_share(value))
+
+
 def parse_share(value: Any) -> Share | None:
     """Returns None for anything that is not a percentage from 0 to 100. A bare 0.6 is 0.6%, not 60%."""
     if isinstance(value, list):  # FollowTheMoney keeps the values of all its sources

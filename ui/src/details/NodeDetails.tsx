@@ -7,6 +7,7 @@ import {
   FileSearch,
   History,
   Network,
+  Pencil,
   Play,
   Plus,
   Trash2,
@@ -31,7 +32,7 @@ import { openDialog, openMenuUnder } from "../state/overlays";
 import { Teach } from "../teach/Teach";
 import { fieldRank, plainName, typeName } from "../words/names";
 import { count, lastPart, t, when } from "../words/words";
-import { FieldDialog, NoteDialog, TagDialog } from "./editDialogs";
+import { FieldDialog, NoteDialog, RenameDialog, TagDialog } from "./editDialogs";
 import { FieldRow } from "./FieldRow";
 import { LinkDates } from "./LinkDetails";
 import { OwnersDialog } from "./Owners";
@@ -136,6 +137,12 @@ function Heading({ node, visits }: { node: NodeDetail; visits: Visit[] }) {
             {typeName(node.type)} · {node.id}
           </small>
         </div>
+        <Button
+          icon={Pencil}
+          label={t("Rename or change type")}
+          look="quiet small"
+          onClick={() => openDialog(<RenameDialog node={node} />)}
+        />
       </div>
       <div class="row wrap">
         {toCapture && <CaptureButton ids={[node.id]} />}

@@ -68,6 +68,6 @@ export const STEPS: Step[] = [
   },
   {
     title: "Write the report",
-    text: "Click Export at the top right, and choose a report. Each finding in it cites a numbered source. For a real case, click the project's name at the top left and start a new project.",
+    text: "Select what you found and click “Add to the report”. Then click Report at the top right, write between the findings and download it. Each finding cites a numbered source. For a real case, click the project's name at the top left and start a new project.",
   },
 ];

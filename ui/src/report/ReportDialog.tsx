@@ -2,26 +2,22 @@
 import { Download } from "lucide";
 import { useEffect, useState } from "preact/hooks";
 import { address, call, download } from "../api/client";
-import { Button, Check, Choice, Input, Notice, Spinner, Warnings } from "../parts/controls";
+import { useMasking, warnBeforeSharing } from "../files/sharing";
+import { Button, Check, Choice, Notice, Spinner, Warnings } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useAttempt, useLive } from "../parts/hooks";
-import { openDialog } from "../state/overlays";
 import { language as explorerLanguage } from "../state/preferences";
 import { t } from "../words/words";
 import { type Change, type Draft, Outline } from "./Outline";
 import { inTurn, useSettled } from "./saving";
 import "./report.css";
 
-const lines = (text: string) => text.split("\n").flatMap((line) => line.trim() || []);
-
 export function ReportDialog() {
   const [draft, setDraft] = useState<Draft>();
   const [format, setFormat] = useState("pdf");
   const [language, setLanguage] = useState(explorerLanguage.value);
   const [appendix, setAppendix] = useState(true);
-  const [redact, setRedact] = useState(false);
-  const [words, setWords] = useState("");
-  const [selectors, setSelectors] = useState("");
+  const { redact, setRedact, masking, boxes } = useMasking();
   const { busy, error, attempt } = useAttempt();
   const change: Change = (work) =>
     inTurn(async () => {
@@ -30,24 +26,13 @@ export function ReportDialog() {
       return changed;
     });
   const loaded = useLive(() => change(() => call("get_draft")), []);
-  const options = {
-    language,
-    ...(redact ? { redact, redact_selectors: lines(selectors), redact_texts: lines(words) } : {}),
-  };
+  const options = { language, ...masking };
   const shown = useSettled(JSON.stringify([options, draft?.title, draft?.author, draft?.items]));
   const preview = useLive(() => call("preview_report", options), [shown]);
 
   async function write() {
     await change(() => call("get_draft")); // waits for what is being saved
-    const warnings = await download("report", format, { ...options, appendix });
-    if (!warnings.length) return;
-    openDialog(
-      <Dialog title={t("Before you share this file")}>
-        <div class="body stack">
-          <Warnings of={warnings} />
-        </div>
-      </Dialog>,
-    );
+    warnBeforeSharing(await download("report", format, { ...options, appendix }));
   }
 
   return (
@@ -64,25 +49,7 @@ export function ReportDialog() {
           <Preview html={preview.value?.html} />
         </div>
       </div>
-      {redact && (
-        <div class="pair report-masking">
-          <Input
-            label={t("Also mask these words")}
-            hint={t("Such as your own name; one on each line")}
-            lines={2}
-            value={words}
-            onChange={setWords}
-          />
-          <Input
-            label={t("Also mask these elements")}
-            hint={t("One CSS selector on each line")}
-            lines={2}
-            placeholder="header .user-name"
-            value={selectors}
-            onChange={setSelectors}
-          />
-        </div>
-      )}
+      {boxes}
       <Notice tone="error">{error}</Notice>
       <footer class="report-options">
         <Check

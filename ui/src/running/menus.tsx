@@ -35,6 +35,7 @@ import { OwnerSummaryDialog, OwnersDialog } from "../details/Owners";
 import { PurgeDialog } from "../details/PurgeDialog";
 import { DuplicatesDialog, SharedDialog, showPath } from "../details/reasoning";
 import { Item } from "../parts/Menu";
+import { AddToReportItem } from "../report/adding";
 import { CompareDialog } from "../review/CompareDialog";
 import { enrichers, isA, playbooks, types } from "../state/catalogue";
 import { hide, remove } from "../state/editing";
@@ -167,6 +168,7 @@ export function ActionItems() {
           {t("Repair the selectors")}
         </Item>
       )}
+      <AddToReportItem ids={ids} />
       <Item icon={Tag} aside={<kbd>T</kbd>} onClick={() => openDialog(<TagDialog ids={ids} />)}>
         {t("Add a tag")}
       </Item>
@@ -211,6 +213,7 @@ export function LinkMenu() {
       <Item icon={FileSearch} onClick={() => openLinkEvidence(id)}>
         {t("Open the evidence")}
       </Item>
+      <AddToReportItem ids={[id]} />
       <Item icon={Trash2} onClick={() => remove([id])}>
         {t("Delete")}
       </Item>

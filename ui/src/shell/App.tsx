@@ -13,6 +13,7 @@ import { nodes, projectSize, revision } from "../state/graph";
 import { outage } from "../state/live";
 import { panel, view } from "../state/overlays";
 import { Table } from "../table/Table";
+import { Timeline } from "../timeline/Timeline";
 import { t } from "../words/words";
 import { Filters } from "./Filters";
 import { draggingFile } from "./shortcuts";
@@ -36,6 +37,7 @@ export function App() {
         <main>
           <Canvas />
           <OverCanvas />
+          <Timeline />
         </main>
         <aside class="right">
           <div class="bar">

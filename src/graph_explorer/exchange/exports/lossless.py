@@ -11,11 +11,13 @@ from urllib.parse import unquote
 from graph_explorer.exchange.exports.job import ExportJob
 from graph_explorer.exchange.formats import JSON_FORMAT, JSON_VERSION
 from graph_explorer.exchange.local_paths import PATHS
+from graph_explorer.exchange.report.transfer import exported_draft
 from graph_explorer.messages import message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import GxError
 from graph_explorer.model.network_log import read_network_log
+from graph_explorer.store.drafts import DraftStore
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.dump import Record, dump
 
@@ -29,6 +31,10 @@ def write_lossless(job: ExportJob, path: Path) -> None:
     dumped, evidence = dump(job.part), _Evidence(job)
     head = {"format": JSON_FORMAT, "version": JSON_VERSION, "exported_at": now(), "covers": job.part.description}
     head |= {"redacted": job.redaction is not None, "types": job.masked(job.types_text)}
+    # A part is chosen in order to show nothing else, and the draft can speak of anything.
+    if job.part.is_whole and (draft := exported_draft(DraftStore(job.part.store.db), job.masked)):
+        head["draft"] = draft
+        job.warnings.append(message("report.draft_exported"))
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.write(encode(head).removesuffix("}"))
         job.node_count = _section(file, "nodes", _masked(job, dumped.nodes(visible=True)))

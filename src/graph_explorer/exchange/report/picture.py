@@ -14,7 +14,7 @@ from graph_explorer.exchange.report.layout import BOX_HEIGHT, BOX_WIDTH, PAGE_WI
 from graph_explorer.exchange.report.statements import cite_link
 from graph_explorer.exchange.report.wording import shortened
 from graph_explorer.resolution.periods import period_of
-from graph_explorer.resolution.shares import stated_share
+from graph_explorer.resolution.shares import stated_share, with_percent_sign
 from graph_explorer.store.queries.graph import LinkRow
 
 MAX_FIGURES = 40
@@ -93,8 +93,8 @@ def _label(data: ReportData, links: list[LinkRow]) -> list[str]:
     numbers = sorted({int(span.target[1:]) for link in links[:5] for span in cite_link(data, link) if span.target})
     details = []
     if len(links) == 1:
-        share, period = stated_share(links[0].fields), period_of(links[0].fields)
-        details += [] if share is None else [data.words.value(share, limit=12) + "%" * str(share)[-1:].isdigit()]
+        share, period = stated_share(with_percent_sign(links[0].fields)), period_of(links[0].fields)
+        details += [] if share is None else [data.words.value(share, limit=12)]
         details += [re.sub(r"(\d{4})(-\d\d)+", r"\1", data.words.period(period))] if period else []
     cited = f"[{', '.join(map(str, numbers[:3]))}{'…' * (len(numbers) > 3 or len(links) > 5)}]"
     return [shortened(relations, _LABEL_CHARACTERS), " ".join(filter(None, [", ".join(details), cited]))]

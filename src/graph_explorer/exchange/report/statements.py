@@ -10,6 +10,7 @@ from graph_explorer.model.recipe import ABOUT
 from graph_explorer.resolution.field_values import as_list, comparison_key
 from graph_explorer.resolution.periods import date_role, dates_in, period_of
 from graph_explorer.resolution.register_numbers import JURISDICTION
+from graph_explorer.resolution.shares import OWNS, with_percent_sign
 from graph_explorer.store.facts import EDITORS, LABEL, NOTE, encode
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.sources import SourceRow
@@ -103,6 +104,7 @@ def link_details(data: ReportData, link: LinkRow) -> Line:
     address, period = data.nodes[link.target].metadata.get("url"), period_of(link.fields)
     dates = [name for name, value in link.fields.items() if period and date_role(name) and _is_plain_date(value)]
     fields = {name: value for name, value in link.fields.items() if value != address and name not in dates}
+    fields = with_percent_sign(fields) if link.relation == OWNS else fields
     details = [data.words.value(fields, limit=300), data.words.period(period) if period and dates else ""]
     text = "; ".join(filter(None, details))
     return [*(faint(f" ({text})") if text else []), *cite_link(data, link)]

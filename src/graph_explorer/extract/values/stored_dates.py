@@ -48,7 +48,7 @@ def stored_date(text: str, *, is_expected: bool) -> str | None:
             return text.replace(" ", "T")
         found = _in_numbers(text, year[0]) or _written(_CLOCK.sub("", fold(text).strip()), year[0], is_expected)
         if found:
-            datetime.fromisoformat(f"{found}-01-01"[:10])
+            datetime.fromisoformat(found + "-01" * (2 - found.count("-")))
     except ValueError:
         return None
     return found

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from pydantic import Field
 
+from graph_explorer.home.project_names import stored_name
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.operations.files.scope import Around, Depth, OfRun, RedactedCopy, Scope, Selectors, Texts
@@ -192,5 +193,7 @@ def _rendered(
 
 def _project_title(workspace: Workspace) -> str:
     """The project's name, unless that is the researcher's own folder or says nothing."""
+    if given := stored_name(workspace.folder):
+        return given
     name = workspace.folder.name.replace("_", " ").replace("-", " ")
     return "" if workspace.folder == Path.home() or name in ("", "default") else name[0].upper() + name[1:]

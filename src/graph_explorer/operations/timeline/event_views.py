@@ -39,7 +39,7 @@ class Event(View):
     nodes: list[EventNode] = Field(description="The node with the date, then a link's other end or a mail's parties")
     link: str | None
     names: list[str] = Field(description="The link's relation, or the fields that hold the date")
-    text: str = Field(description="The start of a post's words, or of a record's other values")
+    text: str = Field(description="The start of a mail's subject, a post's words or a record's other values")
     sources: list[Source]
 
 
@@ -88,7 +88,7 @@ def event_views(store: Store, rows: list[EventRow], since: str, until: str) -> l
                 nodes=[EventNode(id=f"n{each.id}", type=each.type, label=each.label) for each in parties],
                 link=link,
                 names=names,
-                text=_text_of(row),
+                text=_shortened(_text_of(row, node)),
                 sources=source_views(store, sources),
             )
         )
@@ -108,11 +108,17 @@ def _in_words(dated: Dated) -> str:
     return start.replace("T", " ").replace("Z", " UTC").replace("+00:00", " UTC")
 
 
-def _text_of(row: EventRow) -> str:
+def _text_of(row: EventRow, node: NodeRow) -> str:
+    if row.kind == "mail":
+        return str(node.metadata.get("title") or "")
     record = row.item[1] if row.item else None
     if not isinstance(record, dict):
         return ""
     said = [record.get(name) for name in ("author", *POST_TEXT_FIELDS)]
     values = said if row.kind == "post" else [value for name, value in record.items() if name not in row.dated.fields]
-    text = " ".join((": " if row.kind == "post" else ", ").join(e for e in values if e and isinstance(e, str)).split())
+    return (": " if row.kind == "post" else ", ").join(each for each in values if each and isinstance(each, str))
+
+
+def _shortened(text: str) -> str:
+    text = " ".join(text.split())
     return text if len(text) <= _TEXT_CHARS else f"{text[:_TEXT_CHARS]}…"

@@ -79,6 +79,7 @@ def _read(db: Database) -> Events:
     events, files = Events(), {}
     for node, family, stored in db.execute("SELECT id, family, metadata FROM nodes WHERE +visible"):
         metadata = json.loads(stored)
+        metadata.pop("file_modified", None)  # mostly the day on which the file was copied or downloaded
         for dated in _dates(metadata, events, node):
             events.rows.append(row := EventRow("fact", dated, (node,)))
             if family == "Url" and "date" in dated.fields:

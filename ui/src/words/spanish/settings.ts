@@ -118,6 +118,6 @@ export const settings = {
     "Añade la página de socios y pulsa Capturar. Actividad dice «requiere sesión», y nunca que no se encontró nada. Para seguir, pulsa allí «Iniciar sesión». El usuario y la contraseña son demo.",
   "Add the members' page": "Añadir la página de socios",
   "Write the report": "Escribe el informe",
-  "Click Export at the top right, and choose a report. Each finding in it cites a numbered source. For a real case, click the project's name at the top left and start a new project.":
-    "Pulsa Exportar, arriba a la derecha, y elige un informe. Cada hallazgo cita una fuente numerada. Para un caso real, pulsa el nombre del proyecto, arriba a la izquierda, y crea uno nuevo.",
+  "Select what you found and click “Add to the report”. Then click Report at the top right, write between the findings and download it. Each finding cites a numbered source. For a real case, click the project's name at the top left and start a new project.":
+    "Selecciona lo que encontraste y pulsa «Añadir al informe». Luego pulsa Informe, arriba a la derecha, escribe entre los hallazgos y descárgalo. Cada hallazgo cita una fuente numerada. Para un caso real, pulsa el nombre del proyecto, arriba a la izquierda, y crea uno nuevo.",
 };
