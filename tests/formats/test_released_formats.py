@@ -17,8 +17,11 @@ assert FROZEN
 
 
 def as_far_as(expected, actual):
-    """`actual` without the keys that later releases added."""
+    """`actual` without the keys that later releases added, and without the codes of the messages under those keys."""
     if isinstance(expected, dict) and isinstance(actual, dict):
+        if "messages" in actual:
+            added = actual.keys() - expected.keys()
+            actual = actual | {"messages": [each for each in actual["messages"] if each["field"] not in added]}
         return {key: as_far_as(expected[key], value) for key, value in actual.items() if key in expected}
     if isinstance(expected, list) and isinstance(actual, list) and len(expected) == len(actual):
         return list(map(as_far_as, expected, actual))

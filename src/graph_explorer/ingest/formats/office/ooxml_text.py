@@ -7,7 +7,7 @@ from lxml import etree
 from graph_explorer.ingest.content import remark
 from graph_explorer.ingest.formats.office.markup import take_paragraphs
 
-_CHARACTERS = {"{*}tab": "\t", "{*}ptab": "\t", "{*}br": "\n", "{*}cr": "\n", "{*}noBreakHyphen": "-"}
+_CHARACTERS = {"{*}tab": " ", "{*}ptab": " ", "{*}br": "\n", "{*}cr": "\n", "{*}noBreakHyphen": "-"}
 _TEXT = ("{*}t", "{*}delText", "{*}text", *_CHARACTERS)
 _PARAGRAPHS = ("{*}p", "{*}text")
 
