@@ -132,3 +132,27 @@ def test_the_commands(project, gx):
     gx("review", "reject", "c1")
     assert gx.json("review")["candidates"] == []
     assert gx.json("review", "accept", "c1")["nodes"][0]["id"] == "n1"
+
+
+def test_one_accepted_entry_rules_out_the_other_companies_of_its_register(project, observe):
+    project.add(["Norvik Oil Ltd"], type="Organization")
+    search(observe, "n1")
+    search(observe, "n1", entry_id="E2", fields={"registry_number": "07654321"})
+    assert "owners.entries_wait" in {each.code for each in project.owners("n1").messages}
+    with pytest.raises(InputError, match="only one of them"):
+        project.review_accept(["c1", "c2"])
+    decision = project.review_accept(["c1"])
+    assert "1 other entry has left" in decision.warnings[0] and not pairs(project)
+    with pytest.raises(InputError, match="only one of them"):
+        project.review_accept(["c2"])
+    assert project.show("n1").metadata["registry_number"] == "01234567"
+    project.undo(decision.run)
+    assert project.review().total == 2
+
+
+def test_the_reasons_follow_what_is_known_of_the_node_now(project, observe):
+    project.add(["Norvik Oil Ltd"], type="Organization")
+    search(observe, "n1")
+    project.set("n1", {"registry_number": "07654321", "jurisdiction": "GB"})
+    [candidate] = project.review().candidates
+    assert candidate.score < 0.7 and any("register numbers differ" in each for each in candidate.reasons)

@@ -109,3 +109,46 @@ def test_a_list_is_downloaded_and_a_failed_download_changes_nothing(project, tmp
             project.lists_add(f"{url}.gone", "un")
         server.shutdown()
     assert [(each.name, each.entries, each.files[0].url) for each in project.lists().lists] == [("un", 1, url)]
+
+
+def test_a_node_of_the_wrong_type_is_still_found(project, tmp_path):
+    project.lists_add([write(tmp_path, "a.csv", SDN), write(tmp_path, "ftm.json", json.dumps(FTM[0]))])
+    with pytest.raises(InputError, match="no person or organisation"):
+        project.screen()
+    project.add(["Brelvane Shipping Ltd"], type="Person")
+    project.add(["Abdul Karim Tarkhuni", "Abdul Karim Tarkhuni Ltd"], type="Organization")
+    result = project.screen()
+    assert hits(result) == {("Brelvane Shipping Ltd", "ftm", "q-1"), ("Abdul Karim Tarkhuni", "ofac", "7")}
+    assert all("type may be wrong" in each.reasons[-1] and each.score >= 0.7 for each in result.candidates)
+
+
+def test_a_hit_opens_the_list_at_its_line(project, tmp_path):
+    from graph_explorer.operations.provenance.sources import open_source
+
+    project.lists_add([write(tmp_path, "own.csv", "name\nIlse Marrowby\nSabir Qelman\n")], name="own")
+    project.lists_add([write(tmp_path, "ftm.json", "\n".join(map(json.dumps, FTM[::-1])))])
+    for name in ("Brelvane Shipping", "Sabir Qelman"):
+        [entry] = [each.entry for each in project.screen([name]).candidates]
+        opened = open_source(project._workspace, entry.capture.sha256, entry.capture.captured_at, locator=entry.locator)
+        [line] = [each.text for each in opened.passages if each.marked]
+        assert name in line and "Marrowby" not in line
+
+
+def test_owners_show_listed_controllers_officers_and_past_owners(project, tmp_path):
+    names = ["Sabir Qelman", "Ilse Marrowby", "Dmitry Vorkunov", "Ann Roe", "Bo Lin"]
+    project.lists_add([write(tmp_path, "own.txt", "\n".join(names[:3]))])
+    project.add(["Clean Ltd", "Tern Ltd"], type="Organization")
+    project.add(names, type="Person")
+    project.link("n3", "n2", "controls")
+    project.link("n2", "n4", "has_director")
+    project.link("n5", "n2", "owns", {"share": 60, "end": "2020"})
+    project.link("n6", "n2", "controls")
+    project.link("n7", "n2", "officer_of")
+    project.screen()
+    first, _ = project.owner_summary(all="Organization").companies
+    assert [(each.node.id, each.role.split(" Tern")[0], each.list_status) for each in first.related] == [
+        ("n3", "controls", "candidate"),
+        ("n4", "is an officer of", "candidate"),
+        ("n5", "held shares of", "candidate"),
+        ("n6", "controls", "no_match"),
+    ]

@@ -8,7 +8,7 @@ from graph_explorer.cli.terminal import brief, say, warn
 
 if TYPE_CHECKING:
     from graph_explorer.operations.graph.reasoning import SourcedLink
-    from graph_explorer.operations.ownership.views import Owner, Owners, OwnerSummary
+    from graph_explorer.operations.ownership.views import Owner, Owners, OwnerSummary, RelatedParty
 
 _MARKS = {
     "listed": ("ON A LIST", "bold red"),
@@ -24,6 +24,9 @@ def print_owners(result: "Owners") -> None:
     for owner in result.owners:
         say()
         _print_owner(owner)
+    if result.related:
+        say()
+    _print_related(result)
     for screening in dict.fromkeys(each.screening for each in result.owners if each.list_status == "no_match"):
         say(f"\nFor the owners marked [screened, no match]: {screening}", "dim")
     warn(result.warnings)
@@ -35,19 +38,27 @@ def print_summary(result: "OwnerSummary") -> None:
         _print_own_hits(company)
         for owner in company.owners:
             _print_owner(owner)
+        _print_related(company)
         for note in filter(None, [company.message, *company.warnings]):
             say(f"  {note}", "dim")
         say()
 
 
 def _print_own_hits(company: "Owners") -> None:
-    if company.list_hits:
-        mark, style = _MARKS[company.list_status]
-        say(f"The company itself  [{mark}]", style)
-        _print_hits(company)
+    mark, style = _MARKS[company.list_status]
+    say(f"The company itself  [{mark}]", style if company.list_hits else "dim")
+    _print_hits(company)
 
 
-def _print_hits(screened: "Owner | Owners") -> None:
+def _print_related(company: "Owners") -> None:
+    for party in company.related:
+        mark, style = _MARKS[party.list_status]
+        say(f"{party.node.id} {brief(party.node.label, 60)} {party.role}  [{mark}]", style)
+        _print_hits(party)
+        say(f"      {party.link.id} {link_basis(party.link)}", "dim")
+
+
+def _print_hits(screened: "Owner | Owners | RelatedParty") -> None:
     for hit in screened.list_hits:
         say(f"  {hit.id} {hit.status}: {hit.source} {hit.entry.id} {brief(hit.entry.name, 60)}")
 

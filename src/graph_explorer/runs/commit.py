@@ -8,11 +8,10 @@ from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Mention, PossibleMatch, Reading, Revision
 from graph_explorer.model.outcomes import SUCCEEDED, Outcome
 from graph_explorer.model.types import Types
-from graph_explorer.resolution.matching.matcher import compare
 from graph_explorer.runs.ingesting.downloads import downloaded_files, join_copies
 from graph_explorer.runs.mention_review import mention_proposals
 from graph_explorer.runs.task_data import TaskResult
-from graph_explorer.store.candidates import Entry, Proposal, entity_of
+from graph_explorer.store.candidates import Entry, Kind, Proposal, match_of
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.runs import TaskRow
 from graph_explorer.store.store import Store
@@ -96,10 +95,9 @@ def _scored(target: NodeRow, hit: PossibleMatch) -> Proposal:
     entry = Entry(
         source=hit.source, id=str(hit.entry_id), type=hit.type, fields=fields, citation=hit.citation, key=hit.key
     )
-    match = compare(entity_of(target), entry.entity)
-    return Proposal(
-        kind="list" if hit.listed else "register", node=target, entry=entry, score=match.score, reasons=match.reasons
-    )
+    kind: Kind = "list" if hit.listed else "register"
+    match = match_of(kind, target, entry)
+    return Proposal(kind=kind, node=target, entry=entry, score=match.score, reasons=match.reasons)
 
 
 def _observer(task: TaskRow, result: TaskResult, captures: list[Capture]) -> Observer:

@@ -1,13 +1,14 @@
 """The review queue: pairs of a node and an entry that may be the same, and what a person decided on each.
 
 A candidate stands while a run that proposed it is not undone, and a decision stands while its own run is not undone.
+The other entries of a register are out of the queue for as long as one stands accepted.
 A rejection also lapses when the pair is proposed again with other data, and an accepted duplicate when it is unmerged.
 """
 
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from graph_explorer.home.database import Database
 from graph_explorer.messages.coded import from_json, to_json
@@ -20,10 +21,16 @@ from graph_explorer.store.queries.graph import Graph, NodeRow
 from graph_explorer.store.sql import IN_LIST, MEMBERS
 from graph_explorer.store.writing.current import next_revision
 
+if TYPE_CHECKING:
+    from graph_explorer.resolution.matching.matcher import Match
+
 Kind = Literal["list", "register", "duplicate", "mention"]
 Status = Literal["undecided", "accepted", "rejected"]
 NO_RUN = 0  # proposes the duplicates, which follow from the graph itself
 _PRECEDENCE = ("accepted", "undecided", "rejected")
+# A party has one of each in a register. It can have several records as an officer, or in a leak.
+_OWN_NUMBERS = ("registry_number", "lei", "cik", "siren", "wikidata_id")
+_SITE_ENTRY = "_entry"  # ends the name of the field that holds the entry chosen on a site
 
 _STATUS = """coalesce((SELECT decisions.status FROM decisions CROSS JOIN runs ON runs.id = run
     WHERE candidate = candidates.id AND runs.status != 'undone'
@@ -88,9 +95,24 @@ class CandidateRow(Proposal):
         is_merged = self.other and self.other.id == self.node.id
         return self.id if is_merged else (self.kind, self.entry.source, frozenset((f"n{self.node.id}", self.entry.id)))
 
+    def rules_out(self, other: "CandidateRow") -> bool:
+        """Whether this is a node's accepted entry in a register, and the other is another party in that register."""
+        if (self.status, self.kind, other.kind) != ("accepted", "register", "register"):
+            return False
+        own, others = self.entry.fields, other.entry.fields
+        numbers = [name for name in own.keys() & others.keys() if name in _OWN_NUMBERS or name.endswith(_SITE_ENTRY)]
+        is_same_search = (self.node.id, self.entry.source) == (other.node.id, other.entry.source)
+        return is_same_search and any(own[name] != others[name] for name in numbers)
+
 
 def entity_of(node: NodeRow) -> Entity:
     return Entity.from_node(node.family, node.label, node.metadata)
+
+
+def match_of(kind: Kind, node: NodeRow, entry: Entry) -> "Match":
+    from graph_explorer.resolution.matching.matcher import compare, compare_with_listed
+
+    return (compare_with_listed if kind == "list" else compare)(entity_of(node), entry.entity)
 
 
 def node_entry(node: NodeRow) -> Entry:
@@ -123,7 +145,29 @@ class Candidates:
         rows, distinct = self._read(where, *values), dict[object, int]()
         for row in sorted(rows, key=lambda each: _PRECEDENCE.index(each.status)):
             distinct.setdefault(row.pair, row.id)
-        return [row for row in rows if distinct[row.pair] == row.id and status in (None, row.status)]
+        chosen: dict[int, list[CandidateRow]] = {}
+        for row in rows:
+            if (row.status, row.kind) == ("accepted", "register"):
+                chosen.setdefault(row.node.id, []).append(row)
+        return [
+            row
+            for row in rows
+            if distinct[row.pair] == row.id
+            and status in (None, row.status)
+            and not (row.status == "undecided" and any(each.rules_out(row) for each in chosen.get(row.node.id, ())))
+        ]
+
+    def rescore(self) -> None:
+        """Gives new scores and reasons to the waiting hits whose nodes have changed since they were compared."""
+        hits = "kind IN ('list', 'register')"
+        compared: dict[int, str] = dict(self._db.rows(f"SELECT id, fingerprint FROM candidates WHERE {hits}"))
+        waiting = self._read(f"{hits} AND decided = 'undecided'")
+        if stale := [row for row in waiting if row.fingerprint != compared.get(row.id)]:
+            with self._db.transaction():
+                for row in stale:
+                    match = match_of(row.kind, row.node, row.entry)
+                    sql = "UPDATE candidates SET score = ?, reasons = ?, fingerprint = ? WHERE id = ?"
+                    self._db.execute(sql, match.score, encode(to_json(match.reasons)), row.fingerprint, row.id)
 
     def without_rejected(self, duplicates: Iterable[Proposal]) -> list[Proposal]:
         sql = """SELECT node, entry, decisions.fingerprint FROM decisions JOIN candidates ON candidates.id = candidate

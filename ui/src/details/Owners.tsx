@@ -44,12 +44,13 @@ export function OwnersDialog({ node }: { node: Brief }) {
         )}
         {!value && !error && <Spinner />}
         <Notice tone="error">{error}</Notice>
-        {value && value.list_hits.length > 0 && <CompanyLine company={value} />}
+        {value && <CompanyLine company={value} />}
         {value?.message && <Blank icon={Network} title={value.message} />}
         {value?.owners.slice(0, shown).map((owner) => (
           <OwnerCard key={owner.node.id} owner={owner} />
         ))}
         {value && <ShowMore shown={shown} total={value.owners.length} onClick={() => setShown(shown * 4)} />}
+        {value && <RelatedLines company={value} />}
         <Warnings of={value?.warnings} />
       </div>
     </Dialog>
@@ -76,6 +77,7 @@ export function OwnerSummaryDialog({ ids }: { ids: string[] }) {
             {company.owners.slice(0, AT_ONCE).map((owner) => (
               <OwnerLine key={owner.node.id} owner={owner} />
             ))}
+            <RelatedLines company={company} />
           </div>
         ))}
       </div>
@@ -83,15 +85,34 @@ export function OwnerSummaryDialog({ ids }: { ids: string[] }) {
   );
 }
 
-/** The company, with a mark if it has a watchlist hit of its own. */
+/** The company, with what its own screening found. */
 function CompanyLine({ company }: { company: View<"Owners"> }) {
   const [status, tone] = STATUSES[company.list_status];
   return (
     <div class="row">
       <NodeButton node={company.node} />
-      {company.list_hits.length > 0 && <span class={`chip ${tone}`}>{t(status)}</span>}
+      <span class={`chip ${tone}`}>{t(status)}</span>
     </div>
   );
+}
+
+function RelatedLines({ company }: { company: View<"Owners"> }) {
+  return company.related.map(({ node, role, link, list_status }) => {
+    const [status, tone] = STATUSES[list_status];
+    return (
+      <div key={link.id} class="row wrap">
+        <NodeButton node={node} />
+        <span class="value">{role}</span>
+        <span class={`chip ${tone}`}>{t(status)}</span>
+        <Button
+          icon={FileSearch}
+          label={t("Open the evidence")}
+          look="quiet"
+          onClick={() => openLinkEvidence(link.id)}
+        />
+      </div>
+    );
+  });
 }
 
 function OwnerLine({ owner }: { owner: View<"Owner"> }) {

@@ -31,10 +31,13 @@ export function openSources(node: { id: string }, title: string, sources: Source
 
 export function openVisit(node: { id: string }, visit: Pick<Visit, "captures">, task?: string) {
   const capture = visit.captures.find(({ kind }) => kind === "dom") ?? visit.captures[0];
-  if (!capture) return;
+  if (capture) openCited({ node: node.id, capture, task });
+}
+
+export function openCited(cited: Cited) {
   openDialog(
     <Dialog title={t("Evidence")} size="full">
-      <CaptureViewer cited={{ node: node.id, capture, task }} />
+      <CaptureViewer cited={cited} />
     </Dialog>,
   );
 }

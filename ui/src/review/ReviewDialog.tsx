@@ -3,7 +3,7 @@ import { Check, ChevronLeft, ChevronRight, FileSearch, ListChecks, Undo2, X } fr
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { call } from "../api/client";
 import type { Fields, View } from "../api/types";
-import { openVisit } from "../evidence/Evidence";
+import { openCited } from "../evidence/Evidence";
 import { HitLine } from "../finding/HitLine";
 import { PageViewer } from "../finding/PageViewer";
 import { Blank, Button, Notice, Spinner } from "../parts/controls";
@@ -57,8 +57,12 @@ export function ReviewDialog() {
       go(last.offset);
     });
   const openEvidence = () => {
-    if (candidate?.kind === "mention") openMention(candidate.entry);
-    else if (candidate?.entry.capture) openVisit(candidate.node, { captures: [candidate.entry.capture] });
+    if (!candidate) return;
+    const { capture, locator, name } = candidate.entry;
+    // A list repeats its names, so only the line says which entry is meant.
+    const value = /^(line|row) /.test(locator) ? undefined : name;
+    if (candidate.kind === "mention") openMention(candidate.entry);
+    else if (capture) openCited({ node: candidate.node.id, capture, locator, value });
   };
   const keys: Record<string, () => unknown> = {
     a: () => decide("accept_candidates"),
@@ -142,6 +146,8 @@ function MentionPlaces({ candidate: { node, entry } }: { candidate: Candidate })
 function BothSides({ candidate, onEvidence }: { candidate: Candidate; onEvidence: () => unknown }) {
   const { node, entry, kind } = candidate;
   const sides = [node.metadata, entry.fields] as Fields[];
+  const isShared = (name: string) => Number(sides.every((fields) => name in fields));
+  const names = [...new Set(sides.flatMap(Object.keys))].sort((one, other) => isShared(other) - isShared(one));
   const [title, accepting] = KINDS[kind];
   return (
     <>
@@ -176,12 +182,16 @@ function BothSides({ candidate, onEvidence }: { candidate: Candidate; onEvidence
             </tr>
           </thead>
           <tbody>
-            {[...new Set(sides.flatMap(Object.keys))].map((name) => (
+            {names.map((name) => (
               <tr key={name}>
                 <th>{plainName(name)}</th>
                 {sides.map((fields, side) => (
                   <td key={side}>
-                    <Value of={fields[name] ?? "–"} />
+                    {[fields[name] ?? "–"].flat().map((item, at) => (
+                      <div key={at}>
+                        <Value of={item} />
+                      </div>
+                    ))}
                   </td>
                 ))}
               </tr>

@@ -4,6 +4,7 @@ import type { Fields } from "../api/types";
 import { VerifyDialog } from "../evidence/VerifyDialog";
 import { PasswordDialog } from "../files/IngestDialog";
 import { LoginDialog } from "../profiles/LoginDialog";
+import { ReviewDialog } from "../review/ReviewDialog";
 import { resume, startEnricher } from "../running/starting";
 import { openSetting, openSettings } from "../settings/SettingsDialog";
 import { actionHandlers } from "../state/actions";
@@ -53,5 +54,6 @@ export function registerActions() {
         () =>
           name ? openSetting(String(name)) : openSettings("engines"),
     )
+    .set("review", () => () => openDialog(<ReviewDialog />))
     .set("verify", () => () => openDialog(<VerifyDialog />));
 }

@@ -69,7 +69,9 @@ def _print_review(result: "Review", status: str) -> None:
         if each.kind == "mention":
             sides.pop()
         for id, name, fields in sides:
-            details = "; ".join(f"{field}: {brief(value, 60)}" for field, value in fields.items() if value != name)
+            # The line is cut, so what both sides have comes first.
+            shown = sorted(fields, key=lambda field: not all(field in side[2] for side in sides))
+            details = "; ".join(f"{field}: {brief(fields[field], 60)}" for field in shown if fields[field] != name)
             say(f"  {id}  {brief(name)}  {brief(details, 240)}".rstrip())
         if each.kind == "mention":
             place = each.entry.fields
@@ -79,6 +81,6 @@ def _print_review(result: "Review", status: str) -> None:
             say(f"    {place['snippet']}")
         for reason in each.reasons:
             say(f"    {reason}", "dim")
-    shown = f"{len(result.candidates):,} of " if len(result.candidates) < result.total else ""
+    part = f"{len(result.candidates):,} of " if len(result.candidates) < result.total else ""
     advice = " Decide with `gx review accept ID` or `gx review reject ID`." if status == "undecided" else ""
-    say(f"{shown}{plural(result.total, f'{status} candidate')}.{advice if result.total else ''}", "dim")
+    say(f"{part}{plural(result.total, f'{status} candidate')}.{advice if result.total else ''}", "dim")

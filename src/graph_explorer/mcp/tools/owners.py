@@ -4,7 +4,7 @@ from graph_explorer.mcp.replies import Cursor, Reply, cursor_offset, page_of, wi
 from graph_explorer.mcp.tool import ToolCall, tool
 from graph_explorer.mcp.tools.graph import brief
 from graph_explorer.operations.ownership import owners
-from graph_explorer.operations.ownership.views import Owner, OwnershipStep
+from graph_explorer.operations.ownership.views import Owner, Owners, OwnershipStep, RelatedParty
 
 _CHAINS_SHOWN = 3
 
@@ -14,6 +14,8 @@ def find_owners(call: ToolCall, /, id: str, on: str | None = None, cursor: Curso
     """A company's direct and indirect owners, with shares and watchlist hits."""
     start, found = cursor_offset(cursor), owners.find_owners(call.workspace, id, on)
     return page_of("owners", map(_owner, found.owners[start:]), start, len(found.owners)) | {
+        "company": _on_lists(found),
+        **({"related": within(list(map(_related, found.related)), 2_000)} if found.related else {}),
         "date": found.date,
         "complete": found.complete,
         "warnings": within(found.warnings, 3_500),
@@ -21,13 +23,21 @@ def find_owners(call: ToolCall, /, id: str, on: str | None = None, cursor: Curso
     }
 
 
+def _on_lists(party: Owner | Owners | RelatedParty) -> Reply:
+    hits = [{"id": it.id, "status": it.status, "list": it.source, "entry": it.entry.name} for it in party.list_hits]
+    return {"list_status": party.list_status, **({"list_hits": within(hits, 1_000)} if hits else {})}
+
+
+def _related(party: RelatedParty) -> Reply:
+    return {"node": brief(party.node), "role": party.role, **_on_lists(party)}
+
+
 def _owner(owner: Owner) -> Reply:
-    hits = [{"id": it.id, "status": it.status, "list": it.source, "entry": it.entry.name} for it in owner.list_hits]
     return {
         "node": brief(owner.node),
-        **owner.model_dump(include={"share", "share_text", "ultimate", "list_status", "chain_count"}),
+        **owner.model_dump(include={"share", "share_text", "ultimate", "chain_count"}),
         "screening": owner.screening,
-        **({"list_hits": hits} if hits else {}),
+        **_on_lists(owner),
         "chains": [list(map(_step, chain.steps)) for chain in owner.chains[:_CHAINS_SHOWN]],
     }
 

@@ -35,7 +35,8 @@ def list_candidates(call: ToolCall, /, cursor: Cursor = None) -> Reply:
 def decide_candidates(call: ToolCall, /, ids: list[str], decision: Literal["accept", "reject"]) -> Reply:
     """Records the person's decision. Call it only when they told you to accept or reject these candidates."""
     edit = (queue.accept_candidates if decision == "accept" else queue.reject_candidates)(call.workspace, ids)
-    return {"run": edit.run, "next": f"undo_run takes {edit.run} back."}
+    warnings = {"warnings": within(edit.warnings, 4_000)} if edit.warnings else {}
+    return {"run": edit.run, **warnings, "next": f"undo_run takes {edit.run} back."}
 
 
 def _candidate(found: Candidate) -> Reply:

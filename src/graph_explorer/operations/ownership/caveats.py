@@ -52,6 +52,8 @@ def share_caveats(store: Store, company: int, holdings: Holdings, nodes: dict[in
     yield from caveat("owners.circle", [named(nodes[node]) for node in sorted(in_circles)])
     ends = [node for node, held in holdings.of.items() if not held and nodes[node].family == "Organization"]
     yield from caveat("owners.trail_ends", [named(nodes[node]) for node in ends if node != company])
+    waiting = dict.fromkeys(each.node.id for each in store.candidates.select("undecided", "register", ends))
+    yield from caveat("owners.entries_wait", [named(nodes[node]) for node in waiting])
     namesakes = owned_namesakes(store.db, ends)
     yield from caveat("owners.namesake", [f"{named(nodes[node])} = n{other}" for node, other in namesakes])
 

@@ -19,14 +19,14 @@ from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.ownership.caveats import caveat, date_caveats, named, share_caveats
 from graph_explorer.operations.ownership.chains import CHAINS_KEPT, PartialChain, Stake, stakes_in
 from graph_explorer.operations.ownership.holdings import Holding
+from graph_explorer.operations.ownership.related import related_parties
 from graph_explorer.operations.ownership.twins import holdings_counted_once
-from graph_explorer.operations.ownership.views import ListStatus, Owner, Owners, OwnershipChain, OwnershipStep
+from graph_explorer.operations.ownership.views import Owner, Owners, OwnershipChain, OwnershipStep, list_status
 from graph_explorer.operations.screening.freshness import Freshness
 from graph_explorer.operations.views import link_view, node_view, source_views
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.resolution.periods import dates_in
 from graph_explorer.resolution.shares import Share
-from graph_explorer.store.candidates import CandidateRow
 from graph_explorer.store.queries.graph import NodeRow
 from graph_explorer.store.queries.ownership import last_screenings
 from graph_explorer.store.queries.sources import SourceRow
@@ -66,7 +66,7 @@ def owners_of(
 
     def list_fields(node: int) -> dict[str, Any]:
         return {
-            "list_status": _list_status(hits.get(node, []), is_screened=node in screened),
+            "list_status": list_status(hits.get(node, []), is_screened=node in screened),
             "list_hits": [candidate_view(store, each) for each in hits.get(node, [])],
         }
 
@@ -99,6 +99,7 @@ def owners_of(
         **list_fields(company.id),
         date=holdings.on,
         owners=owners,
+        related=related_parties(store, holdings),
         complete=not cut_short,
         message="" if owners else message("owners.none", company=named(company), date=holdings.on),
         warnings=warnings,
@@ -113,12 +114,6 @@ def _checked_date(text: str) -> str:
             date.fromisoformat(f"{found[0]}-01-01"[:10])
             return found[0]
     raise InputError(message("owners.bad_date", value=text[:60]))
-
-
-def _list_status(hits: list[CandidateRow], *, is_screened: bool) -> ListStatus:
-    if hits:
-        return "listed" if any(each.status == "accepted" for each in hits) else "candidate"
-    return "no_match" if is_screened else "not_screened"
 
 
 def _screening(task: TaskRow) -> str:

@@ -7,7 +7,7 @@ from pydantic import Field
 from graph_explorer.operations.graph.naming import NodeOrName, named_node
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.ownership.owners import OnDate, owners_of
-from graph_explorer.operations.ownership.views import Owners, OwnerSummary
+from graph_explorer.operations.ownership.views import Owner, Owners, OwnerSummary, RelatedParty
 from graph_explorer.operations.running import enriching as shared
 from graph_explorer.operations.running.targets import Selection, resolve_targets
 from graph_explorer.operations.screening.freshness import Freshness
@@ -45,4 +45,5 @@ def _shortened(result: Owners) -> Owners:
 
 
 def _has(result: Owners, status: str) -> bool:
-    return result.list_status == status or any(each.list_status == status for each in result.owners)
+    parties: list[Owner | RelatedParty] = [*result.owners, *result.related]
+    return result.list_status == status or any(each.list_status == status for each in parties)

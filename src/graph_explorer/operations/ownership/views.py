@@ -8,8 +8,15 @@ from graph_explorer.operations.candidate_views import Candidate
 from graph_explorer.operations.graph.reasoning import SourcedLink
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.views import Node, View
+from graph_explorer.store.candidates import CandidateRow
 
 ListStatus = Literal["listed", "candidate", "no_match", "not_screened"]
+
+
+def list_status(hits: list[CandidateRow], *, is_screened: bool) -> ListStatus:
+    if hits:
+        return "listed" if any(each.status == "accepted" for each in hits) else "candidate"
+    return "no_match" if is_screened else "not_screened"
 
 
 class WithShare(View):
@@ -42,12 +49,23 @@ class Owner(WithShare):
     chain_count: int
 
 
+class RelatedParty(View):
+    """Someone who controls the company or an owner of it without shares, or a listed officer or former owner."""
+
+    node: Node
+    role: Text = Field(description="Such as `controls Tern Ltd`")
+    link: SourcedLink
+    list_status: ListStatus
+    list_hits: list[Candidate]
+
+
 class Owners(ViewWithMessages):
     node: Node
     list_status: ListStatus = Field(description="Whether the company itself is on a watchlist")
     list_hits: list[Candidate]
     date: str = Field(description="The date for which the owners are given")
     owners: list[Owner] = Field(description="People and the companies in between, largest share first")
+    related: list[RelatedParty] = Field(description="Controllers, and the officers and past owners that have a hit")
     complete: bool = Field(description="False when circles had too many chains to add; those shares are lower bounds")
     message: Text
     warnings: list[Text]

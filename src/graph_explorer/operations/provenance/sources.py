@@ -121,7 +121,7 @@ def open_source(
     return OpenedSource(
         page=None if page is None else f"n{page}",
         captures=[capture_view(workspace.store, each) for each in visit],
-        passages=_passages(text, spans),
+        passages=_passages(text, spans or _cited_line(text, locator)),
         found=bool(spans),
         shortened=len(text) > SHOWN_CHARS,
         problems=verify_captures(workspace.store.evidence, visit).problems,
@@ -214,6 +214,16 @@ def _decoded(workspace: Workspace, capture: captures.Capture) -> str:
     """Returns an empty string for a capture that is not text."""
     data = workspace.store.evidence.read(capture.sha256)
     return "" if data.startswith((b"%PDF", b"PK\x03")) else decode_served(data).text
+
+
+def _cited_line(text: str, locator: str) -> list[tuple[int, int]]:
+    """Where the value is not spelt as it is stored, a long file still opens at the line that is cited."""
+    number = re.match(r"(?:line|row) (\d{1,9})\b", locator)
+    lines = text.split("\n", int(number[1]))[: int(number[1])] if number else []
+    if not number or not 0 < int(number[1]) == len(lines):
+        return []
+    start = sum(len(each) + 1 for each in lines[:-1])
+    return [(start, start + min(len(lines[-1]), SHOWN_CHARS // 2))]
 
 
 def _passages(text: str, spans: list[tuple[int, int]]) -> list[Passage]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from graph_explorer.messages import message
+from graph_explorer.messages import joined, message
 from graph_explorer.model.claims import Claim, Found, Ref, Value
 from graph_explorer.model.errors import InputError
 from graph_explorer.model.ids import parse_id
@@ -40,12 +40,14 @@ def list_candidates(
     status: Status = "undecided",
     limit: Limit | None = None,
     offset: Offset = 0,
-    rescan: Annotated[bool, Field(description="Look for duplicates again first")] = True,
+    rescan: Annotated[bool, Field(description="Look for duplicates and compare again first")] = True,
 ) -> Review:
     """The duplicates, list hits, register hits and mentions that wait, likeliest first. None is a finding."""
     store = workspace.store
     if rescan and kind in (None, "duplicate"):
         queue_duplicates(workspace)
+    if rescan:
+        store.candidates.rescore()
     rows = store.candidates.select(status, kind)
     return Review(candidates=[candidate_view(store, row) for row in rows[offset:][:limit]], total=len(rows))
 
@@ -72,12 +74,14 @@ def candidate_rows(workspace: Workspace, ids: list[str]) -> list[CandidateRow]:
 
 
 def _decide(workspace: Workspace, ids: list[str], status: Status) -> Edit:
-    links = []
+    links, warnings = [], list[str]()
     with editing(workspace, message(f"review.title_{status}", candidates=ids)) as edit:
         rows = candidate_rows(workspace, ids)
         for row in rows:
             if row.status in ("accepted", status):
                 raise InputError(message(f"review.already_{row.status}", candidate=f"c{row.id}"))
+            if (status, row.kind) == ("accepted", "register"):
+                warnings += _choose_entry(workspace, row)
             workspace.store.candidates.decide(edit.observer.run, row, status)
         for row in rows if status == "accepted" else ():
             if row.kind == "mention":
@@ -93,7 +97,19 @@ def _decide(workspace: Workspace, ids: list[str], status: Status) -> Edit:
                     edit.set(row.node.id, field, row.entry.fields[field], source)
             elif other != row.node.id:
                 edit.link((other, row.node.id), SAME_AS, {}, source)
-    return edit_result(workspace, edit, [row.node.id for row in rows], links)
+    return edit_result(workspace, edit, [row.node.id for row in rows], links, warnings)
+
+
+def _choose_entry(workspace: Workspace, row: CandidateRow) -> list[str]:
+    """Refuses a second company of one register, which would replace the first one's number. Says what follows."""
+    others = workspace.store.candidates.select(None, "register", [row.node.id])
+    names = {"node": row.node.label, "source": row.entry.source}
+    if chosen := next((each for each in others if each.rules_out(row)), None):
+        raise InputError(message("review.rival_accepted", candidate=f"c{row.id}", other=f"c{chosen.id}", **names))
+    accepted = replace(row, status="accepted")
+    dropped = sum(each.status == "undecided" and accepted.rules_out(each) for each in others)
+    left = message("review.rivals_left", count=dropped) if dropped else None
+    return [joined(message("review.look_up_again", **names), left)]
 
 
 def _link_mentions(edit: Observation, row: CandidateRow) -> list[int]:

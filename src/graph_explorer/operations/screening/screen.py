@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from pydantic import Field
 
 from graph_explorer.messages import message
+from graph_explorer.model.errors import InputError
 from graph_explorer.operations.candidate_views import Candidate, candidate_view
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
@@ -55,6 +56,8 @@ def screen_nodes(
         if not (nodes or all or tag or found_by):
             types = [*workspace.types.descendants("Person"), *workspace.types.descendants("Organization")]
             nodes = [f"n{each.id}" for each in store.graph.select(types, None)]
+            if not nodes:
+                raise InputError(message("lists.nobody_to_screen"))
         selection = Selection(targets=nodes or (), type=type, all=all, found_by=found_by, tag=tag)
         targets = resolve_targets(workspace, selection, enricher.id, enricher.applies_to)
         described = [each.described for each in screener.editions]

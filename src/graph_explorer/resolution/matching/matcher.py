@@ -1,6 +1,6 @@
 """Scoring two entities. The names start at 1, and each feature adds to that or takes from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 
 from rapidfuzz import fuzz
@@ -16,6 +16,7 @@ from graph_explorer.resolution.matching.person_names import person_name_features
 THRESHOLD = 0.7
 _NAME_ALONE = 0.95  # so that a birth date or a number ranks a pair above one of equal names
 _MOST_NAME_PAIRS = 12
+_OTHER_TYPE = Feature("listed_as_other_type", -0.15)
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,21 @@ def compare(one: Entity, other: Entity) -> Match:
     )
     details = tuple(detail_features(one, other))
     return Match(_bounded(by_name.score + sum(each.weight for each in details)), by_name.features + details)
+
+
+def may_be_mistyped(entity: Entity) -> bool:
+    """A column of owners or suppliers gives all its names one type. A birth date or a legal form settles it."""
+    if entity.family == "Person":
+        return not entity.birth_dates
+    return not any(organization_name(name).legal_forms for name in entity.names)
+
+
+def compare_with_listed(entity: Entity, listed: Entity) -> Match:
+    """A wrong type must not hide a listed party, so an entry of the other type counts if the names are very close."""
+    if None in (entity.family, listed.family) or entity.family == listed.family or not may_be_mistyped(entity):
+        return compare(entity, listed)
+    match = compare(replace(entity, family=listed.family), listed)
+    return Match(_bounded(match.score + _OTHER_TYPE.weight), (*match.features, _OTHER_TYPE))
 
 
 def compare_names(one: Name, other: Name, family: Family) -> Match:

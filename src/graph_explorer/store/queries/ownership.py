@@ -4,13 +4,16 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graph_explorer.home.database import Database
+from graph_explorer.home.database import Database, Row
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.graph import LinkRow
 from graph_explorer.store.sql import IN_FIRST
 
 _FROM_OWNER = "('owns', 'owner_of', 'shareholder_of')"
 _TO_OWNER = "('owned_by', 'has_owner', 'has_shareholder', 'has_parent_company', 'subsidiary_of')"
+_CONTROLS = ("controls", "ultimate_parent_of")
+_FROM_OFFICER = ("officer_of", "director_of", *_CONTROLS)
+_TO_OFFICER = ("has_officer", "has_director", "controlled_by")
 _RELATION = "replace(lower(relation), ' ', '_')"
 
 
@@ -28,7 +31,10 @@ def ownership_links(db: Database, owned: Iterable[int]) -> list[OwnershipLink]:
               SELECT to_node, from_node, {link} FROM visible_links WHERE from_node {IN_FIRST}
               AND ({_RELATION} IN {_TO_OWNER} OR relation = 'has_parent'
                    AND (SELECT family FROM nodes WHERE nodes.id = from_node) = 'Organization') ORDER BY 3"""
-    rows = db.rows(sql, encode(list(owned)))
+    return _links(db.rows(sql, encode(list(owned))))
+
+
+def _links(rows: list[Row]) -> list[OwnershipLink]:
     return [OwnershipLink(row[0], row[1], LinkRow(row[2], row[3], row[4], row[5], json.loads(row[6]))) for row in rows]
 
 
@@ -51,9 +57,21 @@ def with_owners(db: Database, nodes: Iterable[int]) -> list[int]:
 
 def with_officers(db: Database, nodes: list[int]) -> list[int]:
     """Returns these nodes, then those that run or control any of them."""
-    sql = f"""SELECT from_node FROM visible_links WHERE to_node {IN_FIRST}
-              AND relation IN ('officer_of', 'director_of', 'controls', 'ultimate_parent_of') ORDER BY id"""
-    return list(dict.fromkeys([*nodes, *(row[0] for row in db.rows(sql, encode(nodes)))]))
+    return list(dict.fromkeys([*nodes, *(each.owner for each in officer_links(db, nodes))]))
+
+
+def officer_links(db: Database, companies: Iterable[int]) -> list[OwnershipLink]:
+    """Returns the links that name someone who runs or controls any of these nodes, as their `owner`."""
+    link = "id, from_node, relation, to_node, fields"
+    sql = f"""SELECT from_node, to_node, {link} FROM visible_links
+              WHERE to_node {IN_FIRST} AND {_RELATION} IN {_FROM_OFFICER} UNION ALL
+              SELECT to_node, from_node, {link} FROM visible_links
+              WHERE from_node {IN_FIRST} AND {_RELATION} IN {_TO_OFFICER} ORDER BY 3"""
+    return _links(db.rows(sql, encode(list(companies))))
+
+
+def is_control(link: LinkRow) -> bool:
+    return link.relation.lower().replace(" ", "_") in (*_CONTROLS, "controlled_by")
 
 
 def screening_topics(db: Database, task: int) -> list[str]:

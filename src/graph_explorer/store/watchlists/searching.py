@@ -16,7 +16,13 @@ from graph_explorer.model.errors import GxError
 from graph_explorer.resolution.matching import search_keys as keys
 from graph_explorer.resolution.matching.details import detail_features
 from graph_explorer.resolution.matching.entity import Entity
-from graph_explorer.resolution.matching.matcher import THRESHOLD, Match, compare, parse_name
+from graph_explorer.resolution.matching.matcher import (
+    THRESHOLD,
+    Match,
+    compare_with_listed,
+    may_be_mistyped,
+    parse_name,
+)
 from graph_explorer.resolution.matching.names import Name, Word
 from graph_explorer.resolution.matching.spelling import Script
 from graph_explorer.store.sql import IN_LIST
@@ -77,7 +83,7 @@ class Watchlist:
                 names = [each for at in numbers for each in listed.names[at::MOST_NAMES]] or listed.names
                 if all(map(_has_alphabet, entity.names)) and any(map(_has_alphabet, listed.names)):
                     names = list(filter(_has_alphabet, names))
-                if (match := compare(entity, replace(listed, names=tuple(names)))).score >= threshold:
+                if (match := compare_with_listed(entity, replace(listed, names=tuple(names)))).score >= threshold:
                     yield entry, match
 
     def _likely_names(self, entity: Entity) -> dict[int, set[int]]:
@@ -88,7 +94,7 @@ class Watchlist:
         rows: defaultdict[int, set[int]] = defaultdict(set)
         by_number: set[int] = set()
         for number, family in enumerate(FAMILIES):
-            if entity.family not in (None, family):
+            if entity.family not in (None, family) and not may_be_mistyped(entity):
                 continue
             by_number |= self._postings(number, keys.number_terms(entity))
             same_year = self._born_in(number, frozenset(keys.birth_terms(entity, 4)))
