@@ -2,7 +2,11 @@
 
 import io
 import plistlib
+import struct
 import tarfile
+import zipfile
+from base64 import b64encode
+from datetime import UTC, datetime
 from email.message import EmailMessage
 from pathlib import Path
 
@@ -11,7 +15,7 @@ from msoffcrypto.format.ooxml import OOXMLFile
 from PIL import Image
 
 from graph_explorer.ingest.content import MailParty
-from graph_explorer.ingest.formats.mail.mapi import OutlookItem, Properties
+from graph_explorer.ingest.formats.mail.mapi import OutlookItem, Properties, named_properties
 from graph_explorer.ingest.ocr.options import OcrOptions
 from graph_explorer.ingest.reading import read_source
 from graph_explorer.ingest.source import ReadOptions, SourceFile
@@ -85,6 +89,37 @@ def test_an_encrypted_office_file_opens_with_one_of_the_passwords(read):
     assert "Acme Ltd" in read(locked.getvalue(), passwords=("wrong", "señal")).text
 
 
+def test_an_office_2010_file_opens_though_the_library_would_refuse_its_password(read, monkeypatch):
+    """It compares a SHA-1 hash with a padded one. It writes only SHA-512, so that refusal is staged."""
+    OOXMLFile(io.BytesIO(OFFICE["w.docx"])).encrypt("señal", locked := io.BytesIO())
+    monkeypatch.setattr("msoffcrypto.method.ecma376_agile.ECMA376Agile.verify_password", lambda *_: False)
+    assert "Acme Ltd" in read(locked.getvalue(), passwords=("señal",)).text
+
+
+def test_a_word_file_that_is_saved_as_xml_gives_its_text_and_not_its_markup(read):
+    prologue = '<?xml version="1.0"?>\n<?mso-application progid="Word.Document"?>\n'
+    with zipfile.ZipFile(io.BytesIO(OFFICE["w.docx"])) as archive:
+        parts = {name: b64encode(archive.read(name)).decode() for name in archive.namelist()}
+    flat = "".join(
+        f'<pkg:part pkg:name="/{name}"><pkg:binaryData>{data}</pkg:binaryData></pkg:part>'
+        for name, data in parts.items()
+    )
+    flat = (
+        f'{prologue}<pkg:package xmlns:pkg="http://schemas.microsoft.com/office/2006/xmlPackage">{flat}</pkg:package>'
+    )
+    assert read(flat.encode()).text == read(OFFICE["w.docx"]).text
+    old = f"""{prologue}<w:wordDocument xmlns:w="http://schemas.microsoft.com/office/word/2003/wordml"
+        xmlns:aml="http://schemas.microsoft.com/aml/2001/core"><w:body><w:p><w:t>Mu&#241;</w:t><w:t>oz paid</w:t>
+        <aml:annotation w:type="Word.Deletion" aml:author="Ed"><w:delText>twice</w:delText></aml:annotation>
+        <aml:annotation w:type="Word.Comment"><w:p><w:t>Sure?</w:t></w:p></aml:annotation><w:t> Acme</w:t>
+        </w:p></w:body></w:wordDocument>"""
+    assert read(old.encode(), "a.doc").text == "Muñoz paid Acme\nDeleted (Ed): twice\nComment: Sure?"
+
+
+def test_a_file_with_an_object_that_is_not_read_counts_as_read_in_part(read):
+    assert read(rb"{\rtf1 Totals: {\object\objemb{\*\objdata 0105}}}").is_partly_read
+
+
 def test_a_message_gives_its_parties_and_the_exact_bytes_of_its_attachments(read):
     inner = b"From: a@example.org\r\nSubject:  spaced   oddly\r\n\r\nInner."
     data = (
@@ -127,6 +162,21 @@ def test_an_outlook_item_is_read_in_its_code_page(read):
     assert content.metadata.parties == [MailParty("from", "Иван", None), MailParty("cc", "Ana", "ana@example.org")]
     assert content.text.endswith("Subject: Счёт\nОплачен")
     assert [(each.name, each.path.read_bytes()) for each in content.members] == [("акт.txt", b"\0\1")]
+
+
+def test_an_outlook_appointment_is_dated_when_it_takes_place(read):
+    def time(*day):
+        seconds = int((datetime(*day, tzinfo=UTC) - datetime(1601, 1, 1, tzinfo=UTC)).total_seconds())
+        return 0x40, (seconds * 10**7).to_bytes(8, "little")
+
+    texts = {0x1A: "IPM.Appointment", 0x37: "Tender", 0x8001: "Berth 7", 0x8002: "Server build 15"}
+    values = {key: (0x1F, text.encode("utf-16-le")) for key, text in texts.items()}
+    values |= {0x39: time(2020, 1, 2), 0x8000: time(2020, 3, 4, 9), 0x8003: time(4501, 1, 1)}
+    entries = [(0x820D, 6, 0), (0x8208, 6, 1), (0, 7, 2), (0x820E, 6, 3)]
+    named = named_properties(b"".join(struct.pack("<IHH", *each) for each in entries))
+    content = read(OutlookItem(Properties(values), named=named).as_eml())
+    assert content.metadata.created == "2020-03-04T09:00:00+00:00"
+    assert content.text.endswith("Subject: Tender\nStart: 2020-03-04 09:00 UTC\nBerth 7")
 
 
 def test_contacts_and_calendars_are_unfolded_and_decoded(read):

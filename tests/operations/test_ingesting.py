@@ -12,6 +12,7 @@ import pyzipper
 from PIL import Image
 
 from graph_explorer import Project
+from graph_explorer.cli.run_output import print_run
 from graph_explorer.ingest import listing
 from graph_explorer.runs.ingesting import reading
 from graph_explorer.runs.ingesting.execution import IngestExecution
@@ -181,3 +182,20 @@ def test_a_download_and_a_file_with_its_bytes_are_one_document_while_they_agree(
     assert {"Berths", "attached.txt", "ines@alder.example"} < {node.label for node in task.nodes}
     assert ("contains", "Berths") in links(project, task.target) and project.nodes(type="Document").total == 6
     assert not project.show(task.target.id).conflicts
+
+
+def test_a_party_with_no_address_is_one_person_within_a_mailbox_or_a_folder(tmp_path):
+    def sent(subject):
+        return f"From: Inés Roe\nSubject: {subject}\n\nHello.\n".encode()
+
+    files = {"a/1.eml": sent(1), "a/2.eml": sent(2), "a/other.zip": zipped({"x/3.eml": sent(3), "y/4.eml": sent(4)})}
+    with Project(tmp_path / "project") as project:
+        project.ingest(write(tmp_path / "leak", files))
+        senders = [{label for _, label in links(project, each)} for each in project.nodes(type="Person").nodes]
+    assert sorted(map(sorted, senders)) == [["1.eml", "2.eml"], ["3", "4"]]
+
+
+def test_the_command_names_every_file_that_was_not_read(tmp_path, capsys):
+    with Project(tmp_path / "project") as project:
+        print_run(project.ingest(write(tmp_path / "leak", {f"{n}.bin": bytes(range(n + 40)) for n in range(45)})))
+    assert capsys.readouterr().out.count(".bin") == 45

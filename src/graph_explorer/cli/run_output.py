@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 _MOST_TASKS = 40
+_MOST_FILES = 1_000
 _MOST_FOUND = 20
 _LOG_EVERY_S = 10
 
@@ -33,7 +34,7 @@ def follow(cli: Invocation, started: "RunSummary") -> int:
         cancel_run(cli.workspace, started.id)
     # A folder can hold more files than fit in memory, and only those with a problem are printed.
     only_problems = started.kind == "ingest" and not cli.as_json and _total(started) > _MOST_TASKS
-    run = get_run(cli.workspace, started.id, _MOST_TASKS if only_problems else None, unfinished=only_problems)
+    run = get_run(cli.workspace, started.id, _MOST_FILES if only_problems else None, unfinished=only_problems)
     if run.kind == "playbook":
         from graph_explorer.operations.running.playbooks import get_playbook_run
 
@@ -49,8 +50,7 @@ def tally(run: "RunSummary") -> str:
 
 
 def print_run(run: "Run") -> None:
-    with_problems = [task for task in run.tasks if task.outcome not in SUCCEEDED or task.warnings]
-    shown = run.tasks if len(run.tasks) <= _MOST_TASKS else with_problems[:_MOST_TASKS]
+    shown = _tasks_to_show(run)
     for task in shown:
         _print_task(task, name_enricher=run.kind == "playbook")
     if len(shown) < _total(run):
@@ -67,6 +67,15 @@ def print_run(run: "Run") -> None:
     has_failures = not run.outcomes.keys() <= SUCCEEDED or _has_unread_parts(run)
     if run.status == "interrupted" or (run.status == "finished" and has_failures):
         say(f"`gx resume {run.id}` tries the rest again.")
+
+
+def _tasks_to_show(run: "Run") -> list["Task"]:
+    if _total(run) <= _MOST_TASKS:
+        return run.tasks
+    with_problems = [task for task in run.tasks if task.outcome not in SUCCEEDED or task.warnings]
+    if run.kind == "ingest":  # each file has a cause of its own, except those that are still to be read
+        return [task for task in with_problems if task.outcome is not Outcome.PENDING][:_MOST_FILES]
+    return with_problems[:_MOST_TASKS]
 
 
 def _print_playbook_run(run: "PlaybookRun") -> None:

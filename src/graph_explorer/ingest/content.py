@@ -95,7 +95,8 @@ class FileContent:
     def add_damage(self, error: BaseException) -> None:
         """Records a parser's error, unless one is recorded already."""
         if not self.problem or self.problem.kind != "damaged":
-            self.add_problem("damaged", message("reading.damaged", error=str(error)[:200] or type(error).__name__))
+            said = str(error)[:200].rstrip(".") or type(error).__name__
+            self.add_problem("damaged", message("reading.damaged", error=said))
 
 
 class UnreadableError(Exception):

@@ -47,8 +47,9 @@ def property_claims(content: FileContent, file: Capture) -> Iterator[Claim]:
         )
 
 
-def link_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
-    yield from _mail_claims(metadata, file)
+def link_claims(metadata: FileMetadata, file: Capture, mailbox: str) -> Iterator[Claim]:
+    """`mailbox` stands for the place that a mail came from."""
+    yield from _mail_claims(metadata, file, mailbox)
     for number, card in enumerate(metadata.contacts, 1):
         yield from _contact_claims(card, number, Citation(file, f"card {number}"))
     if metadata.coordinates:
@@ -59,14 +60,15 @@ def link_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
         yield from (Value("latitude", latitude, citation, place), Value("longitude", longitude, citation, place))
 
 
-def _mail_claims(metadata: FileMetadata, file: Capture) -> Iterator[Claim]:
+def _mail_claims(metadata: FileMetadata, file: Capture, mailbox: str) -> Iterator[Claim]:
     """The name beside an address is whatever the sender typed, so it stays on the link and makes no Person."""
     for party in metadata.parties:
         address = (party.address or party.name or "").strip("'")  # Outlook quotes one, and may keep it as a name
         if _is_valid("email", address):
             other = Ref("Email", address)
         elif name := party.name or party.address:
-            other = Ref("Person", name)
+            # Exchange keeps only the names of colleagues, so the same few recur in thousands of messages.
+            other = Ref("Person", name, key=f"mailbox:{mailbox}:{name.casefold()}")
         else:
             continue
         stated = {"date": metadata.created, "name": party.name, "role": party.role}

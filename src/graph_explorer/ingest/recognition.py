@@ -54,13 +54,15 @@ _BINARY_SIGNATURES = {
     **{start: FileFormat(f"image/{name}", "image.read_image") for start, name in _IMAGES.items()},
 }
 _HEADER = r"[!-9;-~]+[ \t]*:.*\n(?:[ \t].*\n)*"
-_PROLOGUE = r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->)[\s\S])*-->\s*)*"
+_PROLOGUE = r"\s*(?:<\?(?:xml|mso-)[^>]*>\s*)*(?:<!--(?:(?!-->)[\s\S])*-->\s*)*"
 _TEXT_SIGNATURES = {
     rf"\s*From .*\n{_HEADER}": FileFormat("application/mbox", "mail.mbox.read_mbox"),
     rf"\d+[ \t]*\r?\n(?:From .*\n)?{_HEADER}{_HEADER}": FileFormat("message/x-emlx", "mail.eml.read_emlx"),
     r"(?i)\s*BEGIN:VCARD": FileFormat("text/vcard", "cards.read_cards"),
     r"(?i)\s*BEGIN:VCALENDAR": FileFormat("text/calendar", "cards.read_cards"),
     rf"{_PROLOGUE}<office:document\s": FileFormat("application/xml", "office.opendocument.read_flat_opendocument"),
+    rf"{_PROLOGUE}<pkg:package\s": FileFormat("application/xml", "office.word_xml.read_flat_package"),
+    rf"{_PROLOGUE}<w:wordDocument\s": FileFormat("application/xml", "office.word_xml.read_word_2003"),
     rf"(?i){_PROLOGUE}<(!doctype\s+html|html|head|body|meta|table|div|p|h1)[\s>]": _HTML,
 }
 _MAIL_HEADERS = re.compile(

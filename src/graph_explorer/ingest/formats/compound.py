@@ -70,7 +70,8 @@ def _decrypted(source: SourceFile) -> SourceFile:
     for password in (*source.options.passwords, _EXCEL_DEFAULT_PASSWORD):
         try:
             file = msoffcrypto.OfficeFile(io.BytesIO(source.data))
-            file.load_key(password=password, **({"verify_password": True} if file.format == "ooxml" else {}))
+            # `verify_password` refuses the right password of an Office 2010 file. Decrypting notices a wrong one.
+            file.load_key(password=password)
             file.decrypt(plain := io.BytesIO())
         except InvalidKeyError:
             source.report_progress()

@@ -14,7 +14,7 @@ from graph_explorer.ingest.pdf.lock import PDFIUM_LOCK
 from graph_explorer.ingest.pdf.pages import add_pages
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.ingest.unpacking import Unpacker
-from graph_explorer.messages import joined, message
+from graph_explorer.messages import message
 
 _TIME = re.compile(r"(?:D:)?(\d{8})(\d{6})?(Z|[+-]\d\d(?:'?\d\d)?)?")
 
@@ -28,7 +28,7 @@ def read_pdf(source: SourceFile, content: FileContent) -> None:
             return
         add_pages(source, content, document)
         if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
-            content.warning = joined(content.warning, message("content.xfa_form"))
+            content.add_problem("unknown", message("content.xfa_form"))
         for attachment in _attachments(document, source.data):
             with suppress(pypdfium2.PdfiumError):  # it is empty, or only names a file elsewhere
                 Unpacker(source, content).add_bytes(attachment.get_name(), bytes(attachment.get_data()))

@@ -59,7 +59,9 @@ def combined(english: Recognition, other: Recognition) -> Recognition:
     if not (english.words and other.words):
         return english if english.words else other
     by_words = language_by_words(other.text)
-    is_english = by_words == "eng" if by_words else english.score >= other.score * (1 if other.text.isascii() else 1.1)
+    # On a few plain words the two models differ only by chance, so the other needs a clear lead.
+    lead = 0.9 if other.text.isascii() else 1.1
+    is_english = by_words == "eng" if by_words else english.score >= other.score * lead
     words: list[RecognisedWord] = []
     in_english, in_other = ([word.text for word in each.words] for each in (english, other))
     matcher = SequenceMatcher(None, in_english, in_other, autojunk=False)

@@ -37,6 +37,7 @@ class OcrPages:
         self._pending: deque[tuple[int, bool, Future[Recognition | None]]] = deque()
         self._problems: dict[tuple[ProblemKind, str], list[int | None]] = defaultdict(list)
         self._warnings: dict[str, list[int | None]] = defaultdict(list)
+        self._garbled: list[int | None] = []
 
     def __enter__(self) -> Self:
         return self
@@ -47,6 +48,8 @@ class OcrPages:
         self._threads.shutdown()
         for (kind, cause), numbers in self._problems.items():
             self._content.add_problem(kind, joined(message("ocr.not_read", where=_where(numbers)), cause))
+        if self._garbled:
+            self._content.add_problem("damaged", message("ocr.still_garbled", where=_where(self._garbled)))
         for code, numbers in self._warnings.items():
             self._content.warning = joined(self._content.warning, message(code, where=_where(numbers)))
 
@@ -100,7 +103,7 @@ class OcrPages:
                 self._content.pages[index] = TextPage(text, page.number, short_code(found.language), confidence)
                 self._note_doubts(found, page.number)
         elif is_garbled:
-            self._warnings["ocr.still_garbled"].append(page.number)
+            self._garbled.append(page.number)
         elif found and page.number and not page.text.strip():
             self._warnings["ocr.no_words"].append(page.number)
 

@@ -13,10 +13,12 @@ _SAMPLE = 40
 
 
 def is_garbled(text: str, textpage: Any) -> bool:
-    if (count := textpage.count_chars()) < 8:
+    if (count := textpage.count_chars()) < 2:
         return False
     places = range(0, count, max(1, count // _SAMPLE))
     unmapped = sum(raw.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in places)
+    if count < 8:  # too few for a share: one may be a bullet
+        return unmapped == count
     shown = "".join(text.split())
     return unmapped > len(places) / 4 or len(_NO_LETTER.findall(shown)) > len(shown) / 5 or _is_no_language(text[:3000])
 

@@ -43,6 +43,13 @@ class FileJob:
     inner_path: str = ""  # within the task's file; empty for that file itself
     nesting: Nesting = field(default_factory=Nesting)
 
+    @property
+    def origin_key(self) -> str:
+        """Stands for the outermost container, or for the folder of a file that is in none."""
+        if self.inner_path:
+            return digest(self.path.removesuffix(self.inner_path))
+        return digest(self.path.removesuffix(self.name) or self.sha256)
+
     def member(self, name: str, sha256: str, modified: str | None, nesting: Nesting | None = None) -> "FileJob":
         return FileJob(
             task=self.task,

@@ -128,7 +128,7 @@ class JobReader:
             visit = replace(visit, captures=(file, keep_part(evidence, part, at)))
         # The messages of a mailbox have no file names of their own.
         label = content.metadata.title if job.inner_path and content.metadata.parties else None
-        claims = [*property_claims(content, file), *link_claims(content.metadata, file)]
+        claims = [*property_claims(content, file), *link_claims(content.metadata, file, job.origin_key)]
         return NewReading(
             visit=visit,
             claims=claims,

@@ -15,7 +15,7 @@ _ENCODED_WORDS = re.compile(r"(?:=\?[^?\s]+\?[bBqQ]\?[^?]*\?=(?:\s+(?==\?))?)+")
 _ADDRESS = re.compile(r'("[^"]+"|[^\s"@]+)@[^\s"@]+')
 _FOR_MACHINES = re.compile(
     r"(?i)content-|mime-|x-(?!originating-ip)|received|dkim|domainkey|arc-|authentication|references|in-reply-to"
-    r"|message-id|thread-|list-|autocrypt"
+    r"|message-id|thread-|list-|autocrypt|ironport-"
 )
 # Newer Pythons drop all of a header's addresses when one of them is malformed.
 _LENIENT: dict[str, Any] = {"strict": False} if getattr(utils, "supports_strict_parsing", False) else {}

@@ -1,6 +1,7 @@
 """Outlook keeps a message as numbered properties (MS-OXPROPS). This writes them as an ordinary message."""
 
 import hashlib
+import struct
 from base64 import encodebytes
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -19,6 +20,8 @@ _RECIPIENT_TYPE, _MESSAGE_CODE_PAGE, _INTERNET_CODE_PAGE = 0xC15, 0x3FFD, 0x3FDE
 _ROLES = {1: ("To", 0xE04), 2: ("Cc", 0xE03), 3: ("Bcc", 0xE02)}  # each with the property that lists its names
 _FILE_NAMES = (0x3707, 0x3704, 0x3001)
 _NARROW, _WIDE = 0x1E, 0x1F
+_FIRST_NAMED, _USERS_OWN_FIELDS = 0x8000, 2
+_NAMED_TIMES = {0x820D: "Start", 0x820E: "End", 0x8104: "Start", 0x8105: "Due"}  # of an appointment, and of a task
 _EXCHANGE_PREFACE = "Microsoft Mail Internet Headers Version 2.0"
 
 
@@ -41,12 +44,30 @@ class Properties:
                 return text
         return ""
 
+    def time(self, key: int) -> datetime | None:
+        ticks = self.number(key, 8)
+        is_set = 0 < ticks < 9 * 10**17  # Outlook writes the year 4501 for no date
+        return datetime(1601, 1, 1, tzinfo=UTC) + timedelta(microseconds=ticks // 10) if is_set else None
+
+
+def named_properties(entries: bytes) -> dict[int, int]:
+    """Each file numbers the properties from 0x8000 on in its own way. Returns Outlook's id for each such number.
+
+    A field that the user made has the id 0. Those that a server added for its own use are left out.
+    """
+    found = {}
+    for known_as, kind, index in struct.iter_unpack("<IHH", entries[: len(entries) // 8 * 8]):
+        if not kind & 1 or kind >> 1 == _USERS_OWN_FIELDS:
+            found[_FIRST_NAMED + index] = 0 if kind & 1 else known_as
+    return found
+
 
 @dataclass
 class OutlookItem:
     properties: Properties
     recipients: list[Properties] = field(default_factory=list)
     attachments: list[tuple[Properties, "bytes | OutlookItem"]] = field(default_factory=list)
+    named: dict[int, int] = field(default_factory=dict)  # see `named_properties`
 
     def as_eml(self) -> bytes:
         """The same item always gives the same bytes."""
@@ -74,9 +95,10 @@ class OutlookItem:
                 _party(each, *_RECIPIENT) for each in self.recipients if each.number(_RECIPIENT_TYPE) & 3 == kind
             ]
             headers[name] = ", ".join(filter(None, parties)) or own.text(listed)
-        ticks = next(filter(None, (own.number(key, 8) for key in _TIMES)), 0)
-        if 0 < ticks < 1 << 61:
-            headers["Date"] = format_datetime(datetime(1601, 1, 1, tzinfo=UTC) + timedelta(microseconds=ticks // 10))
+        # An appointment belongs on the timeline when it takes place, and not when it was entered.
+        start = self._named_times().get("Start") if own.text(CLASS).startswith("IPM.Appointment") else None
+        if time := start or next(filter(None, map(own.time, _TIMES)), None):
+            headers["Date"] = format_datetime(time)
         subject = own.text(SUBJECT)
         headers |= {
             "Subject": subject[2:] if subject.startswith("\x01") else subject,
@@ -104,10 +126,22 @@ class OutlookItem:
 
             text = rtf_text(decompress(own.data(RTF_BODY)))
         if own.text(CLASS).startswith(("IPM.Contact", "IPM.Appointment", "IPM.Task", "IPM.Schedule")):
-            keys = [key for key, (kind, _) in own.values.items() if kind in (_NARROW, _WIDE) and key >= 0x3A00]
-            fields = [each for each in map(own.text, keys) if each and not each.startswith(("{", "[", "/"))]
-            text = "\n".join([text, *dict.fromkeys(fields)])  # such as phones and places, but not Outlook's own data
+            text = "\n".join([text, *self._details()])
         return _part("text/plain; charset=utf-8", text.encode(errors="replace"))
+
+    def _details(self) -> list[str]:
+        """Such as times, phones and places, but not Outlook's own data."""
+        own = self.properties
+        keys = [key for key, (kind, _) in own.values.items() if kind in (_NARROW, _WIDE)]
+        wanted = (key for key in keys if 0x3A00 <= key < 0x3B00 or key in self.named)
+        fields = [each for each in map(own.text, wanted) if each.strip() and not each.startswith(("{", "[", "/"))]
+        times = [f"{name}: {time:%Y-%m-%d %H:%M} UTC" for name, time in self._named_times().items()]
+        return [*times, *dict.fromkeys(fields)]
+
+    def _named_times(self) -> dict[str, datetime]:
+        keys = {known_as: key for key, known_as in self.named.items() if key in self.properties.values}
+        times = ((name, self.properties.time(keys[each])) for each, name in _NAMED_TIMES.items() if each in keys)
+        return {name: time for name, time in times if time}
 
 
 def _party(properties: Properties, names: tuple[int, ...], addresses: tuple[int, ...]) -> str:

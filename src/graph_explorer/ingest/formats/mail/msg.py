@@ -8,13 +8,14 @@ import olefile
 
 from graph_explorer.ingest.content import FileContent
 from graph_explorer.ingest.formats.mail.eml import read_message
-from graph_explorer.ingest.formats.mail.mapi import OutlookItem, Properties
+from graph_explorer.ingest.formats.mail.mapi import OutlookItem, Properties, named_properties
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.messages import message
 
 _STREAM = re.compile(r"__substg1\.0_([0-9A-F]{4})([0-9A-F]{4})", re.IGNORECASE)
 _ATTACHED_DATA, _ATTACHED_OBJECT = 0x3701, "__substg1.0_3701000D"
 _FIXED_PROPERTIES = "__properties_version1.0"
+_NAME_ENTRIES = "__nameid_version1.0/__substg1.0_00030102"
 
 
 def read_msg(source: SourceFile, content: FileContent, ole: Any) -> None:
@@ -24,6 +25,7 @@ def read_msg(source: SourceFile, content: FileContent, ole: Any) -> None:
 
 def _item(content: FileContent, ole: Any, storage: Any) -> OutlookItem:
     item = OutlookItem(_properties(ole, storage, header_bytes=32 if storage is ole.root else 24))
+    item.named = named_properties(ole.openstream(_NAME_ENTRIES).read()) if ole.exists(_NAME_ENTRIES) else {}
     for child in storage.kids:
         if child.name.startswith("__recip_"):
             item.recipients.append(_properties(ole, child))
@@ -35,7 +37,7 @@ def _item(content: FileContent, ole: Any, storage: Any) -> OutlookItem:
             elif data := properties.data(_ATTACHED_DATA):
                 item.attachments.append((properties, data))
             else:
-                content.warning = message("reading.embedded_objects")
+                content.add_problem("unknown", message("reading.embedded_objects"))
     return item
 
 

@@ -49,4 +49,4 @@ def unpack_objects(source: SourceFile, content: FileContent, ole: Any) -> None:
             elif data.startswith((b"%PDF", b"PK")):
                 Unpacker(source, content).add_bytes("embedded.pdf" if data[0] == ord("%") else "embedded", data)
         elif folders and stream in _DOCUMENT_STREAMS:
-            content.warning = message("reading.embedded_objects")
+            content.add_problem("unknown", message("reading.embedded_objects"))

@@ -50,7 +50,7 @@ def read(source: SourceFile, content: FileContent, ole: Any, encrypted: Any = No
     if any(slide.kind == _SLIDE_REFERENCE for _, slide, _ in listed):
         content.add_problem("damaged", message("reading.missing_slides"))
     if any(inner.kind == _EMBEDDED for each in document if each.is_container for inner in _records(each.data)):
-        content.warning = message("reading.embedded_objects")
+        content.add_problem("unknown", message("reading.embedded_objects"))
 
 
 def _stream(ole: Any, name: str) -> memoryview:

@@ -37,7 +37,7 @@ def read_rtf(source: SourceFile, content: FileContent) -> None:
     content.add_text(*_shown(texts))
     unpack_pictures(source, content, numbered(_pictures(groups)))
     if any(group.kind == "objdata" for group in groups):
-        content.warning = message("reading.embedded_objects")
+        content.add_problem("unknown", message("reading.embedded_objects"))
     if not is_whole:
         content.add_problem("damaged", message("reading.cut_short"))
 
