@@ -84,7 +84,8 @@ def test_records_later_pages_and_attachments(project, site, gx):
     portal.failures["file"] = BROKEN
     assert told(project) == [("cannot_see", "partial")]
     portal.failures, portal.file = {}, b"Second terms"
-    assert told(project) == [("recovered", "partial"), ("edited", "file"), ("edited", "text")]
+    assert told(project) == [("recovered", "partial"), ("edited", "file")]
+    assert (latest(project)[0].before, latest(project)[0].after) == ("First terms", "Second terms")
     assert Path(latest(project)[0].before_capture.path).read_bytes() == b"First terms"
 
     portal.failures[2] = BROKEN
@@ -93,6 +94,18 @@ def test_records_later_pages_and_attachments(project, site, gx):
     portal.failures.clear()
     assert told(project) == [("recovered", "partial"), ("removed", "tenders")]
     assert latest(project)[0].before["title"] == "Harbour dredging" and project.verify().ok
+
+
+def test_a_file_that_a_menu_offers_is_told_once_and_a_table_by_its_rows(project, site):
+    files, rows = ["fees"], ["name,fee", "Fence,10", "Sign,20"]
+    menu = lambda: "".join(f'<li><a href="/{each}.pdf">Our {each}</a>' for each in files)  # noqa: E731
+    site.serve("/on/*", lambda asked: page(f"<nav><ul>{menu()}</ul></nav><h1>City</h1><p>All about {asked.path}.</p>"))
+    site.serve("/fees.csv", lambda _: Reply("\n".join(rows), 200, {"Content-Type": "text/csv"}))
+    urls = [site.url(each) for each in ("/on/roads", "/on/parks", "/fees.csv")]
+    project.watch_add("city", project.run("fetch_webpage", urls).id)
+    files.append("minutes")
+    rows[1] = "Fence,15"
+    assert sorted(told(project)) == [("added", "text"), ("edited", "text")]
 
 
 def test_limits_to_words_and_fields_and_muted_parts(project, site):
@@ -237,7 +250,9 @@ def test_a_notification_goes_through_the_proxy_without_content_and_is_retried(si
     assert sent == ["tenders: 0 added, 1 edited, 0 removed. (a1)"] * 2
     assert not gx.json("alerts")["alerts"][0]["undelivered"]
     portal.rows[0][1] = 78
+    gx("watch", "set", "tenders", "--content")
     assert not gx.json("watch", "run", expect=4)["alerts"][0]["undelivered"]
+    assert "- edited text: Harbour dredging | 77 EUR" in json.loads(site.hits("/s3cret")[-1].body)["message"]
     stored = b"".join(each.read_bytes() for each in (tmp_path / "project").rglob("*") if each.is_file())
     assert b"s3cret" not in stored and "s3cret" not in json.dumps(replies)
 

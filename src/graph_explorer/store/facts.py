@@ -15,6 +15,7 @@ TAG = "@tag"
 NOTE = "@note"
 LINK = "@link"
 SAME_AS = "same_as"
+BY_HASH = "SHA-256"  # the locator of a link between two copies of one file
 
 
 class TypeRank(IntEnum):

@@ -12,7 +12,7 @@ from graph_explorer.home.database import Database
 from graph_explorer.messages import message
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import InputError
-from graph_explorer.store.facts import encode
+from graph_explorer.store.facts import BY_HASH, encode
 from graph_explorer.store.writing.current import next_revision
 
 
@@ -91,10 +91,16 @@ class Watches:
         return [run for (run,) in self._db.rows(sql, watch)]
 
     def observations(self, watch: int, latest_run: int) -> list[tuple[int, int, int]]:
-        """The id, run and task of each observation that the watch has compared, and of those of its latest run."""
-        sql = f"""SELECT observations.id, observations.run, task {_READINGS} WHERE watch = ? UNION
-                  SELECT id, run, task FROM observations WHERE run = ? AND origin = 'enricher' ORDER BY 1"""
-        return self._db.rows(sql, watch, latest_run)
+        """The id, run and task of each reading that the watch has compared, and of those of its latest run.
+
+        Joining the copies of a file is recorded as a partial observation of its page, but it is no reading.
+        """
+        sql = f"""SELECT * FROM (
+                      SELECT observations.id AS reading, observations.run, task {_READINGS} WHERE watch = ? UNION
+                      SELECT id, run, task FROM observations WHERE run = ? AND origin = 'enricher')
+                  WHERE NOT EXISTS (SELECT 1 FROM facts WHERE observation = reading AND link AND locator = ?)
+                  ORDER BY 1"""
+        return self._db.rows(sql, watch, latest_run, BY_HASH)
 
     def spare_runs(self, watch: int, spare: str) -> list[int]:
         """The runs that found nothing new and had these same problems, unless they were resumed since."""

@@ -10,6 +10,8 @@ import { Icon } from "../parts/Icon";
 import { reveal, warnIfCapped } from "../state/graph";
 import { redoRun, undoRun } from "../state/history";
 import { loadRuns, refresh, runs, runsWanted } from "../state/live";
+import { openDialog } from "../state/overlays";
+import { WatchForm } from "../watching/WatchForm";
 import { outcomeCounts } from "../words/names";
 import { describeRun } from "../words/runs";
 import { t, when } from "../words/words";
@@ -88,6 +90,11 @@ function RunCard({ run, isLatest }: { run: Run; isLatest: boolean }) {
             {!running && !undone && (
               <Button look="small" onClick={() => showNodes(run)}>
                 {t("Select its nodes")}
+              </Button>
+            )}
+            {!running && !undone && all > 0 && (run.kind === "enricher" || run.kind === "playbook") && (
+              <Button look="small" onClick={() => openDialog(<WatchForm run={run.id} />)}>
+                {t("Watch")}
               </Button>
             )}
             {!running && (

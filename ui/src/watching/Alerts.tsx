@@ -12,6 +12,7 @@ import { t, when } from "../words/words";
 
 const ALERTS_AT_ONCE = 20;
 const CHANGES_AT_ONCE = 30;
+const MOST_CHARS = 1000; // a replaced file gives all the lines that differ
 
 export function Alerts() {
   const [limit, setLimit] = useState(ALERTS_AT_ONCE);
@@ -44,6 +45,7 @@ export function Alerts() {
 
 /** An edited record shows its first field, which usually names it, and the fields that differ. */
 function shown(value: Json, other: Json): string {
+  if (typeof value === "string" && value.length > MOST_CHARS) return `${value.slice(0, MOST_CHARS)}…`;
   if (!isRecord(value) || !isRecord(other)) return asText(value);
   return Object.entries(value)
     .filter(([name, each], at) => at === 0 || JSON.stringify(each) !== JSON.stringify(other[name]))

@@ -104,7 +104,7 @@ def remove(cli: Invocation, name: str) -> None:
     """Remove a watch. Its alerts and evidence are kept."""
     from graph_explorer.operations.watching.watches import remove_watch
 
-    cli.show(remove_watch(cli.workspace, name), _print_watches)
+    cli.show(remove_watch(cli.workspace, name), lambda _: say(f"Removed the watch {name}. Its alerts are kept."))
 
 
 @command(watch, "test")

@@ -15,6 +15,7 @@ from graph_explorer.extract.content.selection import in_landmark
 from graph_explorer.extract.documents import element_text
 from graph_explorer.model.folding import fold
 
+FILE_MARK = " <http"  # the address of a linked file follows the words of its link
 _NAMED = re.compile(
     r"\b(?:nav|navbar|navigation|\w*menu|\w*crumbs?|migas|pagination|pager|toolbar|masthead|topbar|cookies?"
     r"|(?:site|page) (?:header|footer)|ads?|advert\w*|sponsor\w*|promo|publicidad|related|recommend\w*|popular|trending"
@@ -77,7 +78,8 @@ def content_lines(lines: list[Line]) -> list[Line]:
         side = line.box.roles.get("named_side")
         in_sidebar = side is not None and "sidebar" in _names(side.element) and not is_page_wide(side)
         is_margin = (in_sidebar or in_landmark(line, title_headers)) and not _is_key_fact(before, line)
-        if not (is_margin or in_furniture(line.box) or _is_navigation(line)):
+        offers_a_file = FILE_MARK in f" {line.text}"  # public bodies often list their documents as a menu at the side
+        if offers_a_file or not (is_margin or in_furniture(line.box) or _is_navigation(line)):
             kept.append(line)
         before = line.text
     return kept or lines
@@ -95,7 +97,7 @@ def _is_navigation(line: Line) -> bool:
     """A breadcrumb trail or a row of page numbers that no markup names."""
     if not line.link_share or "table" in line.box.roles or line.size > 200:
         return False
-    return bool(_PAGER.fullmatch(fold(line.text)) or ("<http" not in line.text and _TRAIL.fullmatch(line.text)))
+    return bool(_PAGER.fullmatch(fold(line.text)) or _TRAIL.fullmatch(line.text))
 
 
 def _names(element: HtmlElement) -> str:

@@ -9,6 +9,7 @@ from graph_explorer.mcp.approvals.concern import Concern
 from graph_explorer.mcp.approvals.provenance import Provenance
 from graph_explorer.mcp.approvals.runs import PlannedTask
 from graph_explorer.mcp.approvals.user_input import UserInput
+from graph_explorer.mcp.approvals.watches import watch_concern
 from graph_explorer.mcp.existing_nodes import existing_node_for
 from graph_explorer.mcp.tool import Arguments, Tool
 from graph_explorer.messages import joined, message
@@ -64,30 +65,37 @@ class ApprovalGate:
                 return self._of_tasks(self._new_work(arguments))
             case "resume_run":
                 return self._of_resuming(arguments["id"])
+        return self._concerns(tool, arguments), []
+
+    def _concerns(self, tool: Tool, arguments: Arguments) -> list[Concern]:
+        """The concerns of a call whose tasks, if it has any, are not examined one by one."""
+        match tool.name:
             case "ingest_files":
-                return list(map(_reading, arguments["paths"])), []
+                return list(map(_reading, arguments["paths"]))
             case "browser_login":
-                return list(runs.login_concerns(arguments["profile"], arguments["url"], self._given)), []
+                return list(runs.login_concerns(arguments["profile"], arguments["url"], self._given))
             case "save_type":
-                return list(selectors.of_saving(self._workspace, arguments)), []
+                return list(selectors.of_saving(self._workspace, arguments))
             case "repair_type":
-                return list(selectors.of_repairing(self._workspace, arguments)), []
+                return list(selectors.of_repairing(self._workspace, arguments))
+            case "add_watch" | "run_watch" | "remove_watch":
+                return [watch_concern(self._workspace, tool.name, arguments)]
             case "add_nodes":
-                return self._of_adding(arguments), []
+                return self._of_adding(arguments)
             case "choose_value":
                 node = self._workspace.store.graph.node(parse_id("n", arguments["id"]))
-                return [_setting_fields(node, {arguments["field"]: arguments["value"]})], []
+                return [_setting_fields(node, {arguments["field"]: arguments["value"]})]
             case "decide_candidates":
                 rows = candidate_rows(self._workspace, arguments["ids"])
-                return [_deciding(row, arguments["decision"]) for row in rows], []
+                return [_deciding(row, arguments["decision"]) for row in rows]
             case "undo_run":
                 run = self._workspace.store.runs.run(parse_id("r", arguments["id"]))
                 code = "approval.undo_own_run" if run.actor == "person" else "approval.undo_model_run"
                 text = message(code, run=f"r{run.id}", title=run.title)
-                return [Concern(kind="destructive", subject=f"r{run.id}", message=text)], []
+                return [Concern(kind="destructive", subject=f"r{run.id}", message=text)]
         if tool.operation.effect in (Effect.NETWORK, Effect.DESTRUCTIVE):
             raise NotImplementedError(f"{tool.name} has no approval rule")
-        return [], []
+        return []
 
     def _new_work(self, arguments: Arguments) -> list[PlannedTask]:
         enricher = find_enricher(arguments["enricher"])

@@ -1,7 +1,8 @@
 """Sending the alerts that wait to be delivered. One that fails goes on waiting, for each destination by itself."""
 
-import json
+from typing import Any
 
+from graph_explorer.extract.changes.noise import labelled_parts
 from graph_explorer.home.watch_destinations import WatchDestinations
 from graph_explorer.messages import joined, message
 from graph_explorer.model.errors import GxError, InputError
@@ -67,7 +68,16 @@ def _body(workspace: Workspace, watch: WatchRow, alert: AlertRow) -> str:
     text = headline(watch.name, alert.kind, alert.totals, alert.causes) if is_bare else alert.message
     lines = [f"{text} (a{alert.id})"]
     for change in workspace.store.alerts.changes(alert.id, _MOST_QUOTED) if watch.options.get("content") else ():
-        values = (each for each in (change["before"], change["after"]) if each is not None)
-        quoted = (each if isinstance(each, str) else json.dumps(each, ensure_ascii=False) for each in values)
-        lines.append(f"- {change['change']} {change['field']}: {' → '.join(it[:_MOST_QUOTED_CHARS] for it in quoted)}")
+        lines.append(f"- {change['change']} {change['field']}: {_quoted(change['before'], change['after'])}")
     return "\n".join(lines)
+
+
+def _quoted(before: Any, after: Any) -> str:
+    """Of an edited record, the first field, which usually names it, and the fields that differ."""
+    if isinstance(before, dict) and isinstance(after, dict):
+        names = [name for at, name in enumerate(before | after) if not at or before.get(name) != after.get(name)]
+        before, after = ({name: each.get(name) for name in names} for each in (before, after))
+    texts = (
+        ", ".join(text for _, text in labelled_parts("", each) if text) for each in (before, after) if each is not None
+    )
+    return " → ".join(" ".join(each.split())[:_MOST_QUOTED_CHARS] for each in texts)

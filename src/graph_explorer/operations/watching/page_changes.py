@@ -83,7 +83,10 @@ class Pages:
         return content_of((("", line.text) for line in self.content(dom).lines), dom.captured_at).moments
 
     def _file_changes(self, revisit: Revisit, old: Capture | None, new: Capture | None) -> list[Finding]:
-        """Other bytes are another file, unless it is a feed or a text of which only a clock has moved."""
+        """Other bytes are one edit, unless it is a feed or a text of which only a clock has moved.
+
+        Its values are the lines that differ, or the hashes if the text is the same or cannot be read.
+        """
         before, after = (Side(each.sha256, (), each) if each and each.kind == "file" else None for each in (old, new))
         address = (new or old).url  # type: ignore[union-attr]
         file = Finding(node=revisit.node, kind="field", field="file", key=revisit.key or address, pages=(old, new))
@@ -97,7 +100,16 @@ class Pages:
         changed = texts.reconciled()
         is_text = new.media_type.startswith("text/") or new.media_type.endswith(("json", "/xml", "+xml"))
         is_noise = is_text and not changed and (texts.found or "json" in new.media_type)
-        return [] if is_noise or (revisit.has_records and revisit.key is None) else [file, *changed]
+        if is_noise or (revisit.has_records and revisit.key is None):
+            return []
+        if not changed:
+            return [file]
+        if is_text and revisit.key is None:  # a table or a feed that is watched for its rows
+            return changed
+        lost, gained = (
+            "\n".join(side.value for each in changed if (side := getattr(each, name))) for name in ("before", "after")
+        )
+        return [replace(file, before=replace(before, value=lost), after=replace(after, value=gained))]
 
     def _text_changes(self, revisit: Revisit, places: set[str], findings: Findings) -> None:
         """Lists the blocks that only one side has. Those that differ by noise alone are dropped later, as moved."""

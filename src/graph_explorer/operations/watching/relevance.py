@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from graph_explorer.extract.changes.furniture import FILE_MARK
 from graph_explorer.extract.changes.moments import DEADLINE
 from graph_explorer.extract.changes.noise import labelled_parts, stable_address, words_of_name
 from graph_explorer.model.captures import Capture
@@ -22,9 +23,10 @@ class Relevance:
         self._blank = _blank_columns(found, findings)
         found = [each for each in found if self._is_content(each)]
         distinct: dict[object, Finding] = {}
-        for each in _told_once(found):  # what stands above a list is the same on each of its pages
+        for each in _told_once(found):  # what stands above a list, or a file in a margin, is the same on many pages
             values = repr((each.field, each.before and each.before.value, each.after and each.after.value))
-            distinct.setdefault(values if each.node.id in paged else each, each)
+            is_shared = each.node.id in paged or (each.kind == "text" and FILE_MARK in values)
+            distinct.setdefault(values if is_shared else each, each)
         self.changes = list(distinct.values())
 
     def wanted(self, finding: Finding) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.claims import Citation, Claim, Reading
 from graph_explorer.store.documents import Documents
-from graph_explorer.store.facts import SAME_AS
+from graph_explorer.store.facts import BY_HASH, SAME_AS
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing.observation import FactSource, Observer
 
@@ -68,7 +68,7 @@ def join_copies(store: Store, run: int, task: int, file: Capture) -> None:
             enricher=download.enricher,
             profile=download.profile,
         )
-        source = FactSource(Citation(file, "SHA-256"), download.topic)
+        source = FactSource(Citation(file, BY_HASH), download.topic)
         with store.observe(observer) as observation:
             observation.support(download.node, source)
             observation.link(ends, relation, {}, source)
