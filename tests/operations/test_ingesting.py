@@ -197,5 +197,7 @@ def test_a_party_with_no_address_is_one_person_within_a_mailbox_or_a_folder(tmp_
 
 def test_the_command_names_every_file_that_was_not_read(tmp_path, capsys):
     with Project(tmp_path / "project") as project:
-        print_run(project.ingest(write(tmp_path / "leak", {f"{n}.bin": bytes(range(n + 40)) for n in range(45)})))
+        print_run(
+            project.ingest(write(tmp_path / "leak", {f"{n}.bin": bytes(range(256)) * (n + 1) for n in range(45)}))
+        )
     assert capsys.readouterr().out.count(".bin") == 45
