@@ -93,6 +93,8 @@ export function addGlobalListeners() {
     if (text) addOrAsk(text).catch(showError);
     else if (file) previewFiles([{ path: file.name, file }]);
   });
+  // Without this, the browser refuses a drop that comes just as the pointer reaches another element.
+  addEventListener("dragenter", (event) => event.preventDefault());
   addEventListener("dragover", (event) => {
     event.preventDefault();
     draggingFile.value = !dialogs.value.length && !!event.dataTransfer?.types.includes("Files");
