@@ -182,3 +182,18 @@ def test_a_wrong_pick_is_named_and_changes_nothing(project, load):
     with pytest.raises(InputError, match="no item d7"):
         project.draft_remove(["d7"])
     assert project.draft().items == []
+
+
+def test_payments_are_told_apart_and_cite_their_lines(project, load, tmp_path):
+    def entity(id, schema, **properties):
+        return json.dumps({"id": id, "schema": schema, "properties": {name: [it] for name, it in properties.items()}})
+
+    ends = {"payer": "a", "beneficiary": "b", "namesMentioned": "Tern AG"}
+    lines = [entity("a", "Company", name="Tern AG"), entity("b", "Organization", name="The Party")]
+    lines += [entity(f"p{n}", "Payment", amount=f"{n}00", date=f"201{n}-01-02", **ends) for n in (1, 2)]
+    ids = load("\n".join(lines), "gifts.ijson")
+    assert project.draft_add(["l2", ids["Tern AG"]]).items[0].label == "Tern AG → The Party (200, 2012-01-02)"
+    _, root = written(project, tmp_path / "report.html")
+    assert "1. Tern AG paid The Party (amount: 200; date: 2012-01-02) [1, line 4]" in section(root, "findings")
+    assert "schema" not in section(root, "findings") and "×2 [1]" in section(root, "graph")
+    assert "Tern AG paid The Party ×2 [1, line 3, line 4]" in section(root, "appendix")

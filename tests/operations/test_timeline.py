@@ -63,6 +63,7 @@ def test_events_come_in_order_with_their_sources_and_the_rest_is_counted(project
     assert mail.text == "The lease"
     assert (mail.sources[0].locator, mail.sources[0].capture.kind) == ("mail headers", "file")
     assert post.text == "ada: We signed." and [each.value["text"] for each in post.sources] == ["We signed."]
+    assert [event.text for event in found.events[1:3]] == ["share: 60%", ""]
     assert found.events[4].written == "03/04/2019"
     assert found.undated.model_dump() == {"nodes": 1, "links": 1, "posts": 1}
     assert [(each.node, each.value) for each in found.unread] == [("n3", "5/12/99")]

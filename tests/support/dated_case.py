@@ -21,7 +21,7 @@ def dated_case(project, folder):
     project.add(["Tern Freight"], "Organization")
     project.link("n1", "n4", "director_of", {"start": "2015-03"})
     project.link("n2", "n4", "worked_at", {"from": "2013", "until": "June 2016"})
-    project.link("n2", "n4", "owns", {"end": "2012"})
+    project.link("n2", "n4", "owns", {"end": "2012", "share": 60, "owner": "Bo Lind", "schema": "Ownership"})
     project.link("n3", "n1", "knows")
     (folder / "lease.eml").write_text(MAIL)
     project.ingest([folder / "lease.eml"])

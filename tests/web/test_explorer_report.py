@@ -19,7 +19,7 @@ def test_a_report_is_drafted_previewed_and_downloaded(tab, server):
 
     preview = page.frame_locator("dialog iframe").locator("#findings")
     preview.get_by_text("2. Inés Varga, born: 1970").wait_for()
-    tab.press("Move up", page.locator(".draft-item.fact"))
+    tab.press("Move up", page.locator(".draft-item[data-kind=fact]"))
     preview.get_by_text("1. Inés Varga, born: 1970").wait_for()
     tab.press("Write above this")
     page.get_by_role("textbox", name="Text").fill("<i>She</i> ran the tender.")

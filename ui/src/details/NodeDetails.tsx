@@ -15,7 +15,7 @@ import {
 } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
-import type { NodeDetail, Visit } from "../api/types";
+import type { Json, Neighbour, NodeDetail, Visit } from "../api/types";
 import { Changes } from "../evidence/Changes";
 import { openSources, openVisit } from "../evidence/Evidence";
 import { Button, Notice, ShowMore, Spinner } from "../parts/controls";
@@ -199,10 +199,25 @@ function Links({ node }: { node: NodeDetail }) {
                 look="quiet small"
                 onClick={() => openSources(node, plainName(link.relation), sources.get(link.id) ?? [], link)}
               />
+              <LinkValues link={link} />
             </div>
           ))}
         </div>
       ))}
     </>
   );
+}
+
+/** A link's amount, date or role, which tells it from another link to the same node. */
+function LinkValues({ link }: { link: Neighbour }) {
+  const shownAlready: Json[] = [link.start, link.end, link.node.label, link.node.metadata.url ?? null];
+  const text = Object.entries(link.fields)
+    .filter(([name, value]) => name !== "schema" && typeof value !== "object" && !shownAlready.includes(value))
+    .map(([name, value]) => `${plainName(name)}: ${value}`)
+    .join(" · ");
+  return text ? (
+    <small class="link-values clip" title={text}>
+      {text}
+    </small>
+  ) : null;
 }

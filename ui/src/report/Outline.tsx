@@ -59,7 +59,12 @@ export function Outline({ draft, change, show }: Props) {
         const move = (position: number) => change(() => call("move_draft_item", { id: item.id, position }));
         const number = draft.items.slice(0, index + 1).filter((each) => !isProse(each)).length;
         return (
-          <section key={item.id} class={`card draft-item ${item.kind}`} aria-label={item.label || t(KINDS[item.kind])}>
+          <section
+            key={item.id}
+            class="card draft-item"
+            data-kind={item.kind}
+            aria-label={item.label || t(KINDS[item.kind])}
+          >
             <div class="row">
               <small class="grow clip">
                 {!isProse(item) && `${number}. `}

@@ -20,7 +20,7 @@ export function Filters() {
   }
   return (
     <div class="filters">
-      <Section title={t("Show")}>
+      <Section title={t("Show")} action={<TimelineButton />}>
         {byType.map(([type, n]) => (
           <label key={type} class="line">
             <TypeBadge type={type} />
@@ -30,7 +30,6 @@ export function Filters() {
           </label>
         ))}
         <div class="row wrap">
-          <TimelineButton />
           {[...tags].map((tag) => (
             <Button
               key={tag}

@@ -87,9 +87,7 @@ export function TopBar() {
           onClick={() => openDialog(<ReviewDialog />)}
         />
         <WatchesButton />
-        <Button icon={KeyRound} look="quiet" onClick={() => openDialog(<Profiles />)}>
-          <span>{t("Profiles")}</span>
-        </Button>
+        <Button icon={KeyRound} label={t("Profiles")} look="quiet" onClick={() => openDialog(<Profiles />)} />
         <Button icon={FileText} look="quiet" onClick={() => openDialog(<ReportDialog />)}>
           <span>{t("Report")}</span>
         </Button>

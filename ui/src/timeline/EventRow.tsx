@@ -14,7 +14,8 @@ export function EventRow({ event }: { event: View<"Event"> }) {
   if (!node) return null;
   const name =
     event.kind === "mail" ? t("Mail") : event.kind === "post" ? t("Post") : event.names.map(plainName).join(", ");
-  const what = [event.text, ...others.map(({ label }) => label)].filter(Boolean).join(", ");
+  const parties = others.map(({ label }) => label).join(", ");
+  const what = (event.kind === "link" ? [parties, event.text] : [event.text, parties]).filter(Boolean).join(" · ");
   const open = () =>
     event.link ? openLinkEvidence(event.link).catch(showError) : openSources(node, name, event.sources);
   return (

@@ -27,6 +27,7 @@ _ROLE = re.compile(
 _PARTICLE = re.compile(r"de|del|della|der|den|des|la|las|le|los|y|e|i|d[aiou]s?|v[ao]n|bint?|ibn|ter|(?:al|el|d)\W.+")
 _JOINING = re.compile(r"of|the|and|for|et|und|en|para|&")
 _SUFFIX = re.compile(r"(?i)(?:jr|sr|ii|iii|esq|ph\.?d|m\.?d)\.?|(?:(?:[a-z]\.|de) ?){2,}")
+_EAST_ASIAN_NAME = re.compile("[\u4e00-\u9fff]{3}|[\uac00-\ud7a3]{3}")  # a surname and a given name, with no space
 _NATIONAL_PHONE = re.compile(r"\(?\d(?:[ ().-]{0,2}\d){8,11}")
 _NOT_A_PHONE = re.compile(r"\d{1,3}(?:\.\d{3})+|\d+\.\d{1,2}|\d{4}-\d\d-\d\d.*|\d\d?[.-]\d\d?[.-]\d{4}.*")
 
@@ -43,6 +44,8 @@ def guess_type(text: str) -> str | None:
     if is_address(text) and not organization_name(text).legal_forms:
         return "Location"
     is_titled = all(_is_capitalised(each) or _PARTICLE.fullmatch(each) or _JOINING.fullmatch(each) for each in words)
+    if _EAST_ASIAN_NAME.fullmatch(text):
+        return "Person"
     if len(words) < 2 or _ROLE.fullmatch(fold(text)):
         return None
     if len(words) <= _MOST_WORDS["Organization"] and (is_organization_name(text) or _BODY.search(fold(text))):

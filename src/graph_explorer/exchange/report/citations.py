@@ -18,7 +18,7 @@ from graph_explorer.store.queries.sources import SourceRow
 
 MAX_CITATIONS = 5  # for one statement; a much-mentioned node would otherwise cite every page
 _MAX_PLACES = 3
-_ROW = re.compile(r"(?:sheet (?P<sheet>.+), )?(?P<unit>row|line) (?P<number>\d+)(?:, column .*)?", re.DOTALL)
+_ROW = re.compile(r"(?:sheet (?P<sheet>.+), )?(?P<unit>row|line) (?P<number>\d+)(?:, (?:column|entity) .*)?", re.DOTALL)
 
 
 @dataclass

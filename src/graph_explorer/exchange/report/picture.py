@@ -90,13 +90,13 @@ def _wrapped(label: str, most: int = _BOX_LINES) -> list[str]:
 def _label(data: ReportData, links: list[LinkRow]) -> list[str]:
     """The relations and their sources. A single link also gives its share and years, since it may have ended."""
     relations = ", ".join(dict.fromkeys(data.words.term(link.relation) for link in links))
-    numbers = sorted({int(span.target[1:]) for link in links[:5] for span in cite_link(data, link) if span.target})
-    details = []
+    numbers = sorted({int(span.target[1:]) for link in links for span in cite_link(data, link) if span.target})
+    details = [f"×{len(links)}"] * (len(links) > len({link.relation for link in links}))
     if len(links) == 1:
         share, period = stated_share(with_percent_sign(links[0].fields)), period_of(links[0].fields)
         details += [] if share is None else [data.words.value(share, limit=12)]
         details += [re.sub(r"(\d{4})(-\d\d)+", r"\1", data.words.period(period))] if period else []
-    cited = f"[{', '.join(map(str, numbers[:3]))}{'…' * (len(numbers) > 3 or len(links) > 5)}]"
+    cited = f"[{', '.join(map(str, numbers[:3]))}{'…' * (len(numbers) > 3)}]"
     return [shortened(relations, _LABEL_CHARACTERS), " ".join(filter(None, [", ".join(details), cited]))]
 
 

@@ -8,9 +8,9 @@ from graph_explorer.exchange.report.data import ReportData
 from graph_explorer.exchange.report.document import Line, Span, faint
 from graph_explorer.model.recipe import ABOUT
 from graph_explorer.resolution.field_values import as_list, comparison_key
+from graph_explorer.resolution.link_fields import telling_fields
 from graph_explorer.resolution.periods import date_role, dates_in, period_of
 from graph_explorer.resolution.register_numbers import JURISDICTION
-from graph_explorer.resolution.shares import OWNS, with_percent_sign
 from graph_explorer.store.facts import EDITORS, LABEL, NOTE, encode
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.sources import SourceRow
@@ -18,6 +18,7 @@ from graph_explorer.store.queries.sources import SourceRow
 Statement = tuple[str, list[Line]]  # a field or a relation, and a line for each of its values
 MAX_ITEMS, MAX_BRIEF_ITEMS = 50, 6
 _CHARACTERS = {MAX_ITEMS: 1200, MAX_BRIEF_ITEMS: 300}
+_OF_THE_FILE = frozenset({"sha256", "media_type", "size", "paths", "file_modified", "message_id"})
 
 
 def cite_name(data: ReportData, node: NodeRow) -> Line:
@@ -33,13 +34,14 @@ def field_statements(data: ReportData, node: NodeRow, most: int) -> list[Stateme
     """Leaves out what only repeats the label or a link, says that a fetch went as usual, or is meant for machines."""
     usual = {"status": 200, "final_url": node.metadata.get("url")}
     linked = [(link.relation, data.nodes[link.target].label) for link in data.links_of[node.id]]
+    for_the_appendix = {"schema", *(_OF_THE_FILE if node.family == "Url" else ())} if most == MAX_BRIEF_ITEMS else ()
     names = [
         name
         for name, value in node.metadata.items()
         if name in data.conflicts_of(node.id)
         or not (
             value in (None, "", [], node.label, usual.get(name))
-            or name == "structured_data"
+            or name in ("structured_data", *for_the_appendix)
             or (name, value) in linked
             or _is_stated_by_links(data, node, value)
         )
@@ -86,7 +88,9 @@ def link_statements(data: ReportData, node: NodeRow, links: Iterable[LinkRow], m
     incoming: list[Line] = []
     for (is_incoming, relation), group in sorted(groups.items(), key=lambda each: each[0]):
         rest = more(data, len(group) - most)
-        if is_incoming:
+        if is_incoming and most == MAX_ITEMS:
+            incoming += _by_source(data, group)
+        elif is_incoming:
             incoming += [link_sentence(data, link) for link in group[:most]] + rest
         else:
             lines = [[*data.name(link.target), *link_details(data, link)] for link in group[:most]]
@@ -94,17 +98,35 @@ def link_statements(data: ReportData, node: NodeRow, links: Iterable[LinkRow], m
     return statements + [(data.say("linked_from"), incoming)] * bool(incoming)
 
 
+def _by_source(data: ReportData, links: list[LinkRow]) -> list[Line]:
+    """Several links from one node are counted, since the appendix spells each out under that node."""
+    groups: dict[int, list[LinkRow]] = defaultdict(list)
+    for link in links:
+        groups[link.source].append(link)
+    lines = []
+    for first, *others in list(groups.values())[:MAX_ITEMS]:
+        if others:
+            cited = data.citations.cite(row for link in (first, *others) for row in data.sources_of_link[link.id])
+            lines.append([*_ends(data, first), *faint(f" ×{1 + len(others)}"), *cited])
+        else:
+            lines.append(link_sentence(data, first))
+    return lines + more(data, len(groups) - MAX_ITEMS)
+
+
 def link_sentence(data: ReportData, link: LinkRow) -> Line:
-    relation = Span(f" {data.words.term(link.relation)} ")
-    return [*data.name(link.source), relation, *data.name(link.target), *link_details(data, link)]
+    return [*_ends(data, link), *link_details(data, link)]
+
+
+def _ends(data: ReportData, link: LinkRow) -> Line:
+    return [*data.name(link.source), Span(f" {data.words.term(link.relation)} "), *data.name(link.target)]
 
 
 def link_details(data: ReportData, link: LinkRow) -> Line:
-    """Its fields and dates, without an address that its target already shows, and then its sources."""
-    address, period = data.nodes[link.target].metadata.get("url"), period_of(link.fields)
+    """Its fields and dates, without what its ends already show, and then its sources."""
+    source, target, period = data.nodes[link.source], data.nodes[link.target], period_of(link.fields)
     dates = [name for name, value in link.fields.items() if period and date_role(name) and _is_plain_date(value)]
-    fields = {name: value for name, value in link.fields.items() if value != address and name not in dates}
-    fields = with_percent_sign(fields) if link.relation == OWNS else fields
+    told = telling_fields(link.relation, link.fields, [source.label, target.label, target.metadata.get("url")])
+    fields = {name: value for name, value in told.items() if name not in dates}
     details = [data.words.value(fields, limit=300), data.words.period(period) if period and dates else ""]
     text = "; ".join(filter(None, details))
     return [*(faint(f" ({text})") if text else []), *cite_link(data, link)]

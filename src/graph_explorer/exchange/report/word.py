@@ -98,6 +98,8 @@ class _Writer:
             width = min(_SCREENSHOT_MM[0], _SCREENSHOT_MM[1] * block.size[0] / block.size[1])
             self._picture(block.jpeg, width, block.caption[0].text, block.caption)
         elif isinstance(drawn := self._draw(block), bytes):
+            if (before := self.file.paragraphs[-1]).style.style_id == "Lead":  # the figure's legend
+                before.paragraph_format.keep_with_next = True
             self._picture(drawn, _WIDTH_MM, block.description, block.caption)
         else:
             self._paragraph([Span(drawn)], "Notice")

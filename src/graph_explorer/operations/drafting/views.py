@@ -6,8 +6,10 @@ from pydantic import Field
 
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
+from graph_explorer.model.identity import shorten_label
 from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.views import View
+from graph_explorer.resolution.link_fields import telling_fields
 from graph_explorer.store.drafts import PROSE, DraftRow, DraftStore, ItemKind
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.store import Store
@@ -75,6 +77,9 @@ def _label(item: DraftRow, subject: Subject | None) -> str:
     if subject is None:
         return message("report.item_missing")
     first, last = subject.nodes[0].label, subject.nodes[-1].label
-    if item.kind in ("link", "path"):
-        return f"{first} {'→' if item.kind == 'link' else '…'} {last}"
-    return first
+    if item.kind == "link":
+        link = subject.links[0]
+        values = telling_fields(link.relation, link.fields, [first, last]).values()
+        details = ", ".join(str(each) for each in values if isinstance(each, str | int | float))
+        return f"{first} → {last}" + (details and f" ({shorten_label(details)})")
+    return f"{first} … {last}" if item.kind == "path" else first

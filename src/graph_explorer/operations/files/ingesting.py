@@ -105,7 +105,7 @@ def _start(
     from graph_explorer.runs.ingesting.jobs import file_name, path_key
 
     store, types = workspace.store, workspace.types
-    title = message("ingest.title", names=shorten_label(", ".join(names)))
+    title = message("ingest.title", names=shorten_label(", ".join(names[:3]) + ", …" * (len(names) > 3)))
     with store.db.transaction():
         run = store.runs.add_run("ingest", title, workspace.actor)
         store.runs.set_spec(run, spec)

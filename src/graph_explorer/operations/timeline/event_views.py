@@ -10,10 +10,11 @@ from graph_explorer.messages import message
 from graph_explorer.operations.message_views import Text
 from graph_explorer.operations.views import Source, View, source_views
 from graph_explorer.resolution.field_values import as_list
+from graph_explorer.resolution.link_fields import telling_fields
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.conflicts import conflicts_of
 from graph_explorer.store.queries.events import POST_TEXT_FIELDS, Dated, EventKind, EventRow
-from graph_explorer.store.queries.graph import NodeRow
+from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.sources import SourceRow
 from graph_explorer.store.store import Store
 
@@ -39,7 +40,7 @@ class Event(View):
     nodes: list[EventNode] = Field(description="The node with the date, then a link's other end or a mail's parties")
     link: str | None
     names: list[str] = Field(description="The link's relation, or the fields that hold the date")
-    text: str = Field(description="The start of a mail's subject, a post's words or a record's other values")
+    text: str = Field(description="The start of a mail's subject, a post's words, or a link's or record's other values")
     sources: list[Source]
 
 
@@ -65,8 +66,11 @@ def event_views(store: Store, rows: list[EventRow], since: str, until: str) -> l
     events = []
     for row in rows:
         dated, node, link, disputed = row.dated, nodes[row.nodes[0]], None, False
+        text = _text_of(row, node)
         if row.kind == "link":
-            link, names = f"l{row.links[0]}", [store.graph.any_link(row.links[0]).relation]
+            stated = store.graph.any_link(row.links[0])
+            link, names = f"l{stated.id}", [stated.relation]
+            text = _link_text(stated, dated, [nodes[each].label for each in row.nodes])
             sources = store.sources.of_links(row.links)
         elif row.item:
             names = list(dict.fromkeys([row.item[0], *(each for each in dated.fields if each != "date")]))
@@ -88,7 +92,7 @@ def event_views(store: Store, rows: list[EventRow], since: str, until: str) -> l
                 nodes=[EventNode(id=f"n{each.id}", type=each.type, label=each.label) for each in parties],
                 link=link,
                 names=names,
-                text=_shortened(_text_of(row, node)),
+                text=_shortened(text),
                 sources=source_views(store, sources),
             )
         )
@@ -117,6 +121,15 @@ def _text_of(row: EventRow, node: NodeRow) -> str:
     said = [record.get(name) for name in ("author", *POST_TEXT_FIELDS)]
     values = said if row.kind == "post" else [value for name, value in record.items() if name not in row.dated.fields]
     return (": " if row.kind == "post" else ", ").join(each for each in values if each and isinstance(each, str))
+
+
+def _link_text(link: LinkRow, dated: Dated, ends: list[str]) -> str:
+    """Tells a payment from the next one between the same two nodes."""
+    fields = telling_fields(link.relation, link.fields, ends)
+    plain = {
+        name: each for name, each in fields.items() if name not in dated.fields and isinstance(each, str | int | float)
+    }
+    return "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in plain.items())
 
 
 def _shortened(text: str) -> str:
