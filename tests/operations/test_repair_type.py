@@ -33,7 +33,7 @@ def test_a_redesign_is_repaired_only_when_asked(project, site, gx):
 
 
 def test_a_changed_layout_offers_the_repair_and_an_unsure_field_is_left_alone(project, site):
-    declare(project, '- name: Member\n  selectors: {rooms: ".rooms"}\n')
+    declare(project, '[\n  {"name": "Member", "selectors": {"rooms": ".rooms"}}  # as JSON\n]\n')
     url = site.serve("/a", page(f"Rooms <p class=rooms>3</p>{FILLER}"))
     extract(project, url, "Member")
     site.serve("/a", page(f"Page <i class=page>3</i> of 9<hr>{FILLER}"))
@@ -42,3 +42,4 @@ def test_a_changed_layout_offers_the_repair_and_an_unsure_field_is_left_alone(pr
     repair = project.repair_type("Member", apply=True)
     assert (repair.fields[0].status, repair.applied, repair.run) == ("unsure", [], None)
     assert project.repair_type("Member", apply=True, accept=["rooms"]).applied == ["rooms"]
+    assert "# as JSON" in (project.path / "types.yaml").read_text()

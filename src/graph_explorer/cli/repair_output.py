@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+from graph_explorer.cli.node_output import one_line
 from graph_explorer.cli.terminal import brief, plural, say, table
 from graph_explorer.messages.shell import quote
 
@@ -58,7 +59,7 @@ def _print_field(field: "RepairedField") -> None:
 
 def _cell(value: Any) -> str:
     items = _listed(value)
-    return "\n".join([*(brief(each, 120) for each in items[:_ITEMS_SHOWN]), *"…"[: len(items) > _ITEMS_SHOWN]]) or "-"
+    return "\n".join([*(one_line(each) for each in items[:_ITEMS_SHOWN]), *"…"[: len(items) > _ITEMS_SHOWN]]) or "-"
 
 
 def _listed(value: Any) -> list[Any]:

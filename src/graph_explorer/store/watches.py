@@ -2,6 +2,8 @@
 
 import json
 import secrets
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
@@ -34,6 +36,15 @@ _COLUMNS = ", ".join(each.name for each in fields(WatchRow))
 _READINGS = """FROM watch_runs CROSS JOIN observations ON observations.run = watch_runs.run
                AND observations.id <= last_observation AND origin = 'enricher' AND NOT withdrawn
                AND node NOT IN (SELECT value FROM json_each(notices))"""
+
+
+def has_watches(folder: Path) -> bool:
+    """Looks without opening the project, which would migrate one of an earlier release."""
+    try:
+        with closing(sqlite3.connect(f"{(folder / 'graph.db').resolve().as_uri()}?mode=ro", uri=True)) as db:
+            return db.execute("SELECT 1 FROM watches").fetchone() is not None
+    except sqlite3.Error:
+        return False
 
 
 class Watches:

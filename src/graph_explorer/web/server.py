@@ -14,7 +14,7 @@ from graph_explorer.home.known_projects import remember_project
 from graph_explorer.messages import message
 from graph_explorer.model.errors import InputError
 from graph_explorer.operations.views import View
-from graph_explorer.operations.watching.scheduler import WatchScheduler
+from graph_explorer.operations.watching.scheduler import WatchScheduler, projects_with_watches
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.web.app import make_app
 from graph_explorer.web.guard import TokenGuard
@@ -44,6 +44,8 @@ def serve(
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each reply waits 40 ms
         workspace.store  # noqa: B018 - made on first use, and a project that cannot be opened is reported now
         remember_project(workspace.home, workspace.folder)
+        for folder in projects_with_watches(workspace.home):  # their watches run whichever project is shown
+            projects.get(str(folder))
         port, token = listener.getsockname()[1], explorer_token(workspace.home, renew=new_token)
         config = uvicorn.Config(
             TokenGuard(make_app(projects, token), token, port),

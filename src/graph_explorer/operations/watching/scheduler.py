@@ -5,16 +5,23 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 
+from graph_explorer.home.folder import Home
+from graph_explorer.home.known_projects import known_projects
 from graph_explorer.home.watch_destinations import WatchDestinations
 from graph_explorer.operations.watching.notifying import deliver
 from graph_explorer.operations.watching.running import WatchRuns, is_due, run_watch
 from graph_explorer.operations.workspace import Workspace
-from graph_explorer.store.watches import WatchRow
+from graph_explorer.store.watches import WatchRow, has_watches
 
 _log = logging.getLogger(__name__)
 _TICK_S = 1
 _FIRST_RETRY_S, _LAST_RETRY_S = 5.0, 900.0
+
+
+def projects_with_watches(home: Home) -> list[Path]:
+    return list(filter(has_watches, known_projects(home)))
 
 
 class WatchScheduler:

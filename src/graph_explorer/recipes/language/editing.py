@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from graph_explorer.recipes.language.entries import YamlEntry, read_entries
+from graph_explorer.recipes.language.entries import YamlEntry, read_documents, read_entries
 
 _FILE = "types.yaml"
 _WIDTH = 100
@@ -18,6 +18,7 @@ def declared_types(text: str, file_name: str = _FILE) -> dict[str, YamlEntry]:
 
 def appended(text: str, more: str) -> str:
     """Adds the unindented types of `more`, indented like the file's own list."""
+    text = _as_block_list(text)
     lines = [] if not text.strip() else [*re.split(r"\r\n|\r|\n", text.rstrip()), ""]
     lines = [line for line in lines if line.strip() != "[]" or line.startswith(" ")]
     last = read_entries(text, _FILE)[-1:]
@@ -27,6 +28,7 @@ def appended(text: str, more: str) -> str:
 
 def with_type(text: str, name: str, keys: dict[str, Any], selectors: dict[str, Any]) -> str:
     """Sets the type's `keys` and `selectors`, declaring it if need be. None removes one."""
+    text = _as_block_list(text)
     if name not in declared_types(text):
         text = appended(text, f"- name: {_scalar(name, bare=True)}")
     entry = declared_types(text)[name]
@@ -82,6 +84,14 @@ def with_rewritten(text: str, types: dict[str, str]) -> str:
                 _indentation(entry) + each for each in types[name].splitlines()
             ]
     return _joined(lines, text)
+
+
+def _as_block_list(text: str) -> str:
+    """A file that is one list in brackets, as JSON is, has no lines of its own for each type."""
+    for root in reversed(list(read_documents(text, _FILE))):
+        if root.is_list and root.is_bracketed and (types := root.data()):
+            text = _replaced(text, root, _items(types, ""))
+    return text
 
 
 def _with_key(text: str, mapping: YamlEntry, key: str, value: Any) -> str:
