@@ -43,6 +43,8 @@ export function ExportDialog() {
         </Button>
       }
     >
+      {controls}
+      <h3>{t("Format")}</h3>
       <div class="formats" role="radiogroup" aria-label={t("Format")}>
         {FORMATS.map(([extension, name, use]) => (
           <label key={extension} class="card check">
@@ -54,7 +56,6 @@ export function ExportDialog() {
           </label>
         ))}
       </div>
-      {controls}
       <Check
         label={t("Mask what shows my accounts")}
         hint={t("Pages captured while logged in can show whose account it was.")}

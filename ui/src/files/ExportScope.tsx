@@ -5,7 +5,7 @@ import type { Arguments } from "../api/types";
 import { Choice } from "../parts/controls";
 import { useLoaded } from "../parts/hooks";
 import { types } from "../state/catalogue";
-import { inView, nodes, selected, selection } from "../state/graph";
+import { inView, nodes, period, selected, selection } from "../state/graph";
 import { runs } from "../state/live";
 import { view } from "../state/overlays";
 import { filter } from "../table/rows";
@@ -59,6 +59,7 @@ export function useScope() {
   const isPart = !!other || current !== "all";
   const controls = (
     <>
+      <h3>{t("What to include")}</h3>
       <div class="formats" role="radiogroup" aria-label={t("What to include")}>
         {cards.map(([name, title, size]) => (
           <label key={name} class="card check">
@@ -82,11 +83,12 @@ export function useScope() {
       <Choice
         label={t("Or another part")}
         hint={[
-          other && sized(ofOther),
+          other && `${sized(ofOther)}.`,
           isPart && t("Other nodes, the links to them and the evidence shared with them are left out."),
+          period.value && t("The links between these nodes are exported whatever their dates."),
         ]
           .filter(Boolean)
-          .join(". ")}
+          .join(" ")}
         value={other}
         onChange={setOther}
         options={[["", "—"], ...otherParts().map(([given, text]) => [JSON.stringify(given), text] as const)]}

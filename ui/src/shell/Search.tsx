@@ -121,7 +121,7 @@ export function Search() {
         autocomplete="off"
         spellcheck={false}
         aria-label={t("Search, or paste anything to add it")}
-        placeholder={t("Search, or paste anything to add it")}
+        placeholder={t("Search, or paste to add")}
         aria-expanded={open}
         aria-controls="found"
         aria-activedescendant={open ? `found-${active}` : undefined}

@@ -3,6 +3,8 @@ export const files = {
   "Around {name}, to a depth of {n}": "Alrededor de {name}, con profundidad {n}",
   "Before you share this file": "Antes de compartir este archivo",
   "Write a report instead": "Mejor escribir un informe",
+  "The links between these nodes are exported whatever their dates.":
+    "Los vínculos entre estos nodos se exportan sea cual sea su fecha.",
   Download: "Descargar",
   Format: "Formato",
   "What to include": "Qué incluir",

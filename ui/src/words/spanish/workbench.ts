@@ -11,6 +11,7 @@ export const workbench = {
   "Select {n} matches": "Seleccionar {n} coincidencias",
   "Add “{name}”": "Añadir «{name}»",
   Search: "Buscar",
+  "Search, or paste to add": "Busca o pega algo",
   "Search, or paste anything to add it": "Busca, o pega algo para añadirlo",
   "Nothing in the project matches.": "Nada coincide en el proyecto.",
   "Switch project": "Cambiar de proyecto",
