@@ -24,8 +24,9 @@ from graph_explorer.store.writing.supersession import Touched, reinstate, withdr
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.db = Database(folder / "graph.db", MIGRATIONS)
+    def __init__(self, folder: Path, db: Database | None = None) -> None:
+        """`db` stands in for the project's own database."""
+        self.db = db or Database(folder / "graph.db", MIGRATIONS)
         self.evidence = Evidence(folder / "evidence")
         index_backlog(self.db, self.evidence)
         self.captures = Captures(self.db, self.evidence)

@@ -1,11 +1,18 @@
-"""Running an import, which is one run and one transaction."""
+"""Running an import, which is one run.
+
+A short one is one transaction. A long one commits in turns: if its file then proves broken it is undone, and if it is
+stopped in any other way it stays an interrupted run, which importing the file again finishes.
+"""
 
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass, field
+from contextlib import ExitStack, contextmanager, suppress
+from copy import deepcopy
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 from graph_explorer.exchange.imports.items import Item
@@ -15,15 +22,20 @@ from graph_explorer.home.atomic import write_atomically
 from graph_explorer.messages import joined, message
 from graph_explorer.model.captures import Capture
 from graph_explorer.model.clock import now
-from graph_explorer.model.errors import InputError
+from graph_explorer.model.errors import GxError, InputError
 from graph_explorer.model.identity import shorten_label
 from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.portable import local_key
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing import importing
 from graph_explorer.store.writing.observation import digest
+from graph_explorer.store.writing.rehearsal import private_copy
+from graph_explorer.store.writing.turns import Turns
+from graph_explorer.store.writing.bulk import roomy_cache
 
 TABLES = ("csv", "tsv", "xlsx", "list")
+UNFINISHED = "unfinished"  # in the spec of a run, what is needed to finish it
+_TRIED_IN_PLACE_BYTES = 250_000  # about half a second
 _MEDIA_TYPES = {
     "csv": "text/csv",
     "tsv": "text/tab-separated-values",
@@ -51,46 +63,145 @@ class _RollbackError(Exception):
 
 def run_import(store: Store, context: ImportContext, actor: str, types_file: Path, *, dry_run: bool) -> Imported:
     """A dry run does all the work and then takes it back, so its counts are those of the real import."""
-    db, file, result = store.db, context.file, Imported()
-    title = message("title.import", file=shorten_label(file.name))
-    # An option that release 0.1.0 lacked counts only when it is used, so that its imports are still recognised.
-    choices = {name: value for name, value in asdict(context.choices).items() if value or name != "link"}
-    fingerprint = digest(encode([file.sha256, context.format, file.chosen_encoding, choices]))
-    spec = {"file": file.name, "sha256": file.sha256, "format": context.format}
-    with _less_garbage_collection(), suppress(_RollbackError), db.transaction():
-        earlier, before = importing.earlier_imports(db), importing.graph_size(db)
-        context.lineage.earlier = [each for _, each in earlier]
-        context.local_key, context.earlier_keys = partial(local_key, db), partial(importing.keys_starting, db)
-        run = store.runs.add_run("import", title, actor)
-        write = _write_lossless if context.format == "json" else _write_items
-        keep = write(store, run, context, result, types_file)
-        result.new_nodes, result.new_links = (
-            max(new - old, 0) for new, old in zip(importing.graph_size(db), before, strict=True)
-        )
-        if not result.new_nodes and not result.new_links:
-            result.repeats = next(
-                (each for each, earlier_spec in earlier if earlier_spec.get("fingerprint") == fingerprint), None
-            )
-        if dry_run:
-            raise _RollbackError
-        keep()
-        for warning in store.evidence.alteration_warnings([file.sha256]):
-            context.remarks.warn(warning)
-        if result.repeats is not None and context.format != "json":  # which never writes a fact twice
-            raise _RollbackError
-        own = (
-            {"fingerprint": fingerprint, "notices": _notices(context), "bad_row_count": context.remarks.bad_row_count}
-            if result.repeats is None
-            else {"repeats": result.repeats}
-        )
-        subjects = {"subjects": [layout.nodes[0].name for layout in context.layouts]}
-        store.runs.set_spec(run, spec | own | (context.lineage.spec or {}) | subjects)
-        result.run = run
-    if result.run is None and not dry_run:
-        with db.transaction():
-            result.run = store.runs.add_run("import", title, actor, spec | {"repeats": result.repeats})
-            store.runs.set_status(result.run, "finished")
-    return result
+    unread = deepcopy(context, {id(context.types): context.types})
+    job = _Import(store, context, actor, types_file)
+    # A repeated import must write no fact twice, and only a trial shows whether it would add anything.
+    may_repeat = job.same_as is not None and job.resumed is None and context.format != "json"
+    with _less_garbage_collection():
+        if dry_run or may_repeat:
+            result = job.rehearse()
+            if dry_run:
+                return result
+            if result.repeats is not None:
+                return replace(result, run=job.record_repeat())
+            job = _Import(store, unread, actor, types_file)
+        return job.run()
+
+
+class _Import:
+    def __init__(self, store: Store, context: ImportContext, actor: str, types_file: Path) -> None:
+        self._store, self._context, self._actor, self._types_file = store, context, actor, types_file
+        file, earlier = context.file, importing.earlier_imports(store.db)
+        self._title = message("title.import", file=shorten_label(file.name))
+        self._spec = {"file": file.name, "sha256": file.sha256, "format": context.format}
+        # An option that release 0.1.0 lacked counts only when it is used, so that its imports are still recognised.
+        choices = {name: value for name, value in asdict(context.choices).items() if value or name != "link"}
+        self._fingerprint = digest(encode([file.sha256, context.format, file.chosen_encoding, choices]))
+        same = {run: spec for run, spec in earlier if spec.get("fingerprint") == self._fingerprint}
+        self.same_as = next((run for run, spec in same.items() if UNFINISHED not in spec), None)
+        self.resumed = next((run for run, spec in same.items() if UNFINISHED in spec), None)
+        # The rest of a file must get the keys that its first part got.
+        context.lineage.earlier = [same[self.resumed]] if self.resumed else [spec for _, spec in earlier]
+        self._is_first_version = self.resumed is not None and same[self.resumed][UNFINISHED]["first_version"]
+        if self.resumed:
+            context.lineage.place = same[self.resumed].get("place", context.lineage.place)
+        self._run, self._held = self.resumed or 0, ExitStack()
+
+    def rehearse(self) -> Imported:
+        own = self._store
+        with ExitStack() as stack, suppress(_RollbackError):
+            is_long = self._context.file.size > _TRIED_IN_PLACE_BYTES
+            store = Store(own.db.path.parent, stack.enter_context(private_copy(own.db))) if is_long else own
+            with store.db.transaction():
+                result, _ = self._write(store, self._items(store), Turns(store.db))
+                raise _RollbackError
+        return result
+
+    def record_repeat(self) -> int:
+        self._keep_file()
+        self._warn_of_alteration()
+        with self._store.db.transaction():
+            run = self._store.runs.add_run("import", self._title, self._actor, self._spec | {"repeats": self.same_as})
+            self._store.runs.set_status(run, "finished")
+        return run
+
+    def run(self) -> Imported:
+        store, turns = self._store, Turns(self._store.db)
+        turns.before_first_commit, turns.at_each_turn = self._show_as_unfinished, self._stop_if_cancelled
+        try:
+            with self._held:
+                if self.resumed:
+                    self._held.callback(store.runs.take(self.resumed).release)
+                items = self._items(store)
+                with turns.writing():
+                    result, keep = self._write(store, items, turns)
+                    keep()
+                    self._warn_of_alteration()
+                    store.runs.set_spec(self._run, self._final_spec(result))
+                    store.runs.set_status(self._run, "finished")
+        except BaseException as error:
+            if turns.has_committed:
+                self._explain(error)
+            raise
+        return replace(result, run=self._run)
+
+    def _items(self, store: Store) -> Iterator[Item] | None:
+        """A table is read through before it gives its first item, which must not keep others waiting."""
+        context = self._context
+        context.local_key = partial(local_key, store.db)
+        if not self._is_first_version:
+            context.earlier_keys = partial(importing.keys_starting, store.db)
+        if context.format == "json":
+            return None
+        items = file_items(context)
+        return chain(list(islice(items, 1)), items)
+
+    def _write(self, store: Store, items: Iterator[Item] | None, turns: Turns) -> tuple[Imported, Callable[[], None]]:
+        """Also returns what stores the evidence."""
+        self._run = self.resumed or store.runs.add_run("import", self._title, self._actor)
+        if items is None:
+            result, keep = _write_lossless(store, self._run, self._context, self._types_file)
+        else:
+            result, keep = _write_items(store, self._run, self._context, items, turns), self._keep_file
+        if not (result.new_nodes or result.new_links or self.resumed):
+            result.repeats = self.same_as
+        return result, keep
+
+    def _keep_file(self) -> None:
+        self._store.evidence.put_file(self._context.file.path, self._context.file.sha256)
+
+    def _warn_of_alteration(self) -> None:
+        for warning in self._store.evidence.alteration_warnings([self._context.file.sha256]):
+            self._context.remarks.warn(warning)
+
+    def _spec_with(self, own: dict[str, Any]) -> dict[str, Any]:
+        subjects = {"subjects": [layout.nodes[0].name for layout in self._context.layouts]}
+        return self._spec | own | (self._context.lineage.spec or {}) | subjects
+
+    def _final_spec(self, result: Imported) -> dict[str, Any]:
+        if result.repeats is not None:
+            return self._spec_with({"repeats": result.repeats})
+        bad = {"notices": _notices(self._context), "bad_row_count": self._context.remarks.bad_row_count}
+        return self._spec_with({"fingerprint": self._fingerprint, **bad})
+
+    def _show_as_unfinished(self) -> None:
+        if self.resumed:
+            return
+        context, runs = self._context, self._store.runs
+        self._keep_file()
+        options = asdict(context.choices) | {"encoding": context.file.chosen_encoding}
+        own = {
+            "fingerprint": self._fingerprint,
+            "notices": [message("import.unfinished", file=context.file.name, run=f"r{self._run}")],
+            UNFINISHED: {"options": options, "first_version": context.lineage.parent is None},
+        }
+        runs.set_spec(self._run, self._spec_with(own))
+        self._held.callback(runs.take(self._run).release)
+
+    def _stop_if_cancelled(self) -> None:
+        if self._store.runs.cancel_requested(self._run):
+            raise GxError(message("import.cancelled"))
+
+    def _explain(self, error: BaseException) -> None:
+        """Says what became of the part that was committed. A broken file must not leave a part that looks whole."""
+        run = f"r{self._run}"
+        if isinstance(error, InputError):
+            self._store.undo(self._run)
+            raise InputError(joined(error.args[0], message("import.taken_back", run=run))) from error
+        state = message("import.unfinished", file=self._context.file.name, run=run)
+        if isinstance(error, GxError):
+            raise GxError(joined(error.args[0], state)) from error
+        error.add_note(state)
 
 
 @contextmanager
@@ -119,8 +230,8 @@ def file_items(context: ImportContext) -> Iterator[Item]:
     return graph_items(context)
 
 
-def _write_items(store: Store, run: int, context: ImportContext, result: Imported, _: Path) -> Callable[[], None]:
-    file, remarks = context.file, context.remarks
+def _write_items(store: Store, run: int, context: ImportContext, items: Iterator[Item], turns: Turns) -> Imported:
+    file, remarks, before = context.file, context.remarks, importing.absent_now(store.db)
     capture = Capture(
         kind="file",
         url=f"file:{quote(file.name)}",  # never its folder, which would travel with every export
@@ -129,20 +240,23 @@ def _write_items(store: Store, run: int, context: ImportContext, result: Importe
         media_type=_MEDIA_TYPES[context.format],
         captured_at=now(),
     )
-    write_items(store, run, capture, file_items(context), context)
-    result.types, hidden, result.links = importing.stated_by(store.db, run)
+    with roomy_cache(store.db):
+        write_items(store, run, capture, items, context, turns)
+        with turns.aside(is_long=True):
+            types, hidden, links, new_nodes, new_links = importing.stated_by(store.db, run, before)
     if hidden:
         remarks.warn(message("import.stay_deleted", count=hidden))
-    if not result.types and not hidden and (remarks.bad_rows or not context.is_ours):
+    if not types and not hidden and (remarks.bad_rows or not context.is_ours):
         first = remarks.bad_rows[0] if remarks.bad_rows else None
         why = first.located if first else message("import.no_nodes")
         raise InputError(joined(message("import.nothing_imported", file=file.name), why))
-    return partial(store.evidence.put_file, file.path, file.sha256)
+    return Imported(types=types, links=links, new_nodes=new_nodes, new_links=new_links)
 
 
 def _write_lossless(
-    store: Store, run: int, context: ImportContext, result: Imported, types_file: Path
-) -> Callable[[], None]:
+    store: Store, run: int, context: ImportContext, types_file: Path
+) -> tuple[Imported, Callable[[], None]]:
+    """It is one transaction, because its facts are in order only when all are in. It never writes a fact twice."""
     from graph_explorer.exchange.imports.own_json.carried_types import joined_types
     from graph_explorer.exchange.imports.own_json.json_sections import Sections
     from graph_explorer.exchange.imports.own_json.lossless import LosslessImport
@@ -153,7 +267,10 @@ def _write_lossless(
     combined = joined_types(own, sections.head.get("types", ""), context.file.name, context.remarks)
     types = load_types(combined, message("import.combined_types", file=context.file.name))
     lossless = LosslessImport(store, sections, types, context.remarks)
+    result, before = Imported(), importing.graph_size(store.db)
     result.types, result.links = lossless.write(run)
+    grown = zip(importing.graph_size(store.db), before, strict=True)
+    result.new_nodes, result.new_links = (max(new - old, 0) for new, old in grown)
     if sections.head.get("redacted"):
         context.remarks.warn(message("import.redacted"))
 
@@ -162,7 +279,7 @@ def _write_lossless(
         if combined != own:
             write_atomically(types_file.resolve(), combined)
 
-    return keep
+    return result, keep
 
 
 def _notices(context: ImportContext) -> list[str]:

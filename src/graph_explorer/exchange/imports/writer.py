@@ -19,21 +19,26 @@ from graph_explorer.store.store import Store
 from graph_explorer.store.writing.batch import Batch
 from graph_explorer.store.writing.importing import (
     ImportState,
+    drop_repeated_facts,
     gather_rival_values,
     item_key,
+    last_observation,
     names_sharing_a_number,
     scratch,
 )
 from graph_explorer.store.writing.observation import FactSource, Observer, digest, link_key
+from graph_explorer.store.writing.turns import Turns
 
 _BATCH, _LARGEST_BATCH = 2_000, 200_000
 _REMEMBERED = 10_000
 
 
-def write_items(store: Store, run: int, capture: Capture, items: Iterable[Item], reading: ImportContext) -> None:
-    """Call it inside a transaction."""
+def write_items(
+    store: Store, run: int, capture: Capture, items: Iterable[Item], reading: ImportContext, turns: Turns
+) -> None:
+    """Call it inside `turns.writing`."""
     with scratch(store.db) as notes, tempfile.TemporaryFile() as waiting:
-        writer = _Writer(store, Observer(run=run, origin="import"), capture, notes, reading.remarks)
+        writer = _Writer(store, Observer(run=run, origin="import"), capture, notes, reading.remarks, turns)
         early = 0
         for imported in writer.write(items):  # a link may come before its nodes
             pickle.dump(imported, waiting)
@@ -61,10 +66,11 @@ def _read_back(waiting: IO[bytes], number: int) -> Iterator[Item]:
 
 class _Writer:
     def __init__(
-        self, store: Store, observer: Observer, capture: Capture, notes: ImportState, remarks: ImportNotes
+        self, store: Store, observer: Observer, capture: Capture, notes: ImportState, remarks: ImportNotes, turns: Turns
     ) -> None:
-        self._remarks = remarks
-        self._store, self._observer, self._capture, self._notes = store, observer, capture, notes
+        self._remarks, self._turns = remarks, turns
+        self._resumed_after = last_observation(store.db, observer.run)
+        self._store, self._observer, self._file, self._notes = store, observer, Citation(capture), notes
         self._mentioned: dict[tuple[str, str], ImportedNode] = {}
         self._revisits = 0
         self.may_have_rivals = False
@@ -72,15 +78,22 @@ class _Writer:
     def write(self, items: Iterable[Item]) -> Iterator[ImportedLink]:
         """Yields the links of which an end is not known."""
         remaining, size = iter(items), _BATCH
-        while batch := list(islice(remaining, size)):
+        while True:
+            with self._turns.aside():
+                batch = list(islice(remaining, size))
+            if not batch:
+                return
             self._revisits = 0
             observation = Batch(self._store.db, self._store.captures, self._observer)
+            observation.expect(item.identity for item in batch if isinstance(item, ImportedNode))
             for item in batch:
                 if isinstance(item, ImportedNode):
                     self._write_entity(observation, item)
                 elif not self._write_link(observation, item):
                     yield item
             observation.finish()
+            if self._resumed_after:
+                drop_repeated_facts(self._store.db, self._observer.run, self._resumed_after)
             self.may_have_rivals |= not observation.is_plain
             # After each batch the store reads all the facts of its nodes again, which a node on most rows makes slow.
             if self._revisits > size / 4:
@@ -90,7 +103,7 @@ class _Writer:
         return self._notes.node(end) if isinstance(end, str) else end.node
 
     def _source(self, locator: str) -> FactSource:
-        return FactSource(Citation(self._capture, locator))
+        return FactSource(self._file, "", locator)
 
     def _write_entity(self, observation: Batch, entity: ImportedNode) -> None:
         identity = entity.identity

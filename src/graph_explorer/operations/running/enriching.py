@@ -114,8 +114,13 @@ def resume_run(
     run = runs.latest_unfinished_run() if id is None else parse_id("r", id)
     if run is None:
         raise InputError(message("resume.nothing_left"))
-    if (kind := runs.run(run).kind) in ("edit", "import"):
+    if (kind := runs.run(run).kind) == "edit":
         raise InputError(message("resume.no_tasks", run=f"r{run}", kind=kind))
+    if kind == "import":
+        from graph_explorer.operations.files.resuming import resume_import
+
+        resume_import(workspace, runs.run(run))
+        return wait_for_run(workspace, f"r{run}")
     if kind == "ingest":
         lock = runs.take(run)
         runs.reopen_tasks(run, or_incomplete=True)

@@ -1,12 +1,24 @@
 """Writing many rows at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
 from graph_explorer.home.database import Database
 
 _AT_ONCE = 100
+
+
+@contextmanager
+def roomy_cache(db: Database) -> Iterator[None]:
+    """With SQLite's usual 2 MB, a turn writes the same pages of the indexes to the log many times."""
+    usual = db.value("PRAGMA cache_size")
+    db.rows("PRAGMA cache_size = -24000")
+    try:
+        yield
+    finally:
+        db.rows(f"PRAGMA cache_size = {usual}")
 
 
 def insert_rows(db: Database, into: str, rows: Sequence[Sequence[Any]]) -> None:

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from graph_explorer.home.database import Database
 from graph_explorer.store.facts import encode
@@ -12,6 +12,7 @@ from graph_explorer.store.writing.current import refresh
 from graph_explorer.store.writing.supersession import Touched
 
 _SCRATCH = """
+DROP TABLE IF EXISTS temp.import_handles; DROP TABLE IF EXISTS temp.import_links;
 CREATE TEMP TABLE import_handles (handle TEXT PRIMARY KEY, node INTEGER NOT NULL) WITHOUT ROWID;
 CREATE TEMP TABLE import_links (link INTEGER PRIMARY KEY)
 """
@@ -52,7 +53,7 @@ class ImportState:
 
 @contextmanager
 def scratch(db: Database) -> Iterator[ImportState]:
-    """Use it inside a transaction, whose rollback also removes the tables."""
+    """Use it inside a transaction. What a failed import leaves of the tables goes with the next one."""
     db.rows(_SCRATCH)
     yield ImportState(db)
     db.rows("DROP TABLE import_handles; DROP TABLE import_links")
@@ -76,17 +77,63 @@ def graph_size(db: Database) -> tuple[int, int]:
     return nodes, links
 
 
-def stated_by(db: Database, run: int) -> tuple[dict[str, int], int, int]:
-    """Counts what a run names: its visible nodes by type, its hidden nodes and its visible links."""
+class Absent(NamedTuple):
+    """What the graph lacked at one moment: all that comes after the last ids, and what was hidden, as JSON."""
+
+    last_node: int
+    hidden_nodes: str
+    last_link: int
+    hidden_links: str
+
+
+class Stated(NamedTuple):
+    types: dict[str, int]  # of the visible nodes
+    hidden: int
+    links: int
+    new_nodes: int
+    new_links: int
+
+
+def absent_now(db: Database) -> Absent:
+    sql = """SELECT (SELECT coalesce(max(id), 0) FROM nodes), (SELECT json_group_array(id) FROM nodes WHERE NOT visible),
+        (SELECT coalesce(max(id), 0) FROM links), (SELECT json_group_array(id) FROM links WHERE NOT standing)"""
+    return Absent(*db.rows(sql)[0])
+
+
+def stated_by(db: Database, run: int, before: Absent) -> Stated:
+    """Counts what a run names. Others may write meanwhile, so the growth of the graph does not say what is new."""
+    is_new = "count(*) FILTER (WHERE id > ?2 OR id IN (SELECT value FROM json_each(?3)))"
     nodes = db.rows(
-        f"""SELECT iif(visible, type, NULL), count(*) FROM nodes WHERE id IN (SELECT coalesce(merged_into, id)
-            FROM nodes WHERE id IN (SELECT facts.node FROM {_FACTS_OF_RUN} WHERE field = '@node')) GROUP BY 1""",
-        run,
+        f"""SELECT iif(visible, type, NULL), count(*), {is_new} FROM nodes WHERE id IN (
+            SELECT coalesce(merged_into, nodes.id)
+            FROM {_FACTS_OF_RUN} CROSS JOIN nodes ON nodes.id = facts.node WHERE field = '@node') GROUP BY 1""",
+        *(run, before.last_node, before.hidden_nodes),
     )
-    links = db.value(f"SELECT count(*) FROM visible_links WHERE id IN (SELECT link FROM {_FACTS_OF_RUN})", run)
-    by_type: dict[Any, int] = dict(nodes)
-    hidden = by_type.pop(None, 0)
-    return by_type, hidden, links
+    [(links, new_links)] = db.rows(
+        f"SELECT count(*), {is_new} FROM visible_links WHERE id IN (SELECT link FROM {_FACTS_OF_RUN})",
+        *(run, before.last_link, before.hidden_links),
+    )
+    types = {type: count for type, count, _ in nodes}
+    return Stated(types, types.pop(None, 0), links, sum(new for type, _, new in nodes if type), new_links)
+
+
+def drop_repeated_facts(db: Database, run: int, last_before: int) -> None:
+    """A resumed import reads its file from the start. Its latest observation loses what those up to this one said."""
+    for owner in ("node", "link"):
+        db.execute(
+            f"""DELETE FROM facts WHERE observation = (SELECT max(id) FROM observations WHERE run = ?1) AND EXISTS (
+                SELECT 1 FROM facts AS said INDEXED BY facts_by_{owner} CROSS JOIN observations
+                WHERE said.{owner} = facts.{owner} AND said.standing = 1 AND said.observation <= ?2
+                AND (said.field, said.locator) = (facts.field, facts.locator)
+                AND (said.item, said.value) IS (facts.item, facts.value)
+                AND observations.id = said.observation AND run = ?1)""",
+            *(run, last_before),
+        )
+
+
+def last_observation(db: Database, run: int) -> int | None:
+    last: int | None = db.value("SELECT max(id) FROM observations WHERE run = ?", run)
+    return last
 
 
 def gather_rival_values(db: Database, run: int) -> list[str]:

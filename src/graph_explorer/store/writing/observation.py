@@ -38,6 +38,7 @@ class Observer:
 class FactSource(NamedTuple):
     citation: Citation | None = None
     topic: str = ""
+    place: str = ""  # stands for the citation's locator, so that one citation can serve a whole file
 
 
 NO_SOURCE = FactSource()
@@ -207,7 +208,7 @@ class Observation:
                 if citation.capture not in self._capture_ids:
                     self._capture_ids[citation.capture] = self._captures.record(citation.capture)
                 self._last_cited = citation.capture, self._capture_ids[citation.capture]
-            capture, locator = self._last_cited[1], citation.locator
+            capture, locator = self._last_cited[1], source.place or citation.locator
         encoded, unstable = None if value is None else encode(value), encode(volatile) if volatile else None
         self._facts.append((self._id, source.topic, node, link, field, item, encoded, unstable, capture, locator))
         return encoded
