@@ -28,10 +28,10 @@ from graph_explorer.store.facts import encode
 from graph_explorer.store.queries.portable import local_key
 from graph_explorer.store.store import Store
 from graph_explorer.store.writing import importing
+from graph_explorer.store.writing.bulk import roomy_cache
 from graph_explorer.store.writing.observation import digest
 from graph_explorer.store.writing.rehearsal import private_copy
 from graph_explorer.store.writing.turns import Turns
-from graph_explorer.store.writing.bulk import roomy_cache
 
 TABLES = ("csv", "tsv", "xlsx", "list")
 UNFINISHED = "unfinished"  # in the spec of a run, what is needed to finish it

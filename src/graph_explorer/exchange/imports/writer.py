@@ -85,7 +85,6 @@ class _Writer:
                 return
             self._revisits = 0
             observation = Batch(self._store.db, self._store.captures, self._observer)
-            observation.expect(item.identity for item in batch if isinstance(item, ImportedNode))
             for item in batch:
                 if isinstance(item, ImportedNode):
                     self._write_entity(observation, item)

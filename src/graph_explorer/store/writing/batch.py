@@ -1,9 +1,6 @@
 """One batch of an import. Most of its nodes and links are new, and so are written once, with their current values."""
 
-import builtins
 import json
-from collections import defaultdict
-from collections.abc import Iterable
 from typing import Any
 
 from graph_explorer.home.database import Database
@@ -14,7 +11,6 @@ from graph_explorer.store.search.node_index import node_entry
 from graph_explorer.store.writing.bulk import insert_rows
 from graph_explorer.store.writing.current import next_revision
 from graph_explorer.store.writing.observation import NO_SOURCE, FactSource, Observation, Observer, link_key, rank_of
-from graph_explorer.store.writing.stored_keys import is_stored_as_given
 
 
 class Batch(Observation):
@@ -29,28 +25,13 @@ class Batch(Observation):
         last_ids: dict[str, int] = dict(db.rows("SELECT name, seq FROM sqlite_sequence"))
         self._last_node = last_ids.get("nodes", 0)
         self._last_link = last_ids.get("links", 0)
-        self._absent: defaultdict[str, builtins.set[str]] = defaultdict(set)
         self._new_ids: dict[tuple[str, str], int] = {}
         self._new_nodes: dict[int, tuple[Identity, bool, dict[str, Any]]] = {}
         self._new_links: dict[tuple[int, int, str], dict[str, int]] = {}
         self._link_fields: dict[int, str] = {}
 
-    def expect(self, identities: Iterable[Identity]) -> None:
-        """Asks once for each family which of these nodes are new, which spares a query for each node."""
-        keys: defaultdict[str, list[str]] = defaultdict(list)
-        for each in identities:
-            if is_stored_as_given(each):
-                keys[each.family].append(each.key)
-        for family, wanted in keys.items():
-            sql = "SELECT value FROM json_each(?1) CROSS JOIN nodes ON family = ?2 AND nodes.key = value"
-            known = {row[0] for row in self._db.execute(sql, encode(wanted), family)}
-            # JSON does not carry every text to SQLite as it is, so such a key is asked for on its own.
-            self._absent[family] = {key for key in wanted if key.isprintable()} - known
-
     def mention(self, identity: Identity, source: FactSource = NO_SOURCE, *, chosen: bool = False) -> int:
-        if identity.key in self._absent[identity.family]:
-            self._absent[identity.family].remove(identity.key)
-        elif self._known_node(identity):
+        if self._known_node(identity):
             return super().mention(identity, source, chosen=chosen)
         node = self._new_ids[identity.family, identity.key] = self._last_node = self._last_node + 1
         rank = rank_of(identity, chosen)

@@ -95,8 +95,10 @@ class Stated(NamedTuple):
 
 
 def absent_now(db: Database) -> Absent:
-    sql = """SELECT (SELECT coalesce(max(id), 0) FROM nodes), (SELECT json_group_array(id) FROM nodes WHERE NOT visible),
-        (SELECT coalesce(max(id), 0) FROM links), (SELECT json_group_array(id) FROM links WHERE NOT standing)"""
+    sql = """SELECT (SELECT coalesce(max(id), 0) FROM nodes),
+                    (SELECT json_group_array(id) FROM nodes WHERE NOT visible),
+                    (SELECT coalesce(max(id), 0) FROM links),
+                    (SELECT json_group_array(id) FROM links WHERE NOT standing)"""
     return Absent(*db.rows(sql)[0])
 
 

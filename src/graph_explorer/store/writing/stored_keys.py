@@ -41,10 +41,6 @@ class _Company:
 _OLDER_URLS: WeakKeyDictionary[Database, _OlderUrls] = WeakKeyDictionary()
 
 
-def is_stored_as_given(identity: Identity) -> bool:
-    return identity.family != "Url" and not identity.key.startswith(numbers.KEY_PREFIX)
-
-
 class StoredKeys:
     """An instance serves one observation, and remembers the companies that it has not yet written."""
 
