@@ -82,9 +82,8 @@ def _run(arguments: list[str]) -> int:
     try:
         code = build_app(next(iter(arguments), None))(arguments, prog_name="gx", standalone_mode=False)
         sys.stdout.flush()
-    except (KeyboardInterrupt, typer.Abort) as stop:
-        notes = getattr(stop.__cause__ or stop, "__notes__", ())  # what became of the work
-        return _fail(arguments, " ".join(["Interrupted.", *notes]), INTERRUPTED)
+    except (KeyboardInterrupt, typer.Abort):
+        return _fail(arguments, "Interrupted.", INTERRUPTED)
     except GxError as error:
         return _fail(arguments, str(error), 2 if isinstance(error, InputError) else 1)
     except UnicodeEncodeError:

@@ -32,14 +32,21 @@ class Identity:
 
 def identify(ref: Ref, node_type: NodeType, scope: str) -> Identity:
     """`scope` says where the node was found. It keeps namesakes from different places apart."""
-    if len(ref.value) > MAX_VALUE_CHARS:
-        raise InputError(message("value.too_long", length=len(ref.value), limit=MAX_VALUE_CHARS))
+    return identify_value(ref.value, node_type, scope, ref.local_key, ref.key)
+
+
+def identify_value(
+    value: str, node_type: NodeType, scope: str = "", local_key: str | None = None, own_key: str | None = None
+) -> Identity:
+    """Takes the parts of a `Ref`, which is slow to make for each cell of a table."""
+    if len(value) > MAX_VALUE_CHARS:
+        raise InputError(message("value.too_long", length=len(value), limit=MAX_VALUE_CHARS))
     if node_type.natural_key is None:
-        label = normalise_text(ref.value)
-        local = f"in:{scope}:{label.casefold() if ref.local_key is None else ref.local_key}"
-        key, fields = local if ref.key is None else f"key:{ref.key}", {node_type.value_field: label}
+        label = normalise_text(value)
+        local = f"in:{scope}:{label.casefold() if local_key is None else local_key}"
+        key, fields = local if own_key is None else f"key:{own_key}", {node_type.value_field: label}
     else:
-        key, label, fields = _natural_identity(trim_pasted(ref.value), node_type)
+        key, label, fields = _natural_identity(trim_pasted(value), node_type)
     return Identity(node_type.family, key, node_type.name, shorten_label(label), fields)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from graph_explorer.messages import joined, message
@@ -28,7 +29,7 @@ class NodeType:
     recipe: Recipe = field(default_factory=Recipe)
     newer_starter: str | None = None  # the starter that it was copied from, if that has changed since
 
-    @property
+    @cached_property
     def family(self) -> str:
         """The topmost ancestor. Types of one family share their keys."""
         return self.lineage[-1]

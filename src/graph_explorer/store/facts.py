@@ -1,6 +1,7 @@
 """The vocabulary of the facts table."""
 
 import json
+from collections.abc import Callable, Iterable
 from enum import IntEnum
 from typing import Any, Literal
 
@@ -31,7 +32,20 @@ class TypeRank(IntEnum):
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
+def _chunk_maker() -> Callable[[Any, int], Iterable[str]]:
+    """`_ENCODER.encode` builds this anew for each value, which takes longer than encoding a short one."""
+    if (make := getattr(json.encoder, "c_make_encoder", None)) is None:
+        return lambda value, _: _ENCODER.iterencode(value)
+    made: Callable[[Any, int], Iterable[str]] = make(
+        None, _ENCODER.default, json.encoder.encode_basestring, None, ":", ",", False, False, False
+    )
+    return made
+
+
+_chunks = _chunk_maker()
+
+
 def encode(value: Any) -> str:
     """JSON that SQLite can hold: half of a surrogate pair, which pages do send, becomes a question mark."""
-    text = _ENCODER.encode(value)
+    text = "".join(_chunks(value, 0))
     return text if text.isascii() else text.encode(errors="replace").decode()

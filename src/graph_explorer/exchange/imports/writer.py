@@ -29,7 +29,7 @@ from graph_explorer.store.writing.importing import (
 from graph_explorer.store.writing.observation import FactSource, Observer, digest, link_key
 from graph_explorer.store.writing.turns import Turns
 
-_BATCH, _LARGEST_BATCH = 2_000, 200_000
+_BATCH, _LARGEST_BATCH = 5_000, 200_000
 _REMEMBERED = 10_000
 
 
@@ -72,6 +72,7 @@ class _Writer:
         self._resumed_after = last_observation(store.db, observer.run)
         self._store, self._observer, self._file, self._notes = store, observer, Citation(capture), notes
         self._mentioned: dict[tuple[str, str], ImportedNode] = {}
+        self._of_link = self._source("")
         self._revisits = 0
         self.may_have_rivals = False
 
@@ -158,7 +159,9 @@ class _Writer:
             return False
         # Only a person merges nodes.
         relation = f"claimed_{SAME_AS}" if imported.relation == SAME_AS else imported.relation
-        source = self._source(imported.locator)
+        if imported.locator is not self._of_link.place:  # the links of a row share theirs
+            self._of_link = self._source(imported.locator)
+        source = self._of_link
         if imported.key is not None:
             observation.link((start, end), relation, imported.fields, source, imported.key)
             return True

@@ -94,8 +94,9 @@ class Batch(Observation):
         super().finish()
 
     def _known_node(self, identity: Identity) -> tuple[int, bool] | None:
-        new = self._new_ids.get((identity.family, self._keys.of(identity)))
-        return (new, False) if new else super()._known_node(identity)
+        key = self._keys.of(identity)
+        new = self._new_ids.get((identity.family, key))
+        return (new, False) if new else self._stored_node(identity, key)
 
     def _insert_nodes(self, revision: int) -> None:
         nodes, words = [], []

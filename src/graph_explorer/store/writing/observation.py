@@ -177,9 +177,12 @@ class Observation:
         refresh(db, self._touched)
 
     def _known_node(self, identity: Identity) -> tuple[int, bool] | None:
+        return self._stored_node(identity, self._keys.of(identity))
+
+    def _stored_node(self, identity: Identity, key: str) -> tuple[int, bool] | None:
         """Returns the node's id, and whether it is visible under this name. A page's label is not its name."""
         sql = "SELECT id, visible AND (label = ? OR family = 'Url') FROM nodes WHERE family = ? AND key = ?"
-        values = identity.label, identity.family, self._keys.of(identity)
+        values = identity.label, identity.family, key
         known: tuple[int, bool] | None = self._cursor.execute(sql, values).get
         return known
 

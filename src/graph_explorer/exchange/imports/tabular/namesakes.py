@@ -18,9 +18,8 @@ from graph_explorer.exchange.imports.tabular.layout import Layout
 from graph_explorer.exchange.imports.tabular.ownership_rows import party_name
 from graph_explorer.exchange.imports.tabular.standard_fields import standard_fields
 from graph_explorer.messages import message
-from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
-from graph_explorer.model.identity import Identity, identify
+from graph_explorer.model.identity import Identity, identify_value
 from graph_explorer.model.types import NodeType
 from graph_explorer.resolution.register_numbers import JURISDICTION, registry_key
 from graph_explorer.store.writing.observation import digest
@@ -103,9 +102,8 @@ class RowNamesakes:
             mark, number = self._party_marks.get(folded) or (mark, number)
         if len(self.kept_apart) < 5 and not number:
             self._note(name, folded, mark)
-        ref = Ref(node_type.name, name, local_key=f"{folded}|{digest(mark)[:12] if mark else ''}")
         keyless = replace(node_type, natural_key=None) if node_type.natural_key else node_type
-        identity = identify(ref, keyless, self._scope)
+        identity = identify_value(name, keyless, self._scope, f"{folded}|{digest(mark)[:12] if mark else ''}")
         if number:
             return replace(identity, key=number)
         if self._earlier_keys and self._name_counts[hash(folded)] <= 1:

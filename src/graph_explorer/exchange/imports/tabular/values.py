@@ -5,9 +5,8 @@ from urllib.parse import urlsplit
 
 from graph_explorer.exchange.imports.tabular.headings import suggested
 from graph_explorer.messages import message
-from graph_explorer.model.claims import Ref
 from graph_explorer.model.errors import InputError
-from graph_explorer.model.identity import Identity, identify
+from graph_explorer.model.identity import Identity, identify_value
 from graph_explorer.model.normalise import normalise_url
 from graph_explorer.model.recognise import recognise
 from graph_explorer.model.social import account_at
@@ -44,7 +43,9 @@ def split_values(text: str, node_type: NodeType) -> list[str]:
     if node_type.natural_key == "email" and "<" in text:
         text = re.sub(r'(?:"[^"]*"|[^<>;,"])*<([^<>]*)>', r" \1 ", text[:2000])
     between = _BETWEEN_VALUES.get(node_type.natural_key or "")
-    parts = [each for each in between.split(text) if each] if between else []
+    if between is None or not between.search(text):
+        return [text]
+    parts = [each for each in between.split(text) if each]
     is_one = len(parts) > 1 and node_type.natural_key != "phone" and not all("." in p or ":" in p for p in parts)
     return [text] if is_one or not parts else parts
 
@@ -67,7 +68,7 @@ def natural_identity(value: str, node_type: NodeType, platform: str = "") -> Ide
             value = account_at(normalise_url(value)) or value
         case "account" if platform and ":" not in value:
             value = f"{'twitter' if platform == 'x' else platform}:{value}"
-    return identify(Ref(node_type.name, value), node_type, "")
+    return identify_value(value, node_type)
 
 
 def fits(text: str, node_type: NodeType) -> bool:
