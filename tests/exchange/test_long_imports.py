@@ -95,11 +95,13 @@ def test_a_dry_run_and_a_repeat_hold_no_lock_and_write_no_fact(project, people, 
     assert len(contents(project)[1]) == facts + 1
 
 
-def test_a_file_that_proves_broken_late_is_undone(project, tmp_path):
-    entity = '{{"id": "p{0}", "schema": "Person", "properties": {{"name": ["Ann Roe{0}"]}}}}\n'
-    (file := tmp_path / "cut.ijson").write_text("".join(map(entity.format, range(200)))[:-20])
-    with pytest.raises(InputError, match="r1, which is now undone"):
-        project.import_file(file)
+def test_a_file_that_proves_broken_late_is_undone(project, people, monkeypatch):
+    def broken():  # most readers go through the whole file first, and so fail before anything is written
+        raise InputError("Line 40 is broken.")
+
+    midway(monkeypatch, broken)
+    with pytest.raises(InputError, match=r"Line 40 .* r1, which is now undone"):
+        project.import_file(people)
     assert project.nodes().total == 0
 
 

@@ -116,7 +116,8 @@ class RunStore:
         return run
 
     def set_spec(self, run: int, spec: dict[str, Any]) -> None:
-        sql = "UPDATE runs SET spec = ?, coded = json_patch(coalesce(coded, '{}'), ?) WHERE id = ?"
+        sql = """UPDATE runs SET spec = ?, coded = json_patch(json_remove(coalesce(coded, '{}'), '$.notices'), ?)
+                 WHERE id = ?"""
         self._db.execute(sql, encode(spec), _coded(notices=spec.get("notices", [])), run)
 
     def request_cancel(self, run: int) -> None:

@@ -139,6 +139,10 @@ def import_file(
         reading = ImportContext(file=opened, format=format, types=types, choices=choices, lineage=lineage)
         try:
             result = run_import(workspace.store, reading, workspace.actor, workspace.types_file, dry_run=dry_run)
+        except KeyboardInterrupt as stop:
+            for note in getattr(stop, "__notes__", ()):  # what became of the part that was imported
+                workspace.notify(note)
+            raise
         except InputError as error:
             if not (preview and (reading.layouts or reading.passed_over)):
                 raise
