@@ -23,6 +23,8 @@ ALL = (
     "profile_size",
     "exchange",
     "ingest",
+    "ocr",
+    "text_search",
     "main_text",
     "explorer",
     "table",

@@ -98,8 +98,10 @@ def _recognised(image: "Image", options: "OcrOptions") -> list[Piece]:
     pieces: list[Piece] = []
     with suppress(TesseractError):  # the viewer then says that the hit is marked only in the text
         if tesseract := find_tesseract(options):
-            languages = "+".join(options.needed_languages)
-            hocr = tesseract.run("-", "-", "-l", languages, "-c", "tessedit_create_hocr=1", image=image.convert("L"))
+            # The text was also read in English, which gives the Latin names on a page in another alphabet.
+            languages = "+".join(dict.fromkeys([*options.needed_languages, *tesseract.languages & {"eng"}]))
+            arguments = ("-l", languages, "--psm", "1", "-c", "tessedit_create_hocr=1")  # 1 tries each way up
+            hocr = tesseract.run("-", "-", *arguments, image=image.convert("L"))
             for word in etree.fromstring(hocr, etree.HTMLParser(encoding="utf-8")).iterfind(".//*[@class='ocrx_word']"):
                 left, top, right, bottom = map(int, re.findall(r"\d+", word.get("title", ""))[:4])
                 box = left / image.width, top / image.height, right / image.width, bottom / image.height
