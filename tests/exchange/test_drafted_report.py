@@ -197,3 +197,11 @@ def test_payments_are_told_apart_and_cite_their_lines(project, load, tmp_path):
     assert "1. Tern AG paid The Party (amount: 200; date: 2012-01-02) [1, line 4]" in section(root, "findings")
     assert "schema" not in section(root, "findings") and "×2 [1]" in section(root, "graph")
     assert "Tern AG paid The Party ×2 [1, line 3, line 4]" in section(root, "appendix")
+
+
+def test_a_post_is_quoted_and_masked(project, tmp_path):
+    post = {"id": "p1", "author": "ada", "date": "2019-03-14", "text": "Bo Lind signed."}
+    project.draft_add([project.add(["Ada Quill"], "Person", {"posts": [post]}).nodes[0].id])
+    _, root = written(project, tmp_path / "report.html", redact_texts=["Bo Lind"])
+    assert "ada, 2019-03-14: “REDACTED signed.” [1]" in section(root, "findings")
+    assert "“REDACTED signed.” (id: p1) [1]" in section(root, "appendix")

@@ -100,3 +100,12 @@ def test_the_command_shows_doubts_and_sources(gx, project, tmp_path):
     shown = gx("timeline", "--from", "2019-03", "--project", str(project.path)).stdout
     assert "from 2015-03 (no end recorded); may lie outside the period" in shown
     assert "mail headers" in shown and "birth_date: 5/12/99" in shown
+
+
+def test_a_job_that_is_both_a_record_and_a_link_is_one_event(project):
+    jobs = [{"company": name, "since": "2019", "until": "2021"} for name in ("Tern", "Wren")]
+    project.add(["Ada Quill"], "Person", {"jobs": jobs})
+    project.add(["Tern"], "Organization")
+    project.link("n1", "n2", "worked_at", {"since": "2019", "until": "2021"})
+    assert [(event.kind, event.text) for event in project.timeline().events] == [("fact", "Wren"), ("link", "")]
+    assert project.timeline(kind="fact").total == 2

@@ -12,6 +12,7 @@ from graph_explorer.resolution.link_fields import telling_fields
 from graph_explorer.resolution.periods import date_role, dates_in, period_of
 from graph_explorer.resolution.register_numbers import JURISDICTION
 from graph_explorer.store.facts import EDITORS, LABEL, NOTE, encode
+from graph_explorer.store.queries.events import POST_TEXT_FIELDS
 from graph_explorer.store.queries.graph import LinkRow, NodeRow
 from graph_explorer.store.queries.sources import SourceRow
 
@@ -59,7 +60,10 @@ def field_statement(data: ReportData, node: NodeRow, name: str, most: int) -> St
     values, rivals = as_list(node.metadata[name]), data.conflicts_of(node.id).get(name, [])
     if name == "url" and node.family == "Url":  # its capture vouches for it, whoever first typed it
         return data.words.term(name), [[shown(node.metadata[name]), *cite_name(data, node)]]
-    lines = [[shown(each), *data.citations.cite(rows_stating(data, node, name, each))] for each in values[:most]]
+    lines = [
+        [*(_post(data, each, most) or [shown(each)]), *data.citations.cite(rows_stating(data, node, name, each))]
+        for each in values[:most]
+    ]
     lines += more(data, len(values) - most)
     lines += [
         [Span(f"{data.say('rival')} ", "alarm"), shown(each.value), *data.citations.cite(each.sources)]
@@ -67,6 +71,20 @@ def field_statement(data: ReportData, node: NodeRow, name: str, most: int) -> St
         if not each.shown
     ]
     return data.words.term(name), lines
+
+
+def _post(data: ReportData, record: Any, most: int) -> Line:
+    """A record with words is set as a quotation. Only the appendix gives its other values, such as its id."""
+    fields = dict(record) if isinstance(record, dict) else {}
+    said = next((name for name in POST_TEXT_FIELDS if isinstance(fields.get(name), str) and fields[name]), None)
+    if said is None:
+        return []
+    text = data.words.value(fields.pop(said), said, _CHARACTERS[most])
+    who = ", ".join(
+        data.words.value(each, name, 100) for name in ("author", "date") if (each := fields.pop(name, None))
+    )
+    rest = data.words.value(fields) if most == MAX_ITEMS else ""
+    return [*(faint(f"{who}: ") if who else []), Span(f"“{text}”"), *(faint(f" ({rest})") if rest else [])]
 
 
 def rows_stating(data: ReportData, node: NodeRow, name: str, value: Any) -> list[SourceRow]:

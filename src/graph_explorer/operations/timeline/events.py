@@ -73,6 +73,8 @@ def list_events(
             for row in events.between(first, last)
             if kind in (None, row.kind) and (scope is None or not scope.isdisjoint(row.nodes))
         ]
+        links = {link for row in rows for link in row.links}
+        rows = [row for row in rows if row.same_as_link not in links]
         shown = event_views(store, (rows[::-1] if descending else rows)[offset : offset + limit], first, last)
         undated = _undated(store, events, scope)
     uncertain = sum(not row.surely_overlaps(first, last) for row in rows) if first or last else 0

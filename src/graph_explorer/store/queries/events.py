@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from graph_explorer.extract.values.stored_dates import names_a_date, stored_date
 from graph_explorer.home.database import Database
+from graph_explorer.model.recipe import ABOUT
 from graph_explorer.resolution.periods import Period, date_role, period_of
 
 EventKind = Literal["fact", "link", "post", "mail"]
@@ -35,6 +36,7 @@ class EventRow:
     nodes: tuple[int, ...]  # the first one holds the date
     links: tuple[int, ...] = ()
     item: tuple[str, Any] | None = None  # the field and its item, when the date is within a list or a record
+    same_as_link: int | None = None  # a page's record, such as a job, that also became this link
 
     def overlaps(self, since: str, until: str) -> bool:
         """Whether it can fall between these dates. "~" sorts after any digit, so 2019~ is the end of that year."""
@@ -96,10 +98,28 @@ def _read(db: Database) -> Events:
                 own.nodes, own.links = (*own.nodes, target), (*own.links, link)
             else:
                 events.rows.append(EventRow("link", dated, (source, target), (link,)))
+    _mark_records_of_links(db, events.rows)
     events.rows.sort(key=lambda row: _in_utc(row.dated.start or row.dated.end or ""))
     events.dated_nodes = {node for row in events.rows for node in row.nodes}
     events.dated_links = {link for row in events.rows for link in row.links}
     return events
+
+
+def _mark_records_of_links(db: Database, rows: list[EventRow]) -> None:
+    """The link has the record's dates, starts at its page or the page's entity, and ends at a node that it names."""
+    records = [(row, row.item[1]) for row in rows if row.kind == "fact" and row.item and isinstance(row.item[1], dict)]
+    if not records:
+        return
+    entities = dict(db.rows("SELECT from_node, to_node FROM visible_links WHERE relation = ?", ABOUT))
+    links = defaultdict(list)
+    for row in rows:
+        if row.kind == "link":
+            links[row.nodes[0], row.dated[:2]].append(row)
+    for row, record in records:
+        for start in (row.nodes[0], entities.get(row.nodes[0], 0)):
+            for link in links.get((start, row.dated[:2]), ()):
+                if db.value("SELECT label FROM nodes WHERE id = ?", link.nodes[1]) in record.values():
+                    row.same_as_link = link.links[0]
 
 
 def _read_items(events: Events, node: int, name: str, value: Any) -> None:
