@@ -31,7 +31,8 @@ ALL = (
     "matching",
     "watch_year",
 )
-ON_REQUEST = ("echo_tasks", "screening", "watch_noise")  # these need a model, a folder of lists, and saved pages
+# These need a model, a folder of lists, or saved pages.
+ON_REQUEST = ("echo_tasks", "screening", "watch_noise", "repair", "repair_linkedin")
 
 
 def summary(name: str) -> str:

@@ -15,6 +15,7 @@ def test_a_redesign_is_repaired_only_when_asked(project, site, gx):
 
     shown = gx("types", "repair", "Member", "--project", project.path, expect=1)
     assert all(text in shown.stdout for text in ("Ada Byron", "div.css-1k9z3x", "not found", "--apply"))
+    assert "selectors of name use class names that look generated" in " ".join(shown.stdout.split())
     assert file.read_text() == TYPES
 
     done = project.repair_type("Member", apply=True)

@@ -11,7 +11,7 @@ from graph_explorer.model.requests import Click, Scroll, WaitFor
 from graph_explorer.model.types import NodeType
 from graph_explorer.operations.teaching.repair import ComparedValues, RepairedColumn, RepairedField
 from graph_explorer.operations.teaching.repair_pages import StoredPages
-from graph_explorer.recipes.pointing.marks import select
+from graph_explorer.recipes.pointing.marks import names_generated_class, select
 from graph_explorer.recipes.repair.agreement import kept_share
 from graph_explorer.recipes.repair.findings import Finding
 from graph_explorer.recipes.repair.history import data_of, trouble
@@ -59,6 +59,11 @@ class _Tally:
             plain = {name: _shown(field, each) for name, each in values.items()}
             shown.append(ComparedValues(node=f"n{node.id}", label=node.label, url=node.key, **plain))
 
+    @property
+    def has_proposal(self) -> bool:
+        """Rows whose columns were not found read nothing, which is not worth accepting."""
+        return self.finding.field != self.sample.field and self.counts["empty"] < self.counts.total()
+
     def verdict(self) -> Finding:
         total = len(self.sample.in_trouble)
         is_contradicted = total > len(self.sample.troubled) and self.contradictions > _TOLERATED * total
@@ -80,8 +85,16 @@ def checked_proposals(pages: StoredPages, node_type: NodeType, text: str) -> lis
             tally.add(node, page)
     for each in (each for each in tallies if each.misread):
         pages.warnings.append(message("repair.old_layout", field=each.sample.field.name, count=each.misread))
+    if fragile := [each.sample.field.name for each in tallies if _is_fragile(each)]:
+        pages.warnings.append(message("repair.generated_classes", fields=fragile))
     pages.warnings += dict.fromkeys(_other_selectors(recipe, samples))
     return [_proposal(each, node_type, text) for each in tallies]
+
+
+def _is_fragile(tally: _Tally) -> bool:
+    added = [rule for rule in tally.finding.field.rules if rule not in tally.sample.field.rules]
+    rules = [*added, *(rule for each in added for column in each.fields for rule in column.rules)]
+    return tally.has_proposal and any(names_generated_class(rule.selector or "") for rule in rules)
 
 
 def _proposal(tally: _Tally, node_type: NodeType, text: str) -> Proposal:
@@ -94,7 +107,7 @@ def _proposal(tally: _Tally, node_type: NodeType, text: str) -> Proposal:
         status=finding.verdict,
         reason=finding.reason or None,
         old_selector=written(field, defaults),
-        new_selector=None if finding.field == field else written(finding.field, defaults),
+        new_selector=written(finding.field, defaults) if tally.has_proposal else None,
         columns=[RepairedColumn(name=name, status=each.verdict, reason=each.reason or None) for name, each in columns],
         values=[each for rank in sorted(tally.shown) for each in tally.shown[rank]][:_PAGES_SHOWN],
         **tally.counts,

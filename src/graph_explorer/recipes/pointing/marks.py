@@ -64,6 +64,11 @@ def stable_classes(element: HtmlElement) -> list[str]:
     ]
 
 
+def names_generated_class(selector: str) -> bool:
+    names = [] if is_xpath(selector) else re.findall(r"\.([\w-]+)", re.sub(r"\[.*?\]", "", selector))
+    return any(_GENERATED.search(name) or re.fullmatch(r"(?=.*\d)[0-9a-f]{6,}", name) for name in names)
+
+
 def simple_selectors(element: HtmlElement) -> list[str]:
     """Simple selectors that say what the element is, best first. The bare tag is not among them."""
     tag, attributes = tag_of(element), element.attrib
