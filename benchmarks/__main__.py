@@ -31,8 +31,8 @@ ALL = (
     "matching",
     "watch_year",
 )
-# These need a model, a folder of lists, or saved pages.
-ON_REQUEST = ("echo_tasks", "screening", "watch_noise", "repair", "repair_linkedin")
+# These need a model, a folder of lists, saved pages or Tesseract.
+ON_REQUEST = ("echo_tasks", "screening", "watch_noise", "repair", "repair_linkedin", "ocr")
 
 
 def summary(name: str) -> str:
@@ -45,7 +45,7 @@ def main() -> int:
     names = list(takewhile(known.__contains__, sys.argv[1:]))
     options = sys.argv[1 + len(names) :]
     if options and len(names) != 1:
-        print(__doc__, *(f"  {name:14}{summary(name)}" for name in known), sep="\n")
+        print(__doc__, *(f"  {name:17}{summary(name)}" for name in known), sep="\n")
         return 0 if options[0] in ("-h", "--help") else 2
     memory = psutil.virtual_memory().total / 2**30
     print(f"{platform.platform()}, {os.cpu_count()} cores, {memory:.0f} GB, Python {platform.python_version()}")

@@ -142,7 +142,8 @@ def test_a_watch_that_cannot_see_says_so_once_and_again_when_it_recovers(project
     project.watch_add("w", project.run("fetch_webpage", [portal.plain]).id, "1h")
     portal.failures[1] = Reply(LOGIN, 401)
     for _ in range(2):
-        gx("watch", "run", expect=3)
+        assert "a login is needed" in gx("watch", "run", expect=3).stdout
+    assert "a login is needed" in project.watch().watches[0].warnings[0]
     assert project.watch().watches[0].causes == ["login_required"]
     portal.failures[1] = page("<h1>Back soon</h1><p>We are improving the portal.</p>")
     assert told(project) == [("cannot_see", "layout_changed")]
@@ -176,6 +177,8 @@ def test_quiet_runs_do_not_pile_up_unless_something_cites_them(project, site, tm
     project.export(tmp_path / "graph.json")
     assert size_after(2)[-1] == size[-1] + 1 and project.verify().ok
     assert all(Path(each).exists() for each in cited)
+    project.watch_add("second", project.watch_run().runs[0].run)  # a quiet run, which must now be kept
+    assert told(project) == told(project) == []
 
 
 def test_a_search_reports_only_results_that_it_has_not_seen(project, site, tmp_path):

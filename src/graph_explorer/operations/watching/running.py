@@ -95,8 +95,13 @@ def run_watch(workspace: Workspace, watch: WatchRow, result: WatchRuns, *, due: 
             run, own = _check(workspace, store.watches.named(watch.name))
     alerts = [alert_view(store, each) for each in store.alerts.by_id([*raised, *own])]
     changed = [each.message for each in alerts if each.kind == "changed"]
-    problems = [each.problems for each in store.watches.all() if each.id == watch.id and each.problems]
-    quiet = message("watch.unchecked" if problems else "watch.unchanged", name=watch.name)
+    problems = {cause for each in store.watches.all() if each.id == watch.id for cause in each.problems.values()}
+    causes = [message(f"watch.{each}") for each in sorted(problems)]
+    quiet = (
+        message("watch.unchecked", name=watch.name, causes=causes)
+        if causes
+        else message("watch.unchanged", name=watch.name)
+    )
     summary = WatchRun(
         watch=watch.name,
         status="changed" if changed else "cannot_see" if problems else "unchanged",

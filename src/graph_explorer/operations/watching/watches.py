@@ -15,7 +15,7 @@ from graph_explorer.operations.message_views import Text, ViewWithMessages
 from graph_explorer.operations.operation import Effect, operation
 from graph_explorer.operations.running.runs import RunId
 from graph_explorer.operations.watching import options as chosen
-from graph_explorer.operations.watching.alerts import due_at, note_overdue
+from graph_explorer.operations.watching.alerts import due_at, headline, note_overdue
 from graph_explorer.operations.watching.readings import Cause
 from graph_explorer.operations.workspace import Workspace
 from graph_explorer.store.watches import WatchRow
@@ -154,7 +154,8 @@ def _view(workspace: Workspace, watch: WatchRow, *, check_fields: bool = False) 
             pass
     except Timeout:
         state = "running"
-    warnings = [] if destinations.knows(watch.uid) else [message("watch.not_from_here", name=watch.name)]
+    warnings: list[str] = [] if destinations.knows(watch.uid) else [message("watch.not_from_here", name=watch.name)]
+    warnings += [headline(watch.name, "cannot_see", {}, causes)] if causes else []
     if check_fields and watch.options.get("fields"):
         known = set(map(fold, ("text", "file", "hits", *store.watches.field_names(watch.run))))
         unknown = [each for each in watch.options["fields"] if fold(each.rpartition(".")[2]) not in known]
