@@ -6,6 +6,7 @@ other is Kreuzberg, which is installed with uv into a throwaway folder. OCR is o
 
 import argparse
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -53,7 +54,7 @@ def report(name: str, command: list[object], env: dict[str, str], *, memory: boo
 
 def main() -> None:
     parser = argparse.ArgumentParser()
-    parser.add_argument("--files", type=int, default=2000, help="How many to make")
+    parser.add_argument("--files", type=int, default=1000, help="How many to make")
     parser.add_argument("--folder", type=Path, help="Your own files instead")
     parser.add_argument("--kreuzberg", type=Path, help="A folder that it is already installed in")
     options = parser.parse_args()
@@ -62,7 +63,8 @@ def main() -> None:
         library, folder = options.kreuzberg or scratch / "kreuzberg", options.folder or scratch / "files"
         env = {"GX_HOME": str(scratch / "home"), "GX_PROJECT": str(scratch / "project")}
         if not options.kreuzberg:
-            install = [GX.with_name("uv"), "pip", "install", "--quiet", "--python", sys.executable, "--target", library]
+            uv = shutil.which("uv") or ".tools/bin/uv"
+            install = [uv, "pip", "install", "--quiet", "--python", sys.executable, "--target", library]
             subprocess.run([*install, "kreuzberg==4.10.4"], check=True)
         if not options.folder:
             make_folder(folder, options.files)

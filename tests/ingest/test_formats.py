@@ -141,14 +141,16 @@ def test_a_message_gives_its_parties_and_the_exact_bytes_of_its_attachments(read
         assert content.text.endswith("\nBody.") and content.problem is None
         assert [(each.name, each.path.read_bytes()) for each in content.members] == [("año.eml", inner)]
     assert read(data[:-9]).is_partly_read
+    assert read(data.replace(b"\r\n", b"\r")).text == content.text
 
 
 def test_a_mailbox_is_split_only_where_a_message_begins(read):
     mail = EmailMessage()
     mail["Subject"] = "Plan"
     mail.set_content("Hello\n\nFrom here on, nothing.\n>From there")
-    content = read((b"From a@example.org Tue Mar  3 10:00:00 2020\n" + mail.as_bytes() + b"\n") * 2)
-    assert [each.path.read_bytes() for each in content.members] == [mail.as_bytes().replace(b">From", b"From")] * 2
+    mailbox = (b"From a@example.org Tue Mar  3 10:00:00 2020\n" + mail.as_bytes() + b"\n") * 2
+    for content in (read(mailbox), read(mailbox.replace(b"\n", b"\r"))):
+        assert [each.path.read_bytes() for each in content.members] == [mail.as_bytes().replace(b">From", b"From")] * 2
 
 
 def test_an_outlook_item_is_read_in_its_code_page(read):
@@ -185,6 +187,7 @@ def test_contacts_and_calendars_are_unfolded_and_decoded(read):
     )
     for encoding in ("utf-8-sig", "utf-16"):
         assert read(card.encode(encoding)).text == "FN: Muñoz\nodd line\nORG: Acme, SL"
+    assert read(b"BEGIN:VCARD \nFN:Ana Ruiz \nEND:VCARD ").metadata.contacts[0].name == "Ana Ruiz"
     event = b"BEGIN:VCALENDAR\r\nDTSTART:20200303T100000Z\r\nATTENDEE;CN=Ana:mailto:ana@example.org\r\nEND:VCALENDAR"
     assert read(event).text == "DTSTART: 2020-03-03 10:00 UTC\nATTENDEE: Ana ana@example.org"
 

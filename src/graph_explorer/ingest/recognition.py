@@ -80,6 +80,7 @@ def recognise(source: SourceFile) -> FileFormat:
         return found
     encoding = encoding_of(head, source.charset) if is_wide_or_binary(head) else "utf-8"
     text = head.decode(encoding, "replace").removeprefix("\ufeff") if encoding else ""
+    text = text if "\n" in text else text.replace("\r", "\n")  # as old Macs end their lines
     claimed = _claimed_type(source)
     if found := next((each for start, each in _TEXT_SIGNATURES.items() if re.match(start, text)), None):
         return found

@@ -28,7 +28,7 @@ def read_cards(source: SourceFile, content: FileContent) -> None:
             continue
         if field.name == "BEGIN":
             lines.append("")
-            cards += [ContactCard()] if field.value.upper() == "VCARD" else []
+            cards += [ContactCard()] if field.value.strip().upper() == "VCARD" else []
         elif {"B", "BASE64"} & {each.upper() for each in (*field.params.get("ENCODING", ()), *field.singletonparams)}:
             attachments += [field] if field.name == "ATTACH" else []
         elif field.name not in _UNSHOWN and not field.value.startswith("data:") and (value := _value(field)):
@@ -63,7 +63,7 @@ def _add_to_card(card: ContactCard, field: Any, value: str) -> None:
 
 
 def _value(field: Any) -> str:
-    if field.name.startswith(("DT", "BDAY", "DUE")) and (time := _TIME.fullmatch(field.value)):
+    if field.name.startswith(("DT", "BDAY", "DUE")) and (time := _TIME.fullmatch(field.value.strip())):
         clock = f"{time[4]}:{time[5]}" if time[4] else ""
         zone = "UTC" if time[6] else "".join(field.params.get("TZID", ()))
         return f"{time[1]}-{time[2]}-{time[3]} {clock} {zone}".strip()

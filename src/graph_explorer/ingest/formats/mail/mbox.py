@@ -1,11 +1,13 @@
 """A mailbox in one file, in which each message begins with a line `From sender date`."""
 
+import io
 import re
 from collections.abc import Iterator
 from typing import IO
 
 from graph_explorer.ingest.content import FileContent
 from graph_explorer.ingest.formats.mail.eml import read_message
+from graph_explorer.ingest.recognition import HEAD_BYTES
 from graph_explorer.ingest.source import SourceFile
 from graph_explorer.ingest.unpacking import Unpacker
 
@@ -17,7 +19,10 @@ _ESCAPED = re.compile(rb">+From ")
 def read_mbox(source: SourceFile, content: FileContent) -> None:
     unpacker = Unpacker(source, content)
     with source.open() as file:
-        for number, (data, is_last) in enumerate(_messages(file), 1):
+        is_old_mac = b"\n" not in file.read(HEAD_BYTES)
+        file.seek(0)
+        lines = io.BytesIO(source.data.replace(b"\r", b"\n")) if is_old_mac else file
+        for number, (data, is_last) in enumerate(_messages(lines), 1):
             if number == 1 and is_last and not source.name.lower().endswith("mbox"):
                 content.media_type = "message/rfc822"  # a saved message often keeps that first line
                 read_message(source, content, data)
