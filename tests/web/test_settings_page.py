@@ -108,4 +108,5 @@ def test_a_model_a_proxy_and_an_engine_are_set_and_tried_in_the_page(tab: Tab, s
     tab.press("Español", role="menuitem")
     page.locator(".tool summary", has_text="Consultar una ejecución").get_by_text("r1 terminada").wait_for()
     tab.press("n1", answer)
+    tab.press("Detalles")
     tab.details.get_by_role("heading", name="Tern").wait_for()

@@ -5,7 +5,7 @@ import { Button, Notice } from "../parts/controls";
 import { Dialog, useClose } from "../parts/Dialog";
 import { useLive } from "../parts/hooks";
 import { TaskRow } from "../running/TaskRow";
-import { nodes, reveal } from "../state/graph";
+import { goTo, nodes, reveal } from "../state/graph";
 import { openDialog, showError } from "../state/overlays";
 import { runName } from "../words/enrichers";
 import { outcomeCounts } from "../words/names";
@@ -39,7 +39,7 @@ function Cited({ id, citation }: { id: string; citation?: Citation }) {
       type="button"
       class="citation"
       title={nodes.value.get(id)?.label ?? citation?.label ?? ""}
-      onClick={() => (id.startsWith("r") ? openDialog(<RunView id={id} />) : reveal([id]).catch(showError))}
+      onClick={() => (id.startsWith("r") ? openDialog(<RunView id={id} />) : goTo(id).catch(showError))}
     >
       {id}
     </button>
