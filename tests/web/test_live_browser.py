@@ -12,8 +12,8 @@ from tests.support.waiting import wait_until
 
 # Each control fills a row of 40 pixels, and the page tells its server what happens to it.
 CONTROLS = """
-<style>body { margin: 0; height: 3000px } body > * { display: block; box-sizing: border-box; margin: 0; border: 0;
-  width: 300px; height: 40px }</style>
+<style>body { margin: 0; height: 3000px } body > :not(style, script) { display: block; box-sizing: border-box;
+  margin: 0; border: 0; width: 300px; height: 40px }</style>
 <input id=text oninput="tell('text', value)" onkeydown="event.key == 'Escape' && tell('key', event.key)">
 <input onpaste="event.preventDefault(); tell('code', event.clipboardData.getData('text'))">
 <input type=range value=0 onchange="tell('range', value)">
@@ -206,6 +206,23 @@ def test_a_login_is_made_in_the_page_and_then_offered_first(tab, server, site):
     tab.press("Cancel")
     tab.press("Capture as Work")
     tab.details.get_by_role("heading", name="Members accounts").wait_for()
+
+    # A page that opens without the login offers it too, and a list's later pages keep it.
+    older = members.url("older")
+    notices = site.serve("/notices", page(f"<h1>Notices</h1><p>{'Open to all. ' * 30}</p><a href={older}>Older</a>"))
+    [task] = server.run("fetch_webpage", notices)["tasks"]
+    tab.page.locator(".run").first.get_by_text("Notices").first.wait_for()
+    tab.press("Use the login Work")
+    wait_until(lambda: any(each["logged_in"] for each in server.call("get_node", id=task["target"]["id"])["captures"]))
+    tab.click_node(task["target"]["id"])
+    tab.press("Point at fields")
+    tab.saved_page.locator("h1").click()
+    tab.press("Next page")
+    tab.saved_page.get_by_text("Older").click()
+    tab.dialog.get_by_text("logged in as Work").wait_for()
+    tab.dialog.get_by_label("Name of the type").fill("Notices")
+    tab.press("Save and extract")
+    assert "sid" in wait_until(lambda: site.hits("/private/older"))[0].cookies
 
     tab.press("Profiles")
     tab.press("Log in to a site")

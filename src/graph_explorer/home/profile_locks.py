@@ -24,6 +24,11 @@ from graph_explorer.model.outcomes import Outcome
 WAIT_S = 30.0
 POLL_S = 0.05
 _QUIET_WAIT_S = 2.0
+# A purpose is stored in English, which other releases show as it is. These can be worded again.
+_PURPOSES = (
+    *("profile.for_a_run", "profile.for_a_login", "profile.for_a_capture"),
+    *("cookies.importing", "cookies.changing_settings", "cookies.deleting_profile"),
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,8 @@ class Holder:
     since: str
 
     def __str__(self) -> str:
-        return message("profile.holder", purpose=self.purpose, pid=self.pid, since=self.since)
+        purpose = next((each for each in map(message, _PURPOSES) if each == self.purpose), self.purpose)
+        return message("profile.holder", purpose=purpose, pid=self.pid, since=self.since)
 
 
 class ProfileBusyError(TaskError):

@@ -13,6 +13,8 @@ from graph_explorer.store.facts import encode
 from graph_explorer.store.search.indexing import index_evidence
 
 _COLUMNS = "kind, url, sha256, size, media_type, captured_at, profile, logged_in"
+# A visit's messages are stored as plain text, and again under these keys with their codes.
+CODED_KEYS = {name: f"{name}_coded" for name in ("unread", "cut_short", "warnings")}
 
 
 class Captures:
@@ -47,16 +49,16 @@ class Captures:
     def pack_visit(self, visit: Visit) -> dict[str, Any]:
         """The value of a visit's fact, which names its captures by id."""
         summary = {each.name: getattr(visit, each.name) for each in fields(VisitSummary)}
-        if visit.unread:
-            summary["unread_coded"] = to_json(visit.unread)
+        summary |= {key: to_json(summary[name]) for name, key in CODED_KEYS.items() if summary[name]}
         return summary | {"captures": [self.record(capture) for capture in visit.captures]}
 
     def unpack_visit(self, packed: str) -> Visit:
         stored = json.loads(packed)
         captures = self.by_id(stored["captures"])
         stored["captures"] = [captures[each] for each in stored["captures"] if each in captures]
-        if coded := stored.pop("unread_coded", None):
-            stored["unread"] = from_json(coded)
+        for name, key in CODED_KEYS.items():
+            if coded := stored.pop(key, None):
+                stored[name] = from_json(coded)
         stored["ocr"] = {page: tuple(facts) for page, facts in stored.get("ocr", {}).items()}
         restored: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()

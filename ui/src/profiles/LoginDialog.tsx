@@ -1,7 +1,7 @@
 // Opens a profile's browser for the person, here or in a window. Closing the dialog closes the browser.
 import { signal } from "@preact/signals";
 import { AppWindow } from "lucide";
-import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { request } from "../api/client";
 import type { Result } from "../api/types";
 import { Button, Input, Notice } from "../parts/controls";
@@ -66,6 +66,11 @@ export function LoginDialog({ browse, afterwards, ...start }: Props) {
   const { error, attempt } = useAttempt();
   const { names, fitting, ready } = useSuggestedProfiles([url]);
   const name = chosen ?? fitting?.name ?? start.otherwise ?? "";
+  const nameField = useRef<HTMLDivElement>(null);
+  // A suggestion can arrive just as the person starts to type a name, which must then replace it.
+  useLayoutEffect(() => {
+    if (chosen === undefined) nameField.current?.querySelector<HTMLInputElement>(":focus")?.select();
+  }, [name]);
   useLayoutEffect(() => () => opened?.session.hangUp(), [opened]);
 
   async function open(inWindow: boolean) {
@@ -115,18 +120,20 @@ export function LoginDialog({ browse, afterwards, ...start }: Props) {
             required={!browse}
             autofocus
           />
-          <Input
-            label={t("Profile")}
-            hint={
-              fitting?.name === name
-                ? t("It has a login for {site}", { site: fitting.site ?? "" })
-                : t("A name for this login, such as the site's")
-            }
-            value={name}
-            onChange={setChosen}
-            suggestions={names}
-            required
-          />
+          <div ref={nameField}>
+            <Input
+              label={t("Profile")}
+              hint={
+                fitting?.name === name
+                  ? t("It has a login for {site}", { site: fitting.site ?? "" })
+                  : t("A name for this login, such as the site's")
+              }
+              value={name}
+              onChange={setChosen}
+              suggestions={names}
+              required
+            />
+          </div>
           {opened && (
             <Notice>
               {opened.session.notice.value || t("Waiting for you to close the window. It may be behind this one.")}

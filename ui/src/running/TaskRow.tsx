@@ -85,7 +85,7 @@ function NextSteps({ run, task }: { run: Run; task: Task }) {
   const handlers: Record<string, [IconNode, (params: Fields) => unknown]> = {
     resume: [RotateCw, () => resume(run.id)],
     use_browser: [AppWindow, () => inBrowser(run, task, {})],
-    use_login: [KeyRound, ({ profile }) => inBrowser(run, task, { browser_profile: String(profile) })],
+    use_login: [KeyRound, ({ profile }) => withLogin(run, task, String(profile))],
     log_in: [LogIn, (params) => logInAndGoOn(run, task, params, true)],
     answer_challenge: [LogIn, (params) => logInAndGoOn(run, task, params, false)],
     check_selectors: [Crosshair, () => openDialog(<Teach node={task.target} />)],
@@ -115,12 +115,27 @@ function logInAndGoOn(run: Run, task: Task, params: Fields, needsLogin: boolean)
   openDialog(<LoginDialog profile={profile} otherwise={name} url={url} afterwards={goOn} />);
 }
 
-/** Starts a browser run for every target whose task ended as this one did. */
-async function inBrowser(run: Run, task: Task, params: Fields) {
-  const { tasks } = await call("get_run", { id: run.id, unfinished: true, limit: 10_000 });
-  const alike = tasks.filter(
-    (each) => each.enricher === task.enricher && [task.outcome, "pending"].includes(each.outcome),
-  );
+const hostOf = ({ target }: Task) => URL.parse(String(target.metadata.url))?.host;
+
+/** A page can be read well without a login and still show less. Other sites are left out: they could have one too. */
+function withLogin(run: Run, task: Task, profile: string) {
+  const fits = (each: Task) =>
+    each.outcome === "pending"
+      ? hostOf(each) === hostOf(task)
+      : each.messages.some(({ action, params }) => action === "use_login" && params.profile === profile);
+  return inBrowser(run, task, { browser_profile: profile }, fits);
+}
+
+/** Starts a browser run for the tasks that fit: by default, every one that ended as this one did. */
+async function inBrowser(
+  run: Run,
+  task: Task,
+  params: Fields,
+  fits = (each: Task) => [task.outcome, "pending"].includes(each.outcome),
+) {
+  const unfinished = task.outcome !== "ok" && task.outcome !== "empty";
+  const { tasks } = await call("get_run", { id: run.id, unfinished, limit: 10_000 });
+  const alike = tasks.filter((each) => each.enricher === task.enricher && fits(each));
   const instead = task.enricher === "web_search" ? "web_search_browser" : "fetch_webpage_browser";
   const enricher = "browser_profile" in task.params ? task.enricher : instead;
   const takes = enrichers.value.find(({ id }) => id === enricher)?.params ?? {};

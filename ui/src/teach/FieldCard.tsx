@@ -145,6 +145,8 @@ function Rule(props: Props & { list?: Draft; children?: ComponentChildren }) {
     name.current?.select();
     name.current?.closest(".stack")?.scrollIntoView({ block: "nearest" });
   }, [pointing.latest?.key]);
+  const cutting = useRef<HTMLDivElement>(null);
+  useEffect(() => void cutting.current?.scrollIntoView({ block: "center" }), [isCutting]);
   const selector = selectorOf(field.rule);
   const isValue = selector !== undefined && !field.columns.length;
   const conversions = [
@@ -199,7 +201,7 @@ function Rule(props: Props & { list?: Draft; children?: ComponentChildren }) {
       )}
       {isValue && isCutting && (
         // biome-ignore lint/a11y/noStaticElementInteractions: it only keeps Enter from saving the type
-        <div class="naming stack cutting" onKeyDown={stay}>
+        <div ref={cutting} class="naming stack cutting" onKeyDown={stay}>
           <PartOfText {...props} />
         </div>
       )}

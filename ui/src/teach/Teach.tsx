@@ -63,6 +63,9 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
   const close = useClose();
   const others = lesson.others.filter((page) => fits(match.trim(), page.url));
   const compared = match.trim() ? others : lesson.others;
+  // A list's later pages need the login that its first page was captured with.
+  const pages = [{ id: node.id, login: lesson.login }, ...(readOthers ? others : [])];
+  const byLogin = Map.groupBy(pages, ({ login }) => (nextPage === null ? null : login));
   unsaved.current = fields !== held || nextPage !== heldNextPage || about.changed;
 
   async function save() {
@@ -82,12 +85,10 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
     });
     saved.current = type;
     await loadCatalogue();
-    await startEnricher(
-      "extract_dom_data",
-      [node, ...(readOthers ? others : [])].map(({ id }) => id),
-      {},
-      type,
-    );
+    for (const [login, alike] of byLogin) {
+      const ids = alike.map(({ id }) => id);
+      await startEnricher("extract_dom_data", ids, login ? { browser_profile: login } : {}, type);
+    }
     showToast(t("{name} is saved in types.yaml.", { name: type }));
     close();
   }
@@ -141,6 +142,7 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
               rule={nextPage}
               isNew={nextPage !== heldNextPage}
               leadsTo={trial.value?.next_page}
+              logins={[...byLogin.keys()].filter((each) => each !== null)}
               onChange={pointing.setNextPage}
             />
           )}
@@ -184,7 +186,15 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
   );
 }
 
-function NextPage(props: { rule: Json; isNew: boolean; leadsTo?: string | null; onChange: (rule: Json) => void }) {
+interface NextPageProps {
+  rule: Json;
+  isNew: boolean;
+  leadsTo?: string | null;
+  logins: string[];
+  onChange: (rule: Json) => void;
+}
+
+function NextPage(props: NextPageProps) {
   const card = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (props.isNew) card.current?.scrollIntoView({ block: "nearest" });
@@ -209,7 +219,11 @@ function NextPage(props: { rule: Json; isNew: boolean; leadsTo?: string | null; 
         onInput={(event) => props.onChange(event.currentTarget.value)}
       />
       <Preview of={props.leadsTo} />
-      <small>{t("Extracting will visit the later pages.")}</small>
+      <small>
+        {props.logins.length
+          ? t("Extracting will visit the later pages, logged in as {name}.", { name: props.logins.join(", ") })
+          : t("Extracting will visit the later pages.")}
+      </small>
     </div>
   );
 }

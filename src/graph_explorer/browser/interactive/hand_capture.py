@@ -47,7 +47,7 @@ async def browse(
     policy: AddressPolicy,
     viewer: Viewer | None = None,
 ) -> None:
-    options = SessionOptions(purpose="a capture window", policy=policy, viewer=viewer)
+    options = SessionOptions(purpose=message("profile.for_a_capture"), policy=policy, viewer=viewer)
     async with interactive_session(services, name, options) as session:
         key = CaptureKey(services, session, keeper)
         try:

@@ -29,7 +29,9 @@ async def log_in(
     viewer: Viewer | None = None,
 ) -> SavedLogin:
     await _check_allowed(policy.through(services.profiles.limits(name).proxy), url)
-    options = SessionOptions(purpose="a login window", policy=policy, stealth=stealth, login_url=url, viewer=viewer)
+    options = SessionOptions(
+        purpose=message("profile.for_a_login"), policy=policy, stealth=stealth, login_url=url, viewer=viewer
+    )
     opened: InteractiveSession | None = None
     try:
         async with interactive_session(services, name, options) as session:

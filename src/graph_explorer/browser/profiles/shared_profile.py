@@ -115,7 +115,7 @@ class SharedProfile:
         if self._busy is not None and self._busy.holder == lock.holder():
             raise ProfileBusyError(self._name, self._busy.holder)  # one long wait is enough for a whole run
         try:
-            await lock.acquire("a run", self._services.notify, patient=self._has_had_a_turn)
+            await lock.acquire(message("profile.for_a_run"), self._services.notify, patient=self._has_had_a_turn)
         except ProfileBusyError as error:
             self._busy = error
             raise

@@ -186,7 +186,8 @@ class Traversal:
             if error.answer and error.answer.status in GONE_STATUSES:
                 self.gone[request.url] = error.answer
             note = self.ctx.cut_short if needed or self.stopped_by else self.ctx.warn
-            note(joined(message("extract.not_read", what=what, url=request.url, outcome=error.outcome), str(error)))
+            outcome = message(f"state.{error.outcome}")
+            note(joined(message("extract.not_read", what=what, url=request.url, outcome=outcome), str(error)))
             return None
 
 

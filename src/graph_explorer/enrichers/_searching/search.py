@@ -70,7 +70,7 @@ async def search(
 
 def _failure_messages(failures: dict[str, TaskError]) -> list[str]:
     return [
-        joined(message("search.no_answer", engine=name, outcome=error.outcome), str(error))
+        joined(message("search.no_answer", engine=name, outcome=message(f"state.{error.outcome}")), str(error))
         for name, error in failures.items()
     ]
 
@@ -98,7 +98,8 @@ class _ResultCollector:
         try:
             await self._read_later_pages(answer, locale)
         except TaskError as error:
-            stopped = message("search.stopped", engine=engine.name, count=len(self.found), outcome=error.outcome)
+            outcome = message(f"state.{error.outcome}")
+            stopped = message("search.stopped", engine=engine.name, count=len(self.found), outcome=outcome)
             ctx.cut_short(joined(stopped, str(error)))
         if self.found and results_are_unrelated(request.query, (result for result, _ in self.found.values())):
             ctx.warn(message("search.unrelated", engine=engine.name))

@@ -29,7 +29,7 @@ class Profile(ViewWithMessages):
     cookie_count: int
     last_url: str | None
     in_use: bool
-    holder: str | None = Field(description="The process that is using it")
+    holder: Text | None = Field(description="The process that is using it")
     logins: list[SiteLogin]
     limits: dict[str, Any] = Field(description="The limits and the proxy that were set for the profile")
     message: Text = Field(default="", description="What the operation did")

@@ -28,10 +28,12 @@ class SitePage(View):
     id: str
     label: str
     url: str
+    login: str | None = Field(description="The profile that was logged in when it was captured")
 
 
 class Lesson(View):
     url: str
+    login: str | None = Field(description="The profile that was logged in when this page was captured")
     dom: str
     network: str | None
     match: str = Field(description="A pattern that this page's address and its neighbours' fit")
@@ -69,10 +71,16 @@ def begin_pointing(workspace: Workspace, /, id: NodeId) -> Lesson:
         match = node.key  # or /about would give its type to every page of the site
     return Lesson(
         url=node.key,
+        login=_login_of(visit),
         dom=dom.sha256,
         network=network.sha256 if network else None,
         match=match,
-        others=[SitePage(id=f"n{each.id}", label=each.label, url=each.key) for each in others],
+        others=[
+            SitePage(
+                id=f"n{each.id}", label=each.label, url=each.key, login=_login_of(_latest_visit(workspace, each.id))
+            )
+            for each in others
+        ],
         others_total=len(set(canvas.captured_under(f"{site}/", -1)) - {node.id}),
     )
 
@@ -141,6 +149,10 @@ def find_part(
     if regex := next(filter(None, (part_regex(text, part, texts) for text in texts)), None):
         return Part(regex=regex)
     raise InputError(message("pointing.not_a_part", part=part))
+
+
+def _login_of(visit: Visit | None) -> str | None:
+    return visit.profile if visit and visit.logged_in else None
 
 
 def _is_at_top(url: str) -> bool:

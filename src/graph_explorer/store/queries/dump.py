@@ -7,6 +7,7 @@ from typing import Any
 
 from graph_explorer.home.database import Database
 from graph_explorer.model.captures import Capture
+from graph_explorer.store.captures import CODED_KEYS
 from graph_explorer.store.facts import VISIT, encode
 from graph_explorer.store.queries.parts import GraphPart
 from graph_explorer.store.queries.portable import portable_key
@@ -93,6 +94,8 @@ class Dump:
         ):
             about = {"node": f"n{node}"} if link is None else {"link": f"l{link}"}
             record = {"observation": observation, **about, "field": field, "value": value and json.loads(value)}
+            if field == VISIT and value:  # the masking of a message needs its whole sentence
+                record["value"] = {key: each for key, each in record["value"].items() if key not in CODED_KEYS.values()}
             if capture is not None:
                 record["capture"], record["locator"] = capture, locator
             if item is not None:

@@ -11,6 +11,8 @@ export const pointing = {
   "Click other parts of a row to add them as columns.": "Haz clic en otras partes de una fila para añadir columnas.",
   "Click the link to the next page.": "Haz clic en el enlace a la página siguiente.",
   "Click a value on the page, then name it.": "Haz clic en un valor de la página y ponle nombre.",
+  "Extracting will visit the later pages, logged in as {name}.":
+    "Al extraer se visitarán las páginas siguientes, con la sesión {name}.",
   "Extracting will visit the later pages.": "Al extraer se visitarán las páginas siguientes.",
   "Company page": "Ficha de empresa",
   "{name} is saved in types.yaml.": "{name} se guardó en types.yaml.",
