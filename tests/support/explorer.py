@@ -93,8 +93,6 @@ class Tab:
 
     def __init__(self, browser, url, **options):
         options = {"viewport": {"width": 1366, "height": 768}, "reduced_motion": "reduce", "locale": "en-GB"} | options
-        if browser.browser_type.name == "firefox":  # which takes it as a preference instead
-            options["reduced_motion"] = "null"
         self.page, self.requests, self.errors = browser.new_page(**options), [], []
         self.page.set_default_timeout(60_000)
         self.page.on("request", lambda request: self.requests.append(request.url))
