@@ -9,6 +9,10 @@ import graph_explorer
 from graph_explorer import InputError, TaskError
 from graph_explorer.messages import Audience, joined, message, rewritten, worded
 from graph_explorer.messages.templates import CATALOGUE, entries, entry
+from graph_explorer.operations.teaching.type_trials import try_selectors
+from graph_explorer.operations.workspace import Workspace
+from tests.support.members import Members, write_profile
+from tests.support.site import page
 
 CODES = [f"{file.stem}.{name}" for file in sorted(CATALOGUE.glob("*.toml")) for name in entries(file.stem)]
 SOURCES = {file: ast.parse(file.read_text("utf-8")) for file in Path(graph_explorer.__file__).parent.rglob("*.py")}
@@ -68,6 +72,19 @@ def test_a_tasks_messages_keep_their_codes_in_the_project(project, observe):
         ("warnings", "general.text", "Plain words.", None, None),
     ]
     assert task.model_dump(mode="json")["message"].endswith("`gx cancel r9`.")
+
+
+def test_a_stored_visit_keeps_the_codes_of_its_messages(project, site, tmp_path):
+    members = Members(site)
+    site.serve("/open", page(f"<h1>Open</h1><p>{'To all. ' * 40}</p>"))
+    write_profile("Work", [members.cookie()])
+    project.run("fetch_webpage", [site.url("/open")])
+    with Workspace(project.folder) as workspace:
+        tried = try_selectors(workspace, id="n1", selectors={"heading": "h1"})
+    [warning] = tried.model_dump(context=Audience(None, "es"))["warnings"]
+    assert warning == "127.0.0.1 se leyó sin sesión, aunque el perfil 'Work' tiene una."
+    project.export(tmp_path / "all.json")
+    assert "_coded" not in (tmp_path / "all.json").read_text("utf-8")
 
 
 def test_a_failed_command_gives_its_code(gx):

@@ -2,71 +2,102 @@
 
 import pytest
 
-from tests.support.explorer import Tab
-from tests.support.firefox import firefox
+from tests.support.explorer import CY
+from tests.support.firefox import ENTER, ESCAPE, firefox
 from tests.support.waiting import wait_until
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with firefox() as opened:
+@pytest.fixture
+def tab(server, tmp_path):
+    with firefox(tmp_path) as opened:
+        opened.open(server.url)
         yield opened
+        assert opened.errors == []
 
 
-def test_the_practice_investigation_is_followed_to_its_report(tab: Tab, server):
-    page, dialog, guide = tab.page, tab.dialog, tab.page.get_by_role("region", name="Practice investigation")
-    assert "Firefox" in page.evaluate("navigator.userAgent")
+def test_the_practice_investigation_is_followed_to_its_report(tab, server, tmp_path):
+    assert "Firefox" in tab.evaluate("navigator.userAgent")
 
     def step(button):
-        tab.press("Next step", guide)
-        tab.press(button, guide)
+        tab.click(".guide button", "Next step")
+        tab.click(".guide button", button)
 
     def capture(heading, outcome):
-        tab.details.get_by_text(heading).first.wait_for()
-        tab.press("Capture", tab.details)
-        page.locator(".run").first.get_by_text(outcome).first.wait_for()
+        tab.find(".details *", heading)
+        tab.click(".details button", "Capture")
+        tab.find(".run *", outcome)
 
-    tab.press("Start the practice investigation")
-    tab.press("Add Inés Varga", guide)
-    tab.details.get_by_role("heading", name="Inés Varga").wait_for()
+    def click_her(button=0):
+        canvas = tab.evaluate("document.querySelector('.canvas').getBoundingClientRect()")
+        node = tab.evaluate(f"{CY}.getElementById('n1').renderedPosition()")
+        tab.click_at(canvas["x"] + node["x"], canvas["y"] + node["y"], button)
+
+    def close_dialogs(count):
+        for left in range(count, 0, -1):
+            wait_until(lambda left=left: tab.evaluate("document.querySelectorAll('dialog').length") == left)
+            tab.type(ESCAPE)
+
+    tab.click("button", "Start the practice investigation")
+    tab.click(".guide button", "Add Inés Varga")
+    tab.find(".details h2", "Inés Varga")
     assert server.call("list_runs")["total"] == 0  # the project that was open stays empty
     step("Add the three profiles")
     capture("3 nodes", "3 done")
 
     step("Select her page")
-    tab.press("Point at fields", tab.details)
-    dialog.get_by_text("Click her name.").wait_for()
-    tab.saved_page.locator("h1.name").click()
-    tab.press("A list")
+    tab.click(".details button", "Point at fields")
+    tab.find("dialog .guide", "Click her name.")
+    tab.click("h1.name", frame=True)
+    tab.find(".preview", "Inés Varga")
+    tab.click("dialog button", "A list")
     for text in ("Tern Freight", "Harbour Authority", "Director", "2021", "now"):
-        tab.saved_page.locator("li.job").get_by_text(text).first.click()
-    dialog.get_by_label("Also make a linked node").nth(1).select_option("Organization")
-    dialog.get_by_label("Each page describes").select_option("Person")
-    dialog.get_by_label("Name of the type").fill("Profile")
-    tab.press("Save and extract")
-    wait_until(lambda: [each["label"] for each in tab.drawn().values()].count("Mei Lindqvist") == 2)
+        tab.click("li.job :not(:has(*))", text, frame=True)
+    tab.find(".column:nth-last-child(2) .preview", "now")
+    tab.choose(".taught:has(.column) select", "Also make a linked node", "Organization")
+    tab.choose("dialog select", "Each page describes", "Person")
+    tab.click("dialog input", "Name of the type")
+    tab.type("Profile")
+    tab.click("dialog button", "Save and extract")
+    wait_until(lambda: tab.evaluate(f"{CY}.nodes().map(node => node.data('label'))").count("Mei Lindqvist") == 2)
 
     step("Likely duplicates")
-    tab.press("Merge", dialog)
-    page.locator("dialog").nth(1).get_by_role("button", name="Merge").click()
-    wait_until(lambda: page.locator("dialog").count() == 1)
-    page.keyboard.press("Escape")
+    tab.click("dialog button", "Merge")
+    tab.click("dialog + dialog footer button", "Merge")
+    close_dialogs(1)
 
     step("Select the people")
-    tab.details.get_by_text("3 nodes").wait_for()
-    tab.click_node("n1", button="right")
-    tab.press("What they share", role="menuitem")
-    dialog.get_by_text("2018 – 2021").first.wait_for()
-    tab.press("job", dialog)
-    assert "Harbour Authority" in tab.saved_page.locator("[data-gx-cited]").first.inner_text()
-    page.keyboard.press("Escape")
-    page.keyboard.press("Escape")
+    tab.find(".details *", "3 nodes")
+    click_her(button=2)
+    tab.click("[role=menuitem]", "What they share")
+    tab.find("dialog *", "2018 – 2021")
+    tab.click("dialog button", "job")
+    tab.find("[data-gx-cited]", "Harbour Authority", frame=True)
+    close_dialogs(2)
 
-    tab.press("Next step", guide)
+    tab.click(".guide button", "Next step")
     step("Add the members' page")
     capture("berth-7", "login required")
+    tab.click(".run button", "Log in")
+    tab.click("dialog button", "Open, then resume")
+    address = "document.querySelector('.live:not(:has(.spinner)) input')?.value ?? ''"
+    wait_until(lambda: "/login" in tab.evaluate(address))
+    tab.type(f"demo\ue004demo{ENTER}")
+    wait_until(lambda: "/login" not in (now := tab.evaluate(address)) and now)
+    tab.click("dialog button", "I am done")
+    tab.find(".run *", "1 done")
 
-    tab.press("Report")
-    tab.dialog.get_by_label("Format").select_option("html")
-    report = tab.download("Download").path().read_text("utf-8")
-    assert "Inés Varga" in report and "members/berth-7" in report
+    tab.click(".guide button", "Next step")
+    tab.click("button", "Fit")
+    click_her()
+    tab.find(".details h2", "Inés Varga")
+    tab.click(".details button", "Add to the report")
+    tab.click(".top button", "Report")
+    tab.find("body *", "Harbour Authority", frame=True)
+    tab.choose("dialog select", "Format", "html")
+    tab.click("dialog button", "Download")
+    report = wait_until(lambda: "</html>" in (text := "".join(map(_text_of, tmp_path.glob("*.html")))) and text)
+    assert "Inés Varga" in report and "/people/ines-varga" in report
+
+
+def _text_of(file):
+    return file.read_text("utf-8", errors="replace")

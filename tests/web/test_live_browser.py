@@ -35,7 +35,7 @@ ROWS = ("text", "code", "range", "dialogs", "select", "date", "file", "pop-up", 
 FRAME = """<body style="margin: 0" onload="parent.postMessage(['ready', true], '*')">
 <select style="width: 300px; height: 36px" onchange="parent.postMessage(['select', value], '*')">
 <option>Chile<optgroup label=Europe><option disabled>Italy<option value=es>España</optgroup></select>"""
-POP_UP = """<form onsubmit="opener.postMessage(['pop-up', who.value], '*'); close(); return false">
+POP_UP = """<form onsubmit="opener.postMessage(['pop-up', who.value], '*'); window.close(); return false">
 <input id=who autofocus onfocus="opener.postMessage(['pop-up', 'open'], '*')"></form>"""
 
 
@@ -208,15 +208,18 @@ def test_a_login_is_made_in_the_page_and_then_offered_first(tab, server, site):
     tab.details.get_by_role("heading", name="Members accounts").wait_for()
 
     # A page that opens without the login offers it too, and a list's later pages keep it.
-    older = members.url("older")
-    notices = site.serve("/notices", page(f"<h1>Notices</h1><p>{'Open to all. ' * 30}</p><a href={older}>Older</a>"))
+    rows = "".join(f"<li>{word}. {'Open to all. ' * 12}</li>" for word in ("Dredging", "Tides"))
+    notices = site.serve("/notices", page(f"<h1>Notices</h1><ul>{rows}</ul><a href={members.url('older')}>Older</a>"))
     [task] = server.run("fetch_webpage", notices)["tasks"]
     tab.page.locator(".run").first.get_by_text("Notices").first.wait_for()
     tab.press("Use the login Work")
     wait_until(lambda: any(each["logged_in"] for each in server.call("get_node", id=task["target"]["id"])["captures"]))
     tab.click_node(task["target"]["id"])
     tab.press("Point at fields")
-    tab.saved_page.locator("h1").click()
+    tab.press("A list")
+    for word in ("Dredging", "Tides"):
+        tab.saved_page.get_by_text(word).click()
+    tab.dialog.get_by_label("Name of the field").first.wait_for()
     tab.press("Next page")
     tab.saved_page.get_by_text("Older").click()
     tab.dialog.get_by_text("logged in as Work").wait_for()

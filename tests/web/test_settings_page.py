@@ -13,8 +13,8 @@ ANSWER = """## What I found
 
 **n1** came from r1, and n9 is unknown.
 
-- one `item`
-- <img src="{site}/raw"> <b>raw</b>
+1. one `item`
+2. <img src="{site}/raw"> <b>raw</b>
 
 | Name | Id |
 |---|---|
@@ -96,6 +96,7 @@ def test_a_model_a_proxy_and_an_engine_are_set_and_tried_in_the_page(tab: Tab, s
     answer.get_by_text("n9: no such node").wait_for()
     assert answer.get_by_role("heading").inner_text() == "What I found"
     assert [answer.locator(tag).count() for tag in ("strong", "li", "td", "img, a, b", ".outside")] == [1, 2, 2, 0, 3]
+    assert answer.locator("ol").evaluate("list => list.start") == 1
     tab.press("a harmless page", answer)
     dialog.get_by_text(site.url("/link?secret")).wait_for()
     tab.press("Cancel")

@@ -29,7 +29,8 @@ function draw(tokens: Iterator<Token>, drawText: DrawText): ComponentChildren[] 
 function element(token: Token, rest: Iterator<Token>, drawText: DrawText) {
   if (token.type === "link_open") return <Link url={String(token.attrGet("href"))}>{draw(rest, String)}</Link>;
   const children = draw(rest, drawText);
-  return token.hidden ? children : h(token.tag, { start: token.attrGet("start") }, children);
+  if (token.tag === "ol") return <ol start={Number(token.attrGet("start") ?? 1)}>{children}</ol>;
+  return token.hidden ? children : h(token.tag, null, children);
 }
 
 function leaf(token: Token, drawText: DrawText) {

@@ -8,6 +8,7 @@ import { SavedPage } from "../evidence/SavedPage";
 import { Button, Check, Input, Notice, Segments, Spinner } from "../parts/controls";
 import { Dialog, useClose } from "../parts/Dialog";
 import { useAttempt, useLoaded } from "../parts/hooks";
+import { isRecord } from "../parts/values";
 import { startEnricher } from "../running/starting";
 import { loadCatalogue, types } from "../state/catalogue";
 import { showToast } from "../state/overlays";
@@ -142,6 +143,7 @@ function TypeEditor({ node, lesson, unsaved }: { node: Brief; lesson: Lesson; un
               rule={nextPage}
               isNew={nextPage !== heldNextPage}
               leadsTo={trial.value?.next_page}
+              hasList={fields.some(({ rule }) => [rule].flat().some((each) => isRecord(each) && each.many))}
               logins={[...byLogin.keys()].filter((each) => each !== null)}
               onChange={pointing.setNextPage}
             />
@@ -190,8 +192,15 @@ interface NextPageProps {
   rule: Json;
   isNew: boolean;
   leadsTo?: string | null;
+  hasList: boolean;
   logins: string[];
   onChange: (rule: Json) => void;
+}
+
+function laterPagesNote({ hasList, logins }: NextPageProps) {
+  if (!hasList) return t("Later pages are visited only for a list. Choose “A list” to add one.");
+  if (!logins.length) return t("Extracting will visit the later pages.");
+  return t("Extracting will visit the later pages, logged in as {name}.", { name: logins.join(", ") });
 }
 
 function NextPage(props: NextPageProps) {
@@ -219,11 +228,7 @@ function NextPage(props: NextPageProps) {
         onInput={(event) => props.onChange(event.currentTarget.value)}
       />
       <Preview of={props.leadsTo} />
-      <small>
-        {props.logins.length
-          ? t("Extracting will visit the later pages, logged in as {name}.", { name: props.logins.join(", ") })
-          : t("Extracting will visit the later pages.")}
-      </small>
+      <small>{laterPagesNote(props)}</small>
     </div>
   );
 }

@@ -11,6 +11,8 @@ export const pointing = {
   "Click other parts of a row to add them as columns.": "Haz clic en otras partes de una fila para añadir columnas.",
   "Click the link to the next page.": "Haz clic en el enlace a la página siguiente.",
   "Click a value on the page, then name it.": "Haz clic en un valor de la página y ponle nombre.",
+  "Later pages are visited only for a list. Choose “A list” to add one.":
+    "Las páginas siguientes solo se visitan para una lista. Elige «Una lista» para añadirla.",
   "Extracting will visit the later pages, logged in as {name}.":
     "Al extraer se visitarán las páginas siguientes, con la sesión {name}.",
   "Extracting will visit the later pages.": "Al extraer se visitarán las páginas siguientes.",
