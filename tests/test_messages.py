@@ -79,7 +79,7 @@ def test_a_stored_visit_keeps_the_codes_of_its_messages(project, site, tmp_path)
     site.serve("/open", page(f"<h1>Open</h1><p>{'To all. ' * 40}</p>"))
     write_profile("Work", [members.cookie()])
     project.run("fetch_webpage", [site.url("/open")])
-    with Workspace(project.folder) as workspace:
+    with Workspace(project.path) as workspace:
         tried = try_selectors(workspace, id="n1", selectors={"heading": "h1"})
     [warning] = tried.model_dump(context=Audience(None, "es"))["warnings"]
     assert warning == "127.0.0.1 se leyó sin sesión, aunque el perfil 'Work' tiene una."

@@ -47,7 +47,7 @@ _FIND = """(css, text, frame) => {
   const page = frame ? holder?.contentDocument : document;
   for (const each of page?.querySelectorAll(css) ?? []) {
     const names = [each.ariaLabel, each.labels?.[0]?.textContent, each.textContent];
-    if (each.disabled || !names.some((name) => name?.includes(text))) continue;
+    if (each.disabled || !names.some((name) => name?.replace(/\\s+/g, " ").includes(text))) continue;
     each.scrollIntoView({block: "nearest"});
     const [box] = each.getClientRects();
     const [x, y] = box ? [box.x + Math.min(box.width / 2, 12), box.y + box.height / 2] : [-1, -1];

@@ -211,7 +211,7 @@ def test_a_login_is_made_in_the_page_and_then_offered_first(tab, server, site):
     rows = "".join(f"<li>{word}. {'Open to all. ' * 12}</li>" for word in ("Dredging", "Tides"))
     notices = site.serve("/notices", page(f"<h1>Notices</h1><ul>{rows}</ul><a href={members.url('older')}>Older</a>"))
     [task] = server.run("fetch_webpage", notices)["tasks"]
-    tab.page.locator(".run").first.get_by_text("Notices").first.wait_for()
+    tab.page.locator(".run").first.get_by_text("was read anonymously").wait_for()
     tab.press("Use the login Work")
     wait_until(lambda: any(each["logged_in"] for each in server.call("get_node", id=task["target"]["id"])["captures"]))
     tab.click_node(task["target"]["id"])

@@ -16,7 +16,7 @@ def is_garbled(text: str, textpage: Any) -> bool:
     if (count := textpage.count_chars()) < 2:
         return False
     places = range(0, count, max(1, count // _SAMPLE))
-    unmapped = sum(raw.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in places)
+    unmapped: int = sum(raw.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in places)
     if count < 8:  # too few for a share: one may be a bullet
         return unmapped == count
     shown = "".join(text.split())

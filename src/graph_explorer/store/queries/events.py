@@ -110,7 +110,8 @@ def _mark_records_of_links(db: Database, rows: list[EventRow]) -> None:
     records = [(row, row.item[1]) for row in rows if row.kind == "fact" and row.item and isinstance(row.item[1], dict)]
     if not records:
         return
-    entities = dict(db.rows("SELECT from_node, to_node FROM visible_links WHERE relation = ?", ABOUT))
+    about = db.rows("SELECT from_node, to_node FROM visible_links WHERE relation = ?", ABOUT)
+    entities: dict[int, int] = dict(about)
     links = defaultdict(list)
     for row in rows:
         if row.kind == "link":
