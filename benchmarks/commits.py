@@ -52,8 +52,8 @@ class Rehearsed(Coordinator):
         super().__init__("tcp://127.0.0.1:1", None, evidence)
         self._files, self._results = files, results
 
-    async def open(self) -> int:
-        return 32
+    async def open(self) -> None:
+        self._capacity = 32
 
     async def perform(self, enricher, job):
         if job.subject.url not in self._results:

@@ -1,20 +1,26 @@
-"""The 22 kinds of page with default settings: how many are complete, and whether any only claims to be."""
+"""Every kind of page and the real applications on default settings: how many are complete, or only claim to be."""
 
 import sys
 
+from benchmarks.applications import served_applications
 from benchmarks.pages import read_with_gx, served
-from tests.support.page_kinds import KINDS
+from tests.support.page_kinds import KINDS, PLATFORM_KINDS
 
-ROUNDS = 5
+ROUNDS = 3
+TARGET = 0.995
 
 
 def main() -> int:
-    with served(list(KINDS), ROUNDS * len(KINDS)) as pages:
-        reading = read_with_gx(pages)
-    print(f"  {reading}")
-    print(f"  {reading.share:.1%} complete (the target is 99%)")
-    print(f"  {reading.wrongly_called_complete} incomplete but reported complete (the target is none)")
-    return int(reading.share < 0.99 or reading.wrongly_called_complete > 0)
+    kinds, missed = [*KINDS, *PLATFORM_KINDS], False
+    workloads = {f"{len(kinds)} kinds": served(kinds, ROUNDS * len(kinds)), "applications": served_applications(48)}
+    for name, workload in workloads.items():
+        with workload as pages:
+            reading = read_with_gx(pages, memory=True)
+        print(f"{name}\n  {reading}; peak {reading.cost.peak_mb:.0f} MB")
+        print(f"  {reading.share:.1%} complete (the target is {TARGET:.1%})")
+        print(f"  {reading.wrongly_called_complete} incomplete but reported complete (the target is none)")
+        missed |= reading.share < TARGET or reading.wrongly_called_complete > 0
+    return int(missed)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """2,000 pages of the ten-kind mix against 200: time for each page, and peak memory of the process tree."""
 
-from benchmarks.pages import at_a_time, read_with_gx, served
+from benchmarks.pages import on_default_settings, read_with_gx, served
 from tests.support.page_kinds import TEN_KINDS
 
 
@@ -8,7 +8,7 @@ def main() -> None:
     readings = []
     for count in (200, 2000):
         with served(list(TEN_KINDS), count) as pages:
-            reading = read_with_gx(pages, *at_a_time(8), memory=True)
+            reading = read_with_gx(pages, *on_default_settings(), memory=True)
         print(f"  {count:5} pages: {reading}; peak {reading.cost.peak_mb:.0f} MB", flush=True)
         readings.append(reading)
     short, long = readings

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.measuring import PARTS, Cost, measure
 from tests.support.command import GX
-from tests.support.page_kinds import ARTICLE, KINDS, final_text, serve_kinds
+from tests.support.page_kinds import ARTICLE, KINDS, PLATFORM_KINDS, final_text, serve_kinds
 from tests.support.site import Site, page
 
 SERVERS = 7  # a browser opens only six connections to each. Prime, so that every kind meets every server
@@ -55,7 +55,7 @@ def served(kinds: Sequence[str], count: int) -> Iterator[list[Page]]:
     """`count` distinct addresses that take the kinds in turn. The kind `article` is a static page of some length."""
     sites = [Site() for _ in range(SERVERS)]
     try:
-        routes = [(site, serve_kinds(site, KINDS)) for site in sites]
+        routes = [(site, serve_kinds(site, KINDS | PLATFORM_KINDS)) for site in sites]
         yield [_page(*routes[number % SERVERS], kinds[number % len(kinds)], number) for number in range(count)]
     finally:
         for site in sites:
@@ -91,6 +91,11 @@ def read_with_gx(pages: list[Page], *options: object, memory: bool = False) -> R
     for shortfall, count in shortfalls.most_common(5):
         print(f"    {count} × {shortfall}")
     return Reading(len(pages), complete, cost, wrong)
+
+
+def on_default_settings() -> tuple[object, ...]:
+    """The options that lift only the politeness to each host, so that the number of tabs follows the load."""
+    return "--per-host", 64, "--delay", 0
 
 
 def at_a_time(count: int) -> tuple[object, ...]:

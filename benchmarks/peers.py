@@ -1,4 +1,4 @@
-"""The ten-kind mix, read by `gx run` and by other tools: complete pages a second, start-up included.
+"""The ten-kind mix and real applications, read by `gx run` and by other tools: complete pages a second.
 
 The other tools are installed with uv into a throwaway environment. `--chart` writes the chart of the manual.
 """
@@ -9,11 +9,15 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 
+from benchmarks.applications import served_applications
 from benchmarks.chart import write_chart
 from benchmarks.measuring import measure
-from benchmarks.pages import Page, Reading, at_a_time, read_with_gx, served
+from benchmarks.pages import Page, Reading, at_a_time, on_default_settings, read_with_gx, served
 from graph_explorer.browser.launching.executables import find_browser
 from graph_explorer.home.folder import Home
 from tests.support.page_kinds import TEN_KINDS
@@ -24,6 +28,8 @@ PEERS = ("Playwright", "Crawl4AI", "Scrapling", "Crawlee")
 WAITS = ("networkidle", "1.6")  # the pause is the shortest that outlasts the mix's slowest kinds
 OURS, LIMIT = "gx", "Told what to wait for"
 ENOUGH = 0.9
+WORKLOADS = {"mix": (partial(served, list(TEN_KINDS)), 120), "applications": (served_applications, 48)}
+Workload = Callable[[], AbstractContextManager[list[Page]]]
 
 
 def install(folder: Path) -> Path:
@@ -53,47 +59,60 @@ def read_with_peer(python: Path, tool: str, wait: str, count: int, pages: list[P
     return Reading(len(pages), sum(each.is_in(found.get(each.url) or "") for each in pages), cost)
 
 
-def best_of_each(python: Path, count: int, pages: int) -> dict[str, Reading]:
-    """Each tool's quickest reading that is complete enough; a tool that has none is left out."""
-    best: dict[str, Reading] = {}
-    for name, wait in [(OURS, "settled"), (LIMIT, "told"), *((peer, wait) for peer in PEERS for wait in WAITS)]:
-        with served(list(TEN_KINDS), pages) as mix:
+def best_of_each(python: Path, workload: Workload, count: int, peers: Sequence[str]) -> dict[str, float]:
+    """Each tool's quickest rate that is complete enough; a tool that has none is left out."""
+    best: dict[str, float] = {}
+    for name, wait in [(OURS, "settled"), (LIMIT, "told"), *((peer, wait) for peer in peers for wait in WAITS)]:
+        with workload() as pages:
             if name == OURS:
-                reading = read_with_gx(mix, *at_a_time(count))
+                reading = read_with_gx(pages, *at_a_time(count))
             else:
-                reading = read_with_peer(python, "Playwright" if name == LIMIT else name, wait, count, mix)
+                reading = read_with_peer(python, "Playwright" if name == LIMIT else name, wait, count, pages)
         print(f"  {name:22}{wait:12}{reading}", flush=True)
-        if reading.share >= ENOUGH and (name not in best or reading.rate > best[name].rate):
-            best[name] = reading
+        if reading.share >= ENOUGH:
+            best[name] = max(reading.rate, best.get(name, 0))
     return best
 
 
-def print_ratios(rates: dict[str, float]) -> None:
+def print_ratios(title: str, ours: float, rates: dict[str, float]) -> None:
     rival = max((peer for peer in PEERS if peer in rates), key=rates.get)
-    ours = rates.get(OURS, 0)
-    print(f"  gx is {ours / rates[rival]:.2f}× {rival}, the best of the others (the target is 1.25×),")
-    print(f"  and {ours / rates[LIMIT]:.2f}× the script that is told what to wait for", flush=True)
+    print(f"{title}: {ours / rates[rival]:.2f}× {rival}, the best of the others,", end=" ")
+    print(f"and {ours / rates[LIMIT]:.2f}× the script that is told what to wait for", flush=True)
+
+
+def compare(python: Path, workload: Workload, counts: Sequence[int], peers: Sequence[str]) -> dict[str, dict]:
+    with workload() as pages:
+        default = read_with_gx(pages, *on_default_settings())
+    print(f"  {OURS:22}{'default':12}{default}; wrongly called complete: {default.wrongly_called_complete}")
+    series = {}
+    for count in counts:
+        print(f"{count} at a time")
+        series[f"{count} at a time"] = best_of_each(python, workload, count, peers)
+    first = next(iter(series))
+    print_ratios(f"Our default against {first}", default.rate, series[first])
+    best = {name: max(rates.get(name, 0) for rates in series.values()) for name in (OURS, LIMIT, *peers)}
+    print_ratios("Each at its best", max(best[OURS], default.rate), best)
+    return series
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pages", type=int, default=100)
+    parser.add_argument("--workloads", nargs="+", choices=list(WORKLOADS), default=list(WORKLOADS))
+    parser.add_argument("--pages", type=int, help="120 of the mix and 48 of the applications, unless it is given")
     parser.add_argument("--at-a-time", type=int, nargs="+", default=[8, 24])
+    parser.add_argument("--peers", nargs="+", choices=PEERS, default=PEERS)
     parser.add_argument("--environment", type=Path, help="keep the other tools here, for the next run")
-    parser.add_argument("--chart", type=Path)
+    parser.add_argument("--chart", type=Path, help="write the chart of the mix here")
     options = parser.parse_args()
-    series = {}
     with tempfile.TemporaryDirectory() as scratch:
         python = install(options.environment or Path(scratch, "peers"))
-        for count in options.at_a_time:
-            print(f"{options.pages} pages, {count} at a time")
-            rates = {name: each.rate for name, each in best_of_each(python, count, options.pages).items()}
-            print_ratios(rates)
-            series[f"{count} at a time"] = rates
-    print("Each at its best")
-    print_ratios({name: max(rates.get(name, 0) for rates in series.values()) for name in (OURS, LIMIT, *PEERS)})
-    if options.chart:
-        write_chart(options.chart, "Complete pages a second on the ten-kind mix", (OURS, *PEERS, LIMIT), series)
+        for name in options.workloads:
+            serve, pages = WORKLOADS[name]
+            print(f"\n{name}: {options.pages or pages} pages")
+            series = compare(python, partial(serve, options.pages or pages), options.at_a_time, options.peers)
+            if options.chart and name == "mix":
+                tools = (OURS, *options.peers, LIMIT)
+                write_chart(options.chart, "Complete pages a second on the ten-kind mix", tools, series)
 
 
 if __name__ == "__main__":
