@@ -106,6 +106,11 @@ def test_the_manuals_form_reports_one_several_or_none_for_each_row(project, regi
     assert {"registry_number": "1003", "status": "Active"}.items() <= again.target.metadata.items()
 
 
+def test_a_form_without_scripts_is_waited_for_when_many_are_sent_at_once(project, register):
+    prepare(project, register, BY_FORM, "name,jurisdiction\n" + "".join(f"Nobody {n},GB\n" for n in range(12)))
+    assert set(verdicts(look_up(project)).values()) == {("empty", "site.none")}
+
+
 def test_further_pages_of_results_are_read_or_reported(project, register):
     row = '<li class=result><a href="/company/{}">{}</a></li>'.format
     pages = {

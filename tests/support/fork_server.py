@@ -19,7 +19,7 @@ from importlib import import_module
 from pathlib import Path
 
 GX = str(Path(sys.executable).with_name("gx"))
-READ_AT_START = ("PYTHON", "LC_", "LANG", "TZ")  # the variables that Python reads as it starts
+READ_AT_START = ("PYTHON", "LC_", "LANG", "TZ", "DASK_")  # the variables that Python or an import reads
 _PRELOADED = ("operations", "runs", "enrichers", "browser", "web", "mcp")
 _SET_CHILD_SUBREAPER = 36
 _EXECUTE = subprocess.Popen._execute_child

@@ -79,6 +79,47 @@ FURTHER_KINDS = {
     "after-load": "const i = new Image(); i.src = '/api?delay=1'; document.body.append(i); onload = done",
     "http-redirect": "location.search ? done() : location.assign('/bounce?to=' + location.pathname)",
 }
+# Each keeps one feature of the web platform busy for a while, with no timer set and no request open.
+_FOR_A_WHILE = "(async () => { %s; const t = Date.now(); while (Date.now() - t < 700) await %s; done() })()"
+_ON = "new Promise(go => { %s })"
+_OPEN_DB = "const q = indexedDB.open('d' + Math.random()); q.onupgradeneeded = () => q.result.createObjectStore('s');"
+PLATFORM_KINDS = {
+    kind: _FOR_A_WHILE % parts
+    for kind, parts in {
+        "transactions": (
+            f"{_OPEN_DB} await {_ON % 'q.onsuccess = go'}",
+            _ON % "const x = q.result.transaction('s', 'readwrite'); x.objectStore('s').put(1, 1); x.oncomplete = go",
+        ),
+        "caches": ("const c = await caches.open('c')", "c.put('/k', new Response('v'))"),
+        "crypto": ("const b = new Uint8Array(3e6)", "crypto.subtle.digest('SHA-512', b)"),
+        "files": ("const d = await navigator.storage.getDirectory()", "Array.fromAsync(d.keys())"),
+        "blobs": ("const b = new Blob([new Uint8Array(1e6)])", "b.arrayBuffer()"),
+        "file-reader": ("const r = new FileReader()", _ON % "r.onloadend = go; r.readAsText(new Blob(['x']))"),
+        "streams": (
+            "const b = new Blob([new Uint8Array(1e6)])",
+            "new Response(b.stream().pipeThrough(new CompressionStream('gzip'))).blob()",
+        ),
+        "locks": ("", "navigator.locks.request('l', () => {})"),
+        "cookies": ("", "cookieStore.getAll()"),
+        "wasm": ("", "WebAssembly.compile(new Uint8Array([0, 97, 115, 109, 1, 0, 0, 0]))"),
+        "canvas": ("const c = document.createElement('canvas')", _ON % "c.toBlob(go)"),
+        "window-messages": ("", _ON % "onmessage = go; postMessage(0)"),
+        "idle-callbacks": ("", _ON % "requestIdleCallback(go)"),
+        "broadcasts": (
+            "const [a, b] = [new BroadcastChannel('b'), new BroadcastChannel('b')]",
+            _ON % "a.onmessage = go; b.postMessage(0)",
+        ),
+    }.items()
+} | {
+    "service-worker": "navigator.serviceWorker.register('/service.js', {scope: location.pathname});"
+    f"navigator.serviceWorker.ready.then(() => {_FETCH % 0})",
+    "shared-worker": "new SharedWorker('/shared.js', location.href).port.onmessage = done",
+    "in-view": "new IntersectionObserver(done).observe(out)",
+    "view-transition": "document.startViewTransition(done)",
+    "abort-signal": "AbortSignal.timeout(700).onabort = done",
+    "job-beside-beacon": "setInterval(() => fetch('/api?delay=0'), 100); let n = 0;"
+    "setInterval(async () => (await fetch('/api?delay=0&job')).ok && ++n == 6 && done(), 200)",
+}
 KINDS = TEN_KINDS | TWELVE_KINDS
 FINISHED_AT_ONCE = ("static", "long-poll", "beacon", "clock")
 
@@ -121,6 +162,10 @@ def _serve_back_end(site):
     site.serve("/messenger", page("<script>setTimeout(() => parent.postMessage(1, '*'), 800)</script>"))
     site.serve("/module.js", lambda _: _after(0.6, Reply("export default 1", headers=JAVASCRIPT)))
     site.serve("/worker.js", Reply("setTimeout(() => postMessage(1), 1000)", headers=JAVASCRIPT))
+    installs_slowly = "oninstall = event => event.waitUntil(new Promise(go => setTimeout(go, 1500)))"
+    site.serve("/service.js", Reply(installs_slowly, headers=JAVASCRIPT))
+    answers_later = "onconnect = event => setTimeout(() => event.ports[0].postMessage(1), 1000)"
+    site.serve("/shared.js", Reply(answers_later, headers=JAVASCRIPT))
     site.serve("/stream", lambda _: Reply(_after(0.4, "chunk ") for _ in range(5)))
     site.serve("/events", lambda _: Reply(_events(), headers={"Content-Type": "text/event-stream"}))
 

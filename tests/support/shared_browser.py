@@ -57,6 +57,10 @@ class SharedBrowser:
 class SharedBackground(Background):
     def __init__(self, shared, home, notify):
         self._home, self._notify, self._pool, self._loop = home, notify, None, shared.loop
+        self._launcher = None
+
+    def warm_up(self):
+        """The shared browser is warm already."""
 
     def close(self):
         if self._pool is not None:

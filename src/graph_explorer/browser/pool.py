@@ -27,7 +27,7 @@ from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.context import SavedLogin
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import PageRequest, WindowRequest
+from graph_explorer.model.requests import NoteWaiting, PageRequest, WindowRequest, ignore_waiting
 from graph_explorer.net.policy import AddressPolicy
 
 _PULSE_S = 0.5
@@ -40,10 +40,15 @@ class HeldProfile:
         self._shared, self._opened, self._stealth = shared, opened, stealth
 
     async def visit(
-        self, request: PageRequest, timeout_s: float, logged_in: bool = False, proof: str | None = None
+        self,
+        request: PageRequest,
+        timeout_s: float,
+        logged_in: bool = False,
+        proof: str | None = None,
+        note_waiting: NoteWaiting = ignore_waiting,
     ) -> RawVisit:
         async with temporary_cookies(self._opened.context, request.url, request.cookies):
-            return await self._visit(request, timeout_s, logged_in, proof)
+            return await self._visit(request, timeout_s, logged_in, proof, note_waiting)
 
     async def was_closed_by_person(self) -> bool:
         """Whether the page was in an offered window that is now closed. The next lease does without the window."""
@@ -52,7 +57,9 @@ class HeldProfile:
         await asyncio.sleep(_PULSE_S)  # a window's tabs close one by one
         return not self._opened.has_window
 
-    async def _visit(self, request: PageRequest, timeout_s: float, logged_in: bool, proof: str | None) -> RawVisit:
+    async def _visit(
+        self, request: PageRequest, timeout_s: float, logged_in: bool, proof: str | None, note_waiting: NoteWaiting
+    ) -> RawVisit:
         opened = self._opened
         may_share_tabs = opened.running.headless and not (logged_in or proof or self._stealth)
 
@@ -70,6 +77,8 @@ class HeldProfile:
                 on_stuck=self._shared.retire_context,
                 logged_in=logged_in,
                 proof=proof,
+                note_waiting=note_waiting,
+                bodies=opened.bodies,
                 prepare=prepare,
                 before_close=opened.storage.read_before_closing,
                 idle_tabs=opened.idle_tabs if may_share_tabs else None,
@@ -109,8 +118,14 @@ class HeldProfile:
 class BrowserPool:
     """Keeps Chromium warm. It belongs to one event loop."""
 
-    def __init__(self, home: Home, notify: Callable[[str], None], waiting_logins: WaitingLogins | None = None) -> None:
-        self._services = BrowserServices(Profiles(home), Launcher(home, notify), notify)
+    def __init__(
+        self,
+        home: Home,
+        notify: Callable[[str], None],
+        waiting_logins: WaitingLogins | None = None,
+        launcher: Launcher | None = None,
+    ) -> None:
+        self._services = BrowserServices(Profiles(home), launcher or Launcher(home, notify), notify)
         self._waiting_logins = waiting_logins or WaitingLogins()
         self._shared: dict[str, SharedProfile] = {}
         self._windows: set[asyncio.Task[Any]] = set()

@@ -183,3 +183,12 @@ class HttpRequest:
     turn: tuple[str, float] | None = None  # the key and delay of `Context.wait_turn`, awaited before every try
     json: Any = None  # the body of a POST, in place of `form`
     redirect_check: RedirectCheck | None = field(default=None, compare=False)  # a reason stops the redirect
+
+
+# A visit calls this with the number of connections that its page holds open while it only waits, and with None when
+# the page is at work again.
+NoteWaiting = Callable[[int | None], None]
+
+
+def ignore_waiting(connections: int | None) -> None:
+    """The `NoteWaiting` of a page that keeps its place however long it waits."""

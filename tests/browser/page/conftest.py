@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import async_playwright
 
 from graph_explorer.browser.launching.executables import find_browser
+from graph_explorer.browser.page.capturing.body_cache import BodyCache
 from graph_explorer.browser.page.closing import close_pop_ups_of
 from graph_explorer.browser.page.visit import visit_page
 from graph_explorer.home.folder import Home
@@ -28,6 +29,7 @@ class Chromium:
 
     async def visiting(self, url, *, timeout_s=30, logged_in=False, proof=None, **asked):
         options = {"timeout_s": timeout_s, "logged_in": logged_in, "proof": proof, "on_stuck": lambda: None}
+        options |= {"bodies": self._bodies}
         return await visit_page(self.context, PageRequest(url, **asked), failure_for=self._proxy.failure_for, **options)
 
     def visit_all(self, urls, at_once=10, **options):
@@ -63,6 +65,7 @@ class Chromium:
             await context.close()
         proxy = {"server": self._proxy.url, "bypass": "<-loopback>"}
         self.context = await self._browser.new_context(proxy=proxy, viewport={"width": 1280, "height": 800})
+        self._bodies = BodyCache()
         close_pop_ups_of(self.context)
 
 

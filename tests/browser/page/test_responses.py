@@ -1,9 +1,10 @@
 import gzip
+import time
 
 import pytest
 
 from graph_explorer.model.outcomes import Outcome
-from tests.support.page_kinds import ARTICLE
+from tests.support.page_kinds import ARTICLE, JAVASCRIPT
 from tests.support.site import Reply, page, redirect
 from tests.support.visits import texts
 
@@ -110,3 +111,14 @@ def test_an_article_is_kept_when_it_starts_a_download_or_has_a_forbidden_frame(c
     visit = chromium.visit(site.serve("/", page(body)))
     assert len(texts(visit, "p")) == 1
     assert "A frame was not loaded" in visit.warnings[0] and "a.pdf" in visit.warnings[1]
+
+
+@pytest.mark.parametrize(("caching", "versions"), [("max-age=600", 1), ("no-store", 3)])
+def test_a_visit_keeps_the_script_that_it_ran_and_reads_a_cached_one_once(chromium, site, caching, versions):
+    headers = JAVASCRIPT | {"Cache-Control": caching}
+    script = site.serve("/a.js", lambda _: Reply(f"document.body.append('{time.time_ns()}')", headers=headers))
+    url = site.serve("/", page(f"{ARTICLE}<script src='{script}'></script>"))
+    visits = [chromium.visit(url) for _ in range(3)]
+    bodies = [each.body for visit in visits for each in visit.exchanges if each.url == script]
+    assert all(body.split(b"'")[1] in visit.part("dom").data for body, visit in zip(bodies, visits, strict=True))
+    assert len(set(bodies)) == len(set(map(id, bodies))) == versions

@@ -5,8 +5,10 @@ from tests.support.page_kinds import (
     ARTICLE,
     FINISHED_AT_ONCE,
     FURTHER_KINDS,
+    JAVASCRIPT,
     KINDS,
     LOOKS,
+    PLATFORM_KINDS,
     TURNING,
     final_text,
     serve_kinds,
@@ -48,8 +50,45 @@ def test_further_kinds_are_complete_even_when_they_look_finished_from_the_start(
     assert shortfalls(chromium.visit_all(urls, at_once=18)) == {}
 
 
+def test_work_that_sets_no_timer_and_opens_no_request_is_waited_for(chromium, site):
+    urls = {("article", kind): url for kind, url in serve_kinds(site, PLATFORM_KINDS, "article").items()}
+    assert shortfalls(chromium.visit_all(urls)) == {}
+
+
+def test_work_that_is_still_pending_at_the_end_is_named(chromium, site):
+    site.serve("/stuck.js", Reply("oninstall = e => e.waitUntil(new Promise(() => {}))", headers=JAVASCRIPT))
+    site.serve("/api/never", lambda _: time.sleep(60))
+    kinds = {
+        "installing": "navigator.serviceWorker.register('/stuck.js', {scope: location.pathname})",
+        "unanswered": "fetch('/api/never').catch(() => {}).then(done)",
+        "awaited": "const p = fetch('/api/never?2'); setTimeout(async () => done(await p), 1500)",
+        "forgotten": "fetch('/api/never?3').catch(() => {})",
+    }
+    urls = serve_kinds(site, kinds, "article")
+    urls["installing"] = (urls["installing"], {"timeout_s": 10})
+    urls["told"] = (urls["unanswered"], {"wait_for": "h1"})
+    visits = chromium.visit_all(urls, timeout_s=60)
+    assert "(Service Worker" in visits["installing"].cut_short
+    assert "/api/never had answered" in visits["unanswered"].cut_short
+    assert "/api/never?2 had answered" in visits["awaited"].cut_short
+    assert (visits["forgotten"].cut_short, visits["forgotten"].warnings) == (None, ())
+    assert visits["told"].cut_short is None and "/api/never" in visits["told"].warnings[0]
+
+
+def test_a_beacon_is_known_by_its_unread_answers(chromium, site):
+    site.serve("/a", {})
+    beacons = {
+        "interval": "setInterval(() => fetch(`/a?n=${n++}`).catch(() => {}), 500)",
+        "chain": "(function beat() { fetch(`/a?n=${n++}`); setTimeout(beat, 500) })()",
+    }
+    for url in serve_kinds(site, {key: f"let n = 0; {each}" for key, each in beacons.items()}, "article").values():
+        site.requests.clear()
+        assert chromium.visit(url).cut_short is None
+        assert 0 < sum(each.path == "/a" for each in site.requests) < 8  # eight are sent in the wait for an interval
+
+
 def test_an_unfinished_look_is_waited_out_when_no_activity_can_be_seen(chromium, site):
-    unseen = {"unseen": "AbortSignal.timeout(3000).onabort = done"}
+    unseen = {"unseen": "AbortSignal.any([AbortSignal.timeout(3000)]).onabort = done"}
     looks = [look for look in LOOKS if not look.startswith("article")]
     urls = {(look, "unseen"): serve_kinds(site, unseen, look)["unseen"] for look in looks}
     assert shortfalls(chromium.visit_all(urls)) == {}
@@ -89,7 +128,7 @@ def test_finished_pages_are_not_waited_for(chromium, site):
 def test_a_page_unfinished_at_the_deadline_says_so(chromium, site):
     site.serve("/api/slow", lambda _: time.sleep(60))
     site.serve("/api/broken", Reply({}, 500))
-    slow = "<script>fetch('/api/slow')</script>"
+    slow = "<script>fetch('/api/slow').then(console.log)</script>"
     urls = {look: site.serve(f"/{index}", page(LOOKS[look] + slow)) for index, look in enumerate(LOOKS)}
     broken = site.serve("/broken", page("<p>Our products</p><script>fetch('/api/broken')</script>"))
     assert "answered 500" in chromium.visit(broken).cut_short

@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -93,6 +94,12 @@ class Launcher:
                 running.full = full
             running.users += 1
             return running
+
+    async def warm_up(self) -> None:
+        """Starts the usual headless browser, if one is installed. `borrow` reports whatever goes wrong."""
+        with suppress(Exception):
+            if self._next_candidate(False) is not None:
+                await self.give_back(await self.borrow(headless=True, identity=None))
 
     async def give_back(self, running: BrowserProcess) -> None:
         running.users -= 1

@@ -24,7 +24,7 @@ from graph_explorer.browser.page.waiting.waits import check_selector, wait_for_e
 from graph_explorer.messages import message
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import Click, PageRequest, Screenshot, Scroll, Step, SubmitForm, WaitFor
+from graph_explorer.model.requests import Click, NoteWaiting, PageRequest, Screenshot, Scroll, Step, SubmitForm, WaitFor
 
 _ERROR_PAGE_S = 6.0  # long enough for a challenge that passes by itself
 _PROOF_S = 5.0
@@ -32,7 +32,10 @@ _BANNER_S = 15.0
 
 
 class PageReader:
-    def __init__(self, tab: Tab, main: MainDocument, request: PageRequest, timeout_s: float) -> None:
+    def __init__(
+        self, tab: Tab, main: MainDocument, request: PageRequest, timeout_s: float, note_waiting: NoteWaiting
+    ) -> None:
+        self._note_waiting = note_waiting
         self._tab, self._main, self._request, self._timeout_s = tab, main, request, timeout_s
         self._deadline = time.monotonic() + timeout_s
         self._banner: str | None = None
@@ -58,7 +61,8 @@ class PageReader:
         if request.wait != "settled" and not await wait_for_event(tab, request.wait, self._deadline):
             tab.notes.cut_short(message("wait.event_not_reached", event=request.wait))
         if request.wait_for:
-            tab.ignores_loading_signs = await self._wait_for(request.wait_for, self._deadline)
+            tab.has_awaited_element = await self._wait_for(request.wait_for, self._deadline)
+            tab.ignores_loading_signs = tab.has_awaited_element
         if request.wait == "settled":
             await self._settle()
         else:
@@ -150,11 +154,14 @@ class PageReader:
         tab, deadline = self._tab, self._deadline
         if self._is_error_page:
             deadline = min(deadline, time.monotonic() + _ERROR_PAGE_S)
-        settled = await settle(tab, deadline, until_banner=self._banner is None and self._request.consent != "leave")
+        until_banner = self._banner is None and self._request.consent != "leave"
+        settled = await settle(tab, deadline, until_banner=until_banner, note_waiting=self._note_unless_error)
         if settled.state and settled.state.banner and self._banner is None:
             await self._answer_banner()
             if self._request.consent != "leave":
-                settled = await settle(tab, max(deadline, time.monotonic() + 1))
+                settled = await settle(tab, max(deadline, time.monotonic() + 1), note_waiting=self._note_unless_error)
+        if self._request.steps:
+            self._note_waiting(None)
         if settled.unfinished and deadline < self._deadline and not self._is_error_page:
             return await self._settle()  # it was a challenge, and it has passed
         await self._let_a_download_end()
@@ -170,6 +177,10 @@ class PageReader:
         if settled.state and settled.state.more_below and settled.state.scripted and not self._request.steps:
             tab.notes.warn(message("wait.more_below"))
         return None
+
+    def _note_unless_error(self, connections: int | None) -> None:
+        """An error page may be a challenge, which the host's next page must know of before it starts."""
+        self._note_waiting(None if self._is_error_page else connections)
 
     async def _let_a_download_end(self) -> None:
         while self._main.is_downloading:

@@ -26,9 +26,10 @@ class Tab:
         self.polls = Polls(session, self.traffic)
         self.notes = VisitNotes()
         self.asked_for: list[Part] = []  # the bodies so far that `PageRequest.responses` matches
-        self.channel = secrets.token_hex(8)  # the name under which js/probe.js answers
+        self.channel = secrets.token_hex(8)  # the name under which js/probe/ answers
         self.has_much_text = False  # as of the last look
         self.ignores_loading_signs = False  # it is known to look unfinished when it is not
+        self.has_awaited_element = False  # the person said what to wait for, and it came
         self.refresh_header: str | None = None
         self.silent_frames: set[str] = set()  # those that did not answer in time are not asked again
         self._other_sessions: list[CDPSession] = []
@@ -42,7 +43,8 @@ class Tab:
 
     @property
     def probe(self) -> str:
-        return f"({script('probe')})({json.dumps(self.channel)})"
+        source = "\n".join(script(f"probe/{part}") for part in ("core", "timers", "fetches", "work"))
+        return f"((channel) => {{{source}}})({json.dumps(self.channel)})"
 
     def on(self, event: str, listener: Callable[..., Any]) -> None:
         """Listens to the page until `detach`, since the tab may serve another visit."""

@@ -9,6 +9,7 @@ from urllib.parse import urldefrag, urlsplit
 
 from playwright.async_api import BrowserContext, Error, Page
 
+from graph_explorer.browser.page.capturing.body_cache import BodyCache
 from graph_explorer.browser.page.capturing.encoding import as_written
 from graph_explorer.browser.page.capturing.recorder import Recorder
 from graph_explorer.browser.page.closing import close_tab
@@ -23,7 +24,7 @@ from graph_explorer.model.captures import Part, RawVisit
 from graph_explorer.model.clock import now
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
-from graph_explorer.model.requests import PageRequest, Screenshot
+from graph_explorer.model.requests import NoteWaiting, PageRequest, Screenshot, ignore_waiting
 from graph_explorer.net.http_visit import visit_of
 
 PageHook = Callable[[Page], Awaitable[None]]
@@ -43,9 +44,11 @@ async def visit_page(
     on_stuck: Callable[[], None],
     logged_in: bool = False,
     proof: str | None = None,
+    note_waiting: NoteWaiting = ignore_waiting,
     prepare: PageHook | None = None,
     before_close: PageHook | None = None,
     idle_tabs: IdleTabs | None = None,
+    bodies: BodyCache | None = None,
 ) -> RawVisit:
     """An error page or a wall is returned like any other page, but one that lacks `proof` raises `login_required`.
 
@@ -53,7 +56,7 @@ async def visit_page(
     """
     if urlsplit(request.url).scheme not in ("http", "https"):
         raise TaskError(Outcome.REFUSED, message("page.not_http", url=request.url))
-    visit = _Visit(request, timeout_s, logged_in, proof)
+    visit = _Visit(request, timeout_s, logged_in, proof, bodies or BodyCache())
     try:
         try:
             async with asyncio.timeout(max(timeout_s, 5 * GRACE_S)):
@@ -61,7 +64,7 @@ async def visit_page(
                 visit.pages.append(page)
                 if prepare:
                     await prepare(page)
-                await visit.attach(page, failure_for, idle_tabs)
+                await visit.attach(page, failure_for, idle_tabs, note_waiting)
         except TimeoutError:
             on_stuck()
             raise TaskError(Outcome.TIMEOUT, message("browser.no_tab")) from None
@@ -82,22 +85,29 @@ async def visit_page(
 
 
 class _Visit:
-    def __init__(self, request: PageRequest, timeout_s: float, logged_in: bool, proof: str | None) -> None:
+    def __init__(
+        self, request: PageRequest, timeout_s: float, logged_in: bool, proof: str | None, bodies: BodyCache
+    ) -> None:
+        self._bodies = bodies
         self._request, self._timeout_s, self._logged_in, self._proof = request, timeout_s, logged_in, proof
         self.pages: list[Page] = []  # the tab, then its pop-ups
         self._probe = AsyncExitStack()
 
     async def attach(
-        self, page: Page, failure_for: Callable[[str], TaskError | None], idle_tabs: IdleTabs | None
+        self,
+        page: Page,
+        failure_for: Callable[[str], TaskError | None],
+        idle_tabs: IdleTabs | None,
+        note_waiting: NoteWaiting,
     ) -> None:
         request = self._request
         tab = self._tab = await Tab.attach(page)
         if idle_tabs:
             await idle_tabs.reuse_world(tab)
-        self._recorder = Recorder(tab, request, logged_in=self._logged_in)
+        self._recorder = Recorder(tab, request, self._bodies, logged_in=self._logged_in)
         self._dialogs = Dialogs(tab)
         self._main = MainDocument(tab, failure_for, self._recorder.too_large)
-        self._reader = PageReader(tab, self._main, request, self._timeout_s)
+        self._reader = PageReader(tab, self._main, request, self._timeout_s, note_waiting)
         crashed = TaskError(Outcome.FAILED, message("browser.tab_crashed", url=request.url))
         tab.on("crash", lambda _: self._main.end(crashed))
         tab.on("close", lambda _: self._main.end(crashed))

@@ -13,6 +13,7 @@ from playwright.async_api import BrowserContext, Error, Page
 from graph_explorer.browser.finishing import quietly
 from graph_explorer.browser.launching.identity import present, read_identity, stealth_script
 from graph_explorer.browser.launching.launcher import BrowserProcess, Launcher
+from graph_explorer.browser.page.capturing.body_cache import BodyCache
 from graph_explorer.browser.page.closing import close_pop_ups_of, close_tab
 from graph_explorer.browser.page.idle_tabs import IdleTabs
 from graph_explorer.browser.profiles.cookie_jar import CookieJar
@@ -59,6 +60,7 @@ class OpenProfile:
         self._saved = (dict(state.logins), state.identity, state.last_url)
         self._unsaved = not services.profiles.path(name).exists()
         self._hosts_since_save: set[str] = set()
+        self.bodies = BodyCache()
 
     async def open(
         self,

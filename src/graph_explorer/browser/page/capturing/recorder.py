@@ -1,11 +1,14 @@
 """Keeps the responses of a visit, for a replay and for types that read JSON."""
 
 import asyncio
+from collections import Counter, defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 from playwright.async_api import Error, Request, Response
 
+from graph_explorer.browser.page.capturing.body_cache import BodyCache
 from graph_explorer.browser.page.limits import GRACE_S, MAX_EXCHANGES, MAX_KEPT_BYTES, MAX_RESOURCE_BYTES
 from graph_explorer.browser.page.tab import Tab
 from graph_explorer.browser.page.waiting.traffic import DATA_TYPES
@@ -64,13 +67,16 @@ def part_of(exchange: Exchange, body: bytes) -> Part:
 class Recorder:
     """Records every response but the main frame's documents, which `MainDocument` keeps."""
 
-    def __init__(self, tab: Tab, request: PageRequest, *, logged_in: bool) -> None:
+    def __init__(self, tab: Tab, request: PageRequest, bodies: BodyCache, *, logged_in: bool) -> None:
         self._tab, self._body_policy = tab, BodyPolicy(request.responses, request.resources, logged_in)
         self._exchanges: dict[Request, Exchange | None] = {}  # in the order of asking
         self._responses: dict[Request, Response] = {}
         self._reading: set[asyncio.Task[None]] = set()
         self._kept_bytes = 0
+        self._bodies, self._asked = bodies, Counter[str]()
+        self._answered_at: defaultdict[str, set[float]] = defaultdict(set)  # by address
         self.too_large: set[str] = set()
+        tab.session.on("Network.responseReceived", self._note_time)
         tab.on("request", self._began)
         tab.on("response", self._answered)
         tab.on("requestfinished", self._finished)
@@ -99,6 +105,7 @@ class Recorder:
         is_main = request.resource_type == "document" and request.frame is self._tab.page.main_frame
         if is_main or not request.url.startswith("http"):
             return
+        self._asked[request.url] += 1
         if len(self._exchanges) < MAX_EXCHANGES or self._body_policy.is_asked_for(request.url):
             self._exchanges[request] = None
         else:
@@ -122,6 +129,22 @@ class Recorder:
                 self._tab.traffic.unread += 1
                 task.add_done_callback(self._has_read_data)
 
+    def _note_time(self, event: Any) -> None:
+        if (response := event["response"]).get("responseTime") and not response.get("fromServiceWorker"):
+            self._answered_at[response["url"]].add(response["responseTime"])
+
+    async def _body_of(self, response: Response, exchange: Exchange) -> bytes:
+        """What the browser took from its cache is taken from ours, if it is known to be the very same response."""
+        is_resource, times = exchange.resource_type not in DATA_TYPES, self._answered_at[exchange.url]
+        if is_resource and not times:  # the session's events can lag behind Playwright's, and come before its reply
+            await self._tab.session.send("Runtime.evaluate", {"expression": "0"})
+        if not is_resource or len(times) != 1 or self._asked[exchange.url] != 1:
+            return await response.body()
+        key = (exchange.url, min(times))
+        if (body := self._bodies.get(key)) is None:
+            self._bodies.put(key, body := await response.body())
+        return body
+
     def _has_read_data(self, _: object) -> None:
         self._tab.traffic.unread -= 1
 
@@ -129,7 +152,7 @@ class Recorder:
         body: bytes | None = None
         if exchange.url not in self.too_large and self._kept_bytes < MAX_KEPT_BYTES:
             with suppress(Error):  # gone with its frame
-                body = await response.body()
+                body = await self._body_of(response, exchange)
             if body is None:
                 return
             if exchange.resource_type in DATA_TYPES:

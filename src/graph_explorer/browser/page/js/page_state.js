@@ -1,6 +1,7 @@
 // What the document shows at this moment, and what it has planned.
 
 const LOOK_LASTS_MS = 500; // style sheets and animations change a page without a mutation
+const IDLE_WAIT_MS = 300;
 const changes = new MutationObserver(() => forgetLook());
 let changeCount = 0;
 let lastLook = null;
@@ -16,21 +17,44 @@ function countChanges() {
   return changeCount;
 }
 
-function pageState(channel, refreshHeader) {
-  countChanges();
-  if (performance.now() - lastLook?.at > LOOK_LASTS_MS + lastLook?.appearance.pieces) lastLook = null;
-  lastLook ??= { at: performance.now(), appearance: appearance() };
-  const shown = lastLook.appearance;
+// With `whenIdle`, the page first draws a frame and runs every task that it has queued, however busy the machine is.
+async function pageState(channel, refreshHeader, whenIdle) {
+  let [isBusy, hasStirred] = [false, false];
+  const earlier = whenIdle && askProbe(channel);
+  if (earlier && (earlier.steps || isScripted())) {
+    const before = countChanges();
+    isBusy = !(await becomesIdle());
+    hasStirred = countChanges() !== before;
+  }
+  const shown = look();
   const animations = document.getAnimations().filter((each) => each.playState === "running");
   const reveals = animations.filter(isAboutToReveal);
   if (reveals.length) lastLook = null;
-  return {
-    ...shown,
-    document: performance.timeOrigin,
-    ready: document.readyState,
-    timers: pendingTimers(channel)?.concat(reveals.map(startAsTimer), animations.flatMap(endAsTimer)) ?? null,
-    refresh: plannedRefresh(refreshHeader),
-  };
+  const pending = askProbe(channel);
+  if (pending) {
+    pending.timers.push(...reveals.map(startAsTimer), ...animations.flatMap(endAsTimer), ...playingMedia());
+    if (hasStirred || isBusy || pending.steps || pending.frames) pending.timers.push(asInterval(0));
+    // A page that draws all the time may never be idle. One that only computes will finish.
+    if (isBusy && pending.steps && !pending.frames) pending.work.push(["JavaScript", 0]);
+  }
+  const refresh = plannedRefresh(refreshHeader);
+  return { ...shown, document: performance.timeOrigin, ready: document.readyState, pending, refresh };
+}
+
+const isScripted = () => Boolean(document.querySelector("script:not([type*=json]), [onload], [onerror]"));
+
+function look() {
+  countChanges();
+  if (performance.now() - lastLook?.at > LOOK_LASTS_MS + lastLook?.appearance.pieces) lastLook = null;
+  lastLook ??= { at: performance.now(), appearance: appearance() };
+  return lastLook.appearance;
+}
+
+function becomesIdle() {
+  return new Promise((resolve) => {
+    setTimeout(resolve, IDLE_WAIT_MS, false);
+    requestAnimationFrame(() => requestIdleCallback(() => resolve(true)));
+  });
 }
 
 // What fades in, such as a banner, is hidden until its transition has begun, and then shows with no mutation.
@@ -45,16 +69,23 @@ function startAsTimer({ effect }) {
 // A script may be waiting for the end. Most animations are ornament, so it counts only as much as an interval does.
 function endAsTimer({ effect }) {
   const { endTime, localTime } = effect?.getComputedTiming() ?? {};
-  return Number.isFinite(endTime - localTime) ? [[Math.max(0, endTime - localTime) / 1000, 0.016, true, false, 2]] : [];
+  return Number.isFinite(endTime - localTime) ? [asInterval(Math.max(0, endTime - localTime) / 1000)] : [];
 }
 
-function pendingTimers(channel) {
-  let timers = null;
-  const listen = (event) => (timers = JSON.parse(event.detail).filter((timer) => timer.length));
+function playingMedia() {
+  const playing = [...document.querySelectorAll("audio, video")].filter((each) => !each.paused && !each.loop);
+  return playing.map((each) => asInterval(each.duration - each.currentTime || 0)).filter(([dueIn]) => dueIn < 60);
+}
+
+const asInterval = (dueIn) => [dueIn, 0.016, true, false, 2];
+
+function askProbe(channel) {
+  let pending = null;
+  const listen = (event) => (pending = JSON.parse(event.detail));
   performance.addEventListener(`${channel}-answer`, listen);
   performance.dispatchEvent(new Event(`${channel}-ask`));
   performance.removeEventListener(`${channel}-answer`, listen);
-  return timers;
+  return pending;
 }
 
 function forgetFiredTimers(channel) {
@@ -105,7 +136,7 @@ function appearance() {
     spinner_below: spinners.some((spinner) => !isInViewport(spinner)),
     empty_main: mounts.some(isEmptyMain),
     empty_mount: mounts.some(showsNothing),
-    scripted: Boolean(document.querySelector("script:not([type*=json]), [onload], [onerror]")),
+    scripted: isScripted(),
     frames: listFrames(found.roots),
   };
 }

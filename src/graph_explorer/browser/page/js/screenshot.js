@@ -50,7 +50,7 @@ function shotGeometry() {
   const [left, right] = isPage && !target ? [0, innerWidth] : [Math.max(0, box.left), Math.min(innerWidth, box.right)];
   const inContent = (y) => position + y - view.top;
   const [from, to] = target && target !== scroller ? [box.top, box.bottom].map(inContent) : [0, scroller.scrollHeight];
-  const screen = { width: innerWidth, screen_height: innerHeight, pieces: pageState("", null).pieces };
+  const screen = { width: innerWidth, screen_height: innerHeight, pieces: look().pieces };
   return { ...view, ...screen, position, left, right, from: Math.max(0, from), to };
 }
 

@@ -34,7 +34,7 @@ const ledgers = new WeakMap(); // scroller -> Ledger, so that a second step cont
 let scrolling = null;
 
 function beginScroll(pane, itemSelectors, known) {
-  pageState("", null); // from here on, changes are counted
+  look(); // from here on, changes are counted
   const items = itemSelectors.filter(isValidSelector);
   const firstItem = items.flatMap((selector) => select(selector).slice(0, 1))[0];
   let scroller;

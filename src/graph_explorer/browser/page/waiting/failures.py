@@ -88,7 +88,7 @@ class Failures:
         if not request.url.startswith("http"):
             return None
         kind = _KINDS.get(request.resource_type)
-        if kind is None or self._is_wanted(request.url):
+        if kind is None or self.is_wanted(request.url):
             return kind
         words, frame = _words(request.url), request.frame
         is_report = request.method == "POST" and not _REPORTS_WHEN_POSTED.isdisjoint(words)
@@ -98,7 +98,11 @@ class Failures:
         words -= _words(self._page.url)
         return None if is_report or any(map(_ADS_AND_REPORTS.fullmatch, words)) else kind
 
-    def _is_wanted(self, url: str) -> bool:
+    def is_own(self, url: str) -> bool:
+        page = self._page.url
+        return (site_of(url), urlsplit(url).port) == (site_of(page), urlsplit(page).port) or self.is_wanted(url)
+
+    def is_wanted(self, url: str) -> bool:
         return any(address_matches(pattern, url) for pattern in self.wanted)
 
     def _note(self, request: Request, code: str, status: int | None = None, *, is_outage: bool) -> None:
@@ -107,9 +111,8 @@ class Failures:
             return
         earlier, at = self._failed.get(question), time.monotonic()
         if earlier is None or request.failure is None:  # a status says more than the abort that follows it
-            url, page = request.url, self._page.url
-            is_own = (site_of(url), urlsplit(url).port) == (site_of(page), urlsplit(page).port) or self._is_wanted(url)
-            self._failed[question] = FailedRequest(message(code, url=url, status=status), kind, is_own, is_outage, at)
+            text = message(code, url=request.url, status=status)
+            self._failed[question] = FailedRequest(text, kind, self.is_own(request.url), is_outage, at)
 
 
 def _words(url: str) -> set[str]:

@@ -1,12 +1,13 @@
 """What a page shows at one moment, and how finished that looks."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
 
 from graph_explorer.browser.page.isolated_world import IsolatedWorld
 from graph_explorer.browser.page.limits import MAX_FRAME_DEPTH
 from graph_explorer.browser.page.tab import Tab
+from graph_explorer.browser.page.waiting.traffic import is_report
 
 _THIN = 200  # characters of running text, outside headings, navigation and footers
 _RICH = 2000
@@ -26,6 +27,20 @@ class Timer(NamedTuple):
     repeats: bool
     ends: bool  # an interval whose callback can clear it
     times_fired: int  # by it or its like
+    last_asked: str = ""  # the address of the last request that it sent
+    ignores_answers: bool = False
+
+    @property
+    def only_reports(self) -> bool:
+        """Whether it is a beacon: it sends requests whose answers cannot change the page."""
+        return not self.ends and (self.ignores_answers or is_report(self.last_asked))
+
+
+class Work(NamedTuple):
+    """Something that the browser is doing for the page, and that must come to an end."""
+
+    name: str  # of the web platform's feature, such as IndexedDB
+    age: float
 
 
 @dataclass
@@ -43,17 +58,20 @@ class PageState:
     is_only_terse: bool  # it has headings of its own, and no sign that it is loading
     more_below: bool
     banner: bool
-    timers_known: bool
-    timers: list[Timer] = field(default_factory=list)
+    is_probed: bool  # whether the next four are known
+    timers: list[Timer]
+    work: list[Work]
+    is_listening: bool
+    unawaited: set[str]  # addresses that were fetched, and whose answers no script waits for
 
     @property
     def is_thin(self) -> bool:
         return self.prose < _THIN
 
 
-async def read_page_state(tab: Tab) -> PageState:
-    """The main frame and its inner frames, as one page."""
-    seen = await tab.top.call("pageState", tab.channel, tab.refresh_header)
+async def read_page_state(tab: Tab, *, when_idle: bool = False) -> PageState:
+    """Reads the main frame and its inner frames as one page. `when_idle` first lets it run what it has queued."""
+    seen = await tab.top.call("pageState", tab.channel, tab.refresh_header, when_idle)
     inner = await _inner_frames(tab, seen)
     shown = [seen, *(each for each, is_shown in inner if is_shown)]
     everything = [seen, *(each for each, _ in inner)]
@@ -62,7 +80,9 @@ async def read_page_state(tab: Tab) -> PageState:
         # A blank frame is often an advertisement. It counts in full only when the page has nothing else.
         counts_in_full = frame["scripted"] and (frame["spinner"] or not seen["prose"])
         stage = min(stage, max(_stage_of(frame), Stage.LOADING if counts_in_full else Stage.GAPS))
-    timers = [Timer(*timer) for each in everything for timer in each["timers"] or []]
+    pending = [each["pending"] for each in everything if each["pending"]]
+    timers = [Timer(*timer) for each in pending for timer in each["timers"]]
+    work = [Work(*item) for each in pending for item in each["work"]]
     for each in shown:
         if each["refresh"] and (each["refresh"][1] or _stage_of(each) <= Stage.LOADING):
             timers.append(Timer(each["refresh"][0], each["refresh"][0], False, False, 0))
@@ -76,14 +96,17 @@ async def read_page_state(tab: Tab) -> PageState:
         pieces=sum(each["pieces"] for each in shown),
         exact=hash(tuple(each["exact"] for each in shown)),
         shape=hash(tuple(each["shape"] for each in shown)),
-        scripted=any(each["scripted"] for each in everything) or bool(timers) or tab.traffic.shows_scripts,
+        scripted=any(each["scripted"] for each in everything) or bool(timers or work) or tab.traffic.shows_scripts,
         has_spinner=any(each["spinner"] for each in shown),
         is_only_terse=seen["headings"] > 0
         and not any(each["spinner"] or each["hints"] or each["empty_mount"] or each["content_slots"] for each in shown),
         more_below=seen["spinner_below"],
         banner=seen["banner"],
-        timers_known=seen["timers"] is not None,
+        is_probed=seen["pending"] is not None,
         timers=timers,
+        work=work,
+        is_listening=any(each["listening"] for each in pending),
+        unawaited={url for each in pending for (url,) in each["unawaited"]},
     )
 
 

@@ -26,6 +26,7 @@ class Polls:
         self._session, self._traffic = session, traffic
         self._scripts: dict[str, str] = {}  # the request id of each script and document
         self._callers: dict[str, list[Any]] = {}  # by the address that they asked for
+        self._worker_scripts: set[str] = set()
         self._sources: dict[str, list[str]] = {}
         self._loops: dict[_Caller, Loop | None] = {}
         session.on("Network.requestWillBeSent", self._began)
@@ -38,8 +39,9 @@ class Polls:
         for request in self._traffic.waiting_for(Role.CONTENT):
             is_on_an_interval = request.url.partition("?")[0] in repeated
             loop = Loop.AFTER_A_PAUSE if is_on_an_interval else await self._loop_behind(request.url)
-            if loop and quiet >= _QUIET_S[loop]:
-                request.role, self._traffic.has_polled = Role.LISTENING, True
+            # No end is reported for a shared worker's script.
+            if (loop and quiet >= _QUIET_S[loop]) or request.url in self._worker_scripts:
+                request.role = Role.LISTENING
 
     async def _loop_behind(self, url: str) -> Loop | None:
         for frame in self._callers.get(url, ()):
@@ -64,5 +66,8 @@ class Polls:
         url = event["request"]["url"]
         if event.get("type") in ("Document", "Script"):
             self._scripts[url] = event["requestId"]
+            if not event["loaderId"]:
+                self._worker_scripts.add(url)
         elif event.get("type") in ("XHR", "Fetch"):
-            self._callers[url] = event["initiator"].get("stack", {}).get("callFrames", [])[:_CALLERS_READ]
+            frames = event["initiator"].get("stack", {}).get("callFrames", [])
+            self._callers[url] = [each for each in frames if each["url"]][:_CALLERS_READ]  # the probe has no address

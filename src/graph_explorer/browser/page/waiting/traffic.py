@@ -15,6 +15,7 @@ from graph_explorer.browser.page.waiting.failures import Failures
 from graph_explorer.messages import message
 
 DATA_TYPES = frozenset({"xhr", "fetch", "eventsource"})
+SLOW_ANSWER_S = 0.8
 
 _LISTENING = re.compile(
     r"(?i)(^|[^a-z])((long.?)?poll(ing)?|comet(d)?|subscribe|listen|socket\.io|sockjs|signalr|message.?bus|realtime)"
@@ -29,12 +30,17 @@ _JOB_IS_RUNNING = re.compile(
 )
 
 
+def is_report(url: str) -> bool:
+    return bool(_REPORTING.search(urlsplit(url).path))
+
+
 class Role(Enum):
     DOCUMENT = auto()  # the main frame's
     CONTENT = auto()  # data, scripts, styles and frames
     PICTURE = auto()  # images and fonts
     LISTENING = auto()  # stays open by design
     REPEATED = auto()  # asked twice already, to no effect
+    UNAWAITED = auto()  # slow, and no script waits for it
     ROUTINE = auto()  # reports and media
 
 
@@ -51,13 +57,13 @@ class Traffic:
         self.open: dict[Request, OpenRequest] = {}
         self.last_answer = 0.0  # when something that can change the page last arrived
         self.last_repeat = 0.0  # when a request that was asked before last ended
-        self.has_reported = self.has_polled = False
         self._has_asked_by_script = False
         self.unread = 0  # bodies on their way to `note_data`
         self.failures = Failures(page)
         self._sockets: list[WebSocket] = []
         self._some_ended = asyncio.Event()
         self._asked: Counter[str] = Counter()
+        self._reports: set[str] = set()
         self._running_jobs: dict[str, float] = {}
         page.on("request", self._began)
         page.on("response", self._answered)
@@ -75,8 +81,23 @@ class Traffic:
     def forget_repeats(self) -> None:
         """After a click, a scroll or new content, the same request as before can bring something new."""
         self._asked.clear()
+        self._reports.clear()
         for each in self.waiting_for(Role.REPEATED):
             each.role = Role.CONTENT
+
+    def note_report(self, url: str) -> None:
+        """Stops counting an address whose answers the page does not read."""
+        self._reports.add(_CACHE_BUSTER.sub("", url))
+        for each in self.open.values():
+            if each.url == url:
+                each.role = Role.ROUTINE
+
+    def note_unawaited(self, urls: set[str]) -> None:
+        """Each is still given a moment, so that an ordinary answer or failure is recorded."""
+        for each in (*self.waiting_for(Role.CONTENT), *self.waiting_for(Role.UNAWAITED)):
+            is_slow = time.monotonic() - each.started > SLOW_ANSWER_S
+            is_dropped = is_slow and each.url in urls and not self.failures.is_wanted(each.url)
+            each.role = Role.UNAWAITED if is_dropped else Role.CONTENT
 
     def waiting_for(self, role: Role, since: float = 0) -> list[OpenRequest]:
         return [each for each in self.open.values() if each.role is role and each.started >= since]
@@ -90,6 +111,12 @@ class Traffic:
         }
         failed = {each.text: each.kind for each in self.failures.since()}
         return dict(list((failed | unanswered).items())[:_MOST_FAILURES])
+
+    def may_lack(self, since: float, *, from_any_site: bool) -> bool:
+        """Whether an unanswered request may hold some of the page's content."""
+        waiting = (key for key, each in self.open.items() if each.role is Role.CONTENT and each.started >= since)
+        failures = self.failures
+        return any(failures.may_be_content(each) and (from_any_site or failures.is_own(each.url)) for each in waiting)
 
     async def until_answered(self, since: float, longest_s: float) -> None:
         with suppress(TimeoutError):
@@ -128,9 +155,6 @@ class Traffic:
     def _began(self, request: Request) -> None:
         role = self._role_of(request)
         self._has_asked_by_script |= request.resource_type in (*DATA_TYPES, "script")
-        if role in (Role.REPEATED, Role.ROUTINE) and request.resource_type in (*DATA_TYPES, "ping"):
-            self.has_polled = True
-            self.has_reported |= role is Role.ROUTINE or request.method == "POST"
         self.open[request] = OpenRequest(request.url, role, time.monotonic())
 
     def _role_of(self, request: Request) -> Role:
@@ -141,7 +165,7 @@ class Traffic:
             return Role.CONTENT
         if kind in ("image", "font"):
             return Role.PICTURE
-        if kind not in DATA_TYPES or _REPORTING.search(path):
+        if kind not in DATA_TYPES or is_report(request.url) or _CACHE_BUSTER.sub("", request.url) in self._reports:
             return Role.ROUTINE
         if kind == "eventsource" or _LISTENING.search(path):
             return Role.LISTENING

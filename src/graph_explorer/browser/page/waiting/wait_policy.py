@@ -1,5 +1,6 @@
 """How long to go on waiting. The less finished a page looks, the more of its activity is worth waiting for."""
 
+import time
 from dataclasses import dataclass
 from math import inf
 
@@ -12,7 +13,7 @@ from graph_explorer.messages import message
 class WaitPolicy:
     """Seconds without anything new on the page, after which each kind of activity is given up on."""
 
-    idle: float  # none that can be seen: IndexedDB, messages between frames and the like
+    idle: float  # none that can be seen
     timer: float
     request: float
     listening: float
@@ -23,15 +24,17 @@ WAIT_POLICIES = {
     Stage.SHELL: WaitPolicy(idle=10, timer=inf, request=inf, listening=inf, repeating=inf),
     Stage.LOADING: WaitPolicy(idle=8, timer=20, request=inf, listening=20, repeating=20),
     Stage.GAPS: WaitPolicy(idle=0.5, timer=10, request=10, listening=5, repeating=4),
-    Stage.FINISHED: WaitPolicy(idle=0.04, timer=5, request=5, listening=2, repeating=1.2),
+    Stage.FINISHED: WaitPolicy(idle=0, timer=10, request=10, listening=5, repeating=4),
 }
 # Between two screens of a scroll. The full wait comes at the end of the list.
 BETWEEN_SCREENS = WaitPolicy(idle=0, timer=1.1, request=10, listening=0, repeating=0)
 SCRIPTS_AT_WORK = message("wait.scripts_at_work")
+_MOST_LOST_S = 12.0
+_USUAL_READING_S = 0.1
 _PICTURES_S = 2.0
 _JOB_S = 15.0
 _BETWEEN_ROUNDS_S = 0.6
-_BLIND_S = 0.4  # added when timers cannot be seen
+_BLIND_S = 0.4  # added when the page has no probe
 
 
 @dataclass
@@ -42,12 +45,15 @@ class ContentProgress:
     at: float  # when something new last appeared
     has_changed: bool = False
     grew_at: float = -inf
+    growths: int = 0
     ticks: bool = False
+    lost_s: float = 0  # since `at`, to a machine too busy to run the page
     _most: tuple[int, int] = (0, 0)
     _swaps: int = 0
 
-    def note(self, state: PageState, now: float) -> bool:
+    def note(self, state: PageState, now: float, reading_took_s: float) -> bool:
         """Whether something new has appeared."""
+        self.lost_s = min(self.lost_s + max(0, reading_took_s - _USUAL_READING_S), _MOST_LOST_S)
         last, self.last = self.last, state
         most = self._most = (max(self._most[0], last.pieces), max(self._most[1], last.text))
         if state.shape == last.shape and state.stage == last.stage:
@@ -58,14 +64,15 @@ class ContentProgress:
         if self._swaps > 3:
             self.ticks = True
         else:
-            self.at, self.has_changed = now, True
+            self.at, self.has_changed, self.lost_s = now, True, 0
+            self.growths += grew
             self.grew_at = now if grew else self.grew_at
         return self._swaps <= 3
 
 
 def awaited(progress: ContentProgress, traffic: Traffic, policy: WaitPolicy, now: float, since: float) -> str | None:
     """Returns what is still worth waiting for. Requests made before `since` have had their wait."""
-    state, quiet = progress.last, now - progress.at
+    state, quiet = progress.last, max(0, now - progress.at - progress.lost_s)
     if state.ready == "loading" or traffic.waiting_for(Role.DOCUMENT, since):
         return message("wait.document_arriving")
     for request in traffic.waiting_for(Role.CONTENT, since):
@@ -75,43 +82,46 @@ def awaited(progress: ContentProgress, traffic: Traffic, policy: WaitPolicy, now
     holds_up_scripts = state.scripted and state.ready != "complete" and not since
     if traffic.waiting_for(Role.PICTURE, since) and quiet < (policy.request if holds_up_scripts else _PICTURES_S):
         return message("wait.images_arriving")
-    if not (state.scripted or (state.has_spinner and state.stage is Stage.SHELL)):
+    may_be_leaving = since and not state.is_probed  # only the probe sees that a click has begun a navigation
+    if not (state.scripted or may_be_leaving or (state.has_spinner and state.stage is Stage.SHELL)):
         return None
+    return _awaited_from_scripts(progress, traffic, policy, now, since, quiet)
+
+
+def _awaited_from_scripts(
+    progress: ContentProgress, traffic: Traffic, policy: WaitPolicy, now: float, since: float, quiet: float
+) -> str | None:
+    state = progress.last
     if traffic.unread and quiet < policy.request:
         return message("wait.still_changing")
+    if work := [each.name for each in state.work if each.age < time.monotonic() - since]:
+        return message("wait.browser_at_work", features=work)
     if traffic.job_is_running and quiet < _JOB_S and policy is not BETWEEN_SCREENS:
         return message("wait.job_running")
-    timers = state.timers
+    timers = [timer for timer in state.timers if not (timer.only_reports and state.stage >= Stage.GAPS)]
+    has_beacon = len(timers) < len(state.timers)
     if policy is BETWEEN_SCREENS:  # only those that this move set
         timers = [timer for timer in timers if not timer.repeats and timer.period - timer.due_in < now - since + 0.05]
     # A loop that asks again and again has no timer set while its request is out.
     is_looping = traffic.waiting_for(Role.REPEATED, since) or now - traffic.last_repeat < _BETWEEN_ROUNDS_S
-    may_fill_a_gap = is_looping and state.stage < Stage.FINISHED and quiet < policy.repeating
-    if may_fill_a_gap or any(_is_worth_it(timer, progress, traffic, policy, quiet) for timer in timers):
+    if (is_looping and quiet < policy.repeating) or any(_is_worth_it(each, progress, policy, quiet) for each in timers):
         return SCRIPTS_AT_WORK
-    if traffic.is_listening and quiet < policy.listening:
+    if (traffic.is_listening or state.is_listening) and quiet < policy.listening:
         return message("wait.listening")
-    idle = policy.idle + (0 if state.timers_known or policy is BETWEEN_SCREENS else _BLIND_S)
-    answers_matter = quiet < (policy.listening if traffic.has_polled else policy.request)
+    idle = policy.idle + (0 if state.is_probed or policy is BETWEEN_SCREENS else _BLIND_S)
+    answers_matter = quiet < policy.listening and not has_beacon
     if quiet < idle or (now - traffic.last_answer < min(idle, 0.5) and answers_matter):
         return message("wait.still_changing") if state.stage > Stage.LOADING else message("wait.nothing_arrived")
     return None
 
 
-def _is_worth_it(timer: Timer, progress: ContentProgress, traffic: Traffic, policy: WaitPolicy, quiet: float) -> bool:
-    # A page that says little is given as long as one with gaps.
-    if progress.last.is_thin and policy is WAIT_POLICIES[Stage.FINISHED]:
-        policy = WAIT_POLICIES[Stage.GAPS]
+def _is_worth_it(timer: Timer, progress: ContentProgress, policy: WaitPolicy, quiet: float) -> bool:
     if quiet + timer.due_in > policy.timer:
         return False
-    # A clock or a beacon accounts for a timer that comes round again.
-    state = progress.last
-    is_routine = progress.ticks or traffic.has_reported or (traffic.has_polled and not state.is_thin)
-    is_explained = is_routine and state.stage is Stage.FINISHED
+    # A clock accounts for a timer that comes round again, unless that timer asks the site for something.
+    is_explained = progress.ticks and progress.last.stage is Stage.FINISHED and not timer.last_asked
     if timer.ends or not (timer.repeats or timer.times_fired >= (1 if is_explained else 2)):
         return True
     if progress.has_changed and quiet < 1.5 * timer.period + 0.1:
         return True  # it may be what brought the last change
-    if is_explained:
-        return False
-    return quiet + timer.due_in < policy.repeating
+    return not is_explained and quiet + timer.due_in < policy.repeating
