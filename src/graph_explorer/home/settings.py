@@ -27,8 +27,18 @@ class Settings(BaseSettings):
         default=(), description="Private names, addresses or ranges that may be fetched, separated by commas"
     )
     proxy: str | None = Field(default=None, description="One HTTP or SOCKS5 proxy for all traffic to the outside")
-    concurrency: int = Field(default=8, ge=1, le=256, description="Tasks of a run at one time")
-    per_host: int = Field(default=2, ge=1, le=256, description="Pages of one host at one time")
+    concurrency: int = Field(
+        default=8,
+        ge=1,
+        le=256,
+        description="Tasks of a run at one time. Unless it is set, a run starts with this many and follows the load",
+    )
+    per_host: int = Field(
+        default=2,
+        ge=1,
+        le=256,
+        description="Pages of one host at one time. Unless it is set, pages that only wait do not count",
+    )
     delay_s: float = Field(default=1.0, ge=0, description="The least pause between two pages of one host")
     login_delay_s: float = Field(default=5.0, ge=0, description="The same, on a site where the profile has a login")
     dns_server: str | None = Field(default=None, description="`address[:port]` to ask instead of the system's")

@@ -68,13 +68,17 @@ class Execution:
     async def work(self, executor: Executor) -> None:
         runs, ended = self.store.runs, False
         try:
-            slots = await executor.open()
+            await executor.open()
             while not self._stopping():
                 waiting = await self._in_writer(self._waiting_by_host)
                 if not waiting and not await self._in_writer(self._plan_more):
                     ended = True
                     break
-                queue = HostQueue(waiting, self.concurrency or slots, self.per_host + _BEYOND_PER_HOST)
+                queue = HostQueue(
+                    waiting,
+                    capacity=lambda active: self.concurrency or executor.capacity(active),
+                    host_capacity=lambda host: self.per_host + _BEYOND_PER_HOST + executor.waiting_on(host),
+                )
                 await queue.drain(lambda task: self._run_task(task, executor), self._stopping)
         finally:
             try:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from typing import Protocol
 
+from graph_explorer.home.settings import Settings
 from graph_explorer.messages import message
 from graph_explorer.model.claims import Citation, Claim, Value
 from graph_explorer.model.enricher import Enricher
@@ -11,6 +12,7 @@ from graph_explorer.model.errors import GxError, TaskError
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.page_fields import GONE_STATUSES, PAGE_TOPIC, page_field_name
 from graph_explorer.model.params import BrowserParams
+from graph_explorer.runs.autoscaling import Autoscaler
 from graph_explorer.runs.catalogue import checked_params
 from graph_explorer.runs.context import TaskContext
 from graph_explorer.runs.fetching.errors import FetchError
@@ -25,8 +27,13 @@ _log = logging.getLogger(__name__)
 class Executor(Protocol):
     """Runs the tasks of one run, in this process or on a cluster."""
 
-    async def open(self) -> int:
-        """Gets ready, and returns how many tasks it takes at a time."""
+    async def open(self) -> None: ...
+
+    def capacity(self, active: int) -> int:
+        """How many tasks it can take now, counting the `active` ones that it has."""
+
+    def waiting_on(self, host: str) -> int:
+        """How many of its tasks only wait for a page of that host to finish."""
 
     async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult: ...
 
@@ -34,18 +41,29 @@ class Executor(Protocol):
 
 
 class LocalExecutor:
-    def __init__(self, fetcher: Fetcher, evidence: Evidence, slots: int, mentions: MentionSearch) -> None:
-        self._mentions = mentions
-        self._fetcher, self._evidence, self._slots = fetcher, evidence, slots
+    def __init__(self, fetcher: Fetcher, evidence: Evidence, settings: Settings, mentions: MentionSearch) -> None:
+        self._fetcher, self._evidence, self._mentions = fetcher, evidence, mentions
+        self._concurrency = settings.concurrency
+        self._autoscaler = None if "concurrency" in settings.model_fields_set else Autoscaler(settings.concurrency)
         self._locks: dict[str, asyncio.Lock] = {}
 
-    async def open(self) -> int:
-        return self._slots
+    async def open(self) -> None:
+        """The browser and the HTTP client start at first need."""
+
+    def capacity(self, active: int) -> int:
+        if self._autoscaler is None:
+            return self._concurrency
+        return self._autoscaler.capacity(active, len(self._fetcher.waiting_pages))
+
+    def waiting_on(self, host: str) -> int:
+        return list(self._fetcher.waiting_pages.values()).count(host)
 
     async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult:
         return await perform(enricher, job, self._fetcher, self._evidence, self._locks, self._mentions)
 
     async def aclose(self) -> None:
+        if self._autoscaler is not None:
+            self._autoscaler.close()
         await self._fetcher.aclose()
 
 

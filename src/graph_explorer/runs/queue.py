@@ -10,10 +10,15 @@ _STOP_POLL_S = 0.2
 
 
 class HostQueue(Generic[T]):
-    """Items whose host is None are bound by `concurrency` alone."""
+    """`capacity` is told how many items are active, and `host_capacity` is told the host. Both may change over time.
 
-    def __init__(self, items: Iterable[tuple[str | None, T]], concurrency: int, per_host: int) -> None:
-        self._concurrency, self._per_host = concurrency, per_host
+    Items whose host is None are bound by `capacity` alone.
+    """
+
+    def __init__(
+        self, items: Iterable[tuple[str | None, T]], capacity: Callable[[int], int], host_capacity: Callable[[str], int]
+    ) -> None:
+        self._capacity, self._host_capacity = capacity, host_capacity
         self._waiting: dict[str | None, deque[T]] = {}
         self._active: dict[asyncio.Task[None], str | None] = {}
         for host, item in items:
@@ -35,8 +40,9 @@ class HostQueue(Generic[T]):
 
     def _start_more(self, work: Callable[[T], Coroutine[Any, Any, None]]) -> None:
         busy = Counter(self._active.values())
-        while len(self._active) < self._concurrency:
-            free = next(([host] for host in self._waiting if host is None or busy[host] < self._per_host), None)
+        for _ in range(len(self._active), self._capacity(len(self._active))):
+            has_room = (host for host in self._waiting if host is None or busy[host] < self._host_capacity(host))
+            free = next(([host] for host in has_room), None)
             if free is None:
                 return
             host = free[0]

@@ -153,7 +153,7 @@ class Runner:
         if cluster is None:
             fetcher = Fetcher(self._home, self._background.browsers, policy, pace, notify)
             mentions = MentionSearch(self._store, execution.types, execution.run)
-            return LocalExecutor(fetcher, evidence, settings.concurrency, mentions)
+            return LocalExecutor(fetcher, evidence, settings, mentions)
         from graph_explorer.runs.cluster.coordinator import Coordinator
         from graph_explorer.runs.cluster.worker import RunOptions
 

@@ -203,6 +203,16 @@ def _usable_cluster(address: str) -> str:
     return address
 
 
+def _opens_usual_browser(workspace: Workspace, enricher: Enricher, selection: Selection, given: dict[str, Any]) -> bool:
+    """Whether the run is likely to. A target that is given by its id may have a saved page, which needs no browser."""
+    params = checked_params(enricher, given)
+    has_addresses = selection.from_file is not None or any("://" in each for each in selection.targets)
+    if not (isinstance(params, BrowserParams) and params.headless and has_addresses) or enricher.id == "browser_login":
+        return False
+    profiles = Profiles(workspace.home)
+    return profiles.last_saved(profiles.stored_name(params.browser_profile)).identity is None
+
+
 def _start_enricher(
     workspace: Workspace,
     enricher: Enricher,
@@ -213,6 +223,8 @@ def _start_enricher(
 ) -> RunSummary:
     if pace.get("cluster") and enricher.id == "browser_login":
         raise InputError(message("target.login_on_cluster"))
+    if not (pace.get("cluster") or by_hand) and _opens_usual_browser(workspace, enricher, selection, given):
+        workspace.background.warm_up()
     params = stored_params(workspace, enricher, given)
     takes = enricher.target_types(workspace.types, params)
     opens = enricher.exposure == "target"

@@ -36,10 +36,10 @@ class Coordinator:
         self._address, self._options, self._evidence = address, options, evidence
         self._security = security_for(address, "client")
         self._client: Any = None
+        self._capacity = 1
         self._workers: tuple[float, list[dict[str, Any]]] = (-float("inf"), [])
 
-    async def open(self) -> int:
-        """Connects, and returns how many tasks the workers take at a time."""
+    async def open(self) -> None:
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
             self._client = await Client(
@@ -55,7 +55,13 @@ class Coordinator:
         workers = await self._workers_with("default")
         if exposed := [each["address"] for each in workers if not is_protected(each["address"])]:
             raise GxError(message("cluster.worker_needs_tls", address=exposed[0]))
-        return sum(each["nthreads"] for each in workers) or 1
+        self._capacity = sum(each["nthreads"] for each in workers) or 1
+
+    def capacity(self, active: int) -> int:
+        return self._capacity
+
+    def waiting_on(self, host: str) -> int:
+        return 0  # a worker's pages keep their places
 
     async def perform(self, enricher: Enricher, job: TaskInput) -> TaskResult:
         try:

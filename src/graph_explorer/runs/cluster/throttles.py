@@ -14,6 +14,7 @@ from distributed import Scheduler, SchedulerPlugin, Worker
 from graph_explorer.messages import message
 from graph_explorer.messages.coded import from_json, to_json
 from graph_explorer.model.errors import TaskError
+from graph_explorer.model.requests import NoteWaiting, ignore_waiting
 from graph_explorer.runs.fetching.throttle import Rate, Throttle
 
 Updates = list[tuple[str, str, Any]]  # a throttle's name, "hold" or "close", and the argument
@@ -78,7 +79,7 @@ class RemoteThrottle(Throttle):
         self._updates.append((self._name, "close", _encoded(reason)))
 
     @asynccontextmanager
-    async def turn(self, rate: Rate, site: Throttle | None = None) -> AsyncIterator[None]:
+    async def turn(self, rate: Rate, site: Throttle | None = None) -> AsyncIterator[NoteWaiting]:
         scheduler, ticket = self._worker.scheduler, uuid4().hex
         rate = replace(rate, cold=not self._has_answered)
         (site or self).check_open()
@@ -90,7 +91,7 @@ class RemoteThrottle(Throttle):
                 super().close(from_json(json.loads(closed)))
             self.check_open()
             (site or self).check_open()
-            yield
+            yield ignore_waiting
         finally:
             self._has_answered = True
             updates, self._updates[:] = list(self._updates), []

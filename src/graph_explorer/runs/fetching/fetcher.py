@@ -59,6 +59,7 @@ class Fetcher:
     ) -> None:
         self.home, self._policy, self.notify = home, policy, notify
         self._resources = FetchResources(home, browsers, policy, pace, notify, Throttles(make_throttle))
+        self.waiting_pages = self._resources.waiting_pages
         self._window_unanswered = False
         self._chain: Send = self._transport
         for middleware in reversed(MIDDLEWARES):
@@ -88,7 +89,9 @@ class Fetcher:
         if isinstance(request, HttpRequest):
             return FetchResult(await (await self._resources.http_client()).fetch(request))
         assert attempt.lease is not None
-        visit = await attempt.lease.visit(request, attempt.params.timeout_s, attempt.logged_in, attempt.login_selector)
+        visit = await attempt.lease.visit(
+            request, attempt.params.timeout_s, attempt.logged_in, attempt.login_selector, attempt.note_waiting
+        )
         return FetchResult(replace(visit, profile=attempt.profile))
 
     async def login(self, url: str, params: BrowserParams) -> SavedLogin:

@@ -10,7 +10,7 @@ from graph_explorer.messages import Message, joined
 from graph_explorer.model.captures import RawVisit
 from graph_explorer.model.outcomes import Outcome
 from graph_explorer.model.params import BrowserParams
-from graph_explorer.model.requests import HttpRequest, PageRequest
+from graph_explorer.model.requests import HttpRequest, NoteWaiting, PageRequest, ignore_waiting
 from graph_explorer.runs.fetching.resources import FetchResources
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class FetchAttempt:
     login_selector: str | None = None  # the profile's `logged_in_if`, where it applies to this address
     retries: int = 0  # how many tries came before this one
     lease: "HeldProfile | None" = None
+    note_waiting: NoteWaiting = ignore_waiting
 
     @property
     def url(self) -> str:

@@ -9,7 +9,7 @@ from graph_explorer.model.requests import HttpRequest, PageRequest
 from graph_explorer.runs.fetching.limits import check_daily_limit
 from graph_explorer.runs.fetching.middleware import FetchAttempt, FetchResult, Middleware, Send
 from graph_explorer.runs.fetching.resources import FetchResources
-from graph_explorer.runs.fetching.throttle import Rate
+from graph_explorer.runs.fetching.throttle import Rate, host_key
 
 
 class Pacing(Middleware):
@@ -18,10 +18,27 @@ class Pacing(Middleware):
     async def process(self, attempt: FetchAttempt, send: Send) -> FetchResult:
         throttles, request = self.resources.throttles, attempt.request
         throttle = throttles.of(attempt.url, whole_site=attempt.logged_in)
-        async with throttle.turn(self._rate(attempt), throttles.of(attempt.url, whole_site=True)):
+        site, waiting, ticket = throttles.of(attempt.url, whole_site=True), self.resources.waiting_pages, object()
+        async with throttle.turn(self._rate(attempt), site) as tell_throttle:
+
+            def note_waiting(connections: int | None) -> None:
+                waiting.pop(ticket, None)
+                if connections is not None:
+                    waiting[ticket] = host_key(attempt.url)
+                if not (attempt.logged_in or self._is_per_host_chosen):
+                    tell_throttle(connections)
+
             if isinstance(request, HttpRequest) and request.turn is not None:
                 await wait_for_turn(self.resources, *request.turn)
-            return await send(attempt)
+            try:
+                return await send(replace(attempt, note_waiting=note_waiting))
+            finally:
+                waiting.pop(ticket, None)
+
+    @property
+    def _is_per_host_chosen(self) -> bool:
+        """A number that the user gave counts every open page, also one that only waits."""
+        return bool(self.resources.pace.per_host) or "per_host" in self.resources.home.settings.model_fields_set
 
     def _rate(self, attempt: FetchAttempt) -> Rate:
         """The run's options come before the settings. A pause that the enricher or `ProfileLease` keeps is enough."""

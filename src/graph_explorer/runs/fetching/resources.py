@@ -28,6 +28,7 @@ class FetchResources:
 
     def __post_init__(self) -> None:
         self.profiles = Profiles(self.home)
+        self.waiting_pages: dict[object, str] = {}  # the host of each open page that only waits
         self._pool: BrowserPool | None = None
         self._client: HttpClient | None = None
         self._client_starting = asyncio.Lock()

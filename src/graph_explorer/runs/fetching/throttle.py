@@ -5,12 +5,16 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from urllib.parse import urlsplit
 
 from graph_explorer.model.domains import site_of
 from graph_explorer.model.errors import TaskError
 from graph_explorer.model.outcomes import Outcome
+from graph_explorer.model.requests import NoteWaiting
+
+_MOST_ASIDE = 6
+_SPARE_CONNECTIONS = 4  # a browser opens six to a host, and the pages at work need some
 
 
 @dataclass(frozen=True)
@@ -48,6 +52,7 @@ class Throttle:
         self._front = asyncio.Lock()
         self._changed = asyncio.Event()
         self._open = 0
+        self._aside: dict[object, int] = {}  # the open pages that only wait, with the connections that each holds
         self._last_activity = self._held_until = -float("inf")
         self._has_answered = False
         self._closed_because: str | None = None
@@ -68,8 +73,11 @@ class Throttle:
             raise TaskError(Outcome.PENDING, self._closed_because)
 
     @asynccontextmanager
-    async def turn(self, rate: Rate, site: "Throttle | None" = None) -> AsyncIterator[None]:
-        """The wait ends in an error when this throttle is closed, or that of the host's whole `site`."""
+    async def turn(self, rate: Rate, site: "Throttle | None" = None) -> AsyncIterator[NoteWaiting]:
+        """The wait ends in an error when this throttle is closed, or that of the host's whole `site`.
+
+        A page that says that it only waits lets the next one start.
+        """
         async with self._front:
             while True:
                 self.check_open()
@@ -84,16 +92,27 @@ class Throttle:
             self._open += 1
             self._has_answered &= not rate.cold
             self._last_activity = time.monotonic()
+        ticket = object()
         try:
-            yield
+            yield partial(self._note_waiting, ticket)
         finally:
+            self._aside.pop(ticket, None)
             self._open -= 1
             self._last_activity, self._has_answered = time.monotonic(), True
             self._changed.set()
 
+    def _note_waiting(self, ticket: object, connections: int | None) -> None:
+        self._aside.pop(ticket, None)
+        if connections is None or len(self._aside) >= _MOST_ASIDE:
+            return
+        if sum(self._aside.values()) + connections <= _SPARE_CONNECTIONS:
+            self._aside[ticket], self._has_answered = connections, True
+            self._changed.set()
+
     def _wait(self, rate: Rate) -> float | None:
         """None until a page ends. The first goes alone, or a browser's slow start would swallow the pause."""
-        if self._open >= (1 if rate.pause_s and (rate.cold or not self._has_answered) else rate.at_a_time):
+        at_work = self._open - len(self._aside)
+        if at_work >= (1 if rate.pause_s and (rate.cold or not self._has_answered) else rate.at_a_time):
             return None
         return max(self._last_activity + rate.pause_s, self._held_until) - time.monotonic()
 
