@@ -1,6 +1,7 @@
 """Tabs that wait, blank, for another visit. A new tab starts a process, which costs more than most pages do."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from weakref import WeakKeyDictionary
@@ -13,6 +14,7 @@ from graph_explorer.model.domains import site_of
 
 VISITS_PER_TAB = 50
 _MOST_IDLE = 8
+_SURPLUS_S = 2.0  # while a tab has been idle for this long, no other is kept
 # Playwright tells its driver whenever one of these gains its first listener or loses its last.
 _SUBSCRIBED = ("request", "response", "requestfinished", "requestfailed")
 
@@ -22,13 +24,13 @@ class IdleTabs:
 
     def __init__(self, holds_storage: Callable[[Page], bool]) -> None:
         self._holds_storage = holds_storage
-        self._idle: dict[Page, str] = {}  # with the site whose process each is in
+        self._idle: dict[Page, tuple[str, float]] = {}  # with the site whose process each is in, and since when
         self._visits: WeakKeyDictionary[Page, int] = WeakKeyDictionary()
         self._sessions: WeakKeyDictionary[Page, CDPSession] = WeakKeyDictionary()
 
     def take(self, url: str) -> Page | None:
         site = site_of(url)
-        page = max(self._idle, key=lambda each: self._idle[each] == site, default=None)
+        page = max(self._idle, key=lambda each: self._idle[each][0] == site, default=None)
         if page is not None:
             del self._idle[page]
             page.remove_listener("crash", self._forget)
@@ -50,7 +52,7 @@ class IdleTabs:
         """Resets the tab and detaches `tab` from it. Returns False if it must be closed instead."""
         page, site = tab.page, site_of(tab.page.url)
         visits = self._visits[page] = self._visits.get(page, 0) + 1
-        if visits >= VISITS_PER_TAB or len(self._idle) >= _MOST_IDLE or self._holds_storage(page):
+        if visits >= VISITS_PER_TAB or self._has_enough or self._holds_storage(page):
             return False
         with suppress(TimeoutError, Error):
             async with asyncio.timeout(GRACE_S):
@@ -61,11 +63,17 @@ class IdleTabs:
                 )
                 await tab.detach()
                 if page.url == "about:blank" and not page.is_closed():
-                    self._idle[page] = site
+                    self._idle[page] = site, time.monotonic()
                     page.on("crash", self._forget)
                     page.on("close", self._forget)
                     return True
         return False
+
+    @property
+    def _has_enough(self) -> bool:
+        """An idle tab keeps much of its last page's memory."""
+        longest = max((time.monotonic() - since for _, since in self._idle.values()), default=0)
+        return len(self._idle) >= _MOST_IDLE or longest > _SURPLUS_S
 
     def _forget(self, page: Page) -> None:
         self._idle.pop(page, None)

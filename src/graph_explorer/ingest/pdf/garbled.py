@@ -13,10 +13,11 @@ _SAMPLE = 40
 
 
 def is_garbled(text: str, textpage: Any) -> bool:
-    if (count := textpage.count_chars()) < 2:
+    count: int = textpage.count_chars()
+    if count < 2:
         return False
     places = range(0, count, max(1, count // _SAMPLE))
-    unmapped: int = sum(raw.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1 for at in places)
+    unmapped = sum(1 for at in places if raw.FPDFText_HasUnicodeMapError(textpage.raw, at) == 1)
     if count < 8:  # too few for a share: one may be a bullet
         return unmapped == count
     shown = "".join(text.split())
