@@ -143,6 +143,7 @@ def test_a_watch_that_cannot_see_says_so_once_and_again_when_it_recovers(project
     portal.failures[1] = Reply(LOGIN, 401)
     for _ in range(2):
         assert "a login is needed" in gx("watch", "run", expect=3).stdout
+    assert "`gx watch run w` tries it now" in project.alerts().alerts[0].message
     assert "a login is needed" in project.watch().watches[0].warnings[0]
     assert project.watch().watches[0].causes == ["login_required"]
     portal.failures[1] = page("<h1>Back soon</h1><p>We are improving the portal.</p>")

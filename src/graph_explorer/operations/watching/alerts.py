@@ -107,7 +107,8 @@ def report_sight(
     if new := [key for key, cause in problems.items() if watch.problems.get(key) != cause]:
         causes = sorted({problems[key] for key in new})
         details = list(dict.fromkeys(explanations[key] for key in new))[:_MOST_EXPLAINED]
-        text = joined(headline(watch.name, "cannot_see", {}, causes), *details)
+        retry = message("watch.next_turn", name=watch.name) if run else None
+        text = joined(headline(watch.name, "cannot_see", {}, causes), *details, retry)
         raised.append(_raise(workspace, watch, "cannot_see", run, text, causes=causes))
     workspace.store.watches.update(watch.id, problems=problems)
     return raised
