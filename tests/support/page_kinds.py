@@ -117,6 +117,14 @@ PLATFORM_KINDS = {
     "in-view": "new IntersectionObserver(done).observe(out)",
     "view-transition": "document.startViewTransition(done)",
     "abort-signal": "AbortSignal.timeout(700).onabort = done",
+    "image-listener": "onload = () => Object.assign(new Image(), {onload: done, onerror: done, src: '/api?delay=2.6'})",
+    "preload": "onload = () => document.head.append(Object.assign(document.createElement('link'),"
+    "{rel: 'preload', as: 'fetch', href: '/api?delay=1', onload: done}))",
+    "svg-animation": "out.insertAdjacentHTML('afterend', '<svg><rect><animate attributeName=x to=9 dur=1s /></svg>');"
+    "document.querySelector('animate').onend = done",
+    "smooth-scroll": "document.body.style.height = '9000px'; onscrollend = done;"
+    "scrollTo({top: 8000, behavior: 'smooth'})",
+    "interval-as-timeout": "const stop = () => clearInterval(i), i = setInterval(() => (stop(), done()), 4500)",
     "job-beside-beacon": "setInterval(() => fetch('/api?delay=0'), 100); let n = 0;"
     "setInterval(async () => (await fetch('/api?delay=0&job')).ok && ++n == 6 && done(), 200)",
 }

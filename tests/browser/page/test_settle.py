@@ -63,6 +63,8 @@ def test_work_that_is_still_pending_at_the_end_is_named(chromium, site):
         "unanswered": "fetch('/api/never').catch(() => {}).then(done)",
         "awaited": "const p = fetch('/api/never?2'); setTimeout(async () => done(await p), 1500)",
         "forgotten": "fetch('/api/never?3').catch(() => {})",
+        "forgotten-xhr": "const x = new XMLHttpRequest(); x.open('POST', '/api/never?4'); x.send()",
+        "minified": "const get=u=>fetch(u).then(r=>r.text()),other=()=>get('x');get('/api/never?5').then(done)",
     }
     urls = serve_kinds(site, kinds, "article")
     urls["installing"] = (urls["installing"], {"timeout_s": 10})
@@ -71,7 +73,8 @@ def test_work_that_is_still_pending_at_the_end_is_named(chromium, site):
     assert "(Service Worker" in visits["installing"].cut_short
     assert "/api/never had answered" in visits["unanswered"].cut_short
     assert "/api/never?2 had answered" in visits["awaited"].cut_short
-    assert (visits["forgotten"].cut_short, visits["forgotten"].warnings) == (None, ())
+    assert "/api/never?5 had answered" in visits["minified"].cut_short
+    assert {(visits[name].cut_short, visits[name].warnings) for name in ("forgotten", "forgotten-xhr")} == {(None, ())}
     assert visits["told"].cut_short is None and "/api/never" in visits["told"].warnings[0]
 
 

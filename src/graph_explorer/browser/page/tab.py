@@ -43,7 +43,7 @@ class Tab:
 
     @property
     def probe(self) -> str:
-        source = "\n".join(script(f"probe/{part}") for part in ("core", "timers", "fetches", "work"))
+        source = "\n".join(script(f"probe/{part}") for part in ("core", "timers", "requests", "work"))
         return f"((channel) => {{{source}}})({json.dumps(self.channel)})"
 
     def on(self, event: str, listener: Callable[..., Any]) -> None:

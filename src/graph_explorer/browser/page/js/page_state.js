@@ -2,6 +2,7 @@
 
 const LOOK_LASTS_MS = 500; // style sheets and animations change a page without a mutation
 const IDLE_WAIT_MS = 300;
+const SVG_ANIMATIONS = "animate, animateMotion, animateTransform";
 const changes = new MutationObserver(() => forgetLook());
 let changeCount = 0;
 let lastLook = null;
@@ -33,6 +34,7 @@ async function pageState(channel, refreshHeader, whenIdle) {
   const pending = askProbe(channel);
   if (pending) {
     pending.timers.push(...reveals.map(startAsTimer), ...animations.flatMap(endAsTimer), ...playingMedia());
+    pending.timers.push(...[...document.querySelectorAll(SVG_ANIMATIONS)].flatMap(svgEndAsTimer));
     if (hasStirred || isBusy || pending.steps || pending.frames) pending.timers.push(asInterval(0));
     // A page that draws all the time may never be idle. One that only computes will finish.
     if (isBusy && pending.steps && !pending.frames) pending.work.push(["JavaScript", 0]);
@@ -66,11 +68,23 @@ function startAsTimer({ effect }) {
   return [Math.max(0, delay - localTime) / 1000, delay / 1000, false, false, 0];
 }
 
-// A script may be waiting for the end. Most animations are ornament, so it counts only as much as an interval does.
+// A script may be waiting for the end.
 function endAsTimer({ effect }) {
   const { endTime, localTime } = effect?.getComputedTiming() ?? {};
-  return Number.isFinite(endTime - localTime) ? [asInterval(Math.max(0, endTime - localTime) / 1000)] : [];
+  return asTimer((endTime - localTime) / 1000, endTime / 1000);
 }
+
+function svgEndAsTimer(element) {
+  if (element.matches("[repeatCount=indefinite], [repeatDur=indefinite]")) return [];
+  try {
+    const duration = element.getSimpleDuration() * (Number(element.getAttribute("repeatCount")) || 1);
+    return asTimer(element.getStartTime() + duration - element.getCurrentTime(), duration);
+  } catch {
+    return []; // it has ended, or has no end
+  }
+}
+
+const asTimer = (dueIn, period) => (Number.isFinite(dueIn) ? [[Math.max(0, dueIn), period, false, false, 0]] : []);
 
 function playingMedia() {
   const playing = [...document.querySelectorAll("audio, video")].filter((each) => !each.paused && !each.loop);

@@ -31,7 +31,7 @@ def loop_around(source: str, call: int, function: str) -> Loop | None:
     name = rf"(?<![\w$]){re.escape(function.rpartition('.')[2])}(?![\w$])"
     heads = rf"{name}\s*(?:=\s*(?:async\s*)?(?:function\s*)?)?(?:\([^()]*\)\s*(?:=>\s*|(?=\{{))|\w+\s*=>\s*)"
     for head in re.finditer(heads, before) if function else ():
-        if (end := _end_of_statement(code, head.end())) > call:
+        if (end := _end_of_statement(code, head.end(), ended_by=";,")) > call:
             certain = _certain_part(code[head.end() : end])
             return _kind(certain) if re.search(rf"(?:(?<!\.)|(?<=this\.)){name}", certain) else None
     return None
@@ -54,12 +54,12 @@ def _certain_part(code: str) -> str:
     return code
 
 
-def _end_of_statement(code: str, start: int, closed_by: str = "}") -> int:
+def _end_of_statement(code: str, start: int, closed_by: str = "}", ended_by: str = ";") -> int:
     depth, is_block = 0, closed_by == ")" or code[start:].lstrip().startswith(("{", "try"))
     for index in range(start, len(code)):
         character = code[index]
         depth += (character in "([{") - (character in ")]}")
-        if depth < 0 or (depth == 0 and character == ";"):
+        if depth < 0 or (depth == 0 and character in ended_by):
             return index
         if depth == 0 and is_block and character == closed_by:
             return index + 1

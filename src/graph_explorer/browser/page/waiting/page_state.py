@@ -25,7 +25,7 @@ class Timer(NamedTuple):
     due_in: float
     period: float
     repeats: bool
-    ends: bool  # an interval whose callback can clear it
+    ends: bool  # an interval that has not fired yet, or whose callback can clear it
     times_fired: int  # by it or its like
     last_asked: str = ""  # the address of the last request that it sent
     ignores_answers: bool = False
@@ -58,11 +58,12 @@ class PageState:
     is_only_terse: bool  # it has headings of its own, and no sign that it is loading
     more_below: bool
     banner: bool
-    is_probed: bool  # whether the next four are known
+    is_probed: bool  # whether the next five are known
     timers: list[Timer]
     work: list[Work]
     is_listening: bool
     unawaited: set[str]  # addresses that were fetched, and whose answers no script waits for
+    awaited: set[str]  # addresses of images, media and other files whose loading a script listens to
 
     @property
     def is_thin(self) -> bool:
@@ -107,6 +108,7 @@ async def read_page_state(tab: Tab, *, when_idle: bool = False) -> PageState:
         work=work,
         is_listening=any(each["listening"] for each in pending),
         unawaited={url for each in pending for (url,) in each["unawaited"]},
+        awaited={url for each in pending for (url,) in each["awaited"]},
     )
 
 

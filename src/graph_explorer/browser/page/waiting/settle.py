@@ -62,6 +62,7 @@ async def settle(
                     if timer.only_reports:
                         tab.traffic.note_report(timer.last_asked)
                 tab.traffic.note_unawaited(state.unawaited if state.stage >= Stage.GAPS else set())
+                tab.traffic.note_awaited(state.awaited)
                 if until_banner and state.banner and state.ready != "loading":
                     return Settled(state)
                 if state.stage >= Stage.GAPS and not between_screens:
@@ -70,9 +71,9 @@ async def settle(
                 policy = BETWEEN_SCREENS if between_screens and not shows_spinner else WAIT_POLICIES[state.stage]
                 reason = awaited(progress, tab.traffic, policy, max(asked_at, progress.at), since)
                 if reason is None and not (was_loading and tab.traffic.last_answer > asked_at):
-                    if between_screens or not await _has_busy_worker(tab):
-                        return _verdict(tab, state, since)
                     reason = message("wait.browser_at_work", features=["Web Workers"])
+                    if between_screens or not await _has_busy_worker(tab):
+                        return _verdict(tab, state, since, between_screens)
                 if now - started > _LIVE_FEED_S and _is_live_feed(tab, progress, now):
                     return Settled(state, message("wait.still_growing", seconds=_LIVE_FEED_S))
                 if state.stage < Stage.FINISHED and now - searched_at > 0.3 + (searched_at - started):
@@ -139,7 +140,7 @@ def _is_live_feed(tab: Tab, progress: ContentProgress, now: float) -> bool:
     return progress.last.stage > Stage.LOADING and goes_on_growing and not is_arriving
 
 
-def _verdict(tab: Tab, state: PageState, since: float) -> Settled:
+def _verdict(tab: Tab, state: PageState, since: float, between_screens: bool) -> Settled:
     if state.stage <= Stage.LOADING and (state.scripted or (state.has_spinner and state.stage is Stage.SHELL)):
         failed = next((each.text for each in tab.traffic.failures.since(since)), None)
         is_idle = not failed and not tab.traffic.waiting_for(Role.CONTENT, since)
@@ -149,7 +150,7 @@ def _verdict(tab: Tab, state: PageState, since: float) -> Settled:
         shows = message("wait.spinner" if state.has_spinner else "wait.empty_place")
         text = message("wait.stalled_after_failure" if failed else "wait.stalled", shows=shows, failed=failed)
         return Settled(state, text, only_looks_unfinished=is_idle)
-    if tab.traffic.job_is_running and state.is_thin:
+    if tab.traffic.job_is_running and not (between_screens or tab.has_awaited_element):
         return Settled(state, message("wait.still_preparing"))
     if unanswered := tab.traffic.waiting_for(Role.CONTENT, since):
         text = message("wait.read_before_answer", url=unanswered[0].url)

@@ -44,6 +44,11 @@ class Role(Enum):
     ROUTINE = auto()  # reports and media
 
 
+_FILE_ROLES = dict.fromkeys(("image", "font"), Role.PICTURE) | dict.fromkeys(
+    ("media", "texttrack", "other"), Role.ROUTINE
+)
+
+
 @dataclass
 class OpenRequest:
     url: str
@@ -99,6 +104,12 @@ class Traffic:
             is_dropped = is_slow and each.url in urls and not self.failures.is_wanted(each.url)
             each.role = Role.UNAWAITED if is_dropped else Role.CONTENT
 
+    def note_awaited(self, urls: set[str]) -> None:
+        """A file counts as content for as long as a script listens for it."""
+        for request, each in self.open.items():
+            if request.resource_type in _FILE_ROLES and not is_report(each.url):
+                each.role = Role.CONTENT if each.url in urls else _FILE_ROLES[request.resource_type]
+
     def waiting_for(self, role: Role, since: float = 0) -> list[OpenRequest]:
         return [each for each in self.open.values() if each.role is role and each.started >= since]
 
@@ -144,13 +155,14 @@ class Traffic:
 
     def note_data(self, response: Response, body: bytes) -> None:
         self.failures.check_body(response, body)
-        if response.request.method == "GET":
-            running = response.status == 202 or (len(body) < 500 and _JOB_IS_RUNNING.search(body))
-            path = urlsplit(response.url).path
-            if running:
-                self._running_jobs[path] = time.monotonic() + _NEXT_QUESTION_S
-            elif self._running_jobs.pop(path, None):
-                self.last_answer = time.monotonic()
+        self._note_job(response, is_running=len(body) < 500 and bool(_JOB_IS_RUNNING.search(body)))
+
+    def _note_job(self, response: Response, *, is_running: bool) -> None:
+        path = urlsplit(response.url).path
+        if response.request.method == "GET" and (is_running or response.status == 202):
+            self._running_jobs[path] = time.monotonic() + _NEXT_QUESTION_S
+        elif response.request.method == "GET" and self._running_jobs.pop(path, None):
+            self.last_answer = time.monotonic()
 
     def _began(self, request: Request) -> None:
         role = self._role_of(request)
@@ -163,8 +175,8 @@ class Traffic:
             return Role.DOCUMENT if request.frame is self._page.main_frame else Role.CONTENT
         if kind in ("script", "stylesheet"):
             return Role.CONTENT
-        if kind in ("image", "font"):
-            return Role.PICTURE
+        if kind in _FILE_ROLES:
+            return _FILE_ROLES[kind]
         if kind not in DATA_TYPES or is_report(request.url) or _CACHE_BUSTER.sub("", request.url) in self._reports:
             return Role.ROUTINE
         if kind == "eventsource" or _LISTENING.search(path):
@@ -184,6 +196,8 @@ class Traffic:
             self.failures.forget_all()
         elif response.headers.get("content-type", "").startswith("text/event-stream"):
             waiting.role = Role.LISTENING
+        elif response.status == 202 and request.resource_type in DATA_TYPES and waiting.role is not Role.ROUTINE:
+            self._note_job(response, is_running=True)  # its body may never be read
 
     def _ended(self, request: Request) -> None:
         waiting = self.open.pop(request, None)

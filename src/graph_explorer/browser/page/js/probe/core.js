@@ -10,7 +10,7 @@ const nativeTimeout = setTimeout.bind(window);
 const clock = performance.now.bind(performance);
 let [steps, frames, popUps] = [0, 0, 0]; // what scripts did since the last question
 
-const listen = (target, event, listener) => apply(addEventListener, target, [event, listener]);
+const listen = (target, ...options) => apply(addEventListener, target, options);
 // The page gets a promise that ends as the browser's did, so a failure that it ignores is still reported to it.
 const after = (promise, ended) =>
   apply(nativeThen, promise, [(value) => (ended(value), value), (error) => (ended(), NativePromise.reject(error))]);
@@ -36,8 +36,9 @@ wrap(window, "open", (native, args) => {
 listen(performance, `${channel}-forget`, () => habits.clear());
 listen(performance, `${channel}-ask`, () => {
   const rows = (lists) => `[${lists.map((list) => `[${list.map((each) => stringify(each))}]`)}]`; // pages alter toJSON
-  const counts = `"listening":${listening.size},"steps":${steps},"frames":${frames},"unawaited":${rows(unawaitedFetches())}`;
-  const detail = `{"timers":${rows(pendingTimers())},"work":${rows(pendingWork())},${counts}}`;
+  const counts = `"listening":${listening.size},"steps":${steps},"frames":${frames}`;
+  const addresses = `"unawaited":${rows(unawaitedRequests())},"awaited":${rows(awaitedFiles())}`;
+  const detail = `{"timers":${rows(pendingTimers())},"work":${rows(pendingWork())},${counts},${addresses}}`;
   steps = frames = 0;
   performance.dispatchEvent(new Reply(`${channel}-answer`, { detail }));
 });

@@ -20,7 +20,7 @@ const schedule = (repeats) => (native, args) => {
     due: clock() + delay,
     delay,
     repeats,
-    ends: repeats && source.includes("clearInterval"),
+    ends: repeats, // libraries use an interval as a timeout, so its first turn counts as one
     followsAnswer: !repeats && before?.answers !== before?.answersWhenFired,
     unobserved: !isFunction,
   };
@@ -28,7 +28,7 @@ const schedule = (repeats) => (native, args) => {
     const habit = habits.get(key) ?? { fired: 0, url: "", answers: 0, matters: false };
     if (habits.size < 10000) habits.set(key, habit);
     [habit.fired, habit.answersWhenFired, lastHabit, lastEndedAt] = [habit.fired + 1, habit.answers, habit, Infinity];
-    if (repeats) timer.due = clock() + delay;
+    if (repeats) [timer.due, timer.ends] = [clock() + delay, source.includes("clearInterval")];
     else steps += timers.delete(id);
     try {
       return apply(callback, this, values);
@@ -54,7 +54,7 @@ wrap("MessagePort", "postMessage", step); // how React spreads out a long render
 wrap("Scheduler", "postTask yield", (native, args) => (expect(Number(args[1]?.delay)), step(native)));
 wrap("History", "back forward go", (native) => (expect(500), native()));
 wrap("HTMLFormElement", "submit", step); // its navigation begins in a later task
-for (const event of ["message", "submit"]) listen(window, event, () => steps++);
+for (const event of ["message", "submit", "scroll"]) listen(window, event, () => steps++, true);
 
 // A timeout that guards a request is no reason to wait. One that a script listens to is.
 const timeouts = new WeakMap();
@@ -92,6 +92,7 @@ wrap("Navigator", "sendBeacon", (native, args) => {
 wrap("XMLHttpRequest", "open", (native, args, request) => (native(), void addresses.set(request, args[1])));
 wrap("XMLHttpRequest", "send", (native, _, request) => {
   const habit = senderOf(addresses.get(request));
+  watchXhr(addresses.get(request), request);
   if (habit) askedBy.set(request, habit), listen(request, "loadend", () => habit.answers++);
   return native();
 });

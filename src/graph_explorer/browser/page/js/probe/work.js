@@ -74,6 +74,7 @@ for (const [name, interfaces] of Object.entries(PROMISES)) {
 wrap(WebAssembly, "compile compileStreaming instantiate instantiateStreaming", untilSettled(work, "WebAssembly"));
 wrap(window, "createImageBitmap", untilSettled(work, "Canvas"));
 wrap("HTMLCanvasElement", "toBlob", untilCalledBack(work, "Canvas"));
+wrap(window, "webkitRequestFileSystem", untilCalledBack(work, "File System API"));
 wrap("Document", "startViewTransition", untilCalledBack(work, "View Transitions"));
 wrap("IDBFactory", "open deleteDatabase", untilEvent("IndexedDB", "success error"));
 wrap("IDBDatabase", "transaction", untilEvent("IndexedDB", "complete abort"));
