@@ -114,6 +114,15 @@ def test_reading_again_moves_the_links_from_the_page_even_when_it_is_partial(pro
     assert sorted(link.node.type for link in project.show(acme.id).links) == ["Member", "Member"]
 
 
+def test_a_report_does_not_use_the_name_of_a_field_as_a_verb(project, site, tmp_path):
+    declare(project, MEMBER.replace("relation: worked_at, ", ""))
+    project.run("extract_dom_data", [profile(site, "ada", "Ada", "Acme")], PLAIN)
+    [acme] = nodes(project, "Organization")
+    project.draft_add([project.show(acme.id).links[0].id])
+    project.report(tmp_path / "report.html", appendix=False)
+    assert ", jobs: " in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_a_companys_page_describes_the_employer_and_a_register_number_joins_pages(project, site):
     company = '- name: Company\n  match: "*/c/*"\n  about: Organization\n  selectors: {name: h1, registry_number: b}\n'
     declare(project, MEMBER + company)

@@ -9,6 +9,7 @@ def test_a_report_is_drafted_previewed_and_downloaded(tab, server):
     server.call("add_nodes", values=["Inés Varga"], type="Person", fields={"born": "1970"})
     server.call("add_nodes", values=["Tern Ltd"], type="Organization")
     server.call("link_nodes", source="n1", target="n2", relation="owns", fields={"share": "60%"})
+    server.call("add_nodes", values=["Tern Ltd"], type="Organization")
     page = tab.page
     tab.click_node("n1")
     tab.press("Add to the report", tab.details.locator(".link-group"))
@@ -19,6 +20,7 @@ def test_a_report_is_drafted_previewed_and_downloaded(tab, server):
 
     preview = page.frame_locator("dialog iframe").locator("#findings")
     preview.get_by_text("2. Inés Varga, born: 1970").wait_for()
+    page.frame_locator("dialog iframe").get_by_text("1 unreviewed match").wait_for()  # though nobody opened the queue
     tab.press("Move up", page.locator(".draft-item[data-kind=fact]"))
     preview.get_by_text("1. Inés Varga, born: 1970").wait_for()
     tab.press("Write above this")

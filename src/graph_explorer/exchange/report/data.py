@@ -37,6 +37,7 @@ class ReportData:
         self.words = Wording(language, outgoing, private_folders)
         self.say = self.words.say
         self.citations = Citations(part, self.words)
+        self.taught_fields = {field.name for each in types for field in each.recipe.fields}
         self.shorten_paths = PathShortener(part.store)
         self.nodes = {node.id: node for node in part.nodes()}
         self.links = {link.id: link for link in part.links()}

@@ -19,7 +19,7 @@ from graph_explorer.store.queries.sources import SourceRow
 Statement = tuple[str, list[Line]]  # a field or a relation, and a line for each of its values
 MAX_ITEMS, MAX_BRIEF_ITEMS = 50, 6
 _CHARACTERS = {MAX_ITEMS: 1200, MAX_BRIEF_ITEMS: 300}
-_OF_THE_FILE = frozenset({"sha256", "media_type", "size", "paths", "file_modified", "message_id"})
+_OF_THE_COPY = frozenset({"sha256", "media_type", "size", "paths", "file_modified", "message_id", "consent"})
 
 
 def cite_name(data: ReportData, node: NodeRow) -> Line:
@@ -35,7 +35,7 @@ def field_statements(data: ReportData, node: NodeRow, most: int) -> list[Stateme
     """Leaves out what only repeats the label or a link, says that a fetch went as usual, or is meant for machines."""
     usual = {"status": 200, "final_url": node.metadata.get("url")}
     linked = [(link.relation, data.nodes[link.target].label) for link in data.links_of[node.id]]
-    for_the_appendix = {"schema", *(_OF_THE_FILE if node.family == "Url" else ())} if most == MAX_BRIEF_ITEMS else ()
+    for_the_appendix = {"schema", *(_OF_THE_COPY if node.family == "Url" else ())} if most == MAX_BRIEF_ITEMS else ()
     names = [
         name
         for name, value in node.metadata.items()
@@ -136,7 +136,10 @@ def link_sentence(data: ReportData, link: LinkRow) -> Line:
 
 
 def _ends(data: ReportData, link: LinkRow) -> Line:
-    return [*data.name(link.source), Span(f" {data.words.term(link.relation)} "), *data.name(link.target)]
+    """A link that was read from a page is named after its field, such as "job", which is seldom a verb."""
+    relation = data.words.term(link.relation)
+    between = f", {relation}: " if link.relation in data.taught_fields else f" {relation} "
+    return [*data.name(link.source), Span(between), *data.name(link.target)]
 
 
 def link_details(data: ReportData, link: LinkRow) -> Line:

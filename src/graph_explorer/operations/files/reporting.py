@@ -146,6 +146,7 @@ def _composer(
     from graph_explorer.exchange.report.data import ReportData, check_size
     from graph_explorer.operations.drafting.findings import findings_of, list_warnings, nodes_covered
     from graph_explorer.operations.drafting.views import draft_view
+    from graph_explorer.operations.review.duplicates import queue_duplicates
 
     store, draft = workspace.store, DraftStore(workspace.store.db)
     items, warnings = draft.items() if use_draft else [], list[str]()
@@ -158,6 +159,7 @@ def _composer(
     elif not scope.part.node_count:
         warnings.append(message("report.no_nodes", scope=scope.part.description))
     check_size(scope.part)
+    queue_duplicates(workspace)  # or it would say that none awaits review, only because nobody had looked
     private = [workspace.folder, workspace.home.projects.parent, Path.home(), Path(gettempdir())]
     data = ReportData(scope.part, workspace.types, scope.redacted(*masking), language, private)
     settings = draft.settings()
