@@ -78,3 +78,7 @@ def test_a_table_with_no_known_column_is_mapped_by_hand(tab, server):
     tab.press("Rehacer", run)
     tab.page.get_by_text("Rehecho: importar payments.csv").wait_for()
     wait_until(lambda: len(tab.drawn()) == 3)
+
+    tab.paste("Ana Ruiz\nhttp://127.0.0.1/ana")  # an address among other leads can be captured at once
+    tab.press("Añadir", tab.dialog)
+    tab.details.get_by_role("button", name="Capturar", exact=True).wait_for()

@@ -45,7 +45,7 @@ def test_from_a_pasted_address_to_the_report(tab, server, site):
     tab.page.get_by_text("Start with one lead").wait_for()
     tab.paste(second)
     tab.page.get_by_role("button", name="Capture", exact=True).dblclick()
-    tab.page.get_by_text("has no selectors and there is no structured data.").wait_for()
+    tab.page.get_by_text("The page is saved. No fields were read").wait_for()
     assert server.call("list_runs")["total"] == 2
     tab.paste(first)
     tab.click_node("n2", button="right")

@@ -16,6 +16,12 @@ def test_a_period_filters_the_graph_and_the_table_and_an_event_opens_its_source(
     page, timeline = tab.page, tab.page.get_by_role("region", name="Timeline")
     tab.press("Timeline")
     timeline.get_by_text("7 events. 1 node and 1 link have no date.").wait_for()
+    tab.place_of("n1")
+    wait_until(lambda: page.evaluate(f"{CY}.height()") < 500)
+    middle = f"(box => (box.y1 + box.y2) / 2)({CY}.nodes().renderedBoundingBox())"
+    tab.press("Timeline")  # the graph takes the room back
+    wait_until(lambda: page.evaluate(middle) > 280)
+    tab.press("Timeline")
     timeline.get_by_role("button", name="Mail The lease · ada@tern.example").click()
     tab.dialog.get_by_text("The file matches its hash").wait_for()
     page.keyboard.press("Escape")

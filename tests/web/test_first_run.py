@@ -22,3 +22,7 @@ def test_an_empty_project_offers_three_starts_and_a_practice_that_outlasts_a_rel
     server.project = parse_qs(urlsplit(page.url).query)["project"][0]
     assert server.call("describe_project")["node_counts"]["Person"] == 3
     assert server.call("create_practice")["name"] == "Practice 2"
+    for _ in range(6):
+        tab.press("Next step", guide)
+    tab.press("New project", guide)
+    tab.dialog.get_by_label("Name").wait_for()

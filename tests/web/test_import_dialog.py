@@ -9,3 +9,6 @@ def test_equal_headings_are_chosen_apart_and_a_short_row_is_named(tab, server):
     tab.dialog.wait_for(state="detached")
     nodes = [server.call("get_node", id=each) for each in ("n1", "n2")]
     assert [(each["type"], each["label"]) for each in nodes] == [("Person", "Ana Ruiz"), ("Organization", "Alder")]
+
+    tab.drop("owners.csv", b"Owner,Company,Share\nAna Ruiz,Alder,60%\n")
+    assert tab.dialog.get_by_label("Each row is").locator(":checked").text_content() == "As its columns say"

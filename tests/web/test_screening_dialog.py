@@ -10,3 +10,5 @@ def test_lists_are_loaded_from_files_and_the_project_is_screened(tab, server):
     tab.dialog.get_by_text("Screen all people and organisations").click()
     tab.dialog.get_by_text("gave 1 candidate").wait_for()
     assert [each["source"] for each in server.call("list_candidates")["candidates"]] == ["two"]
+    tab.press("Review candidates", tab.dialog)
+    tab.dialog.get_by_text("Possible hit on a list").wait_for()

@@ -8,9 +8,10 @@ const READABLE = 0.5;
 
 export class Camera {
   private following = true;
+  private size = "";
 
   constructor(private readonly cy: Core) {
-    cy.on("resize", () => this.follow());
+    cy.on("resize", () => this.resized());
     cy.on("dragpan scrollzoom pinchzoom drag", () => {
       this.following = false;
     });
@@ -46,6 +47,13 @@ export class Camera {
     const { cy } = this;
     this.following = false;
     cy.stop(true).zoom({ level: cy.zoom() * factor, renderedPosition: { x: cy.width() / 2, y: cy.height() / 2 } });
+  }
+
+  /** Cytoscape also reports a resize when only an attribute of its container has changed. */
+  private resized() {
+    const size = `${this.cy.width()}×${this.cy.height()}`;
+    if (this.following && size !== this.size) this.fit();
+    this.size = size;
   }
 
   private sees(nodes: NodeCollection): boolean {

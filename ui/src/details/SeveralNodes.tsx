@@ -20,13 +20,14 @@ export function SeveralNodes() {
   const groups = [...picture.value.shapes.values()].filter(
     (shape) => shape.isGroup && ids.has(shape.members[0]?.id ?? ""),
   );
-  const toCapture = chosen.length <= MAX_CAPTURED_WITHOUT_FORM && chosen.every((node) => node.type === "Url");
+  const addresses = chosen.flatMap(({ id, type }) => (type === "Url" ? id : []));
+  const toCapture = addresses.length > 0 && addresses.length <= MAX_CAPTURED_WITHOUT_FORM;
   return (
     <div class="details">
       <header class="stack">
         <h2>{t("{n} nodes selected", { n: chosen.length })}</h2>
         <div class="row wrap">
-          {toCapture && <CaptureButton ids={[...ids]} />}
+          {toCapture && <CaptureButton ids={addresses} />}
           <Button icon={Play} look={toCapture ? "" : "primary"} onClick={(event) => openMenuUnder(event, <RunItems />)}>
             {t("Run")}
           </Button>

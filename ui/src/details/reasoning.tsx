@@ -1,4 +1,5 @@
 // How nodes are tied to each other: paths, what they share, and likely duplicates.
+
 import { CopyCheck, FileSearch, Waypoints } from "lucide";
 import { useState } from "preact/hooks";
 import { call } from "../api/client";
@@ -9,6 +10,7 @@ import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
 import { NodeButton } from "../parts/values";
 import { AddToReport, addToReport } from "../report/adding";
+import { Reasons } from "../review/CompareDialog";
 import { reveal, revision, selection } from "../state/graph";
 import { openDialog, showToast } from "../state/overlays";
 import { plainName } from "../words/names";
@@ -118,7 +120,9 @@ export function DuplicatesDialog() {
               <NodeButton node={a} />
               <NodeButton node={b} />
             </div>
-            <small class="grow">{reasons.join("; ")}</small>
+            <small class="grow">
+              <Reasons of={reasons} />
+            </small>
             <Button onClick={() => openDialog(<MergeDialog among={[a, b]} />)}>{t("Merge")}</Button>
           </div>
         ))}

@@ -71,8 +71,9 @@ export function RowMeaning({ of, reading, onChange }: Props) {
   }
 
   const options = [...columns].map(([key, { name, sheet }]) => [key, sheet ? `${name} (${sheet})` : name] as const);
+  const hasSubject = of.columns.some((column) => column.subject); // an owner, for one, has no single type
   const kinds = [
-    ...(kind ? [] : [["", t("Choose…")] as const]),
+    ...(kind ? [] : [["", hasSubject ? t("As its columns say") : t("Choose…")] as const]),
     ...[...types.value.keys()].map((name) => [name, typeName(name)] as const),
     ["any", t("Recognise each one")] as const,
     ...(columns.size > 1 ? [[LINK, t("A link between two columns")] as const] : []),

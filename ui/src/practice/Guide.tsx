@@ -5,8 +5,9 @@ import { useEffect, useState } from "preact/hooks";
 import { address, call } from "../api/client";
 import { Button } from "../parts/controls";
 import { Icon } from "../parts/Icon";
+import { NewProject } from "../shell/projectDialogs";
 import { outage } from "../state/live";
-import { dialogNote, showError } from "../state/overlays";
+import { dialogNote, openDialog, showError } from "../state/overlays";
 import { t } from "../words/words";
 import { STEPS } from "./steps";
 import "./practice.css";
@@ -53,6 +54,11 @@ export function Guide() {
           {t(label)}
         </Button>
       ))}
+      {!step && (
+        <Button look="primary" onClick={() => openDialog(<NewProject />)}>
+          {t("New project")}
+        </Button>
+      )}
       <Button icon={ChevronLeft} label={t("Previous step")} disabled={!at} onClick={() => go(at - 1)} />
       <Button icon={ChevronRight} disabled={!step} onClick={() => go(at + 1)}>
         {t("Next step")}

@@ -6,10 +6,13 @@ import type { View } from "../api/types";
 import { Button, Input, Notice, Spinner, Warnings } from "../parts/controls";
 import { Dialog } from "../parts/Dialog";
 import { useLoaded } from "../parts/hooks";
+import { ReviewDialog } from "../review/ReviewDialog";
 import { refresh } from "../state/live";
+import { openDialog } from "../state/overlays";
 import { t } from "../words/words";
 
 type Watchlists = View<"Watchlists">;
+type Done = { warnings: string[]; message?: string; candidates?: View<"Candidate">[] };
 
 /** OFAC's list is several files, so they are sent together, one after another. */
 async function uploadLists(files: File[]): Promise<Watchlists> {
@@ -21,13 +24,12 @@ export function ScreeningDialog() {
   const [changes, setChanges] = useState(0);
   const { value, error } = useLoaded(() => call("list_watchlists"), [changes]);
   const [url, setUrl] = useState("");
-  const [state, setState] = useState<{ busy?: boolean; failure?: string; done?: string; warnings?: string[] }>({});
+  const [state, setState] = useState<Partial<Done> & { busy?: boolean; failure?: string }>({});
 
-  async function act(work: () => Promise<{ warnings: string[]; message?: string }>) {
+  async function act(work: () => Promise<Done>) {
     setState({ busy: true });
     try {
-      const { message, warnings } = await work();
-      setState({ done: message, warnings });
+      setState(await work());
     } catch (failure) {
       setState({ failure: messageOf(failure) });
     }
@@ -81,10 +83,12 @@ export function ScreeningDialog() {
             !lists.length,
             "primary",
           )}
+          {state.candidates?.some(({ status }) => status === "undecided") &&
+            button(t("Review candidates"), () => openDialog(<ReviewDialog />))}
           {state.busy && <Spinner />}
         </div>
         <Notice tone="error">{state.failure ?? error}</Notice>
-        <Notice>{state.done}</Notice>
+        <Notice>{state.message}</Notice>
         <Warnings of={[...new Set(warnings)]} />
       </div>
     </Dialog>

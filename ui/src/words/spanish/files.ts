@@ -69,6 +69,7 @@ export const files = {
 
   "Choose…": "Elige…",
   "A link between two columns": "Un vínculo entre dos columnas",
+  "As its columns say": "Lo que indican sus columnas",
   "Each row is": "Cada fila es",
   "Link from": "Vínculo desde",
   "Link to": "Vínculo hacia",
