@@ -137,6 +137,18 @@ def test_a_box_that_differs_again_at_once_is_no_change(project, site):
     assert told(project) == [("edited", "text")]
 
 
+def test_a_row_is_edited_while_its_date_drifts_and_a_new_row_cites_the_page_before(project, site):
+    portal = Portal(site, first_request=40)  # a date within a day of the capture is taken for a clock
+    (project.path / "types.yaml").write_text(TYPE)
+    project.watch_add("w", project.run("extract_dom_data", [portal.typed], {"plain_first": True}, delay_s=0).id)
+    for _ in range(3):
+        portal.rows[0][1] += 1
+        assert told(project) == [("edited", "tenders")]
+    portal.rows[2] = ["Tram depot", 5, "2032-01-01 09:00"]
+    assert sorted(told(project)) == [("added", "tenders"), ("removed", "tenders")]
+    assert {(each.before_capture.kind, each.after_capture.kind) for each in latest(project)} == {("dom", "dom")}
+
+
 def test_a_watch_that_cannot_see_says_so_once_and_again_when_it_recovers(project, site, gx):
     portal = Portal(site)
     project.watch_add("w", project.run("fetch_webpage", [portal.plain]).id, "1h")

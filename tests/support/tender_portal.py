@@ -24,8 +24,8 @@ WORKS = ("Harbour dredging", "School roofs", "Street lighting", "Bridge survey",
 
 
 class Portal:
-    def __init__(self, site, per_page=3):
-        self.site, self.per_page, self._requests = site, per_page, count(1)
+    def __init__(self, site, per_page=3, first_request=1):
+        self.site, self.per_page, self._requests = site, per_page, count(first_request)
         self.rows = [[title, 10_000 * (n + 1), f"2031-03-1{n} 12:00"] for n, title in enumerate(WORKS)]
         self.notice, self.file, self.failures = "Bids are accepted by post.", b"First terms", {}
         self.plain, self.typed = site.serve("/plain", self._list), site.serve("/typed", self._list)

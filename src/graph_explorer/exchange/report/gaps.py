@@ -77,7 +77,7 @@ def _imports_with_bad_rows(data: ReportData) -> list[Caveat]:
 
     rows = (each for rows in (*data.sources_of_node.values(), *data.sources_of_link.values()) for each in rows)
     used = {each.capture.sha256: each.capture for each in rows if each.origin == "import" and each.capture}
-    specs = {spec["sha256"]: spec for _, spec in reversed(earlier_imports(data.store.db)) if "repeats" not in spec}
+    specs = {spec.get("sha256"): spec for _, spec in reversed(earlier_imports(data.store.db)) if "repeats" not in spec}
     return [
         Caveat(None, partial(row, spec["file"], spec["bad_row_count"], used[sha256]))
         for sha256, spec in specs.items()

@@ -49,7 +49,8 @@ class RunComparison:
         has_records = any(_is_record(key, each) for key, each in stated)
         own = self._revisits(node, earlier, pairs, complete=complete, has_records=has_records)
         self.revisits += own
-        pages = [(each.earlier[-1], each.visit) for each in own if each.earlier and each.visit][:1]
+        pages = [(each.earlier[-1], each.visit) for each in own if each.earlier and each.visit]
+        pages.sort(key=lambda visits: not visits[1].capture("dom"))  # a page shows more than its attachment does
         shown = next(((old.capture("dom", "file"), new.capture("dom", "file")) for old, new in pages), (None, None))
         template = Finding(node=node, kind="field", field="", pages=shown)
         known_links = {key.link for step in earlier for key in step.changes if key.link}

@@ -138,11 +138,22 @@ def _edits(findings: list[Finding], unchanged: list[Side]) -> Iterable[tuple[Fin
     old, new = ([each for each in side if _has_no_key(each)] for side in (removed, added))
     before, after = ([each.sides[0].steady for each in side] for side in (old, new))
     kept = [each.steady for each in unchanged[:_MOST_EXAMPLES]] if old and new else []
-    pairs = {old[i]: new[j] for i, j in pair_edits(before, after, kept).items()}
+    pairs = {old[i]: new[j] for i, j in _pair_rows(before, after, kept).items()}
     taken = set(pairs.values())
     slots = {each.slot: each for each in reversed(added) if each.slot is not None and each not in taken}
     pairs |= {each: slots.pop(each.slot) for each in removed if each not in pairs and each.slot in slots}
     return pairs.items()
+
+
+def _pair_rows(old: list[dict[str, str]], new: list[dict[str, str]], kept: list[dict[str, str]]) -> dict[int, int]:
+    """A field that differs in every row, such as a date read from "3 hours ago", does not keep an edited row apart."""
+    pairs = pair_edits(old, new, kept)
+    differing = [{name for name in old[i] if old[i][name] != new[j].get(name)} for i, j in pairs.items()]
+    if len(pairs) < 2 or not (drifting := set.intersection(*differing)):
+        return pairs
+    old, new, kept = ([{k: row[k] for k in row if k not in drifting} for row in rows] for rows in (old, new, kept))
+    taken = set(pairs.values())
+    return {i: j for i, j in pair_edits(old, new, kept).items() if j not in taken} | pairs
 
 
 def _has_no_key(finding: Finding) -> bool:
