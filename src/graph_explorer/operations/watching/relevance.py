@@ -66,15 +66,16 @@ class Relevance:
         if Side.of(name, old, before.capture).content.matches(Side.of(name, new, after.capture).content):
             return True
         are_dates = all(isinstance(each, str) and _ISO_DATE.fullmatch(each) for each in (old, new))
-        return are_dates and not DEADLINE.search(words_of_name(name)) and self._was_relative(before, after)
+        return are_dates and not DEADLINE.search(words_of_name(name)) and self._was_relative(old, before, after)
 
-    def _was_relative(self, before: Side, after: Side) -> bool:
-        """A type turns "3 hours ago" into a date, which then moves although no date that the page writes out has."""
+    def _was_relative(self, value: str, before: Side, after: Side) -> bool:
+        """A type turns "3 hours ago" into a date, which then moves although the page never wrote that date out."""
         if not (before.capture and after.capture and before.capture.kind == after.capture.kind == "dom"):
             return False
         old, new = (self._pages.moments(each) for each in (before.capture, after.capture))
         written = Counter(each.text for each in old if not (each.is_relative or each.is_clock))
-        return any(each.is_relative for each in old) and written <= Counter(each.text for each in new)
+        gone = written - Counter(each.text for each in new)
+        return any(each.is_relative for each in old) and not any(_may_state(text, value) for text in gone)
 
     def _is_muted(self, side: Side, value: Any) -> bool:
         if not self._options.mute or side.capture is None or side.capture.kind != "dom":
@@ -88,6 +89,15 @@ class Relevance:
             return True
         lines = self._pages.content(capture).lines
         return any(line.link_share and text in line.text for line in lines)
+
+
+def _may_state(text: str, iso_date: str) -> bool:
+    """Only another year or day rules it out. A time zone can move the day by one, and a time alone names no day."""
+    numbers = set(map(int, re.findall(r"\d+", re.sub(r"\d\d?(:\d\d)+", "", text))))
+    year, day = int(iso_date[:4]), int(iso_date[8:10])
+    years, days = {each for each in numbers if each > 999}, {each for each in numbers if each <= 31}
+    is_near = any(abs(each - day) <= 1 or abs(each - day) >= 27 for each in days)
+    return (not years or year in years) and (not days or is_near)
 
 
 def _by_column(field: str, side: Side | None) -> dict[str, Any]:
