@@ -158,10 +158,12 @@ class Traffic:
         self._note_job(response, is_running=len(body) < 500 and bool(_JOB_IS_RUNNING.search(body)))
 
     def _note_job(self, response: Response, *, is_running: bool) -> None:
+        if response.request.method != "GET":
+            return
         path = urlsplit(response.url).path
-        if response.request.method == "GET" and (is_running or response.status == 202):
+        if is_running or response.status == 202:
             self._running_jobs[path] = time.monotonic() + _NEXT_QUESTION_S
-        elif response.request.method == "GET" and self._running_jobs.pop(path, None):
+        elif self._running_jobs.pop(path, None) is not None:
             self.last_answer = time.monotonic()
 
     def _began(self, request: Request) -> None:

@@ -102,8 +102,8 @@ wrap("ServiceWorkerContainer", "ready", (native, _, container) => {
 
 // A navigation is work until its request shows. No event says that it ended in a download or with no content.
 const NAVIGATION_MS = 2000;
-listen(window.navigation ?? window, "navigate", ({ destination, downloadRequest }) => {
-  if (!destination?.sameDocument && downloadRequest === null) nativeTimeout(begin(work, "Navigation"), NAVIGATION_MS);
+listen(window.navigation ?? window, "navigate", ({ destination }) => {
+  if (!destination?.sameDocument) nativeTimeout(begin(work, "Navigation"), NAVIGATION_MS);
 });
 
 // These usually answer at once, but may wait for a stream, a person or another tab.
