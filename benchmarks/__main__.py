@@ -23,7 +23,6 @@ ALL = (
     "profile_size",
     "exchange",
     "ingest",
-    "ocr",
     "text_search",
     "main_text",
     "explorer",

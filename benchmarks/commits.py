@@ -72,7 +72,7 @@ class Rehearsed(Coordinator):
 def commit_rate(folder: Path, tasks: int, files: int) -> tuple[float, float]:
     """Tasks a second, and CPU milliseconds for each. The first pass only works the results out."""
     urls, results = [f"https://site{number}.example/page" for number in range(tasks)], {}
-    with patch.object(Runner, "_performer", lambda runner, *_: Rehearsed(runner._store.evidence, files, results)):
+    with patch.object(Runner, "_executor", lambda runner, *_: Rehearsed(runner._store.evidence, files, results)):
         for name in ("rehearsal", "timed"):
             with Project(folder / name) as project:
                 started, cpu = time.perf_counter(), time.process_time()
