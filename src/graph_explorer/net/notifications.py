@@ -8,6 +8,8 @@ from contextlib import suppress
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+from graph_explorer.messages import message
+from graph_explorer.model.errors import GxError
 from graph_explorer.net.host_patterns import HostPattern
 from graph_explorer.net.policy import AddressPolicy
 from graph_explorer.net.proxy import EgressProxy
@@ -16,7 +18,10 @@ _SECONDS_FOR_EACH = 60
 
 
 def is_destination(url: str) -> bool:
-    import apprise
+    try:
+        import apprise
+    except ImportError:
+        raise GxError(message("watch.no_apprise")) from None
 
     return apprise.Apprise.instantiate(url) is not None
 
